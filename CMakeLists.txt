@@ -10,6 +10,8 @@ include(tools/cmake/targets.cmake)
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
 
+add_subdirectory(src/util)
+add_subdirectory(src/parse)
 add_subdirectory(src/image)
 
 if(DATAVET_TESTS)

@@ -1,0 +1,74 @@
+#include "parse/csv.hpp"
+
+#include "util/text.hpp"
+
+namespace datavet {
+namespace {
+
+/// The length of the row at the front of `window`; nothing if a quote in it is left open.
+std::optional<std::size_t> measure_row(LineWindow& window, char delimiter) {
+  const auto ends_row = [&](std::size_t at) { return !window.has(at) || window[at] == '\n' || window[at] == '\r'; };
+  for (std::size_t at = 0;; ++at) {
+    if (window.has(at) && window[at] == '"') {
+      bool spans_lines = false;
+      for (++at;; ++at) {
+        if (!window.has(at) || at >= max_record_bytes) return std::nullopt;
+        spans_lines = spans_lines || ends_row(at);
+        if (window[at] == '"' && !(window.has(++at) && window[at] == '"')) break;
+      }
+      // Text right after the closing quote shows that it was really the opening quote of a later row.
+      if (spans_lines && !ends_row(at) && window[at] != delimiter) return std::nullopt;
+    }
+    while (at < max_record_bytes && !ends_row(at) && window[at] != delimiter) ++at;
+    if (at >= max_record_bytes || ends_row(at)) return at;
+  }
+}
+
+}  // namespace
+
+CsvRow split_csv_row(std::string_view text, char delimiter) {
+  CsvRow row;
+  for (std::size_t at = 0; at <= text.size(); ++at) {
+    const std::size_t begin = at;
+    std::string content;
+    if (at < text.size() && text[at] == '"') {
+      row.open_quote = true;
+      for (++at; at < text.size() && row.open_quote; ++at) {
+        if (text[at] != '"') {
+          content += text[at];
+        } else if (text.substr(at).starts_with("\"\"")) {
+          content += text[at++];
+        } else {
+          row.open_quote = false;
+        }
+      }
+    }
+    const std::size_t end = std::min(text.find(delimiter, at), text.size());
+    content += text.substr(at, end - at);
+    row.cells.push_back({std::move(content), span_between(begin, end)});
+    at = end;
+  }
+  return row;
+}
+
+std::string csv_quote(std::string_view text, char delimiter) {
+  if (text.find_first_of(std::string{delimiter, '"', '\n', '\r'}) == std::string_view::npos) return std::string(text);
+  return '"' + replace_all(text, "\"", "\"\"") + '"';
+}
+
+std::optional<Frame> next_csv_row(LineWindow& window, char delimiter) {
+  if (!window.has(0)) return std::nullopt;
+  Frame frame{.line = window.line(), .offset = window.offset()};
+  const auto whole = measure_row(window, delimiter);
+  const std::size_t size = whole ? *whole : window.line_end(max_record_bytes);
+  frame.too_long = size >= max_record_bytes;
+  frame.text = window.view(frame.too_long ? 1024 : size);
+  window.consume(size);
+  if (frame.too_long) window.skip_line();
+  const std::size_t line_break = window.line_break_at(0);
+  frame.line_ending = line_break == 2 ? "\r\n" : "\n";
+  window.consume(line_break);
+  return frame;
+}
+
+}  // namespace datavet

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "parse/json_framer.hpp"
+#include "parse/line_window.hpp"
+#include "parse/value.hpp"
+
+// CSV as pandas and Python's csv module read it. libcsv reports neither lines nor byte positions, and cannot go back
+// after a quote that was never closed, so the little that is needed is here.
+namespace datavet {
+
+struct Cell {
+  std::string text;
+  Span span;  ///< With its quotes.
+};
+
+struct CsvRow {
+  std::vector<Cell> cells;
+  bool open_quote = false;
+};
+
+CsvRow split_csv_row(std::string_view text, char delimiter);
+
+/// The cell as it must be written, in quotes only where they are needed.
+std::string csv_quote(std::string_view text, char delimiter);
+
+/// Cuts the next row off `window`. A quoted cell may hold line breaks; a row whose quote is never properly closed ends
+/// with its first line, so that it does not swallow the rows after it.
+std::optional<Frame> next_csv_row(LineWindow& window, char delimiter);
+
+}  // namespace datavet

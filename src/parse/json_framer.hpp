@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "parse/line_window.hpp"
+
+namespace datavet {
+
+/// How often something occurs in a file, and where first.
+struct Occurrences {
+  std::uint64_t count = 0;
+  std::uint64_t first_line = 0;
+
+  void add(std::uint64_t line) {
+    if (count++ == 0) first_line = line;
+  }
+};
+
+/// The text of one record, not yet parsed and not always valid.
+struct Frame {
+  std::string text;
+  std::string line_ending;  ///< "\r\n" if that followed the record, else "\n".
+  std::uint64_t line = 0;
+  std::uint64_t offset = 0;
+  bool too_long = false;  ///< Past max_record_bytes, so `text` holds only its start.
+};
+
+/// What a JSON Lines file has besides one record on each line.
+struct JsonLinesOddities {
+  Occurrences array;  ///< The records are the items of one array.
+  Occurrences blank_lines;
+  Occurrences comments;
+  Occurrences inner_boms;
+  Occurrences commas;        ///< Between records, outside an array.
+  Occurrences shared_lines;  ///< Records that span lines or share one.
+  Occurrences unclosed_array;
+};
+
+/// The length of the JSON object or array at the front of `window`; nothing if it is cut off or passes a limit.
+/// Only brackets and strings are followed, so NaN and the like pass.
+std::optional<std::size_t> measure_json_container(LineWindow& window);
+
+/// Cuts JSON Lines, or one array of objects, into records. A broken record costs only its own lines.
+class JsonLinesFramer {
+ public:
+  explicit JsonLinesFramer(TextReader reader) : window_(std::move(reader)) {}
+
+  std::optional<Frame> next();
+
+  [[nodiscard]] const JsonLinesOddities& oddities() const { return oddities_; }
+  [[nodiscard]] const LineWindow& window() const { return window_; }
+
+ private:
+  /// Moves to the start of the next record; false if there is none.
+  bool skip_between_records();
+  bool opens_array_of_records();
+  std::size_t measure_broken_record();
+
+  LineWindow window_;
+  JsonLinesOddities oddities_;
+  std::string indent_;  ///< The spaces and tabs that the current line starts with.
+  bool line_has_text_ = false;
+  bool line_has_record_ = false;
+  bool in_array_ = false;
+};
+
+}  // namespace datavet

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+// Files by descriptor. Whatever fails throws an Error that names the file and the cause.
+namespace datavet {
+
+class Descriptor {
+ public:
+  Descriptor() = default;
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  [[nodiscard]] int get() const { return number_; }
+  [[nodiscard]] int release() { return std::exchange(number_, -1); }
+  explicit operator bool() const { return number_ >= 0; }
+
+ private:
+  int number_ = -1;
+};
+
+class File {
+ public:
+  /// Opens a regular file. A FIFO or a device is refused rather than waited for.
+  static File open(const std::string& path);
+  /// Makes a file that must not exist yet.
+  static File create(const std::string& path);
+  /// Makes a file with no name in `folder`, which vanishes however the process ends.
+  static File temporary(const std::string& folder);
+
+  [[nodiscard]] std::uint64_t size() const;
+  /// Reads `size` bytes, or fewer at the end of the file. Several threads may call it at once.
+  std::size_t read_at(std::uint64_t offset, char* into, std::size_t size) const;
+  void write(std::string_view bytes);
+  /// Network file systems report a full disk only here.
+  void close();
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  File(Descriptor descriptor, std::string name) : descriptor_(std::move(descriptor)), name_(std::move(name)) {}
+
+  Descriptor descriptor_;
+  std::string name_;
+};
+
+/// Gathers small writes into large ones.
+class BufferedFile {
+ public:
+  explicit BufferedFile(File file) : file_(std::move(file)) {}
+
+  void write(std::string_view bytes);
+  void flush();
+  void close();
+
+  [[nodiscard]] const File& file() const { return file_; }
+
+ private:
+  File file_;
+  std::string pending_;
+};
+
+/// Reads up to `size` bytes at `offset`, going on after short reads. Returns nothing on an error, with errno set.
+std::optional<std::size_t> read_range(int descriptor, std::uint64_t offset, char* into, std::size_t size);
+
+/// The whole of a file that has at most `limit` bytes.
+std::string read_file(const std::string& path, std::size_t limit);
+
+/// Writes a file that must not exist yet.
+void write_new_file(const std::string& path, std::string_view bytes);
+
+// These follow symbolic links.
+bool is_file(const std::string& path);
+bool is_folder(const std::string& path);
+
+/// Makes a folder and those above it.
+void make_folders(const std::string& path);
+
+}  // namespace datavet

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+// What this process may use, and where its files go.
+namespace datavet {
+
+/// The cores that the affinity mask and the cgroup's quota allow.
+unsigned usable_cores();
+
+/// Physical memory, or the cgroup's limit if that is lower.
+std::uint64_t usable_memory();
+
+/// Raises the limit on open files as far as allowed, and returns it.
+std::uint64_t raise_open_file_limit();
+
+/// The resident memory of another process; 0 if it has gone.
+std::uint64_t resident_bytes(int process);
+
+std::string own_executable();
+
+/// An environment variable; empty if it is not set.
+std::string environment(const char* name);
+
+/// datavet's folder under an XDG base folder, such as ("XDG_STATE_HOME", ".local/state").
+std::string xdg_folder(const char* variable, const char* under_home);
+
+}  // namespace datavet

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+// Paths as plain strings with forward slashes: a dataset has millions, and std::filesystem::path allocates for each
+// part. The empty path is the folder that relative paths start from.
+namespace datavet {
+
+std::string join_path(std::string_view folder, std::string_view name);
+
+std::string_view parent_of(std::string_view path);
+std::string_view name_of(std::string_view path);
+/// The extension in lower case, without its dot.
+std::string extension_of(std::string_view path);
+/// The path without its extension.
+std::string_view without_extension(std::string_view path);
+
+/// Removes ".", "//" and inner "..", without looking at the disk.
+std::string normalise_path(std::string_view path);
+
+/// `path` as seen from `folder`, or nothing if it is not that folder or inside it. Both must be normal.
+std::optional<std::string_view> path_within(std::string_view folder, std::string_view path);
+
+/// The way from `folder` to `path`, with ".." where needed. Both must be normal and start from the same place.
+std::string relative_path(std::string_view folder, std::string_view path);
+
+/// The deepest folder that holds both.
+std::string_view common_folder(std::string_view first, std::string_view second);
+
+std::string absolute_path(std::string_view path);
+
+/// The absolute path with links resolved, as far as it exists.
+std::string real_path(std::string_view path);
+
+/// The path as a person would type it: relative where it is inside the current folder.
+std::string display_path(std::string_view path);
+
+}  // namespace datavet

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "util/file.hpp"
+
+namespace datavet {
+
+/// Blocks of bytes kept in a temporary file, so that a pass over millions of records needs no memory for them.
+/// Write all the blocks, then read them any number of times.
+class Spool {
+ public:
+  explicit Spool(const std::string& folder) : file_(File::temporary(folder)) {}
+
+  /// Returns the block's position.
+  std::uint64_t append(std::string_view block);
+  void finish_writing() { file_.flush(); }
+
+  /// Reads the block at `position` and moves that on to the next; false after the last. Several threads may call it.
+  bool read(std::uint64_t& position, std::string& block) const;
+
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+
+ private:
+  BufferedFile file_;
+  std::uint64_t size_ = 0;
+};
+
+}  // namespace datavet

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace datavet {
+
+constexpr bool is_space(char c) { return c == ' ' || c == '\t' || c == '\n' || c == '\r'; }
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+inline bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
+  return std::find(choices.begin(), choices.end(), text) != choices.end();
+}
+
+std::string_view trim(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+/// Splits at LF, CRLF and CR. A final line break starts no further line.
+std::vector<std::string_view> split_lines(std::string_view text);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+/// ASCII letters only.
+std::string to_lower(std::string_view text);
+/// A form that is equal for texts that differ only in letter case or Unicode normal form.
+std::string fold(std::string_view text);
+std::string to_nfc(std::string_view text);
+bool is_utf8(std::string_view text);
+
+std::optional<std::int64_t> parse_integer(std::string_view text);
+/// Any decimal form that Python's float() takes, "nan" and "inf" included. Overflow gives infinity.
+std::optional<double> parse_real(std::string_view text);
+
+/// The candidate that `word` is most likely a slip for.
+std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& candidates);
+/// "; did you mean 'x'?", or nothing.
+std::string did_you_mean(std::string_view word, const std::vector<std::string>& candidates);
+std::size_t edit_distance(std::string_view first, std::string_view second);
+
+/// Safe for a terminal: control characters, direction overrides and invalid bytes become escapes.
+std::string printable(std::string_view text);
+/// In single quotes, and shortened if it is long.
+std::string quote(std::string_view text);
+/// As one word for a POSIX shell.
+std::string shell_quote(std::string_view text);
+/// As a JSON string. An invalid byte becomes \udcXX, which Python's os.fsencode turns back into the byte.
+std::string json_quote(std::string_view text);
+
+/// 1234567 as "1,234,567".
+std::string grouped(std::uint64_t number);
+/// "1 row", "2 rows", "2 classes".
+std::string counted(std::uint64_t number, std::string_view noun);
+/// "12 bytes", "3.5 MiB".
+std::string byte_size(std::uint64_t bytes);
+/// "a", "a and b", "a, b, c and 4 more".
+std::string listed(const std::vector<std::string>& items, std::size_t most = 5);
+/// Breaks lines at spaces. The first line starts with `lead`, and the others with as many spaces.
+std::string wrap(std::string_view lead, std::string_view text, std::size_t width);
+
+}  // namespace datavet

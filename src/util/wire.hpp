@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <vector>
+
+#include "datavet/error.hpp"
+
+// A compact binary form of plain values, for the spool and the worker protocol. A struct takes part by listing its
+// members: `auto members() { return std::tie(a, b); }`. Integers are LEB128, and signed ones zigzagged first.
+namespace datavet::wire {
+
+template <class T>
+concept Struct = requires(T value) { value.members(); };
+
+template <class T>
+void put(std::string& out, const T& value) {
+  if constexpr (Struct<T>) {
+    // `members` is not const so that one list serves reading and writing; nothing is changed here.
+    std::apply([&](const auto&... member) { (put(out, member), ...); }, const_cast<T&>(value).members());
+  } else if constexpr (std::is_floating_point_v<T>) {
+    out.append(reinterpret_cast<const char*>(&value), sizeof value);
+  } else if constexpr (std::is_signed_v<T>) {
+    put(out, (static_cast<std::uint64_t>(value) << 1) ^ (value < 0 ? ~std::uint64_t{0} : 0));
+  } else if constexpr (std::is_scalar_v<T>) {
+    auto number = static_cast<std::uint64_t>(value);
+    for (; number >= 0x80; number >>= 7) out += static_cast<char>(number | 0x80);
+    out += static_cast<char>(number);
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    put(out, value.size());
+    out += value;
+  } else {
+    put(out, value.size());
+    for (const auto& item : value) put(out, item);
+  }
+}
+
+[[noreturn]] inline void malformed() { throw Error("datavet's own working data is damaged"); }
+
+inline std::string_view take(std::string_view& in, std::size_t size) {
+  if (size > in.size()) malformed();
+  const std::string_view taken(in.data(), size);
+  in.remove_prefix(size);
+  return taken;
+}
+
+inline std::uint64_t take_number(std::string_view& in) {
+  std::uint64_t number = 0;
+  for (int shift = 0; shift < 64; shift += 7) {
+    const auto byte = static_cast<std::uint8_t>(take(in, 1)[0]);
+    number |= std::uint64_t{byte & 0x7fU} << shift;
+    if (byte < 0x80) return number;
+  }
+  malformed();
+}
+
+/// Reads a value from the front of `in`.
+template <class T>
+void get(std::string_view& in, T& value) {
+  if constexpr (Struct<T>) {
+    std::apply([&](auto&... member) { (get(in, member), ...); }, value.members());
+  } else if constexpr (std::is_floating_point_v<T>) {
+    std::memcpy(&value, take(in, sizeof value).data(), sizeof value);
+  } else if constexpr (std::is_signed_v<T>) {
+    const std::uint64_t number = take_number(in);
+    value = static_cast<T>((number >> 1) ^ (0 - (number & 1)));
+  } else if constexpr (std::is_scalar_v<T>) {
+    value = static_cast<T>(take_number(in));
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    value = take(in, take_number(in));
+  } else {
+    // Every item takes at least a byte, which bounds what a damaged count can allocate.
+    const std::uint64_t count = take_number(in);
+    if (count > in.size()) malformed();
+    value.resize(count);
+    for (auto& item : value) get(in, item);
+  }
+}
+
+template <class T>
+std::string encode(const T& value) {
+  std::string out;
+  put(out, value);
+  return out;
+}
+
+template <class T>
+T decode(std::string_view in) {
+  T value{};
+  get(in, value);
+  if (!in.empty()) malformed();
+  return value;
+}
+
+}  // namespace datavet::wire
