@@ -1,2 +1,7 @@
 # What the rest of datavet knows about images: plain values, and no codec.
 datavet_library(image_facts SOURCES facts.cpp)
+
+add_subdirectory(scan)
+add_subdirectory(decode)
+
+datavet_library(image SOURCES probe.cpp USES datavet_image_facts PRIVATE datavet_image_scan datavet_image_decode)

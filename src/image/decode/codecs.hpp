@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <new>
+#include <optional>
+
+#include "image/facts.hpp"
+#include "image/scan/raster.hpp"
+
+// One function for each library. They throw a Fault for bad data, and std::bad_alloc when memory runs out.
+namespace datavet::image {
+
+/// Owns what a C library has allocated, and takes null for a lack of memory.
+template <class Object, class Free>
+std::unique_ptr<Object, Free> own(Object* object, Free free) {
+  if (object == nullptr) throw std::bad_alloc();
+  return {object, free};
+}
+
+enum class Scale : std::uint8_t { full, eighth };
+
+/// Nothing if OpenCV fails, which does not tell a bad file from one of a kind that it does not know.
+/// `Scale::eighth` is for JPEG, which can be scaled as it is decoded.
+std::optional<Raster> decode_with_opencv(Bytes file, const Facts& facts, Scale scale = Scale::full);
+bool opencv_has_jpeg2000();
+
+/// For the codings that the scan does not walk: runs libjpeg over the file, and heeds its warnings.
+void check_with_libjpeg(Bytes file, Facts& facts);
+/// OpenCV would give the colours, and a mask's meaning is in the indices.
+Raster decode_indexed_png(Bytes file, const Facts& facts);
+Raster decode_gif(Bytes file, const Facts& facts);
+/// Uses the decoder that Pillow does, which unlike OpenCV's reads animations.
+Raster decode_webp(Bytes file);
+/// Also reads the header, for which there is no scanner.
+Raster decode_avif(Bytes file, Facts& facts);
+/// Decompresses every strip or tile. Returns the picture only if it has a single channel, where OpenCV would lose
+/// indices or depth.
+std::optional<Raster> decode_with_libtiff(Bytes file, const Facts& facts);
+
+}  // namespace datavet::image

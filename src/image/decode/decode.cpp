@@ -1,0 +1,72 @@
+#include "image/decode/decode.hpp"
+
+#include <cerrno>
+
+#include "image/decode/codecs.hpp"
+#include "image/decode/measure.hpp"
+#include "image/scan/fault.hpp"
+
+namespace datavet::image {
+namespace {
+
+std::optional<Raster> decode_jpeg(const DecodeJob& job, Facts& facts) {
+  if (!job.proved) check_with_libjpeg(job.file, facts);
+  if (!job.request.histogram) {
+    if (!job.request.pixels) return std::nullopt;
+    auto small = decode_with_opencv(job.file, facts, Scale::eighth);
+    // Fine detail averages out, so only the full size can show that a picture is constant.
+    if (!small || !measure_pixels(*small).constant) return small;
+  }
+  return decode_with_opencv(job.file, facts);
+}
+
+std::optional<Raster> decode_tiff(const DecodeJob& job, Facts& facts) {
+  auto raster = decode_with_libtiff(job.file, facts);
+  if (raster || (!job.request.pixels && !job.request.histogram)) return raster;
+  return decode_with_opencv(job.file, facts);
+}
+
+std::optional<Raster> decode_jpeg2000(const DecodeJob& job, const Facts& facts) {
+  if (!opencv_has_jpeg2000()) throw Fault::unchecked("this OpenCV has no decoder for JPEG 2000");
+  auto raster = decode_with_opencv(job.file, facts);
+  require(raster.has_value(), "the JPEG 2000 decoder fails on it");
+  return raster;
+}
+
+std::optional<Raster> decode_picture(const DecodeJob& job, Facts& facts) {
+  switch (facts.format) {
+    case Format::jpeg: return decode_jpeg(job, facts);
+    case Format::png:
+      if (facts.colour == Colour::palette) return decode_indexed_png(job.file, facts);
+      return decode_with_opencv(job.file, facts);
+    case Format::bmp:
+      if (facts.colour != Colour::rgb) return unpack_indexed_bmp(job.file);
+      return decode_with_opencv(job.file, facts);
+    case Format::webp: return decode_webp(job.file);
+    case Format::gif: return decode_gif(job.file, facts);
+    case Format::avif: return decode_avif(job.file, facts);
+    case Format::tiff: return decode_tiff(job, facts);
+    case Format::jpeg2000: return decode_jpeg2000(job, facts);
+    case Format::pnm: return unpack_pnm(job.file);
+    default: return std::nullopt;
+  }
+}
+
+}  // namespace
+
+void datavet_decode_image(const DecodeJob& job, Facts& facts) {
+  errno = 0;
+  std::optional<Raster> raster;
+  try {
+    raster = decode_picture(job, facts);
+  } catch (const Fault& fault) {
+    if (!job.proved) fault.record(facts);
+  }
+  // Most codecs fail in the same way for a lack of memory as for bad data, but malloc leaves its mark.
+  if (!raster && errno == ENOMEM) throw std::bad_alloc();
+  if (!raster) return;
+  if (job.request.pixels || facts.floating) facts.pixels = measure_pixels(*raster);
+  if (job.request.histogram) facts.histogram = count_values(*raster, facts);
+}
+
+}  // namespace datavet::image

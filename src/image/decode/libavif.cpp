@@ -1,0 +1,75 @@
+#include <avif/avif.h>
+#include <fmt/core.h>
+
+#include <array>
+
+#include "image/decode/codecs.hpp"
+#include "image/scan/exif.hpp"
+#include "image/scan/fault.hpp"
+
+namespace datavet::image {
+namespace {
+
+void check(avifResult result) {
+  switch (result) {
+    case AVIF_RESULT_OK: return;
+    case AVIF_RESULT_OUT_OF_MEMORY: throw std::bad_alloc();
+    case AVIF_RESULT_TRUNCATED_DATA: throw Fault::truncated("the file ends before its data does");
+    case AVIF_RESULT_NO_CODEC_AVAILABLE: throw Fault::unchecked("this libavif has no AV1 decoder");
+    default: throw Fault::corrupt(fmt::format("libavif fails on it ({})", avifResultToString(result)));
+  }
+}
+
+/// The EXIF orientation that does what the file's rotation and mirroring do.
+std::uint8_t box_orientation(const avifImage& image) {
+  const int turns = (image.transformFlags & AVIF_TRANSFORM_IROT) != 0 ? image.irot.angle & 3 : 0;
+  if ((image.transformFlags & AVIF_TRANSFORM_IMIR) == 0) return std::array<std::uint8_t, 4>{1, 8, 3, 6}[turns];
+  const auto [axis] = image.imir;  // The member's name depends on the version.
+  return std::array<std::uint8_t, 4>{4, 5, 2, 7}[(turns + (axis != 0 ? 2 : 0)) % 4];
+}
+
+/// Pillow reads the EXIF data as it opens the file, and rewrites it there if the boxes give another orientation.
+void read_metadata(const avifImage& image, Facts& facts) {
+  const Exif exif({image.exif.data, image.exif.size});
+  if (!exif.readable()) throw Fault::unloadable("Pillow fails on its EXIF data, which has no TIFF header");
+  const std::uint8_t orientation = box_orientation(image);
+  if (orientation == find_orientation(exif.root(), "")) {
+    return record_metadata(exif, as_text({image.xmp.data, image.xmp.size}), facts);
+  }
+  facts.orientation = orientation;
+  if (const auto fault = exif.rewrite_fault(); !fault.empty()) throw Fault::unloadable("Pillow fails because " + fault);
+}
+
+}  // namespace
+
+Raster decode_avif(Bytes file, Facts& facts) {
+  const auto decoder = own(avifDecoderCreate(), avifDecoderDestroy);
+  // Older encoders break these two rules, and Pillow waives them.
+  decoder->strictFlags &= ~(AVIF_STRICT_PIXI_REQUIRED | AVIF_STRICT_CLAP_VALID);
+  check(avifDecoderSetIOMemory(decoder.get(), file.data(), file.size()));
+  check(avifDecoderParse(decoder.get()));
+
+  const avifImage& image = *decoder->image;
+  facts.colour = image.yuvFormat == AVIF_PIXEL_FORMAT_YUV400 ? Colour::grey : Colour::rgb;
+  facts.alpha = decoder->alphaPresent != 0;
+  facts.animated = decoder->imageCount > 1;
+  facts.lossy = image.matrixCoefficients != AVIF_MATRIX_COEFFICIENTS_IDENTITY;
+  set_size(facts, image.width, image.height);
+  read_metadata(image, facts);
+  // The AV1 stream has a size of its own, which the header does not bind.
+  decoder->imageSizeLimit = 2 * pillow_pixel_limit;
+  check(avifDecoderNextImage(decoder.get()));
+
+  // Pillow scales deeper samples to 8 bits, so `bits` stays at that.
+  Raster raster{image.width, image.height, 4};
+  avifRGBImage target{};
+  avifRGBImageSetDefaults(&target, &image);
+  target.depth = 8;
+  target.format = AVIF_RGB_FORMAT_BGRA;
+  target.pixels = raster.allocate<std::uint8_t>().data();
+  target.rowBytes = 4 * image.width;
+  check(avifImageYUVToRGB(&image, &target));
+  return raster;
+}
+
+}  // namespace datavet::image

@@ -1,0 +1,49 @@
+#include <climits>
+#include <opencv2/core.hpp>
+#include <opencv2/imgcodecs.hpp>
+
+#include "image/decode/codecs.hpp"
+
+namespace datavet::image {
+namespace {
+
+int read_flags(const Facts& facts, Scale scale) {
+  if (scale == Scale::full) return cv::IMREAD_UNCHANGED;
+  const int reduced = facts.colour == Colour::grey ? cv::IMREAD_REDUCED_GRAYSCALE_8 : cv::IMREAD_REDUCED_COLOR_8;
+  return reduced | cv::IMREAD_IGNORE_ORIENTATION;
+}
+
+/// Leaves out a fourth channel that the file only has as padding.
+template <class Sample>
+Raster to_raster(const cv::Mat& picture, bool has_alpha) {
+  Raster raster{static_cast<std::uint32_t>(picture.cols), static_cast<std::uint32_t>(picture.rows), picture.channels()};
+  if (raster.channels == 4 && !has_alpha) raster.channels = 3;
+  cv::Mat target(picture.size(), CV_MAKETYPE(picture.depth(), raster.channels), raster.allocate<Sample>().data());
+  if (raster.channels == picture.channels()) {
+    picture.copyTo(target);
+  } else {
+    cv::mixChannels(picture, target, {0, 0, 1, 1, 2, 2});
+  }
+  return raster;
+}
+
+}  // namespace
+
+std::optional<Raster> decode_with_opencv(Bytes file, const Facts& facts, Scale scale) {
+  // The parallelism is between worker processes.
+  [[maybe_unused]] static const bool single_threaded = (cv::setNumThreads(0), true);
+  if (file.size() > INT_MAX) return std::nullopt;
+  try {
+    const cv::Mat picture = cv::imdecode({file.data(), static_cast<int>(file.size())}, read_flags(facts, scale));
+    if (picture.empty()) return std::nullopt;
+    if (picture.depth() == CV_8U) return to_raster<std::uint8_t>(picture, facts.alpha);
+    if (picture.depth() == CV_16U) return to_raster<std::uint16_t>(picture, facts.alpha);
+  } catch (const cv::Exception& error) {
+    if (error.code == cv::Error::StsNoMem) throw std::bad_alloc();
+  }
+  return std::nullopt;
+}
+
+bool opencv_has_jpeg2000() { return cv::haveImageWriter(".jp2"); }
+
+}  // namespace datavet::image

@@ -1,0 +1,28 @@
+#include "image/scan/fault.hpp"
+
+#include <utility>
+
+namespace datavet::image {
+
+void Fault::record(Facts& facts) const {
+  facts.damage = damage_;
+  facts.support = support_;
+  facts.cause = what();
+}
+
+void suspect(Facts& facts, std::string cause) {
+  if (facts.damage != Damage::none) return;
+  facts.damage = Damage::suspected;
+  facts.cause = std::move(cause);
+}
+
+void set_size(Facts& facts, std::uint32_t width, std::uint32_t height) {
+  require(width != 0 && height != 0, "the header gives a width or a height of 0");
+  facts.width = width;
+  facts.height = height;
+  if (std::uint64_t{width} * height > 2 * pillow_pixel_limit) {
+    throw Fault::unloadable("it has more pixels than Pillow will open");
+  }
+}
+
+}  // namespace datavet::image

@@ -1,0 +1,105 @@
+#include <algorithm>
+#include <optional>
+
+#include "image/scan/fault.hpp"
+#include "image/scan/raster.hpp"
+#include "image/scan/scan.hpp"
+
+namespace datavet::image {
+namespace {
+
+constexpr int extension_block = '!';
+constexpr int image_block = ',';
+constexpr int trailer = ';';
+constexpr int graphic_control = 0xF9;
+
+/// Reads the palette that `flags` announces, if any.
+void read_palette(Cursor& file, int flags, Facts& facts) {
+  if ((flags & 0x80) == 0) return;
+  std::vector<PaletteEntry> palette(2 << (flags & 7));
+  for (PaletteEntry& entry : palette) entry = {file.u8(), file.u8(), file.u8()};
+  facts.colour = is_grey_ramp(palette) ? Colour::grey : Colour::palette;
+}
+
+/// Stops after the empty block that ends a series, or where the file ends between two blocks.
+void skip_sub_blocks(Cursor& file) {
+  while (!file.at_end()) {
+    const int size = file.u8();
+    if (size == 0) return;
+    file.skip(size);
+  }
+}
+
+/// Returns the transparent index if the extension sets one.
+std::optional<std::uint8_t> read_extension(Cursor& file) {
+  const int label = file.u8();
+  Cursor first = file.part(file.u8(), "an extension block");
+  constexpr int comment = 0xFE;
+  if (first.at_end() && label == comment) return std::nullopt;
+  // Pillow looks for more blocks even after an empty first one.
+  skip_sub_blocks(file);
+  if (label != graphic_control || first.at_end()) return std::nullopt;
+  const bool transparent = (first.take(3)[0] & 1) != 0;
+  return transparent ? std::optional(first.u8()) : std::nullopt;
+}
+
+void check_what_follows(Cursor file, Facts& facts) {
+  // Some encoders end the data with a second empty block.
+  while (file.accept({"\0", 1})) continue;
+  if (file.at_end()) return;
+  const int next = file.u8();
+  if (next != extension_block && next != image_block && next != trailer) {
+    return suspect(facts, "no valid block follows the first frame");
+  }
+  try {
+    int block = next;
+    for (; block == extension_block; block = file.u8()) read_extension(file);
+    facts.animated = block == image_block;
+  } catch (const Fault&) {
+    suspect(facts, "the file is cut or broken after its first frame");
+  }
+}
+
+}  // namespace
+
+/// giflib refuses stray bytes that Pillow steps over, so it is given the screen, the transparent index and the first
+/// frame, and nothing else.
+Scan scan_gif(Bytes bytes, Facts& facts) {
+  Cursor file(bytes, std::endian::little);
+  file.skip(6);
+  const std::uint32_t screen_width = file.u16();
+  const std::uint32_t screen_height = file.u16();
+  facts.colour = Colour::grey;
+  read_palette(file, file.take(3)[0], facts);
+  const Bytes screen = bytes.first(file.position());
+
+  std::optional<std::uint8_t> transparent;
+  for (int block = file.u8(); block != image_block; block = file.u8()) {
+    require(block != trailer, "there is no frame");
+    if (block != extension_block) continue;
+    if (const auto index = read_extension(file)) transparent = index;
+  }
+  facts.alpha = transparent.has_value();
+
+  const std::size_t frame_start = file.position() - 1;
+  const std::uint32_t left = file.u16();
+  const std::uint32_t top = file.u16();
+  const std::uint32_t width = file.u16();
+  const std::uint32_t height = file.u16();
+  set_size(facts, std::max(screen_width, left + width), std::max(screen_height, top + height));
+  require(width > 0 && height > 0, "the first frame is empty");
+  read_palette(file, file.u8(), facts);
+  file.skip(1);
+  skip_sub_blocks(file);
+  check_what_follows(file, facts);
+
+  Scan scan{.simplified = {screen.begin(), screen.end()}};
+  auto& out = scan.simplified;
+  if (transparent) out.insert(out.end(), {extension_block, graphic_control, 4, 1, 0, 0, *transparent, 0});
+  const Bytes frame = bytes.subspan(frame_start, file.position() - frame_start);
+  out.insert(out.end(), frame.begin(), frame.end());
+  out.push_back(0);  // In case the file ends without its empty block.
+  return scan;
+}
+
+}  // namespace datavet::image

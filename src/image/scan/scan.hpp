@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "image/facts.hpp"
+#include "image/scan/cursor.hpp"
+
+// Everything that can be learnt without a codec. Each scanner fills in the facts as it reads, and throws a Fault when
+// it cannot go on.
+namespace datavet::image {
+
+/// What a scan leaves to the decoder.
+struct Scan {
+  /// The scan read all of the picture's data, so its verdict is final, whatever a decoder makes of the file.
+  bool proved = false;
+  /// If not empty, the same picture in a form that is quicker or safer to decode than the file itself.
+  std::vector<std::uint8_t> simplified;
+};
+
+/// Sets `content` and `format`. Throws for an image format that has no scanner.
+void sniff(Bytes file, Facts& facts);
+
+Scan scan_jpeg(Bytes file, Facts& facts);
+/// `simplify` asks for `Scan::simplified`, which is worth making only if a decoder will run.
+Scan scan_png(Bytes file, bool simplify, Facts& facts);
+Scan scan_webp(Bytes file, Facts& facts);
+Scan scan_bmp(Bytes file, Facts& facts);
+Scan scan_tiff(Bytes file, Facts& facts);
+Scan scan_gif(Bytes file, Facts& facts);
+Scan scan_jpeg2000(Bytes file, Facts& facts);
+Scan scan_pnm(Bytes file, Facts& facts);
+
+}  // namespace datavet::image
