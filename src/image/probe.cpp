@@ -9,7 +9,7 @@ namespace {
 
 Scan scan_format(Bytes file, bool wants_values, Facts& facts) {
   switch (facts.format) {
-    case Format::jpeg: return scan_jpeg(file, facts);
+    case Format::jpeg: return scan_jpeg(file, wants_values, facts);
     case Format::png: return scan_png(file, wants_values, facts);
     case Format::webp: return scan_webp(file, facts);
     case Format::bmp: return scan_bmp(file, facts);
@@ -31,7 +31,7 @@ Facts probe(std::span<const std::uint8_t> bytes, Request request) {
     const bool wants_values = request.pixels || request.histogram;
     const Scan scan = scan_format(bytes, wants_values, facts);
     if (wants_values || !scan.proved || facts.floating) {
-      datavet_decode_image({scan.simplified.empty() ? bytes : scan.simplified, scan.proved, request}, facts);
+      datavet_decode_image({bytes, scan.simplified.empty() ? bytes : scan.simplified, scan.proved, request}, facts);
     }
   } catch (const Fault& fault) {
     fault.record(facts);

@@ -13,7 +13,7 @@ std::optional<Raster> decode_jpeg(const DecodeJob& job, Facts& facts) {
   if (!job.proved) check_with_libjpeg(job.file, facts);
   if (!job.request.histogram) {
     if (!job.request.pixels) return std::nullopt;
-    auto small = decode_with_opencv(job.file, facts, Scale::eighth);
+    auto small = decode_with_opencv(job.simplified, facts, Scale::eighth);
     // Fine detail averages out, so only the full size can show that a picture is constant.
     if (!small || !measure_pixels(*small).constant) return small;
   }
@@ -37,13 +37,13 @@ std::optional<Raster> decode_picture(const DecodeJob& job, Facts& facts) {
   switch (facts.format) {
     case Format::jpeg: return decode_jpeg(job, facts);
     case Format::png:
-      if (facts.colour == Colour::palette) return decode_indexed_png(job.file, facts);
-      return decode_with_opencv(job.file, facts);
+      if (facts.colour == Colour::palette) return decode_indexed_png(job.simplified, facts);
+      return decode_with_opencv(job.simplified, facts);
     case Format::bmp:
       if (facts.colour != Colour::rgb) return unpack_indexed_bmp(job.file);
       return decode_with_opencv(job.file, facts);
     case Format::webp: return decode_webp(job.file);
-    case Format::gif: return decode_gif(job.file, facts);
+    case Format::gif: return decode_gif(job.simplified, facts);
     case Format::avif: return decode_avif(job.file, facts);
     case Format::tiff: return decode_tiff(job, facts);
     case Format::jpeg2000: return decode_jpeg2000(job, facts);

@@ -7,6 +7,7 @@ namespace datavet::image {
 
 struct DecodeJob {
   Bytes file;
+  Bytes simplified;     ///< `Scan::simplified`, or else the file again.
   bool proved = false;  ///< See `Scan::proved`.
   Request request;
 };

@@ -17,10 +17,7 @@ int read_bytes(GifFileType* decoder, GifByteType* out, int wanted) {
 
 [[noreturn]] void fail(int error) {
   if (error == D_GIF_ERR_NOT_ENOUGH_MEM) throw std::bad_alloc();
-  if (error == D_GIF_ERR_READ_FAILED || error == D_GIF_ERR_EOF_TOO_SOON) {
-    throw Fault::truncated("the pixel data ends before the first frame does");
-  }
-  throw Fault::corrupt("the compressed pixel data is invalid or incomplete");
+  throw Fault::corrupt("giflib fails on it");
 }
 
 void check(const GifFileType* decoder, int status) {

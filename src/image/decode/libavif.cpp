@@ -44,6 +44,10 @@ void read_metadata(const avifImage& image, Facts& facts) {
 
 Raster decode_avif(Bytes file, Facts& facts) {
   const auto decoder = own(avifDecoderCreate(), avifDecoderDestroy);
+  // Older versions of dav1d, the default, read past the end of damaged data that Pillow's stops at; libaom does not.
+  if (avifCodecName(AVIF_CODEC_CHOICE_AOM, AVIF_CODEC_FLAG_CAN_DECODE) != nullptr) {
+    decoder->codecChoice = AVIF_CODEC_CHOICE_AOM;
+  }
   // Older encoders break these two rules, and Pillow waives them.
   decoder->strictFlags &= ~(AVIF_STRICT_PIXI_REQUIRED | AVIF_STRICT_CLAP_VALID);
   check(avifDecoderSetIOMemory(decoder.get(), file.data(), file.size()));

@@ -8,6 +8,8 @@ namespace datavet::image {
 namespace {
 
 int read_flags(const Facts& facts, Scale scale) {
+  // OpenCV fails on grey with alpha in this format, unless it is asked for the grey alone.
+  if (facts.format == Format::jpeg2000 && facts.colour == Colour::grey) return cv::IMREAD_ANYDEPTH;
   if (scale == Scale::full) return cv::IMREAD_UNCHANGED;
   const int reduced = facts.colour == Colour::grey ? cv::IMREAD_REDUCED_GRAYSCALE_8 : cv::IMREAD_REDUCED_COLOR_8;
   return reduced | cv::IMREAD_IGNORE_ORIENTATION;

@@ -36,11 +36,53 @@ std::optional<std::uint8_t> read_extension(Cursor& file) {
   Cursor first = file.part(file.u8(), "an extension block");
   constexpr int comment = 0xFE;
   if (first.at_end() && label == comment) return std::nullopt;
+  // Pillow takes the block after this name for the loop count, even if it is the empty one.
+  if (label == 0xFF && Cursor(first).accept("NETSCAPE2.0")) file.skip(file.u8());
   // Pillow looks for more blocks even after an empty first one.
   skip_sub_blocks(file);
   if (label != graphic_control || first.at_end()) return std::nullopt;
   const bool transparent = (first.take(3)[0] & 1) != 0;
   return transparent ? std::optional(first.u8()) : std::nullopt;
+}
+
+/// Follows the LZW codes of a frame, keeping only the length of each string. giflib would guess at a code that is not
+/// yet defined, where Pillow raises.
+void check_codes(Cursor& file, std::uint64_t pixels) {
+  constexpr unsigned widest_code = 12;
+  const unsigned root_bits = file.u8();
+  require(root_bits <= 8, "the first frame has an impossible code size");
+  const unsigned clear = 1U << root_bits;
+  std::vector<std::uint16_t> lengths(1 << widest_code, 1);
+  unsigned next_free = clear + 2;
+  unsigned width = root_bits + 1;
+  unsigned previous_length = 0;  // 0 after a clear code.
+
+  Cursor block({});
+  std::uint32_t bits = 0;
+  unsigned available = 0;
+  for (std::uint64_t done = 0; done < pixels;) {
+    for (; available < width; available += 8) {
+      if (block.at_end()) block = Cursor(file.take(file.u8()));
+      if (block.at_end()) throw Fault::truncated("the pixel data ends before the first frame does");
+      bits |= std::uint32_t{block.u8()} << available;
+    }
+    const unsigned code = bits & ((1U << width) - 1);
+    bits >>= width;
+    available -= width;
+    if (code == clear) {
+      next_free = clear + 2;
+      width = root_bits + 1;
+      previous_length = 0;
+      continue;
+    }
+    if (code == clear + 1) throw Fault::truncated("the end code comes before the first frame is whole");
+    if (previous_length > 0 && next_free < lengths.size()) {
+      lengths[next_free++] = previous_length + 1;
+      if (next_free == 1U << width && width < widest_code) ++width;
+    }
+    require(code < next_free, "the compressed pixel data holds an invalid code");
+    done += previous_length = lengths[code];
+  }
 }
 
 void check_what_follows(Cursor file, Facts& facts) {
@@ -89,11 +131,11 @@ Scan scan_gif(Bytes bytes, Facts& facts) {
   set_size(facts, std::max(screen_width, left + width), std::max(screen_height, top + height));
   require(width > 0 && height > 0, "the first frame is empty");
   read_palette(file, file.u8(), facts);
-  file.skip(1);
+  check_codes(file, std::uint64_t{width} * height);
   skip_sub_blocks(file);
   check_what_follows(file, facts);
 
-  Scan scan{.simplified = {screen.begin(), screen.end()}};
+  Scan scan{.proved = true, .simplified = {screen.begin(), screen.end()}};
   auto& out = scan.simplified;
   if (transparent) out.insert(out.end(), {extension_block, graphic_control, 4, 1, 0, 0, *transparent, 0});
   const Bytes frame = bytes.subspan(frame_start, file.position() - frame_start);

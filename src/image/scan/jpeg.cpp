@@ -5,6 +5,7 @@
 #include "image/scan/exif.hpp"
 #include "image/scan/fault.hpp"
 #include "image/scan/jpeg_data.hpp"
+#include "image/scan/jpeg_flatten.hpp"
 #include "image/scan/scan.hpp"
 
 namespace datavet::image {
@@ -23,8 +24,12 @@ struct Metadata {
   std::string exif;
   std::string_view xmp;
   bool has_density = false;
+  std::vector<Segment> colour_segments;  ///< Those from which libjpeg learns the colour space.
 
   void read(int application, Cursor segment) {
+    if (application == 0 || application == 14) {
+      colour_segments.push_back({marker::first_application + application, segment.rest()});
+    }
     if (application == 0 && segment.accept("JFIF")) {
       segment.skip(3);
       const int unit = segment.remaining() >= 5 ? segment.u8() : 0;
@@ -64,14 +69,15 @@ struct Metadata {
 /// Follows the markers from the start of the image to its end.
 class JpegScanner {
  public:
-  JpegScanner(Bytes file, Facts& facts) : file_(file), reader_(file.size()), facts_(facts) {}
+  JpegScanner(Bytes file, bool simplify, Facts& facts)
+      : file_(file), reader_(file.size()), facts_(facts), simplify_(simplify) {}
 
   Scan scan() {
     file_.skip(2);
     for (int code = next_marker(); code != marker::end_of_image; code = next_marker()) read_segment(code);
     check_complete();
     if (!as_text(file_.rest()).ends_with("\xFF\xD9")) facts_.trailing_bytes = file_.remaining();
-    return {.proved = walked_all_};
+    return {.proved = walked_all_, .simplified = std::move(flattened_)};
   }
 
  private:
@@ -139,7 +145,12 @@ class JpegScanner {
     scan_start_ = file_.position();
     in_unwalked_scan_ = !header.walkable;
     walked_all_ &= header.walkable;
-    if (header.walkable) check_scan_data(file_, reader_, header, tables_->restart_interval, frame_, facts_);
+    if (!header.walkable) return;
+
+    const bool flatten = simplify_ && scans_ == 1 && header.components == frame_.components.size();
+    std::vector<std::int16_t> dc(flatten ? header.mcus * header.plan.blocks.size() : 0);
+    check_scan_data(file_, reader_, header, tables_->restart_interval, frame_, dc, facts_);
+    if (flatten) flattened_ = write_flattened(frame_, *tables_, header, metadata_.colour_segments, dc);
   }
 
   void check_complete() {
@@ -155,6 +166,8 @@ class JpegScanner {
   Cursor file_;
   DataReader reader_;
   Facts& facts_;
+  bool simplify_;
+  std::vector<std::uint8_t> flattened_;
   Metadata metadata_;
   Frame frame_;
   std::unique_ptr<Tables> tables_ = std::make_unique_for_overwrite<Tables>();
@@ -167,6 +180,6 @@ class JpegScanner {
 
 }  // namespace
 
-Scan scan_jpeg(Bytes file, Facts& facts) { return JpegScanner(file, facts).scan(); }
+Scan scan_jpeg(Bytes file, bool simplify, Facts& facts) { return JpegScanner(file, simplify, facts).scan(); }
 
 }  // namespace datavet::image

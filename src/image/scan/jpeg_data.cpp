@@ -66,7 +66,7 @@ void check_leftover(Bytes bytes, const Cursor& file, Facts& facts) {
 }
 
 void check_scan_data(Cursor& file, DataReader& reader, const ScanHeader& header, std::size_t restart_interval,
-                     Frame& frame, Facts& facts) {
+                     Frame& frame, std::span<std::int16_t> dc, Facts& facts) {
   const bool ac_pass = header.plan.band_start > 0;
   auto& nonzero = frame.components[header.plan.blocks[0].component].nonzero;
   if (ac_pass) nonzero.resize(header.mcus);
@@ -74,8 +74,9 @@ void check_scan_data(Cursor& file, DataReader& reader, const ScanHeader& header,
   const std::size_t interval = restart_interval == 0 ? header.mcus : restart_interval;
   for (std::size_t done = 0; done < header.mcus; done += interval) {
     const Bytes data = reader.read(file);
-    const Walk walked =
-        walk(header.plan, data, std::min(interval, header.mcus - done), ac_pass ? &nonzero[done] : nullptr);
+    const WalkNotes notes{ac_pass ? &nonzero[done] : nullptr,
+                          dc.empty() ? nullptr : &dc[done * header.plan.blocks.size()]};
+    const Walk walked = walk(header.plan, data, std::min(interval, header.mcus - done), notes);
     const std::size_t reached = done + walked.mcus;
     const auto where = [&] { return depth(reached, header, frame); };
     switch (walked.stop) {

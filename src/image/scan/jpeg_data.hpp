@@ -16,6 +16,7 @@ inline constexpr int arithmetic_tables = 0xCC;
 inline constexpr int last_frame = 0xCF;
 inline constexpr int first_restart = 0xD0;
 inline constexpr int last_restart = 0xD7;
+inline constexpr int start_of_image = 0xD8;
 inline constexpr int end_of_image = 0xD9;
 inline constexpr int start_of_scan = 0xDA;
 inline constexpr int quantisation_tables = 0xDB;
@@ -44,8 +45,8 @@ std::optional<int> peek_marker(Cursor file);
 /// Suspects damage if `bytes`, which no decoder will look at, are more than padding.
 void check_leftover(Bytes bytes, const Cursor& file, Facts& facts);
 
-/// Walks all the data of a scan, and leaves `file` at the marker after it.
+/// Walks all the data of a scan, and leaves `file` at the marker after it. `dc` is empty, or takes a value a block.
 void check_scan_data(Cursor& file, DataReader& reader, const ScanHeader& header, std::size_t restart_interval,
-                     Frame& frame, Facts& facts);
+                     Frame& frame, std::span<std::int16_t> dc, Facts& facts);
 
 }  // namespace datavet::image::jpeg

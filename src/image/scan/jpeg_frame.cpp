@@ -186,6 +186,8 @@ ScanHeader read_scan_header(Cursor segment, Frame& frame, Tables& tables) {
   // Phones write nonsense in these fields of a sequential scan, and decoders ignore them.
   const BitRange bits = frame.progressive ? read_progression(segment, chosen.size(), plan) : BitRange{};
 
+  header.low_bit = bits.low;
+
   const bool interleaved = chosen.size() > 1;
   for (const ScanComponent& one : chosen) {
     Component& component = frame.components[one.index];

@@ -17,7 +17,7 @@ struct Component {
   int quantisation_table = 0;
   /// For each coefficient, the lowest bit that the scans so far have sent; -1 before the first.
   std::array<std::int8_t, 64> precision{};
-  std::vector<std::uint64_t> nonzero;  ///< See `walk`.
+  std::vector<std::uint64_t> nonzero;  ///< See `WalkNotes`.
 };
 
 struct Frame {
@@ -48,6 +48,7 @@ struct ScanHeader {
   WalkPlan plan;
   std::size_t mcus = 0;
   std::size_t components = 0;
+  int low_bit = 0;  ///< The bits of each coefficient below this come in later scans.
   /// False for arithmetic coding, and for motion JPEG frames, which count on the decoder to know their tables.
   bool walkable = true;
 };

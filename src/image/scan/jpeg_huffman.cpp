@@ -27,6 +27,8 @@ HuffmanTable::HuffmanTable(const HuffmanSpec& spec) : symbols_(spec.symbols) {
 
 SkipTable::SkipTable(const HuffmanSpec& spec) {
   for (int width = 1; width <= window; ++width) {
+    // In a narrower table, 0 adds nothing to the symbols that came before.
+    const std::uint16_t unusable = width == window ? no_entry << advance_shift : 0;
     std::uint16_t* next = &entries_[1 << width];
     auto symbol = spec.symbols.begin();
     for (int length = 1; length <= width; ++length) {
@@ -37,6 +39,10 @@ SkipTable::SkipTable(const HuffmanSpec& spec) {
         const auto first =
             static_cast<std::uint16_t>(length + size + ((ends ? end_of_block : run + 1) << advance_shift));
         const int spare = width - length - size;
+        if (size > largest_size) {
+          next = std::fill_n(next, 1 << (width - length), unusable);
+          continue;
+        }
         if (ends || spare <= 0) {
           next = std::fill_n(next, 1 << (width - length), first);
           continue;
@@ -47,7 +53,7 @@ SkipTable::SkipTable(const HuffmanSpec& spec) {
         }
       }
     }
-    if (width == window) std::fill(next, entries_.data() + entries_.size(), long_code << advance_shift);
+    std::fill(next, entries_.data() + (2 << width), unusable);
   }
 }
 

@@ -55,10 +55,13 @@ class HuffmanTable {
 /// of the coefficients are never needed, so the bits of the last one may lie outside the window.
 class SkipTable {
  public:
-  static constexpr int window = 12;
-  /// An entry holds the bits to drop (at most `window` + 15), and above them how far the coefficient index moves.
+  static constexpr int window = 13;
+  /// No 8-bit picture needs larger coefficients, and two entries then leave a window's worth of 64 bits unread.
+  static constexpr int largest_size = 10;
+  /// An entry holds the bits to drop (at most `window` + `largest_size`), and above them how far the coefficient index
+  /// moves.
   static constexpr int advance_shift = 6;
-  static constexpr unsigned long_code = 256;     ///< The advance if the first code does not fit in the window.
+  static constexpr unsigned no_entry = 256;      ///< The advance if the first code is too long or too large.
   static constexpr unsigned end_of_block = 512;  ///< Added to the advance if the last symbol ends the block.
 
   /// `spec` must have made a HuffmanTable already.
@@ -68,7 +71,7 @@ class SkipTable {
 
  private:
   /// The table for a window of n bits starts at index 2^n. Each is built from the narrower ones.
-  std::array<std::uint16_t, 2 << window> entries_{};
+  std::array<std::uint16_t, 2 << window> entries_;
 };
 
 /// Reads unstuffed scan data, most significant bit first. This is the one reader that does not check each read: the
@@ -78,7 +81,9 @@ class BitReader {
   /// More than the longest MCU: 10 blocks of 64 coefficients of 31 bits.
   static constexpr std::size_t padding = 2560;
 
-  explicit BitReader(Bytes padded_data) : start_(padded_data.data()), next_(start_), size_(8 * padded_data.size()) {}
+  explicit BitReader(Bytes padded_data) : start_(padded_data.data()), next_(start_), size_(8 * padded_data.size()) {
+    refill();
+  }
 
   /// Makes at least 56 bits available.
   void refill() {
@@ -91,6 +96,13 @@ class BitReader {
   }
 
   std::uint64_t peek() const { return bits_; }
+  /// Refills, but returns the bits from before, so that a table look-up need not wait for the refill. Of those, 64
+  /// less the number dropped since the last refill are good.
+  std::uint64_t peek_and_refill() {
+    const std::uint64_t bits = bits_;
+    refill();
+    return bits;
+  }
   void drop(unsigned count) {
     bits_ <<= count;
     available_ -= count;

@@ -27,7 +27,8 @@ template <bool HasBmi2>
 class Walker {
  public:
   /// The DC values live outside, since a member that is indexed would keep all the others out of registers.
-  Walker(const WalkPlan& plan, Bytes data, DcValues& dc) : plan_(plan), reader_(data), dc_(dc) {}
+  Walker(const WalkPlan& plan, Bytes data, DcValues& dc, std::int16_t* dc_out)
+      : plan_(plan), reader_(data), dc_(dc), dc_out_(dc_out) {}
 
   Walk walk(std::size_t mcus, std::uint64_t* nonzero) {
     switch (plan_.pass) {
@@ -68,35 +69,33 @@ class Walker {
   }
 
   bool read_dc(const Block& block) {
-    reader_.refill();
-    const Symbol symbol = block.dc->decode(reader_.peek());
+    const Symbol symbol = block.dc->decode(reader_.peek_and_refill());
     if (symbol.length == 0) return false;
-    reader_.drop(symbol.length);
-    // A difference is negative if its first bit is 0.
-    const std::int64_t negative = ~(static_cast<std::int64_t>(reader_.peek()) >> 63);
-    const std::int64_t difference = reader_.take(symbol.value) + (negative & (1 - (std::int64_t{1} << symbol.value)));
-    dc_out_of_range_ |= std::abs(dc_[block.component] += difference) > block.dc_limit;
-    return true;
-  }
-
-  /// Takes one entry of the table, unless it would pass the end of the block. Says whether there is more to skip.
-  bool skip_several(const SkipTable& table, unsigned& index, unsigned& entry) {
-    entry = table.entry(reader_.peek());
-    index += entry >> SkipTable::advance_shift;
-    if (index >= 64) return false;
-    reader_.drop(entry & 63);
+    const std::uint64_t bits = reader_.peek() << symbol.length;
+    reader_.drop(symbol.length + symbol.value);
+    // A difference is negative if its first bit is 0, and is then stored with all its bits flipped.
+    const std::int64_t negative = ~(static_cast<std::int64_t>(bits) >> 63);
+    const auto magnitude = static_cast<std::int64_t>((bits ^ negative) >> 1 >> (63 - symbol.value));
+    const std::int64_t value = dc_[block.component] += (magnitude ^ negative) - negative;
+    dc_out_of_range_ |= std::abs(value) > block.dc_limit;
+    if (dc_out_ != nullptr) *dc_out_++ = static_cast<std::int16_t>(value);
     return true;
   }
 
   Stop skip_ac(const Block& block) {
     const SkipTable& table = *block.skip;
     unsigned index = 1;
+    unsigned entry = 0;
+    const auto skip_within_block = [&](std::uint64_t bits) {
+      entry = table.entry(bits);
+      index += entry >> SkipTable::advance_shift;
+      if (index >= 64) return false;
+      reader_.drop(entry & 63);
+      return true;
+    };
     for (;;) {
-      unsigned entry = 0;
-      do {
-        reader_.refill();
-        // One refill is enough for two entries.
-      } while (skip_several(table, index, entry) && skip_several(table, index, entry));  // NOLINT(misc-redundant-*)
+      // One refill is enough for two entries.
+      while (skip_within_block(reader_.peek_and_refill()) && skip_within_block(reader_.peek())) continue;
       if (index - SkipTable::end_of_block < 64 || index == 64) [[likely]] {
         reader_.drop(entry & 63);
         return Stop::finished;
@@ -187,33 +186,34 @@ class Walker {
   const WalkPlan& plan_;
   BitReader reader_;
   DcValues& dc_;
+  std::int16_t* dc_out_;
   std::uint32_t empty_blocks_ = 0;
   bool dc_out_of_range_ = false;
 };
 
-[[gnu::flatten]] Walk walk_portable(const WalkPlan& plan, Bytes data, std::size_t mcus, std::uint64_t* nonzero) {
+[[gnu::flatten]] Walk walk_portable(const WalkPlan& plan, Bytes data, std::size_t mcus, WalkNotes notes) {
   DcValues dc{};
-  return Walker<false>(plan, data, dc).walk(mcus, nonzero);
+  return Walker<false>(plan, data, dc, notes.dc).walk(mcus, notes.nonzero);
 }
 
 #ifdef __x86_64__
 [[gnu::flatten, gnu::target("bmi,bmi2,popcnt")]] Walk walk_bmi2(const WalkPlan& plan, Bytes data, std::size_t mcus,
-                                                                std::uint64_t* nonzero) {
+                                                                WalkNotes notes) {
   DcValues dc{};
-  return Walker<true>(plan, data, dc).walk(mcus, nonzero);
+  return Walker<true>(plan, data, dc, notes.dc).walk(mcus, notes.nonzero);
 }
 #endif
 
 }  // namespace
 
-Walk walk(const WalkPlan& plan, Bytes data, std::size_t mcus, std::uint64_t* nonzero,
+Walk walk(const WalkPlan& plan, Bytes data, std::size_t mcus, WalkNotes notes,
           [[maybe_unused]] Instructions instructions) {
 #ifdef __x86_64__
   if (instructions == Instructions::best && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2")) {
-    return walk_bmi2(plan, data, mcus, nonzero);
+    return walk_bmi2(plan, data, mcus, notes);
   }
 #endif
-  return walk_portable(plan, data, mcus, nonzero);
+  return walk_portable(plan, data, mcus, notes);
 }
 
 }  // namespace datavet::image::jpeg

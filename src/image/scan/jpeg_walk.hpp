@@ -38,10 +38,17 @@ struct Walk {
 
 enum class Instructions : std::uint8_t { portable, best };
 
+/// What a walk keeps of the coefficients. Both begin at its first MCU.
+struct WalkNotes {
+  /// For an AC pass, a mask for each MCU of the coefficients that are not zero, which is all that a later pass needs to
+  /// know of them. It is read and brought up to date.
+  std::uint64_t* nonzero = nullptr;
+  /// If not null, takes the DC value of each block of a sequential or first DC pass.
+  std::int16_t* dc = nullptr;
+};
+
 /// Walks the `mcus` MCUs of one restart interval. `data` is unstuffed, and followed by `BitReader::padding` zeros.
-/// In an AC pass, `nonzero` has a mask for each of these MCUs of the coefficients that earlier passes have set, which
-/// is all that a later pass needs to know of them; it is brought up to date.
-Walk walk(const WalkPlan& plan, Bytes data, std::size_t mcus, std::uint64_t* nonzero,
+Walk walk(const WalkPlan& plan, Bytes data, std::size_t mcus, WalkNotes notes,
           Instructions instructions = Instructions::best);
 
 }  // namespace datavet::image::jpeg

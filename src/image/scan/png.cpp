@@ -80,7 +80,7 @@ class PngScanner {
       has_palette_ = true;
       essential_.push_back(chunk.whole);
     }
-    if (chunk.type == "tRNS") {
+    if (chunk.type == "tRNS" && layout_.width != 0) {
       if (!facts_.alpha && facts_.colour != Colour::palette) body.skip(facts_.colour == Colour::rgb ? 6 : 2);
       require(facts_.colour != Colour::palette || body.remaining() <= 256, "the palette has too many alpha values");
       if (data_.empty()) essential_.push_back(chunk.whole);
@@ -102,7 +102,7 @@ class PngScanner {
   }
 
   void read_header(const Chunk& chunk, Cursor body) {
-    require(essential_.empty(), "there is a second header");
+    require(layout_.width == 0, "there is a second header");
     essential_.push_back(chunk.whole);
     layout_.width = body.u32();
     layout_.height = body.u32();
@@ -129,7 +129,7 @@ class PngScanner {
   }
 
   void read_data(const Chunk& chunk) {
-    require(!essential_.empty(), "the header is missing");
+    require(layout_.width != 0, "the header is missing");
     require(has_palette_ || facts_.colour != Colour::palette, "the palette is missing");
     // Decoders stop at the first chunk of another type.
     if (!data_ended_) data_.push_back(chunk.body);

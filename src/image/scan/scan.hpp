@@ -13,15 +13,16 @@ namespace datavet::image {
 struct Scan {
   /// The scan read all of the picture's data, so its verdict is final, whatever a decoder makes of the file.
   bool proved = false;
-  /// If not empty, the same picture in a form that is quicker or safer to decode than the file itself.
+  /// If not empty, the same picture in a form that is quicker or safer to decode than the file itself. For a
+  /// JPEG, it is the same only at an eighth of the size.
   std::vector<std::uint8_t> simplified;
 };
 
 /// Sets `content` and `format`. Throws for an image format that has no scanner.
 void sniff(Bytes file, Facts& facts);
 
-Scan scan_jpeg(Bytes file, Facts& facts);
-/// `simplify` asks for `Scan::simplified`, which is worth making only if a decoder will run.
+// `simplify` asks for `Scan::simplified`, which is worth making only if a decoder will run.
+Scan scan_jpeg(Bytes file, bool simplify, Facts& facts);
 Scan scan_png(Bytes file, bool simplify, Facts& facts);
 Scan scan_webp(Bytes file, Facts& facts);
 Scan scan_bmp(Bytes file, Facts& facts);

@@ -80,6 +80,7 @@ std::optional<TiffStructure> TiffStructure::open(Bytes data) {
 TiffDirectory TiffStructure::directory(std::uint64_t offset) const {
   const std::size_t offset_size = big ? 8 : 4;
   TiffDirectory result;
+  std::uint64_t claimed = 0;
   try {
     Cursor cursor(data, order);
     cursor.seek(offset);
@@ -88,10 +89,13 @@ TiffDirectory TiffStructure::directory(std::uint64_t offset) const {
       const auto type = cursor.u16();
       const std::uint64_t count = cursor.number(offset_size);
       Cursor values(cursor.take(offset_size), order);
-      const std::uint64_t size = count * field_type(type).size;
+      std::uint64_t size = count * field_type(type).size;
       if (size == 0 || result.fields.contains(tag)) continue;
-      if (count > data.size() || size > data.size()) continue;
+      if (count > data.size()) size = data.size() + 1;  // The product may have wrapped.
       if (size > offset_size) {
+        // Pillow skips every field from where they add up to more than there is.
+        if ((claimed += size) > data.size()) continue;
+
         const std::uint64_t elsewhere = values.number(offset_size);
         values = Cursor(data, order);
         values.seek(elsewhere);
