@@ -6,13 +6,20 @@ option(DATAVET_WERROR "Treat compiler warnings as errors" OFF)
 option(DATAVET_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(tools/cmake/targets.cmake)
+include(tools/cmake/embed.cmake)
+
+add_compile_definitions(DATAVET_VERSION="${PROJECT_VERSION}")
+# The program finds its helpers by this path from bin/, in the build folder as when installed.
+set(DATAVET_HELPER_FOLDER ${PROJECT_BINARY_DIR}/libexec/datavet)
 
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
+find_package(TBB REQUIRED)
 
-add_subdirectory(src/util)
-add_subdirectory(src/parse)
-add_subdirectory(src/image)
+# Each folder may use only those before it.
+foreach(folder util parse image model settings worker layout rules output pipeline cli)
+  add_subdirectory(src/${folder})
+endforeach()
 
 if(DATAVET_TESTS)
   enable_testing()

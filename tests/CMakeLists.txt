@@ -7,3 +7,24 @@ target_compile_options(test_main PRIVATE -O0)
 target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_subdirectory(image)
+
+find_package(ZLIB REQUIRED)
+add_library(test_support STATIC support/cases.cpp support/pictures.cpp support/program.cpp support/scratch.cpp)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC datavet_parse PRIVATE ZLIB::ZLIB)
+target_compile_options(test_support PRIVATE -O0)
+target_compile_definitions(test_support PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+
+add_executable(faulty-worker support/faulty_worker.cpp)
+target_link_libraries(faulty-worker PRIVATE datavet_worker)
+
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.cpp)
+datavet_test(unit SOURCES ${unit_tests} USES test_support datavet_pipeline)
+
+# One program for each file, so that CTest can run them side by side.
+file(GLOB end_to_end_tests CONFIGURE_DEPENDS end_to_end/*_test.cpp)
+foreach(file IN LISTS end_to_end_tests)
+  string(REGEX REPLACE ".*/(.*)_test.cpp" "\\1" name ${file})
+  datavet_test(${name} SOURCES ${file} USES test_support)
+  add_dependencies(${name}_tests datavet faulty-worker)
+endforeach()

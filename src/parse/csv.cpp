@@ -51,8 +51,8 @@ CsvRow split_csv_row(std::string_view text, char delimiter) {
   return row;
 }
 
-std::string csv_quote(std::string_view text, char delimiter) {
-  if (text.find_first_of(std::string{delimiter, '"', '\n', '\r'}) == std::string_view::npos) return std::string(text);
+std::string csv_quote(std::string_view text) {
+  if (text.find_first_of(",;\t|\"\n\r") == std::string_view::npos) return std::string(text);
   return '"' + replace_all(text, "\"", "\"\"") + '"';
 }
 

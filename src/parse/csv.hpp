@@ -25,8 +25,8 @@ struct CsvRow {
 
 CsvRow split_csv_row(std::string_view text, char delimiter);
 
-/// The cell as it must be written, in quotes only where they are needed.
-std::string csv_quote(std::string_view text, char delimiter);
+/// The cell as it must be written, in quotes only where some usual delimiter would need them.
+std::string csv_quote(std::string_view text);
 
 /// Cuts the next row off `window`. A quoted cell may hold line breaks; a row whose quote is never properly closed ends
 /// with its first line, so that it does not swallow the rows after it.

@@ -226,8 +226,10 @@ std::string json_quote(std::string_view text) {
     if (code == '"' || code == '\\' || code == '\n') {
       quoted += '\\';
       quoted += code == '\n' ? 'n' : text[0];
+    } else if (code < 0) {
+      quoted += fmt::format("\\\\x{:02x}", static_cast<unsigned char>(text[0]));
     } else if (steers_terminal(code)) {
-      quoted += fmt::format("\\u{:04x}", code < 0 ? 0xdc00 + static_cast<unsigned char>(text[0]) : code);
+      quoted += fmt::format("\\u{:04x}", code);
     } else {
       quoted += text.substr(0, size);
     }

@@ -48,7 +48,7 @@ std::string printable(std::string_view text);
 std::string quote(std::string_view text);
 /// As one word for a POSIX shell.
 std::string shell_quote(std::string_view text);
-/// As a JSON string. An invalid byte becomes \udcXX, which Python's os.fsencode turns back into the byte.
+/// As a JSON string. JSON cannot hold an invalid byte, so that becomes the four characters \xNN.
 std::string json_quote(std::string_view text);
 
 /// 1234567 as "1,234,567".

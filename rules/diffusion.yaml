@@ -1,0 +1,6 @@
+# Text-to-image training: every picture needs a prompt. `default` is the profile of the dataset's layout.
+format_version: 1
+extends: default
+rules:
+  empty-text: error
+  no-text-column: error

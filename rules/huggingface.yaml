@@ -1,0 +1,29 @@
+# datasets.load_dataset("imagefolder", ...).
+format_version: 1
+extends: plain
+loader: Hugging Face
+rules:
+  # What it copes with, and a plain loop does not.
+  backslash-path: warning
+  byte-order-mark: warning
+  jsonl-line-layout: warning
+  rotated-annotations: note
+  # What it crashes on or misreads.
+  bad-metadata: error
+  column-clash: error
+  column-type: error
+  csv-delimiter: error
+  csv-missing-word: error
+  csv-no-header: error
+  file-in-two-splits: error
+  late-column: error
+  late-float: error
+  leading-null: error
+  manifest-name: error
+  outside-root: error
+  path-form: error
+  pattern-in-root: error
+  split-columns: error
+  split-manifests: error
+  split-word-in-name: error
+  reinterpreted-column: note

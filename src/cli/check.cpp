@@ -1,0 +1,35 @@
+#include "pipeline/check.hpp"
+
+#include <unistd.h>
+
+#include "cli/command.hpp"
+#include "output/progress_bar.hpp"
+#include "output/records.hpp"
+#include "output/text_report.hpp"
+
+namespace datavet::cli {
+namespace {
+
+ExitStatus run(const Arguments& arguments) {
+  const std::string& path = arguments.operands.front();
+  const Settings settings = make_settings(all_assignments(arguments, path));
+  const Summary summary = [&] {
+    ProgressBar bar;
+    return check_dataset(path, settings, std::bind_front(&ProgressBar::show, &bar));
+  }();
+  print(settings.format == "json" ? summary_json(summary) : text_report(summary, Terminal::of(STDOUT_FILENO)));
+  return summary.passed || settings.exit_zero ? passed : failed;
+}
+
+}  // namespace
+
+Command check_command() {
+  return {.name = "check",
+          .summary = "Validate a dataset. Never writes inside it",
+          .operand = "PATH",
+          .operand_help = "A folder or a manifest",
+          .takes_settings = true,
+          .run = run};
+}
+
+}  // namespace datavet::cli

@@ -1,0 +1,84 @@
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "cli/command.hpp"
+#include "output/terminal.hpp"
+#include "util/fail.hpp"
+#include "util/text.hpp"
+
+namespace datavet::cli {
+namespace {
+
+CLI::Option* add_flag(CLI::App& app, const Flag& flag, const std::function<void(const std::string&)>& take) {
+  const std::string name = "--" + std::string(flag.name);
+  if (flag.value_name.empty()) return app.add_flag_callback(name, [take] { take("true"); }, std::string(flag.help));
+  return app.add_option(name)
+      ->description(std::string(flag.help))
+      ->type_name(std::string(flag.value_name))
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->each(take);
+}
+
+void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
+  CLI::App& sub = *app.add_subcommand(std::string(command.name), std::string(command.summary));
+  if (const std::string_view operand = command.operand; !operand.empty()) {
+    const std::size_t begin = operand.starts_with('[') ? 1 : 0;
+    const std::string name(operand.substr(begin, operand.find_first_of("].") - begin));
+    CLI::Option* option = sub.add_option(name)->description(std::string(command.operand_help))->type_name("");
+    option->required(begin == 0)->each([&](const std::string& word) { arguments.operands.push_back(word); });
+    if (operand.ends_with("...")) option->expected(1, -1)->allow_extra_args();
+  }
+  std::vector<Flag> flags = command.flags;
+  if (command.takes_settings) flags.push_back({"config", "FILE|none", "Settings (default: datavet.yaml in the dataset, or else here)"});
+  for (const Flag& flag : flags) {
+    add_flag(sub, flag, [&arguments, flag](const std::string& word) { arguments.flags[std::string(flag.name)] = word; });
+  }
+  if (!command.takes_settings) return;
+  for (const Option& option : all_options()) {
+    const auto take = [&](const std::string& word) { arguments.assignments.push_back({std::string(option.name), {word}}); };
+    add_flag(sub, {option.name, option.value_name, option.help}, take)->group(std::string(option.group));
+  }
+}
+
+/// CLI11 only says that a word was not expected.
+void offer_nearest(const CLI::App& app) {
+  const bool in_command = !app.get_subcommands().empty();
+  const CLI::App& scope = in_command ? *app.get_subcommands().front() : app;
+  const std::vector<std::string> left_over = scope.remaining();
+  if (left_over.empty()) return;
+  const std::string word = left_over.front().substr(0, left_over.front().find('='));
+  std::vector<std::string> known;
+  for (const CLI::Option* option : scope.get_options()) known.push_back(option->get_name());
+  for (const CLI::App* command : scope.get_subcommands({})) known.push_back(command->get_name());
+  const std::string offer = did_you_mean(word, known);
+  fail("{} is not {}{}", quote(word), word.starts_with('-') ? "a flag" : in_command ? "expected" : "a command",
+       offer.empty() ? "; see --help" : offer);
+}
+
+}  // namespace
+
+int run_command_line(const std::vector<Command>& commands, int count, char** words) {
+  CLI::App app("Finds what would break training in an image dataset, and writes a cleaned one.", "datavet");
+  app.set_version_flag("--version", "datavet " DATAVET_VERSION);
+  app.footer("Exit status: 0 the dataset passes, 1 it does not, 2 datavet could not do the check.");
+  app.get_formatter()->column_width(30);
+  app.require_subcommand(1);
+  Arguments arguments;
+  for (const Command& command : commands) add_command(app, command, arguments);
+  try {
+    app.parse(count, words);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text, text);
+    print(text.str());
+    return passed;
+  } catch (const CLI::ParseError& error) {
+    if (count == 1) fail("name a command, such as `datavet check PATH`\n\n{}", app.help());
+    offer_nearest(app);
+    fail("{}; see --help", error.what());
+  }
+  return std::ranges::find(commands, app.get_subcommands().front()->get_name(), &Command::name)->run(arguments);
+}
+
+}  // namespace datavet::cli

@@ -1,0 +1,103 @@
+#include "cli/command.hpp"
+#include "layout/layout.hpp"
+#include "output/terminal.hpp"
+#include "rules/survey.hpp"
+#include "settings/config_file.hpp"
+#include "util/fail.hpp"
+#include "util/file.hpp"
+#include "util/interrupt.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet::cli {
+namespace {
+
+/// Reads the labels, and none of the images.
+Survey survey_labels(Layout& layout, const Settings& settings) {
+  Survey survey;
+  for (Sample sample; layout.next(sample); sample = {.index = survey.samples}) {
+    throw_if_interrupted();
+    layout.complete(sample);
+    survey.add(sample);
+  }
+  survey.settle(layout.dataset, settings);
+  return survey;
+}
+
+/// The count that the labels imply. One stray 255 must not become the standard that the others are held to, so
+/// labels past a wide gap are left out.
+std::optional<std::int64_t> implied_count(const LabelSpread& spread) {
+  std::set<std::int64_t> labels;
+  for (const auto& [label, count] : spread.values) labels.insert(label);
+  std::optional<std::int64_t> count;
+  for (const std::int64_t label : labels) {
+    if (label >= 0 && label <= 2 * count.value_or(0) + 10) count = label + 1;
+  }
+  return count;
+}
+
+std::vector<Assignment> infer_settings(const Dataset& dataset, const Survey& survey) {
+  std::vector<Assignment> inferred{{"layout", {dataset.layout}}};
+  const LabelSpread& spread = survey.labels.empty() ? survey.categories : survey.labels.front();
+  if (spread.kind == LabelKind::quantity || spread.kind == LabelKind::quantities) inferred.push_back({"task", {"regression"}});
+  if (spread.values.contains(-100) && spread.kind != LabelKind::quantity) inferred.push_back({"ignore-index", {"-100"}});
+  if (dataset.classes.count) return inferred;
+
+  if (spread.kind == LabelKind::multi_hot || spread.kind == LabelKind::soft) {
+    inferred.push_back({"num-classes", {std::to_string(spread.usual_length)}});
+  } else if (spread.kind == LabelKind::index || spread.kind == LabelKind::indices) {
+    if (const auto count = implied_count(spread)) inferred.push_back({"num-classes", {std::to_string(*count)}});
+  } else if (spread.kind == LabelKind::name && spread.names.size() > 1 && spread.names.size() <= 1000) {
+    std::set<std::string> names;
+    for (const auto& [name, count] : spread.names) names.insert(name);
+    names.erase("");
+    inferred.push_back({"classes", {names.begin(), names.end()}});
+  }
+  return inferred;
+}
+
+/// A path in the file starts from the file's folder, and one in a flag from the current one.
+void rebase_path(Assignment& assignment, const std::string& folder) {
+  std::string& value = assignment.values.front();
+  const bool is_path = is_one_of(assignment.name, {"out", "cache-dir", "baseline", "model"}) ||
+                       (is_one_of(assignment.name, {"rules", "classes"}) && is_file(value));
+  if (is_path && !value.starts_with('/')) value = "./" + relative_path(folder, absolute_path(value));
+}
+
+ExitStatus run(const Arguments& arguments) {
+  const std::string& path = arguments.operands.front();
+  const Settings settings = make_settings(arguments.assignments);
+  const auto layout = open_dataset(path, settings);
+  const std::string folder = is_folder(path) ? absolute_path(path) : std::string(parent_of(absolute_path(path)));
+  const std::string file = arguments.has("config") ? absolute_path(arguments.value("config")) : join_path(folder, config_file_name);
+  if (!arguments.has("print") && is_file(file)) fail("{} exists already; --print shows what a new one would hold", display_path(file));
+
+  std::vector<Assignment> chosen = infer_settings(layout->dataset, survey_labels(*layout, settings));
+  for (Assignment assignment : arguments.assignments) {
+    rebase_path(assignment, std::string(parent_of(file)));
+    chosen.push_back(std::move(assignment));
+  }
+  const std::string text = render_config_file(chosen);
+  if (arguments.has("print")) {
+    print(text);
+    return passed;
+  }
+  write_new_file(file, text);
+  print(fmt::format("Wrote {}. Its values come from the data, faults included, so compare them with your model.\n",
+                    printable(display_path(file))));
+  return passed;
+}
+
+}  // namespace
+
+Command init_command() {
+  return {.name = "init",
+          .summary = "Write a commented datavet.yaml that fits a dataset",
+          .operand = "PATH",
+          .operand_help = "A folder or a manifest",
+          .flags = {{"print", "", "Print it instead of writing it"}},
+          .takes_settings = true,
+          .run = run};
+}
+
+}  // namespace datavet::cli

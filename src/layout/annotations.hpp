@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "model/sample.hpp"
+
+// Reading annotations from JSON, for every layout that has them so.
+namespace datavet {
+
+Finding& report_malformed_annotation(Sample& sample, std::string_view what);
+
+/// Takes a list of four numbers as the annotation's box, and reports anything else.
+void read_box(const Value& box, Annotation& annotation, Sample& sample);
+
+}  // namespace datavet

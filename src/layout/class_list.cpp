@@ -1,0 +1,85 @@
+#include "layout/class_list.hpp"
+
+#include "layout/hugging_face.hpp"
+#include "parse/json.hpp"
+#include "settings/class_file.hpp"
+#include "util/fail.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+#include "util/text_reader.hpp"
+
+namespace datavet {
+namespace {
+
+const Rule unreadable_class_file{{
+    .id = "unreadable-class-file",
+    .topic = Topic::labels,
+    .severity = Severity::warning,
+    .finds = "A file with the name of a class list, such as classes.txt, that does not hold one.",
+    .effect = "Labels are not checked against it.",
+    .cure = "Write one name on each line, or give the classes with --classes.",
+}};
+
+using Names = std::optional<std::vector<std::string>>;
+
+/// The names of the ClassLabel in a description of features, as a card or dataset_info.json gives it. `inside` says
+/// that `value` is within the description of `column`.
+Names names_in_features(const Value& value, std::string_view column, bool inside) {
+  inside = inside || value.key == column || value["name"].text == column;
+  if (inside && value["names"].is_container()) return class_names_in(value["names"]);
+  for (const Value& item : value.items) {
+    if (auto names = names_in_features(item, column, inside)) return names;
+  }
+  return {};
+}
+
+Classes classes_in_files(const Settings& settings, const FileTree& tree, std::string_view column, Findings& findings) {
+  const auto classes = [](const std::vector<std::string>& names, std::string_view origin) {
+    return Classes{std::ssize(names), names, std::string(origin)};
+  };
+  if (!column.empty()) {
+    if (const auto names = names_in_features(read_card(tree)["dataset_info"], column, false)) {
+      return classes(*names, "README.md");
+    }
+  }
+  const FileTree::Entry* best = nullptr;
+  const auto depth = [](const FileTree::Entry& entry) { return std::ranges::count(entry.path, '/'); };
+  for (const FileTree::Entry& entry : tree.files()) {
+    const bool is_list = is_one_of(name_of(entry.path), {"classes.txt", "class_names.txt", "labels.txt", "classes.names",
+                                                         "obj.names", "_classes.csv", "classes.json", "id2label.json",
+                                                         "dataset_info.json", "dataset_infos.json"});
+    if (is_list && !is_hidden(entry.path) && depth(entry) < (best != nullptr ? depth(*best) : 2)) best = &entry;
+  }
+  if (best == nullptr) return {};
+  const std::string path = tree.absolute(best->path);
+  try {
+    if (name_of(path).starts_with("dataset_info")) {
+      const auto names = names_in_features(parse_json(read_text(path, max_record_bytes).utf8).value, column, false);
+      return names && !column.empty() ? classes(*names, best->path) : Classes{};
+    }
+    const auto names = read_class_file(path, settings.encoding);
+    // labels.txt is as often a list of images and their labels.
+    const auto words = split(names.front(), ' ');
+    const bool lists_images = has_image_name(split(words.front(), ',').front()) || has_image_name(split(words.front(), '\t').front());
+    return lists_images ? Classes{} : classes(names, best->path);
+  } catch (const Error& error) {
+    report(findings, unreadable_class_file, "{}", replace_all(error.what(), path, "the file")).at(best->path);
+    return {};
+  }
+}
+
+}  // namespace
+
+Classes classes_from_settings(const Settings& settings) {
+  if (!settings.classes.empty()) return {std::ssize(settings.classes), settings.classes, "--classes"};
+  return settings.num_classes ? Classes{settings.num_classes, {}, "--num-classes"} : Classes{};
+}
+
+Classes declared_classes(const Settings& settings, const FileTree& tree, std::string_view column, Findings& findings) {
+  Classes given = classes_from_settings(settings);
+  if (!given.names.empty()) return given;
+  const Classes found = classes_in_files(settings, tree, column, findings);
+  return !given.count || found.count == given.count ? found : given;
+}
+
+}  // namespace datavet

@@ -1,0 +1,183 @@
+#include "layout/file_tree.hpp"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <tbb/parallel_for.h>
+
+#include <memory>
+
+#include "image/facts.hpp"
+#include "model/result_names.hpp"
+#include "util/fail.hpp"
+#include "util/hash.hpp"
+#include "util/interrupt.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet {
+namespace {
+
+using Entry = FileTree::Entry;
+
+struct Visit {
+  Entry folder;
+  std::vector<std::pair<dev_t, ino_t>> ancestors;
+};
+
+struct Listing {
+  struct Item {
+    std::size_t begin;
+    std::size_t size;
+    bool is_folder;
+    bool is_link;
+  };
+
+  std::string paths;
+  std::vector<Item> items;
+  int error = 0;
+  bool skipped = false;
+};
+
+/// Version control keeps many files that no loader reads. The folder itself is still listed, since it can be taken
+/// for a class.
+bool is_store(std::string_view name) { return is_one_of(name, {".git", ".dvc", ".hg", ".svn", ".cache", ".venv"}); }
+
+Listing list_folder(const std::string& root, Visit& visit) {
+  throw_if_interrupted();
+  const std::string_view path = visit.folder.path;
+  if (is_store(name_of(path))) return {};
+  const std::string absolute = join_path(root, path);
+  const auto close = [](DIR* open) { closedir(open); };
+  const std::unique_ptr<DIR, decltype(close)> folder(opendir(absolute.c_str()), close);
+  struct stat status {};
+  if (!folder || fstat(dirfd(folder.get()), &status) != 0) {
+    if (errno != EACCES && errno != ENOENT && errno != ENAMETOOLONG) fail_errno("list", absolute);
+    return {.error = errno};
+  }
+  const std::pair identity(status.st_dev, status.st_ino);
+  if (std::ranges::count(visit.ancestors, identity) > 0) return {.skipped = true};
+  visit.ancestors.push_back(identity);
+
+  Listing listing;
+  bool has_results = false;
+  const dirent* entry = nullptr;
+  for (errno = 0; (entry = readdir(folder.get())) != nullptr; errno = 0) {
+    const std::string_view name = entry->d_name;
+    if (name == "." || name == "..") continue;
+    has_results = has_results || name == ledger_name;
+    const auto has_type = [&](mode_t type, int flags) {
+      return fstatat(dirfd(folder.get()), entry->d_name, &status, flags) == 0 && (status.st_mode & S_IFMT) == type;
+    };
+    const bool unknown = entry->d_type == DT_UNKNOWN;
+    const bool is_link = entry->d_type == DT_LNK || (unknown && has_type(S_IFLNK, AT_SYMLINK_NOFOLLOW));
+    // A cache of links has millions with the names of images, and following each would double the work.
+    const bool follow = (is_link && !has_image_name(name)) || (unknown && !is_link);
+    const bool is_folder = entry->d_type == DT_DIR || (follow && has_type(S_IFDIR, 0));
+    const std::size_t begin = listing.paths.size();
+    listing.paths += join_path(path, name);
+    listing.items.push_back({begin, listing.paths.size() - begin, is_folder, is_link});
+  }
+  if (errno != 0) fail_errno("list", absolute);
+  std::erase_if(listing.items, [&](const Listing::Item& item) {
+    return has_results && is_result_name(name_of(std::string_view(listing.paths).substr(item.begin, item.size)));
+  });
+  // Entries will point into the block, so it must not be a short string that moves with its owner.
+  listing.paths.resize(std::max(listing.paths.size(), sizeof(std::string)));
+  listing.paths.shrink_to_fit();
+  return listing;
+}
+
+const Entry* find_entry(std::span<const Entry> entries, std::string_view path) {
+  const auto found = std::ranges::lower_bound(entries, path, {}, &Entry::path);
+  return found != entries.end() && found->path == path ? &*found : nullptr;
+}
+
+std::string path_key(std::string_view path) {
+  std::string key;
+  for (const std::string_view name : split(path, '/')) key = join_path(key, trim(name));
+  return fold(key);
+}
+
+std::string stem_key(std::string_view path) { return fold(trim(name_of(without_extension(path)))); }
+
+}  // namespace
+
+bool is_hidden(std::string_view path) {
+  return path.starts_with('.') || contains(path, "/.") || path.starts_with("__MACOSX") || contains(path, "/__MACOSX");
+}
+
+bool has_image_name(std::string_view path) { return image::format_of_name(name_of(path)) != image::Format::none; }
+
+FileTree::FileTree(std::string root) : root_(std::move(root)), real_root_(real_path(root_)) {
+  for (std::vector<Visit> level(1); !level.empty();) {
+    std::vector<Listing> listings(level.size());
+    tbb::parallel_for(std::size_t{0}, level.size(), [&](std::size_t i) { listings[i] = list_folder(root_, level[i]); });
+
+    std::vector<Visit> below;
+    for (std::size_t i = 0; i < level.size(); ++i) {
+      const Entry& folder = level[i].folder;
+      Listing listing = std::move(listings[i]);
+      if (folder.path.empty() && listing.error != 0) fail("cannot list {}: {}", root_, describe_errno(listing.error));
+      if (listing.skipped) continue;
+      if (!folder.path.empty()) folders_.push_back({folder.path, folder.linked, listing.error});
+      const std::string_view paths = names_.emplace_back(std::move(listing.paths));
+      for (const Listing::Item& item : listing.items) {
+        const Entry entry{paths.substr(item.begin, item.size), item.is_link || folder.linked};
+        if (item.is_folder) {
+          below.push_back({entry, level[i].ancestors});
+        } else {
+          files_.push_back(entry);
+        }
+      }
+    }
+    level = std::move(below);
+  }
+  std::ranges::sort(files_, {}, &Entry::path);
+  std::ranges::sort(folders_, {}, &Entry::path);
+}
+
+std::string FileTree::absolute(std::string_view path) const { return join_path(root_, path); }
+
+std::string FileTree::link_target(const Entry& entry) const {
+  if (!entry.linked) return {};
+  const std::string target = real_path(absolute(entry.path));
+  return std::string(path_within(real_root_, target).value_or(""));
+}
+
+std::span<const Entry> FileTree::files_under(std::string_view folder) const {
+  if (folder.empty()) return files_;
+  const auto bound = [&](char after) {
+    return std::ranges::lower_bound(files_, std::string_view(std::string(folder) + after), {}, &Entry::path);
+  };
+  return {bound('/'), bound('/' + 1)};
+}
+
+const Entry* FileTree::file(std::string_view path) const { return find_entry(files_, path); }
+
+const Entry* FileTree::folder(std::string_view path) const { return find_entry(folders_, path); }
+
+std::vector<std::string_view> FileTree::look_up(Index& index, Key key_of, const std::string& key, std::size_t most) const {
+  std::call_once(index.made, [&] {
+    index.pairs.reserve(files_.size());
+    for (const Entry& entry : files_) index.pairs.emplace_back(hash64(key_of(entry.path)), index.pairs.size());
+    std::ranges::sort(index.pairs);
+  });
+  const std::uint64_t hash = hash64(key);
+  std::vector<std::string_view> found;
+  for (auto at = std::ranges::lower_bound(index.pairs, std::pair(hash, 0U));
+       at != index.pairs.end() && at->first == hash && found.size() < most; ++at) {
+    found.push_back(files_[at->second].path);
+  }
+  return found;
+}
+
+std::vector<std::string_view> FileTree::spelled_like(std::string_view path) const {
+  return look_up(by_path_, path_key, path_key(path), 8);
+}
+
+std::vector<std::string_view> FileTree::with_stem(std::string_view stem, std::size_t most) const {
+  return look_up(by_stem_, stem_key, fold(trim(stem)), most);
+}
+
+}  // namespace datavet

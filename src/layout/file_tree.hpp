@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <mutex>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace datavet {
+
+/// Whether a name on the way down from the root starts with a dot, or is macOS's __MACOSX.
+bool is_hidden(std::string_view path);
+
+bool has_image_name(std::string_view path);
+
+/// The names of everything under a folder, read once. Links to folders are followed, unless they lead back up.
+/// The results of an earlier run are left out.
+class FileTree {
+ public:
+  struct Entry {
+    std::string_view path;  ///< From the root.
+    bool linked = false;    ///< It, or a folder above it, is a symbolic link.
+    int error = 0;          ///< Why a folder could not be listed.
+  };
+
+  /// Throws an Error if `root` cannot be listed.
+  explicit FileTree(std::string root);
+
+  [[nodiscard]] const std::string& root() const { return root_; }
+  [[nodiscard]] std::string absolute(std::string_view path) const;
+  /// Where a link leads, from the root; empty if it leads outside or is no link.
+  [[nodiscard]] std::string link_target(const Entry& entry) const;
+
+  /// Everything but folders, in byte order.
+  [[nodiscard]] std::span<const Entry> files() const { return files_; }
+  [[nodiscard]] std::span<const Entry> folders() const { return folders_; }
+  /// At any depth.
+  [[nodiscard]] std::span<const Entry> files_under(std::string_view folder) const;
+
+  [[nodiscard]] const Entry* file(std::string_view path) const;
+  [[nodiscard]] const Entry* folder(std::string_view path) const;
+
+  /// The files whose path differs from this one only in letter case, Unicode form or spaces around a name.
+  [[nodiscard]] std::vector<std::string_view> spelled_like(std::string_view path) const;
+  /// Up to `most` files whose name, without its extension, differs from `stem` only so.
+  [[nodiscard]] std::vector<std::string_view> with_stem(std::string_view stem, std::size_t most) const;
+
+ private:
+  /// Pairs of a key's hash and a position in `files_`. Made when first needed, which a healthy dataset seldom does.
+  struct Index {
+    std::once_flag made;
+    std::vector<std::pair<std::uint64_t, std::uint32_t>> pairs;
+  };
+  using Key = std::string (*)(std::string_view path);
+
+  std::vector<std::string_view> look_up(Index& index, Key key_of, const std::string& key, std::size_t most) const;
+
+  std::string root_;
+  std::string real_root_;
+  std::deque<std::string> names_;  ///< One block of paths for each folder, which the entries point into.
+  std::vector<Entry> files_;
+  std::vector<Entry> folders_;
+  mutable Index by_path_;
+  mutable Index by_stem_;
+};
+
+}  // namespace datavet

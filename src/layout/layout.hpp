@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "layout/file_tree.hpp"
+#include "model/dataset.hpp"
+#include "model/sample.hpp"
+#include "settings/settings.hpp"
+
+namespace datavet {
+
+/// Writes clean/ in the layout's own format.
+class CleanWriter {
+ public:
+  virtual ~CleanWriter() = default;
+  /// Is given every sample, in input order.
+  virtual void add(const Sample& sample, const Verdict& verdict) = 0;
+  virtual void finish() = 0;
+};
+
+/// An opened dataset.
+class Layout {
+ public:
+  virtual ~Layout() = default;
+
+  /// Fills a new Sample with the next record; false after the last. This is the serial step, so it does little.
+  virtual bool next(Sample& sample) = 0;
+  /// Parses the record and finds its files. Many threads call it at once.
+  virtual void complete(Sample& sample) const = 0;
+  /// The share of the records that `next` has passed, from 0 to 1.
+  [[nodiscard]] virtual double progress() const = 0;
+  [[nodiscard]] virtual std::unique_ptr<CleanWriter> writer(const std::string& folder) const = 0;
+
+  Dataset dataset;
+  std::shared_ptr<const FileTree> tree;
+  /// About whole files or the whole dataset. Complete once `next` has returned false.
+  Findings findings;
+};
+
+/// What the user pointed at.
+class Location {
+ public:
+  Location(const std::string& given, const Settings& chosen);
+
+  /// The listing of a folder, shared by the layouts that look at it in turn.
+  std::shared_ptr<const FileTree> tree(const std::string& root);
+
+  const Settings& settings;
+  std::string path;    ///< Absolute.
+  std::string folder;  ///< `path`, or the folder that holds it.
+  bool is_file = false;
+
+ private:
+  std::shared_ptr<const FileTree> last_tree_;
+};
+
+/// Recognises the layout, unless the settings name it. Throws an Error that says what was looked for.
+std::unique_ptr<Layout> open_dataset(const std::string& path, const Settings& settings);
+
+}  // namespace datavet

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "layout/file_tree.hpp"
+#include "model/sample.hpp"
+
+namespace datavet {
+
+/// An image that was found by listing the dataset.
+ImageFile image_at(const FileTree& tree, const FileTree::Entry& entry);
+
+/// What a loader puts around the paths in a manifest.
+struct PathFrame {
+  std::string base;    ///< The folder that they start from, as seen from the root.
+  std::string suffix;  ///< ".jpg", where the manifest holds only ids.
+};
+
+/// Finds the file that a record names, and adds it to the sample's images, with findings on how the path is written.
+/// A path that can only mean one file is repaired.
+ImageFile& locate(const FileTree& tree, const PathFrame& frame, const Value& written, std::string_view field,
+                  Sample& sample);
+
+/// The frame in which most of these paths, from a manifest in `folder`, name a file; nothing if there is none.
+std::optional<PathFrame> find_frame(const FileTree& tree, std::string_view folder, const std::vector<std::string>& paths);
+
+/// The nearest folder, from `folder` up, that holds the files which these paths name.
+std::string find_root(const std::string& folder, const std::vector<std::string>& paths);
+
+}  // namespace datavet

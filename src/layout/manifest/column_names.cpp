@@ -1,0 +1,62 @@
+#include "layout/manifest/column_names.hpp"
+
+#include "util/text.hpp"
+
+namespace datavet {
+namespace {
+
+/// Letter case, and what separates the words, make no difference.
+Rank rank_among(std::string_view name, std::initializer_list<std::string_view> names) {
+  std::string key = to_lower(name);
+  std::erase_if(key, [](char c) { return c == '_' || c == '-' || c == ' '; });
+  const auto* found = std::ranges::find(names, key);
+  return found == names.end() ? Rank() : Rank(found - names.begin());
+}
+
+}  // namespace
+
+bool is_file_name_key(std::string_view key) {
+  if (key.ends_with('s')) key.remove_suffix(1);
+  return key == "file_name" || key.ends_with("_file_name");
+}
+
+std::string_view image_column_of(std::string_view key) {
+  if (key.starts_with("file_name")) return key.ends_with('s') ? "images" : "image";
+  return key.substr(0, key.rfind("_file_name"));
+}
+
+Rank path_name_rank(std::string_view name) {
+  return rank_among(name, {"filename", "filenames", "imagepath", "image", "filepath", "imgpath", "imagefile",
+                           "imagefilename", "imagename", "img", "imgname", "file", "path", "fname", "images", "filepaths",
+                           "imagepaths", "photo", "picture", "imageid", "imgid", "id", "imageurl", "url"});
+}
+
+Rank label_name_rank(std::string_view name) {
+  return rank_among(name, {"label", "labels", "labelid", "labelids", "classid", "classidx", "classindex", "class",
+                           "classlabel", "finelabel", "categoryid", "target", "targets", "cls", "category", "classname",
+                           "classes"});
+}
+
+Rank quantity_name_rank(std::string_view name) {
+  return rank_among(name, {"score", "value", "rating", "age", "mos", "aestheticscore"});
+}
+
+Rank text_name_rank(std::string_view name) {
+  return rank_among(name, {"text", "prompt", "caption", "captions", "texts", "prompts", "editprompt", "instruction",
+                           "sentence", "sentences", "description"});
+}
+
+Rank box_name_rank(std::string_view name) { return rank_among(name, {"bbox", "bboxes", "boxes", "box"}); }
+
+Rank category_name_rank(std::string_view name) {
+  return rank_among(name, {"category", "categories", "categoryid", "categoryids", "label", "labels", "classid", "class",
+                           "classes", "classlabels", "name"});
+}
+
+bool is_mask_name(std::string_view name) {
+  const std::string lower = to_lower(name);
+  return contains(lower, "mask") || contains(lower, "segment") || lower.starts_with("seg") || lower.starts_with("label") ||
+         lower.starts_with("annotation") || lower.starts_with("gt");
+}
+
+}  // namespace datavet

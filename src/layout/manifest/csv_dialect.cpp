@@ -1,0 +1,102 @@
+#include "layout/manifest/csv_dialect.hpp"
+
+#include <map>
+
+#include "layout/manifest/column_names.hpp"
+#include "parse/csv.hpp"
+#include "util/text.hpp"
+
+namespace datavet {
+namespace {
+
+struct Row {
+  Frame frame;
+  std::vector<std::string> cells;
+};
+
+std::vector<Row> first_rows(const Manifest& manifest, char delimiter) {
+  constexpr std::size_t enough = 50;
+  LineWindow window(TextReader(File::open(manifest.absolute), manifest.encoding));
+  std::vector<Row> rows;
+  for (std::optional<Frame> frame; rows.size() < enough && (frame = next_csv_row(window, delimiter));) {
+    Row row{*frame};
+    for (const Cell& cell : split_csv_row(frame->text, delimiter).cells) row.cells.emplace_back(trim(cell.text));
+    if (std::ranges::any_of(row.cells, [](const std::string& cell) { return !cell.empty(); })) rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+bool names_an_image(const Row& row) { return std::ranges::any_of(row.cells, has_image_name); }
+
+bool names_a_path_column(const Row& row, const std::vector<std::string>& path_columns) {
+  return std::ranges::any_of(row.cells, [&](const std::string& cell) {
+    return path_name_rank(cell).has_value() || std::ranges::count(path_columns, cell) > 0;
+  });
+}
+
+/// The number of cells that most rows have, and how many have it.
+std::pair<std::size_t, std::size_t> usual_width(const std::vector<Row>& rows) {
+  std::map<std::size_t, std::size_t> counts;
+  for (const Row& row : rows) ++counts[row.cells.size()];
+  std::pair<std::size_t, std::size_t> usual{1, 0};
+  for (const auto& [width, count] : counts) {
+    if (count >= usual.second) usual = {width, count};
+  }
+  return usual;
+}
+
+/// Captions are full of commas, so an even width alone can mislead: a header that comes apart counts for more.
+auto fitness(const std::vector<Row>& rows, const std::vector<std::string>& path_columns) {
+  const auto [width, count] = usual_width(rows);
+  const bool header = std::ranges::any_of(rows, [&](const Row& row) {
+    return !names_an_image(row) && names_a_path_column(row, path_columns);
+  });
+  return std::pair(header, width > 1 ? count : 0);
+}
+
+std::vector<std::string> made_up_columns(const std::vector<Row>& rows, const Row& first) {
+  std::vector<std::string> columns;
+  for (const std::string& cell : first.cells) {
+    const std::size_t column = columns.size();
+    const bool has_spaces = std::ranges::any_of(rows, [&](const Row& row) {
+      return column < row.cells.size() && std::ranges::count(row.cells[column], ' ') > 1;
+    });
+    // With more columns than two, which one is the label would be a guess.
+    const std::string name = has_image_name(cell) ? "file_name" : has_spaces ? "text" : first.cells.size() == 2 ? "label" : "";
+    const bool usable = !name.empty() && std::ranges::count(columns, name) == 0;
+    columns.push_back(usable ? name : fmt::format("column_{}", column + 1));
+  }
+  return columns;
+}
+
+}  // namespace
+
+CsvDialect sniff_csv(const Manifest& manifest, const std::vector<std::string>& path_columns) {
+  CsvDialect dialect;
+  std::vector<Row> rows = first_rows(manifest, ',');
+  for (const char delimiter : {';', '\t', '|'}) {
+    auto other = first_rows(manifest, delimiter);
+    if (fitness(other, path_columns) <= fitness(rows, path_columns)) continue;
+    rows = std::move(other);
+    dialect.delimiter = delimiter;
+  }
+  if (rows.empty()) return dialect;
+
+  const auto first_data = std::ranges::find_if(rows, names_an_image);
+  const std::size_t width = usual_width(rows).first;
+  auto header = std::find_if(rows.begin(), first_data, [&](const Row& row) { return names_a_path_column(row, path_columns); });
+  if (header == first_data) {
+    header = std::find_if(rows.begin(), first_data, [&](const Row& row) {
+      return row.cells.size() == width && std::ranges::count(row.cells, "") <= (row.cells.front().empty() ? 1 : 0);
+    });
+  }
+  if (header == rows.end()) header = rows.begin();
+
+  for (auto title = rows.begin(); title != header; ++title) dialect.titles.add(title->frame.line);
+  dialect.first_line = header->frame.line;
+  dialect.columns = header == first_data ? made_up_columns(rows, *header) : header->cells;
+  if (header != first_data) dialect.header = header->frame;
+  return dialect;
+}
+
+}  // namespace datavet

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "layout/layout.hpp"
+#include "layout/manifest/schema.hpp"
+
+namespace datavet {
+
+/// The manifests of a dataset, each with what its first rows show.
+struct Manifests {
+  std::shared_ptr<const FileTree> tree;
+  std::vector<std::unique_ptr<Manifest>> files;
+  std::vector<ManifestSample> samples;
+};
+
+Manifests find_metadata(Location& location);
+Manifests find_other_manifests(Location& location);
+
+}  // namespace datavet

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "layout/locate.hpp"
+#include "model/sample.hpp"
+#include "parse/json_framer.hpp"
+
+namespace datavet {
+
+/// Changes to the columns that Hugging Face needs, made as each row is read.
+struct Rearrangement {
+  bool file_name_first = false;
+  std::vector<std::string> renamed;  ///< Each gets `renamed_suffix`.
+
+  static constexpr std::string_view renamed_suffix = "_original";
+};
+
+/// One pass over the rows of a manifest.
+class RowStream {
+ public:
+  virtual ~RowStream() = default;
+  virtual std::optional<Frame> next() = 0;
+  [[nodiscard]] virtual std::uint64_t bytes_read() const = 0;
+  /// After the last row: what was wrong with the file as a whole.
+  virtual void report_oddities(Findings& findings) const = 0;
+};
+
+/// A JSONL or CSV file.
+class Manifest {
+ public:
+  Manifest(const FileTree& tree, std::string_view relative, std::string fallback_encoding);
+  virtual ~Manifest() = default;
+
+  [[nodiscard]] virtual std::string_view format() const = 0;
+  [[nodiscard]] virtual std::unique_ptr<RowStream> rows() const = 0;
+  /// Parses `sample.record` into `sample.row`, mending the text first where its meaning is certain.
+  virtual void parse(Sample& sample) const = 0;
+  /// Whether Hugging Face reads the row after it has settled the types of the columns.
+  [[nodiscard]] virtual bool is_past_first_block(const Frame& row, std::uint64_t number) const = 0;
+  /// What stands before the rows in clean/.
+  [[nodiscard]] virtual std::string preamble() const { return {}; }
+
+  /// A sample that holds the row, not yet parsed.
+  void start_sample(Frame row, Sample& sample) const;
+
+  std::string path;  ///< From the root.
+  std::string absolute;
+  std::string encoding;
+  std::string split;
+  PathFrame frame;
+  Rearrangement rearrangement;
+  /// Whether Hugging Face would find it by its name.
+  bool is_metadata = false;
+  /// A .json file that holds one array of rows, as it should.
+  bool is_array_file = false;
+};
+
+std::unique_ptr<Manifest> open_jsonl(const FileTree& tree, std::string_view path, const std::string& encoding);
+/// `path_columns` helps to tell the header from a title above it.
+std::unique_ptr<Manifest> open_csv(const FileTree& tree, std::string_view path, const std::string& encoding,
+                                   const std::vector<std::string>& path_columns);
+
+/// Gives the sample a mended record, and keeps the one that was on disk.
+void mend_record(Sample& sample, std::string mended);
+
+/// Marks the sample as one that cannot be read.
+Finding& report_malformed(Sample& sample, std::string_view cause);
+
+}  // namespace datavet

@@ -1,0 +1,229 @@
+#include "layout/manifest/manifest_layout.hpp"
+
+#include "layout/class_list.hpp"
+#include "layout/hugging_face.hpp"
+#include "layout/manifest/column_names.hpp"
+#include "layout/manifest/discovery.hpp"
+#include "layout/manifest/roles.hpp"
+#include "model/splits.hpp"
+#include "settings/profile.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet {
+namespace {
+
+const Rule manifest_name{{
+    .id = "manifest-name",
+    .topic = Topic::hugging_face,
+    .severity = Severity::warning,
+    .finds = "A manifest that is nearly one for Hugging Face: named Metadata.jsonl or metadata.json, or without a "
+             "file_name column.",
+    .effect = "Hugging Face loads the images without their labels, or crashes.",
+    .cure = "Name the file metadata.jsonl or metadata.csv, and its path column file_name.",
+}};
+
+const Rule column_clash{{
+    .id = "column-clash",
+    .topic = Topic::hugging_face,
+    .severity = Severity::off,
+    .finds = "A column such as mask_file_name before file_name, or a column named image after it.",
+    .effect = "Hugging Face puts the picture in the wrong column, or replaces it.",
+    .cure = "Put file_name first, and rename the image column; clean/ does.",
+}};
+
+const Rule empty_manifest{{
+    .id = "empty-manifest",
+    .topic = Topic::manifests,
+    .severity = Severity::error,
+    .finds = "A manifest with no rows.",
+    .effect = "{loader} crashes, or the split has no samples.",
+    .cure = "Export the manifest again, or remove it.",
+}};
+
+using ManifestList = std::vector<std::unique_ptr<Manifest>>;
+
+class ManifestWriter : public CleanWriter {
+ public:
+  ManifestWriter(const ManifestList& manifests, std::string folder) : manifests_(manifests), folder_(std::move(folder)) {}
+
+  void add(const Sample& sample, const Verdict& verdict) override {
+    advance_to(sample.part);
+    if (verdict.quarantined) return;
+    if (is_array()) file_->write(std::exchange(has_rows_, true) ? ",\n" : "[\n");
+    file_->write(verdict.edits.empty() ? sample.record : apply_edits(sample.record, verdict.edits, sample.syntax));
+    if (!is_array()) file_->write(sample.ends_in_crlf ? "\r\n" : "\n");
+  }
+
+  void finish() override { advance_to(manifests_.size()); }
+
+ private:
+  [[nodiscard]] bool is_array() const { return manifests_[next_ - 1]->is_array_file; }
+
+  /// Manifests that have no rows are written on the way.
+  void advance_to(std::size_t part) {
+    for (; next_ <= part; ++next_) {
+      if (file_ && is_array()) file_->write(has_rows_ ? "\n]\n" : "[]\n");
+      if (file_) file_->close();
+      has_rows_ = false;
+      if (next_ == manifests_.size()) return;
+      const std::string path = join_path(folder_, manifests_[next_]->path);
+      make_folders(std::string(parent_of(path)));
+      file_.emplace(File::create(path));
+      file_->write(manifests_[next_]->preamble());
+    }
+  }
+
+  const ManifestList& manifests_;
+  std::string folder_;
+  std::size_t next_ = 0;
+  std::optional<BufferedFile> file_;
+  bool has_rows_ = false;
+};
+
+class ManifestLayout : public Layout {
+ public:
+  ManifestLayout(Manifests found, const Location& location) : manifests_(std::move(found.files)) {
+    tree = found.tree;
+    const Settings& settings = location.settings;
+    schema_ = find_schema(found.samples, settings, *tree, *manifests_.front());
+    const std::string& picture = schema_.paths.front().name;
+    const bool own_names = is_file_name_key(picture.substr(picture.rfind('.') + 1));
+    const bool hugging_face = manifests_.front()->is_metadata && own_names;
+
+    dataset.layout = manifests_.front()->format();
+    dataset.profile = load_profile(settings, hugging_face ? "huggingface" : "plain");
+    dataset.box_format = settings.box_format;
+    dataset.labels_are_quantities = schema_.labels_are_quantities;
+    dataset.has_texts = !schema_.texts.empty();
+    dataset.splits_share_columns = hugging_face;
+    dataset.lists_every_image = hugging_face || !location.is_file;
+    has_split_column_ = !hugging_face && found.samples.front().find("split") != nullptr;
+    const bool has_masks = std::ranges::any_of(schema_.paths, &PathColumn::is_mask);
+    if (!schema_.labels.empty() || !schema_.category.empty() || has_masks) {
+      const std::string& column = schema_.labels.empty() ? schema_.category : schema_.labels.front();
+      dataset.classes = declared_classes(settings, *tree, column, findings);
+    }
+    describe();
+
+    std::vector<std::string> paths;
+    for (std::size_t i = 0; i < manifests_.size(); ++i) {
+      Manifest& manifest = *manifests_[i];
+      paths.push_back(manifest.path);
+      total_bytes_ += File::open(manifest.absolute).size();
+      if (to_lower(name_of(manifest.path)).starts_with("metadata.") && !hugging_face) {
+        report(findings, manifest_name, "{}", manifest.is_metadata ? fmt::format("the paths are in {}, not 'file_name'", quote(picture))
+                                                                   : "Hugging Face does not look for a file of this name").at(manifest.path);
+      }
+      if (hugging_face && dataset.profile.reports(column_clash)) find_clashes(manifest, found.samples[i]);
+    }
+    if (hugging_face) check_split_guessing(*tree, paths, findings);
+  }
+
+  bool next(Sample& sample) override {
+    for (; part_ < manifests_.size(); ++part_) {
+      const Manifest& manifest = *manifests_[part_];
+      if (!rows_) {
+        rows_ = manifest.rows();
+        row_number_ = 0;
+        first_of_split_ = std::ranges::count(splits_, manifest.split) == 0;
+        if (first_of_split_) splits_.push_back(manifest.split);
+      }
+      if (auto row = rows_->next()) {
+        sample.part = part_;
+        sample.late = manifest.is_past_first_block(*row, row_number_++) || !first_of_split_;
+        manifest.start_sample(std::move(*row), sample);
+        return true;
+      }
+      if (row_number_ == 0) report(findings, empty_manifest, "the manifest is empty: it has no rows").at(manifest.path);
+      rows_->report_oddities(findings);
+      finished_bytes_ += rows_->bytes_read();
+      rows_.reset();
+    }
+    return false;
+  }
+
+  void complete(Sample& sample) const override {
+    const Manifest& manifest = *manifests_[sample.part];
+    manifest.parse(sample);
+    if (sample.broken) return salvage_picture(schema_, *tree, manifest, sample);
+    assign_roles(schema_, *tree, manifest, sample);
+    if (has_split_column_ && sample.split.empty()) sample.split = split_by_folder_or_name(sample.row["split"].text);
+  }
+
+  [[nodiscard]] double progress() const override {
+    return static_cast<double>(finished_bytes_ + (rows_ ? rows_->bytes_read() : 0)) / std::max<double>(total_bytes_, 1);
+  }
+
+  [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder) const override {
+    return std::make_unique<ManifestWriter>(manifests_, folder);
+  }
+
+ private:
+  void describe() {
+    const Manifest& first = *manifests_.front();
+    dataset.traits.push_back(manifests_.size() == 1 ? first.path : counted(manifests_.size(), "manifest"));
+    const auto add = [&](std::string_view role, const std::string& column) {
+      dataset.traits.push_back(fmt::format("{} in {}", role, quote(column)));
+    };
+    for (const PathColumn& column : schema_.paths) add(column.is_mask ? "masks" : "images", column.name);
+    if (first.frame.base != parent_of(first.path) || !first.frame.suffix.empty()) {
+      dataset.traits.push_back(fmt::format("found as {}", join_path(first.frame.base, "NAME" + first.frame.suffix)));
+    }
+    for (const std::string& column : schema_.labels) add("labels", column);
+    for (const std::string& column : schema_.texts) add("text", column);
+    if (!schema_.box.empty()) add("boxes", schema_.objects.empty() ? schema_.box : schema_.objects);
+  }
+
+  void find_clashes(Manifest& manifest, const ManifestSample& sample) {
+    const ColumnSample* file_name = sample.find("file_name");
+    for (const ColumnSample& column : sample.columns) {
+      if (column.key() != column.name || !is_file_name_key(column.name)) continue;
+      if (file_name != nullptr && &column < file_name && column.name.ends_with("_file_name")) {
+        report(findings, column_clash, "{} stands before 'file_name'", quote(column.name)).at(manifest.path).in(column.name).cured();
+        manifest.rearrangement.file_name_first = true;
+      }
+      const ColumnSample* rival = sample.find(image_column_of(column.name));
+      if (rival != nullptr && (rival > &column || manifest.rearrangement.file_name_first)) {
+        report(findings, column_clash, "the column {} stands after {}", quote(rival->name), quote(column.name))
+            .at(manifest.path).in(rival->name).cured();
+        manifest.rearrangement.renamed.push_back(rival->name);
+        follow_renaming(rival->name);
+      }
+    }
+  }
+
+  /// A renamed column is no longer where the schema expects it, and Hugging Face never opens it.
+  void follow_renaming(const std::string& name) {
+    std::erase_if(schema_.paths, [&](const PathColumn& column) { return column.name == name; });
+    for (auto* columns : {&schema_.labels, &schema_.texts}) {
+      std::ranges::replace(*columns, name, name + std::string(Rearrangement::renamed_suffix));
+    }
+  }
+
+  ManifestList manifests_;
+  Schema schema_;
+  bool has_split_column_ = false;
+  std::uint64_t total_bytes_ = 0;
+
+  std::uint32_t part_ = 0;
+  std::unique_ptr<RowStream> rows_;
+  std::uint64_t row_number_ = 0;
+  std::uint64_t finished_bytes_ = 0;
+  std::vector<std::string> splits_;
+  bool first_of_split_ = true;
+};
+
+std::unique_ptr<Layout> open_if_any(Manifests found, const Location& location) {
+  return found.files.empty() ? nullptr : std::make_unique<ManifestLayout>(std::move(found), location);
+}
+
+}  // namespace
+
+std::unique_ptr<Layout> open_metadata(Location& location) { return open_if_any(find_metadata(location), location); }
+
+std::unique_ptr<Layout> open_other_manifests(Location& location) {
+  return open_if_any(find_other_manifests(location), location);
+}
+
+}  // namespace datavet

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "layout/manifest/schema.hpp"
+
+namespace datavet {
+
+/// Fills a parsed sample's images, labels, texts and annotations from its row.
+void assign_roles(const Schema& schema, const FileTree& tree, const Manifest& manifest, Sample& sample);
+
+/// Looks in a row that cannot be read for the name of its picture, so that the file can be set aside with it.
+void salvage_picture(const Schema& schema, const FileTree& tree, const Manifest& manifest, Sample& sample);
+
+}  // namespace datavet

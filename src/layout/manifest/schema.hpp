@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "layout/manifest/manifest.hpp"
+#include "settings/settings.hpp"
+
+namespace datavet {
+
+/// What the first rows of a manifest show of one column. A nested one is named "a.b", through lists too.
+struct ColumnSample {
+  std::string name;
+  std::size_t rows = 0;  ///< That have a value for it.
+  std::size_t values = 0;
+  std::size_t numbers = 0;
+  std::size_t image_names = 0;
+  std::vector<std::string> texts;
+
+  [[nodiscard]] std::string_view key() const;
+};
+
+struct ManifestSample {
+  std::size_t rows = 0;
+  std::vector<ColumnSample> columns;  ///< In the order in which they first appear.
+
+  [[nodiscard]] const ColumnSample* find(std::string_view name) const;
+};
+
+ManifestSample sample_manifest(const Manifest& manifest, std::size_t most_rows);
+
+struct PathColumn {
+  std::string name;
+  bool is_mask = false;
+  bool required = true;
+};
+
+/// The role of each column, for all the manifests of a dataset.
+struct Schema {
+  std::vector<PathColumn> paths;  ///< The picture's comes first.
+  std::vector<std::string> labels;
+  bool labels_are_quantities = false;
+  std::vector<std::string> texts;
+  std::string objects;   ///< The column that holds the boxes and their classes; empty if the row itself does.
+  std::string box;       ///< The key of the boxes within it; empty if there are none.
+  std::string category;  ///< Likewise of their classes.
+};
+
+/// The column that holds the pictures' paths, if any does.
+const ColumnSample* find_path_column(const ManifestSample& sample, const Settings& settings);
+
+/// Throws an Error if the settings name a column that there is not.
+Schema find_schema(const std::vector<ManifestSample>& samples, const Settings& settings, const FileTree& tree,
+                   const Manifest& first);
+
+}  // namespace datavet

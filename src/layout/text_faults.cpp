@@ -1,0 +1,61 @@
+#include "layout/text_faults.hpp"
+
+#include "util/text.hpp"
+
+namespace datavet {
+namespace {
+
+const Rule byte_order_mark{{
+    .id = "byte-order-mark",
+    .topic = Topic::text_files,
+    .severity = Severity::error,
+    .finds = "A UTF-8 file that starts with a byte-order mark, as Notepad and Excel write it.",
+    .effect = "Hugging Face skips the mark. json.loads crashes on it, and other readers take it for part of the first "
+              "value.",
+    .cure = "Save the file as UTF-8 without a mark; clean/ has it so.",
+}};
+
+const Rule encoding_rule{{
+    .id = "encoding",
+    .topic = Topic::text_files,
+    .severity = Severity::error,
+    .finds = "A text file in UTF-16, UTF-32 or the encoding that --encoding names.",
+    .effect = "{loader} reads it as UTF-8, and fails.",
+    .cure = "Save the file as UTF-8; clean/ has it so.",
+}};
+
+const Rule undecodable_text{{
+    .id = "undecodable-text",
+    .topic = Topic::text_files,
+    .severity = Severity::error,
+    .finds = "Bytes that are not valid in the file's encoding.",
+    .effect = "{loader} fails to decode them.",
+    .cure = "Name the file's encoding with --encoding, and clean/ will hold it as UTF-8.",
+}};
+
+}  // namespace
+
+void report_encoding(Findings& findings, const Encoding& encoding, std::string_view source) {
+  if (!encoding.name.empty()) {
+    report(findings, encoding_rule, "the file is in {}, not UTF-8", encoding.name).at(source).cured();
+  } else if (encoding.has_bom) {
+    report(findings, byte_order_mark, "the file starts with a byte-order mark").at(source, 1).cured();
+  }
+}
+
+bool report_undecodable(Findings& findings, std::string_view text) {
+  if (is_utf8(text)) return false;
+  const std::string readings = legacy_readings(text);
+  report(findings, undecodable_text, "the text is not valid UTF-8{}{}", readings.empty() ? "" : "; it reads ", readings);
+  return true;
+}
+
+void report_passed_over(Findings& findings, const Rule& rule, const Occurrences& occurrences, std::string_view noun,
+                        std::string_view source) {
+  if (occurrences.count == 0) return;
+  report(findings, rule, "the file has {}{}", counted(occurrences.count, noun), occurrences.count > 1 ? ", the first here" : "")
+      .at(source, occurrences.first_line)
+      .cured();
+}
+
+}  // namespace datavet

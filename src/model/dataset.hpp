@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/rule.hpp"
+
+namespace datavet {
+
+struct Classes {
+  std::optional<std::int64_t> count;
+  std::vector<std::string> names;  ///< By index; empty if only the count is known.
+  std::string origin;              ///< The flag or file that they came from.
+
+  /// "2 ('dog')", or "2" if it has no name.
+  [[nodiscard]] std::string describe(std::int64_t index) const;
+};
+
+enum class BoxFormat : std::uint8_t {
+  unknown,
+  xywh,  ///< Left, top, width and height in pixels, as in COCO.
+  xyxy,  ///< Two corners in pixels, as in Pascal VOC.
+  yolo,  ///< Centre, width and height as shares of the picture.
+  xyxy_unit,  ///< Two corners as shares of the picture.
+  xywh_unit,  ///< Left, top, width and height as shares of the picture.
+};
+
+/// Bounds on pictures. 0 is no bound.
+struct Limits {
+  double min_side = 0;
+  double max_side = 0;
+  double min_aspect = 0;  ///< Width divided by height.
+  double max_aspect = 0;
+};
+
+/// How much each rule matters to one loader.
+struct Profile {
+  std::string name;
+  std::string loader;  ///< As messages name it.
+  std::map<const Rule*, Severity> severities;
+  Limits limits;
+
+  [[nodiscard]] Severity severity(const Rule& rule) const;
+  [[nodiscard]] bool reports(const Rule& rule) const { return severity(rule) != Severity::off; }
+  /// The rule's effect, with the loader's name in it.
+  [[nodiscard]] std::string effect(const Rule& rule) const;
+};
+
+/// What is known of a dataset before its samples are read.
+struct Dataset {
+  std::string root;  ///< Absolute.
+  std::string layout;
+  /// What was recognised, for a person: "metadata.jsonl", "labels in 'label'".
+  std::vector<std::string> traits;
+  Profile profile;
+  Classes classes;
+  BoxFormat box_format = BoxFormat::unknown;
+  /// The label column's name says that it is a quantity, such as "score".
+  bool labels_are_quantities = false;
+  bool has_texts = false;
+  /// One loader reads all the splits, and needs the same columns in each.
+  bool splits_share_columns = false;
+  /// An image on disk that no sample uses is worth a finding.
+  bool lists_every_image = false;
+};
+
+}  // namespace datavet

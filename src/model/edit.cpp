@@ -1,0 +1,44 @@
+#include "model/edit.hpp"
+
+#include <algorithm>
+
+#include "parse/csv.hpp"
+#include "util/text.hpp"
+
+namespace datavet {
+namespace {
+
+std::string spell(const Edit& edit, Syntax syntax) {
+  if (edit.kind != Edit::Kind::string || syntax == Syntax::text) return edit.text;
+  return syntax == Syntax::json ? json_quote(edit.text) : csv_quote(edit.text);
+}
+
+/// Takes away the comma after a removed item, or else the one before it. Returns where the record goes on.
+std::size_t remove_comma(std::string& before, std::string_view record, std::size_t after) {
+  const auto skip_spaces = [&](std::size_t at) { return std::min(record.find_first_not_of(" \t\r\n", at), record.size()); };
+  const std::size_t next = skip_spaces(after);
+  if (record.substr(next).starts_with(',')) return skip_spaces(next + 1);
+  const std::size_t last = before.find_last_not_of(" \t\r\n");
+  if (last != std::string::npos && before[last] == ',') before.resize(last);
+  return after;
+}
+
+}  // namespace
+
+std::string apply_edits(std::string_view record, std::vector<Edit> edits, Syntax syntax) {
+  std::ranges::stable_sort(edits, [](const Edit& a, const Edit& b) {
+    return a.span.begin != b.span.begin ? a.span.begin < b.span.begin : a.span.end > b.span.end;
+  });
+  std::string edited;
+  std::size_t at = 0;
+  for (const Edit& edit : edits) {
+    if (edit.span.begin < at) continue;
+    edited += record.substr(at, edit.span.begin - at);
+    edited += spell(edit, syntax);
+    at = edit.span.end;
+    if (edit.kind == Edit::Kind::removal && syntax != Syntax::text) at = remove_comma(edited, record, at);
+  }
+  return edited += record.substr(at);
+}
+
+}  // namespace datavet

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <vector>
+
+#include "model/edit.hpp"
+#include "model/rule.hpp"
+
+namespace datavet {
+
+/// One fault. For a sample's finding, a place that is left empty is filled in from the sample.
+struct Finding {
+  std::string rule;
+  std::string what;  ///< A clause without a full stop. The rule's effect follows it in the message.
+  std::string hint;  ///< Where it can be more exact than the rule's cure.
+  std::string source;
+  std::uint64_t line = 0;
+  std::string path;
+  std::string field;
+  /// Whether clean/ holds the cure.
+  bool repaired = false;
+  /// Only carries edits: the fault is reported once for the whole dataset.
+  bool quiet = false;
+  std::vector<Edit> edits;
+  /// Set from the profile, once the finding is judged.
+  Severity severity = Severity::off;
+
+  Finding& at(std::string_view file, std::uint64_t number = 0) {
+    source = file;
+    line = number;
+    return *this;
+  }
+  Finding& about(std::string_view file) {
+    path = file;
+    return *this;
+  }
+  Finding& in(std::string_view column) {
+    field = column;
+    return *this;
+  }
+  template <class... Args>
+  Finding& advise(fmt::format_string<Args...> format, Args&&... args) {
+    hint = fmt::format(format, std::forward<Args>(args)...);
+    return *this;
+  }
+  /// Says that the layout's reader or writer has cured it.
+  Finding& cured(bool is_cured = true) {
+    repaired = is_cured;
+    return *this;
+  }
+  /// A value that is not written in the record, such as a folder's name, has an empty span and stays unrepaired.
+  Finding& repair(Span span, std::string text, Edit::Kind kind = Edit::Kind::literal) {
+    if (span.empty()) return *this;
+    edits.push_back({span, std::move(text), kind});
+    return cured();
+  }
+
+  auto members() { return std::tie(rule, what, hint, source, line, path, field, repaired, quiet, edits); }
+};
+
+using Findings = std::vector<Finding>;
+
+template <class... Args>
+Finding& report(Findings& findings, const Rule& rule, fmt::format_string<Args...> what, Args&&... args) {
+  findings.push_back({.rule = std::string(rule.id), .what = fmt::format(what, std::forward<Args>(args)...)});
+  return findings.back();
+}
+
+/// For a sample's share in the repair of a fault that is reported once.
+inline Finding& repair_quietly(Findings& findings, const Rule& rule) {
+  findings.push_back({.rule = std::string(rule.id), .quiet = true});
+  return findings.back();
+}
+
+}  // namespace datavet

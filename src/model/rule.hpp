@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace datavet {
+
+enum class Severity : std::uint8_t { off, note, warning, error };
+
+std::string_view name(Severity severity);
+/// Throws an Error that lists the choices.
+Severity parse_severity(std::string_view word);
+
+/// The headings of the rules' manual, in its order.
+enum class Topic : std::uint8_t {
+  dataset,
+  files,
+  images,
+  labels,
+  boxes,
+  text,
+  columns,
+  text_files,
+  manifests,
+  hugging_face,
+};
+
+std::string_view name(Topic topic);
+
+/// All that is said about a rule, in findings, `datavet explain` and docs/rules.md. Each text is whole sentences.
+struct RuleText {
+  std::string_view id;
+  Topic topic;
+  /// For a hand-written loader. Profiles give the severities for the others.
+  Severity severity;
+  std::string_view finds;
+  /// What would happen in training. "{loader}" stands for the profile's loader.
+  std::string_view effect;
+  std::string_view cure;
+  /// The file's own bytes are bad, so it belongs in damaged.txt.
+  bool damages = false;
+};
+
+/// Defining a Rule, beside the code that reports it, is all that it takes to add one.
+struct Rule : RuleText {
+  explicit Rule(const RuleText& text);
+  Rule(const Rule&) = delete;
+  Rule& operator=(const Rule&) = delete;
+};
+
+/// By topic, then by id.
+const std::vector<const Rule*>& all_rules();
+
+/// Throws an Error that offers the nearest id.
+const Rule& find_rule(std::string_view id);
+
+}  // namespace datavet

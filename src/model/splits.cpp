@@ -1,0 +1,63 @@
+#include "model/splits.hpp"
+
+#include <array>
+
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet {
+namespace {
+
+constexpr std::string_view separators = "-._ 0123456789";
+
+std::string_view split_of_word(std::string_view word) {
+  if (is_one_of(word, {"train", "training"})) return "train";
+  if (is_one_of(word, {"validation", "valid", "dev", "val"})) return "validation";
+  return is_one_of(word, {"test", "testing", "eval", "evaluation"}) ? "test" : "";
+}
+
+std::vector<std::string_view> words_of(std::string_view name) {
+  std::vector<std::string_view> words;
+  for (std::size_t begin = 0; (begin = name.find_first_not_of(separators, begin)) != std::string_view::npos;) {
+    words.push_back(name.substr(begin, name.find_first_of(separators, begin) - begin));
+    begin += words.back().size();
+  }
+  return words;
+}
+
+void add_splits(std::string_view name, std::vector<std::string_view>& splits) {
+  for (const std::string_view word : words_of(name)) {
+    const std::string_view split = split_of_word(word);
+    if (!split.empty() && std::ranges::count(splits, split) == 0) splits.push_back(split);
+  }
+}
+
+}  // namespace
+
+std::vector<std::string_view> splits_in_name(std::string_view name) {
+  std::vector<std::string_view> splits;
+  add_splits(name, splits);
+  return splits;
+}
+
+std::vector<std::string_view> splits_in_folders(std::string_view path) {
+  std::vector<std::string_view> splits;
+  for (const std::string_view folder : split(parent_of(path), '/')) add_splits(folder, splits);
+  return splits;
+}
+
+std::string split_by_folder(std::string_view path) {
+  const auto splits = splits_in_folders(to_lower(path));
+  return std::string(splits.empty() ? "" : splits.front());
+}
+
+std::string split_by_folder_or_name(std::string_view path) { return split_by_folder(std::string(path) + "/."); }
+
+bool is_split_name(std::string_view name) {
+  const std::string lower = to_lower(name);
+  auto words = words_of(lower);
+  std::erase_if(words, [](std::string_view word) { return is_one_of(word, {"set", "split", "data", "images", "seg", "dir"}); });
+  return words.size() == 1 && !split_of_word(words.front()).empty();
+}
+
+}  // namespace datavet

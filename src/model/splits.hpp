@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The words that name splits, matched as Hugging Face matches them: in lower case, and bounded by '-', '.', '_', a
+// space, a digit or the edge of the name.
+namespace datavet {
+
+/// "train", "validation" and "test", for those that the name has a word for.
+std::vector<std::string_view> splits_in_name(std::string_view name);
+
+/// The same for all the folders of a path, its last name aside.
+std::vector<std::string_view> splits_in_folders(std::string_view path);
+
+/// The split that a file belongs to, going by its outermost folder that names one in any letter case; or empty.
+std::string split_by_folder(std::string_view path);
+
+/// The same, or else going by the file's own name, as in train.csv or instances_val2017.json.
+std::string split_by_folder_or_name(std::string_view path);
+
+/// Whether the name is a split's word and nothing more, bar a number or a word such as "set": "val2017", "test_set".
+bool is_split_name(std::string_view name);
+
+}  // namespace datavet

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/dataset.hpp"
+#include "model/finding.hpp"
+
+namespace datavet {
+
+struct RuleCount {
+  const Rule* rule = nullptr;
+  Severity severity = Severity::off;
+  std::uint64_t count = 0;
+  std::uint64_t repaired = 0;
+  std::uint64_t of_samples = 0;  ///< The others are about the whole dataset.
+  Findings examples;             ///< The first few.
+};
+
+struct SplitSize {
+  std::string name;
+  std::uint64_t samples = 0;
+  std::uint64_t kept = 0;
+};
+
+/// The outcome of a check.
+struct Summary {
+  bool passed = false;
+  /// It passed only through --max-quarantined.
+  bool forgiven = false;
+  /// No error of the whole dataset is left in clean/.
+  bool clean_is_fit = true;
+
+  Dataset dataset;
+  std::uint64_t samples = 0;
+  std::uint64_t kept = 0;
+  std::uint64_t quarantined = 0;
+  std::uint64_t repaired = 0;  ///< Kept samples with a repair.
+  std::vector<SplitSize> splits;
+  std::vector<RuleCount> rules;  ///< The most severe first, and of those the most frequent.
+
+  std::uint64_t images_to_leave_out = 0;
+  std::uint64_t damaged_images = 0;
+  /// Paths with a line break in them, which a list with one path on each line cannot hold.
+  std::uint64_t unlistable_images = 0;
+
+  /// For a dataset that a plain loop could read too: the rules that are errors under `plain`.
+  std::optional<std::vector<std::string>> plain_errors;
+  /// The rules that --fast left out.
+  std::vector<std::string> skipped_rules;
+  std::string out;  ///< Absolute.
+  double seconds = 0;
+
+  [[nodiscard]] std::uint64_t count(Severity severity) const {
+    std::uint64_t total = 0;
+    for (const RuleCount& rule : rules) total += rule.severity == severity ? rule.count : 0;
+    return total;
+  }
+};
+
+}  // namespace datavet

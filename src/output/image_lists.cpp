@@ -1,0 +1,64 @@
+#include "output/image_lists.hpp"
+
+#include <unordered_set>
+
+#include "util/hash.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+#include "util/wire.hpp"
+
+namespace datavet {
+namespace {
+
+bool is_listable(const ImageFile& image, const Sample& sample) {
+  if (image.is_mask || image.state == FileState::folder || !path_within("", image.path) || image.path.empty()) return false;
+  if (contains(image.path, "://") || image.path == sample.source) return false;
+  // A row may name any file at all, such as another manifest.
+  const bool named_as_image = image::format_of_name(name_of(image.path)) != image::Format::none || extension_of(image.path).empty();
+  return named_as_image || image.state == FileState::missing || image.facts.content == image::Content::image;
+}
+
+}  // namespace
+
+void ImageLists::add(const Sample& sample, const Verdict& verdict) {
+  for (const ImageFile& image : sample.images) {
+    if (!verdict.quarantined) {
+      needed_.push_back(hash64(image.path));
+      if (!image.link_target.empty()) needed_.push_back(hash64(image.link_target));
+    } else if (is_listable(image, sample)) {
+      const bool damaged = std::ranges::any_of(verdict.findings, [&](const Finding& finding) {
+        return finding.severity == Severity::error && finding.path == image.path && find_rule(finding.rule).damages;
+      });
+      candidates_.append(wire::encode(Candidate{image.path, image.link_target, damaged}));
+    }
+  }
+}
+
+void ImageLists::finish(Summary& summary) {
+  candidates_.finish_writing();
+  if (candidates_.size() > 0) std::ranges::sort(needed_);
+  BufferedFile quarantine(File::create(join_path(folder_, "quarantine.txt")));
+  BufferedFile damaged(File::create(join_path(folder_, "damaged.txt")));
+  std::unordered_set<std::uint64_t> listed;
+  std::string block;
+  for (std::uint64_t position = 0; candidates_.read(position, block);) {
+    const auto image = wire::decode<Candidate>(block);
+    const auto is_needed = [&](const std::string& path) { return std::ranges::binary_search(needed_, hash64(path)); };
+    // Through a linked folder, removing one path removes the file of the other.
+    if (is_needed(image.path) || is_needed(image.link_target) || !listed.insert(hash64(image.path)).second) continue;
+    if (image.path.find_first_of("\n\r") != std::string::npos) {
+      ++summary.unlistable_images;
+      continue;
+    }
+    // Such a name would be taken for an option, or lose its first letters.
+    const std::string line = (image.path[0] == '-' || is_space(image.path[0]) ? "./" : "") + image.path + "\n";
+    quarantine.write(line);
+    ++summary.images_to_leave_out;
+    if (image.damaged) damaged.write(line);
+    summary.damaged_images += image.damaged ? 1 : 0;
+  }
+  quarantine.close();
+  damaged.close();
+}
+
+}  // namespace datavet

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/sample.hpp"
+#include "model/summary.hpp"
+#include "util/spool.hpp"
+
+namespace datavet {
+
+/// quarantine.txt and damaged.txt. People hand these to `xargs rm`, so they hold nothing that a kept sample needs,
+/// which is known only after the last sample.
+class ImageLists {
+ public:
+  explicit ImageLists(std::string folder) : folder_(std::move(folder)), candidates_(folder_) {}
+
+  void add(const Sample& sample, const Verdict& verdict);
+  /// Writes both files, and counts their lines into the summary.
+  void finish(Summary& summary);
+
+ private:
+  struct Candidate {
+    std::string path;
+    std::string link_target;
+    bool damaged = false;
+
+    auto members() { return std::tie(path, link_target, damaged); }
+  };
+
+  std::string folder_;
+  Spool candidates_;
+  std::vector<std::uint64_t> needed_;
+};
+
+}  // namespace datavet

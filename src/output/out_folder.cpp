@@ -1,0 +1,129 @@
+#include "output/out_folder.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "model/result_names.hpp"
+#include "model/splits.hpp"
+#include "util/fail.hpp"
+#include "util/hash.hpp"
+#include "util/machine.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet {
+namespace {
+
+bool would_touch(const std::string& out, const std::string& dataset) {
+  const std::string real_dataset = real_path(dataset);
+  const std::string clean = real_path(join_path(out, "clean"));
+  return path_within(real_dataset, real_path(out)) || path_within(real_dataset, clean) || path_within(clean, real_dataset);
+}
+
+void move_file(const std::string& from, const std::string& to) {
+  if (rename(from.c_str(), to.c_str()) == 0) return;
+  make_folders(std::string(parent_of(to)));
+  if (rename(from.c_str(), to.c_str()) != 0) fail_errno("write", to);
+}
+
+/// Removes a file, and the folders between it and `top` that this leaves empty.
+void remove_file(const std::string& top, std::string_view name) {
+  const std::string path = join_path(top, name);
+  if (unlink(path.c_str()) != 0 && errno != ENOENT) fail_errno("replace", path);
+  for (name = parent_of(name); !name.empty() && rmdir(join_path(top, name).c_str()) == 0;) name = parent_of(name);
+}
+
+}  // namespace
+
+std::string enclosing_dataset(const std::string& root) {
+  std::string_view folder = root;
+  if (is_one_of(name_of(folder), {"images", "labels"}) && is_split_name(name_of(parent_of(folder)))) folder = parent_of(folder);
+  if (!is_split_name(name_of(folder)) || parent_of(folder) == "/") return root;
+  folder = parent_of(folder);
+  return std::string(name_of(folder) == "images" && parent_of(folder) != "/" ? parent_of(folder) : folder);
+}
+
+std::string choose_out_folder(const std::string& requested, const std::string& root) {
+  if (!requested.empty()) {
+    if (!would_touch(requested, root)) return requested;
+    fail("--out: {} and the dataset overlap, and loaders would take the results for data; choose a folder outside {}",
+         display_path(requested), root);
+  }
+  const std::string whole = enclosing_dataset(root);
+  std::string here = absolute_path("datavet-out");
+  if (!would_touch(here, whole) && access((is_folder(here) ? here : absolute_path(".")).c_str(), W_OK) == 0) return here;
+  std::string state = join_path(xdg_folder("XDG_STATE_HOME", ".local/state"),
+                                fmt::format("{}-{:08x}", name_of(root).substr(0, 100), hash64(real_path(root)) >> 32));
+  if (would_touch(state, root)) fail("the usual places for results are inside the dataset; choose one with --out");
+  return state;
+}
+
+OutFolder::OutFolder(std::string path)
+    : path_(std::move(path)), staging_(join_path(path_, staging_name)), made_folder_(!is_folder(path_)) {
+  make_folders(path_);
+  lock_ = Descriptor(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!lock_) fail_errno("open", path_);
+  // Where the file system has no locks, the run goes on without one.
+  if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    fail("another datavet is writing to {}; give this one another --out", display_path(path_));
+  }
+  if (const std::string ledger = join_path(path_, ledger_name); is_file(ledger)) {
+    const std::string names = read_file(ledger, SIZE_MAX);
+    for (const std::string_view name : split(names, '\0')) {
+      const bool ours = normalise_path(name) == name && is_result_name(name.substr(0, name.find('/')));
+      if (ours) ledger_.emplace(name);
+    }
+  }
+  for (const std::string_view name : result_names) refuse_if_foreign(std::string(name));
+  std::error_code ignored;
+  std::filesystem::remove_all(staging_, ignored);
+  make_folders(staging_);
+}
+
+OutFolder::~OutFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(staging_, ignored);
+  if (made_folder_) rmdir(path_.c_str());
+}
+
+void OutFolder::refuse_if_foreign(const std::string& name) const {
+  const std::string path = join_path(path_, name);
+  struct stat status {};
+  if (ledger_.contains(name) || lstat(path.c_str(), &status) != 0) return;
+  fail("{} is in the way, and datavet did not write it; move it, or choose another --out", display_path(path));
+}
+
+void OutFolder::write_ledger(const std::set<std::string>& names) const {
+  std::string text;
+  for (const std::string& name : names) (text += name) += '\0';
+  write_new_file(join_path(staging_, ledger_name), text);
+  move_file(join_path(staging_, ledger_name), join_path(path_, ledger_name));
+}
+
+void OutFolder::commit() {
+  const std::string summary = "summary.json";
+  std::set<std::string> staged;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(staging_)) {
+    if (!entry.is_directory()) staged.insert(entry.path().string().substr(staging_.size() + 1));
+  }
+  for (const std::string& name : staged) refuse_if_foreign(name);
+
+  // Until the end the ledger holds the files of both runs, so that a kill leaves none that the next run must refuse.
+  ledger_.insert(staged.begin(), staged.end());
+  write_ledger(ledger_);
+  remove_file(path_, summary);
+  for (const std::string& name : ledger_) {
+    if (!staged.contains(name)) remove_file(path_, name);
+  }
+  for (const std::string& name : staged) {
+    if (name != summary) move_file(join_path(staging_, name), join_path(path_, name));
+  }
+  if (ledger_.size() > staged.size()) write_ledger(staged);
+  if (staged.contains(summary)) move_file(join_path(staging_, summary), join_path(path_, summary));
+}
+
+}  // namespace datavet

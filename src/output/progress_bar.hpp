@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "output/terminal.hpp"
+
+namespace datavet {
+
+/// One line on stderr that is redrawn, and erased at the end. Where stderr is no terminal, it shows nothing.
+class ProgressBar {
+ public:
+  ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  /// `share` is the part of the step that is done, from 0 to 1.
+  void show(std::string_view step, std::uint64_t samples, double share);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Terminal terminal_;
+  std::string step_;
+  Clock::time_point started_ = Clock::now();
+  Clock::time_point last_call_ = started_;
+  Clock::time_point drawn_ = started_;
+  bool visible_ = false;
+};
+
+}  // namespace datavet

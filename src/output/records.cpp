@@ -1,0 +1,82 @@
+#include "output/records.hpp"
+
+#include "util/json_text.hpp"
+
+namespace datavet {
+namespace {
+
+/// Puts each member of the outermost object on a line of its own, for people who open the file.
+std::string one_member_a_line(std::string_view json) {
+  std::string text;
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < json.size(); ++at) {
+    const char c = json[at];
+    if (!in_string && (c == '}' || c == ']') && --depth == 0) text += '\n';
+    text += c;
+    if (in_string && c == '\\') text += json[++at];
+    in_string = in_string != (c == '"');
+    if (!in_string && (c == '{' || c == '[') && ++depth == 1) text += "\n  ";
+    if (!in_string && c == ',' && depth == 1) text += "\n ";
+  }
+  return text + "\n";
+}
+
+}  // namespace
+
+std::string message_of(const Finding& finding, const Profile& profile) {
+  std::string message = finding.what + ". " + profile.effect(find_rule(finding.rule));
+  if (message[0] >= 'a' && message[0] <= 'z') message[0] += 'A' - 'a';
+  return message;
+}
+
+std::string hint_of(const Finding& finding) { return finding.hint.empty() ? std::string(find_rule(finding.rule).cure) : finding.hint; }
+
+std::string finding_line(const Finding& finding, const Profile& profile) {
+  JsonObject object;
+  object.text("rule", finding.rule).text("severity", name(finding.severity)).text("message", message_of(finding, profile));
+  object.text("hint", hint_of(finding)).value("repaired", finding.repaired).text_if_any("source", finding.source);
+  if (finding.line > 0) object.value("line", finding.line);
+  return object.text_if_any("path", finding.path).text_if_any("field", finding.field).line();
+}
+
+std::string quarantine_line(const Sample& sample, const Verdict& verdict) {
+  std::vector<std::string> rules;
+  for (const Finding& finding : verdict.findings) {
+    if (finding.severity == Severity::error && std::ranges::count(rules, finding.rule) == 0) rules.push_back(finding.rule);
+  }
+  const auto text_or_null = [](const std::string& text) { return text.empty() ? "null" : json_quote(text); };
+  return JsonObject()
+      .raw("source", text_or_null(sample.source))
+      .raw("line", sample.line > 0 ? std::to_string(sample.line) : "null")
+      .raw("path", text_or_null(sample.images.empty() ? "" : sample.images.front().path))
+      .texts("rules", rules)
+      .text("record", sample.original.empty() ? sample.record : sample.original)
+      .line();
+}
+
+std::string summary_json(const Summary& summary) {
+  JsonObject findings;
+  JsonObject severities;
+  for (const RuleCount& rule : summary.rules) {
+    findings.value(rule.rule->id, rule.count);
+    severities.text(rule.rule->id, name(rule.severity));
+  }
+  JsonObject splits;
+  for (const SplitSize& split : summary.splits) {
+    splits.raw(split.name.empty() ? "all" : split.name, JsonObject().value("samples", split.samples).value("kept", split.kept).json());
+  }
+  const Dataset& dataset = summary.dataset;
+  JsonObject object;
+  object.value("format_version", summary_format_version).text("datavet_version", DATAVET_VERSION).value("passed", summary.passed);
+  object.text("layout", dataset.layout).text("profile", dataset.profile.name).text("root", dataset.root).text("out", summary.out);
+  object.value("samples", summary.samples).value("kept", summary.kept).value("quarantined", summary.quarantined);
+  object.value("repaired", summary.repaired).value("clean_is_fit", summary.clean_is_fit);
+  object.value("errors", summary.count(Severity::error)).value("warnings", summary.count(Severity::warning));
+  object.value("notes", summary.count(Severity::note)).raw("findings", findings.json()).raw("severities", severities.json());
+  object.raw("num_classes", dataset.classes.count ? std::to_string(*dataset.classes.count) : "null");
+  object.texts("classes", dataset.classes.names).raw("splits", splits.json()).texts("skipped_rules", summary.skipped_rules);
+  return one_member_a_line(object.raw("seconds", fmt::format("{:.3f}", summary.seconds)).json());
+}
+
+}  // namespace datavet

@@ -1,0 +1,39 @@
+#include "output/terminal.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "util/fail.hpp"
+#include "util/machine.hpp"
+
+namespace datavet {
+
+Terminal Terminal::of(int descriptor) {
+  Terminal terminal{.interactive = isatty(descriptor) != 0 && environment("TERM") != "dumb"};
+  const auto is_set = [](const char* name) { return !environment(name).empty() && environment(name) != "0"; };
+  terminal.colour = environment("NO_COLOR").empty() && (terminal.interactive || is_set("FORCE_COLOR") || is_set("CLICOLOR_FORCE"));
+  winsize size{};
+  if (ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) terminal.width = std::clamp<std::size_t>(size.ws_col, 40, 140);
+  return terminal;
+}
+
+std::string Terminal::paint(std::string_view code, std::string_view text) const {
+  return colour ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
+}
+
+std::string Terminal::as(Severity severity, std::string_view text) const {
+  return paint(severity == Severity::error ? "1;31" : severity == Severity::warning ? "1;33" : "1;36", text);
+}
+
+void print(std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t count = write(STDOUT_FILENO, text.data(), text.size());
+    if (count < 0 && errno == EPIPE) return;
+    if (count < 0 && errno != EINTR) fail_errno("write", "to stdout");
+    if (count > 0) text.remove_prefix(count);
+  }
+}
+
+}  // namespace datavet

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/rule.hpp"
+
+namespace datavet {
+
+/// What a stream can show.
+struct Terminal {
+  bool interactive = false;
+  bool colour = false;
+  std::size_t width = 120;
+
+  /// Colour follows NO_COLOR, and FORCE_COLOR or CLICOLOR_FORCE.
+  static Terminal of(int descriptor);
+
+  [[nodiscard]] std::string bold(std::string_view text) const { return paint("1", text); }
+  [[nodiscard]] std::string faint(std::string_view text) const { return paint("2", text); }
+  [[nodiscard]] std::string good(std::string_view text) const { return paint("1;32", text); }
+  [[nodiscard]] std::string as(Severity severity, std::string_view text) const;
+
+ private:
+  [[nodiscard]] std::string paint(std::string_view code, std::string_view text) const;
+};
+
+/// Writes to stdout. A reader that has gone, as after `| head`, is no fault; a full disk throws an Error.
+void print(std::string_view text);
+
+}  // namespace datavet

@@ -1,0 +1,6 @@
+# The three passes of a check: observe, survey and judge.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+datavet_library(pipeline
+  SOURCES ${sources}
+  USES datavet_layout datavet_rules datavet_output
+  PRIVATE datavet_worker TBB::tbb)

@@ -1,0 +1,108 @@
+#include <mutex>
+#include <set>
+
+#include "output/image_lists.hpp"
+#include "output/records.hpp"
+#include "pipeline/batches.hpp"
+#include "pipeline/passes.hpp"
+#include "rules/judge.hpp"
+#include "rules/tally.hpp"
+#include "settings/profile.hpp"
+#include "util/path.hpp"
+
+namespace datavet {
+namespace {
+
+/// The rules that would be errors for a hand-written loader. Any number of threads may add to it.
+class PlainErrors {
+ public:
+  explicit PlainErrors(Settings settings) {
+    settings.rules = "plain";
+    plain_ = load_profile(settings, "plain");
+  }
+
+  void add(const Findings& findings) {
+    for (const Finding& finding : findings) {
+      if (plain_.severity(find_rule(finding.rule)) != Severity::error) continue;
+      const std::lock_guard lock(mutex_);
+      rules_.insert(finding.rule);
+    }
+  }
+
+  [[nodiscard]] std::vector<std::string> rules() const { return {rules_.begin(), rules_.end()}; }
+
+ private:
+  Profile plain_;
+  std::mutex mutex_;
+  std::set<std::string> rules_;
+};
+
+}  // namespace
+
+Survey survey(const Spool& spool, const Dataset& dataset, const Settings& settings, const ProgressListener& progress) {
+  Survey surveyed;
+  replay(spool, settings.jobs, [](Batch& /*decoded is enough*/) {}, [&](Batch& batch) {
+    for (const Sample& sample : batch.samples) surveyed.add(sample);
+    progress("Surveying", surveyed.samples, batch.share);
+  });
+  surveyed.settle(dataset, settings);
+  return surveyed;
+}
+
+Summary judge_all(const Spool& spool, const Layout& layout, const Settings& settings, const Survey& surveyed,
+                  const std::string& folder, const ProgressListener& progress) {
+  const Context context{layout.dataset, settings, surveyed};
+  const Profile& profile = layout.dataset.profile;
+  Summary summary{.dataset = layout.dataset};
+  PlainErrors plain_errors(settings);
+  BufferedFile findings_file(File::create(join_path(folder, "findings.jsonl")));
+  BufferedFile quarantine_file(File::create(join_path(folder, "quarantine.jsonl")));
+  ImageLists lists(folder);
+  const auto clean = layout.writer(join_path(folder, "clean"));
+
+  const auto add_for_dataset = [&](Findings findings) {
+    plain_errors.add(findings);
+    findings = weigh(profile, std::move(findings));
+    tally_dataset(summary, findings);
+    for (const Finding& finding : findings) findings_file.write(finding_line(finding, profile));
+  };
+  add_for_dataset(layout.findings);
+  add_for_dataset(examine_dataset(context));
+
+  const auto work = [&](Batch& batch) {
+    batch.verdicts.clear();
+    for (Sample& sample : batch.samples) {
+      Findings findings = examine(context, sample);
+      plain_errors.add(findings);
+      batch.verdicts.push_back(judge(profile, sample, std::move(findings)));
+    }
+  };
+  replay(spool, settings.jobs, work, [&](Batch& batch) {
+    for (std::size_t i = 0; i < batch.samples.size(); ++i) {
+      const Sample& sample = batch.samples[i];
+      const Verdict& verdict = batch.verdicts[i];
+      tally_sample(summary, sample, verdict);
+      for (const Finding& finding : verdict.findings) findings_file.write(finding_line(finding, profile));
+      if (verdict.quarantined) quarantine_file.write(quarantine_line(sample, verdict));
+      lists.add(sample, verdict);
+      clean->add(sample, verdict);
+    }
+    progress("Judging", summary.samples, batch.share);
+  });
+
+  for (const FileTree::Entry& file : layout.tree->files()) {
+    if (!layout.dataset.lists_every_image || summary.samples == 0) break;
+    if (!surveyed.files.is_used(file.path) && has_image_name(file.path) && !is_hidden(file.path)) {
+      add_for_dataset(examine_unlisted(file.path));
+    }
+  }
+  clean->finish();
+  lists.finish(summary);
+  findings_file.close();
+  quarantine_file.close();
+  close_tally(summary, settings);
+  if (layout.dataset.splits_share_columns && settings.rules.empty()) summary.plain_errors = plain_errors.rules();
+  return summary;
+}
+
+}  // namespace datavet

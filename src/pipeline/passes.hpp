@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "layout/layout.hpp"
+#include "model/summary.hpp"
+#include "rules/survey.hpp"
+#include "util/spool.hpp"
+
+// A verdict can depend on later samples, so a check goes over them three times, and only the first reads the dataset.
+namespace datavet {
+
+/// Is told the step, the samples that it has done, and which share of the step they are.
+using ProgressListener = std::function<void(std::string_view step, std::uint64_t samples, double share)>;
+
+/// Reads every sample and probes its images, into the spool in input order.
+void observe(Layout& layout, const Settings& settings, Spool& spool, const ProgressListener& progress);
+
+Survey survey(const Spool& spool, const Dataset& dataset, const Settings& settings, const ProgressListener& progress);
+
+/// Judges the dataset and each sample, and writes all the results but the summary into `folder`.
+Summary judge_all(const Spool& spool, const Layout& layout, const Settings& settings, const Survey& surveyed,
+                  const std::string& folder, const ProgressListener& progress);
+
+}  // namespace datavet

@@ -1,0 +1,36 @@
+#include "rules/box_geometry.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace datavet {
+
+std::string_view name(BoxFormat format) {
+  constexpr std::array<std::string_view, 6> names{"auto", "xywh", "xyxy", "yolo", "xyxy-unit", "xywh-unit"};
+  return names[static_cast<std::size_t>(format)];
+}
+
+Corners corners_of(std::span<const double> box, BoxFormat format) {
+  if (format == BoxFormat::xyxy || format == BoxFormat::xyxy_unit) return {box[0], box[1], box[2], box[3]};
+  if (format != BoxFormat::yolo) return {box[0], box[1], box[0] + box[2], box[1] + box[3]};
+  return {box[0] - box[2] / 2, box[1] - box[3] / 2, box[0] + box[2] / 2, box[1] + box[3] / 2};
+}
+
+bool is_inside(const Corners& corners, BoxFormat format, const ImageFile* picture) {
+  const auto fits = [&](double width, double height, double least_slack) {
+    const double across = std::max(least_slack, width / 100);
+    const double down = std::max(least_slack, height / 100);
+    return corners.left >= -across && corners.top >= -down && corners.right <= width + across && corners.bottom <= height + down;
+  };
+  if (!is_in_pixels(format)) return fits(1, 1, 0.0101);
+  if (picture == nullptr || !picture->has_size()) return true;
+  const image::Facts& facts = picture->facts;
+  return fits(facts.width, facts.height, 2) || (facts.orientation >= 5 && fits(facts.height, facts.width, 2));
+}
+
+bool looks_normalised(std::span<const double> box) {
+  return std::ranges::all_of(box, [](double number) { return std::abs(number) <= 1.01; }) &&
+         std::ranges::any_of(box, [](double number) { return number != std::floor(number); });
+}
+
+}  // namespace datavet

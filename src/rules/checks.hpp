@@ -1,0 +1,46 @@
+#pragma once
+
+#include "rules/judge.hpp"
+
+// The checks that `judge` runs, one file for each topic. A check reports all that it sees; the profile then decides
+// what matters.
+namespace datavet {
+
+void check_files(const Context& context, const Sample& sample, Findings& findings);
+void check_image(const Context& context, const Sample& sample, const ImageFile& file, Findings& findings);
+void check_labels(const Context& context, const Sample& sample, Findings& findings);
+void check_annotations(const Context& context, const Sample& sample, Findings& findings);
+void check_texts(const Context& context, const Sample& sample, Findings& findings);
+void check_columns(const Context& context, const Sample& sample, Findings& findings);
+
+void check_all_labels(const Context& context, Findings& findings);
+void check_all_annotations(const Context& context, Findings& findings);
+void check_all_texts(const Context& context, Findings& findings);
+void check_all_columns(const Context& context, Findings& findings);
+
+// Parts that several topics share.
+
+/// Checks one class, as an index or a name according to `spread`. `noun` is "the label" or "the class".
+void check_class(const Context& context, const LabelSpread& spread, const Value& value, std::string_view noun,
+                 Findings& findings);
+
+/// Reports a class index that the loss cannot take. Returns whether the loss counts or skips it without a crash.
+bool check_range(const Context& context, const LabelSpread& spread, std::int64_t index, std::string_view noun,
+                 Findings& findings);
+
+/// Whether the loss skips this label.
+bool is_ignored(const Settings& settings, std::int64_t label);
+
+/// Reports NaN or infinity in a sample, and returns whether the number is finite.
+bool check_finite(double number, std::string_view subject, Findings& findings);
+
+/// Reports a number that the precision cannot hold.
+void check_overflow(const Context& context, const Value& value, std::string_view subject, Findings& findings);
+
+/// Reports a word in a CSV cell that pandas takes for a missing value.
+void check_missing_word(const Value& value, Findings& findings);
+
+/// Gives a field, and a line if it is not 0, to the findings from position `first` on.
+void place_findings(Findings& findings, std::size_t first, std::string_view field, std::uint64_t line = 0);
+
+}  // namespace datavet

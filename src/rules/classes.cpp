@@ -1,0 +1,140 @@
+#include <cmath>
+
+#include "rules/checks.hpp"
+#include "rules/label_rules.hpp"
+#include "util/text.hpp"
+
+// One class, given as an index or as a name.
+namespace datavet {
+
+const Rule missing_label{{
+    .id = "missing-label",
+    .topic = Topic::labels,
+    .severity = Severity::error,
+    .finds = "A sample whose label is absent, null or empty.",
+    .effect = "{loader} passes None on, and collation crashes.",
+    .cure = "Label the sample, or remove it.",
+}};
+
+const Rule label_type{{
+    .id = "label-type",
+    .topic = Topic::labels,
+    .severity = Severity::error,
+    .finds = "A label of another type than the others, such as 2.0, \"2\", 1.5 or true among class indices.",
+    .effect = "{loader} crashes or changes the type of the whole column, and the loss refuses it.",
+    .cure = "Write labels of one type; clean/ does where the meaning is certain.",
+}};
+
+namespace {
+
+using Kind = Value::Kind;
+
+constexpr std::int64_t pytorch_ignore_index = -100;
+
+const Rule out_of_range{{
+    .id = "label-out-of-range",
+    .topic = Topic::labels,
+    .severity = Severity::error,
+    .finds = "A class index below 0, or not below the number of classes.",
+    .effect = "On a GPU the loss stops with 'device-side assert triggered'; Ultralytics drops the image.",
+    .cure = "Correct the label, or the number of classes.",
+}};
+
+const Rule undeclared_ignore{{
+    .id = "undeclared-ignore-index",
+    .topic = Topic::labels,
+    .severity = Severity::warning,
+    .finds = "The label -100, PyTorch's default ignore index, when --ignore-index is not given.",
+    .effect = "Cross-entropy skips it; one_hot and embeddings crash on it.",
+    .cure = "If it is meant, pass --ignore-index -100.",
+}};
+
+const Rule unknown_class{{
+    .id = "unknown-class",
+    .topic = Topic::labels,
+    .severity = Severity::error,
+    .finds = "A class name or id that is not among the declared ones.",
+    .effect = "Looking up its index crashes, or the sample is trained on as a class that is never scored.",
+    .cure = "Correct it, or declare the class; clean/ corrects letter case and spaces.",
+}};
+
+/// The declared class that a name can only mean.
+std::optional<std::int64_t> index_of(const Classes& classes, const LabelSpread& spread, const std::string& name) {
+  const auto [first, last] = spread.declared.equal_range(fold(trim(name)));
+  const auto exact = std::find_if(first, last, [&](const auto& known) { return classes.names[known.second] == name; });
+  if (exact != last) return exact->second;
+  return first != last && std::next(first) == last ? std::optional(first->second) : std::nullopt;
+}
+
+void check_name(const Context& context, const LabelSpread& spread, const Value& value, std::string_view noun, Findings& findings) {
+  const Classes& classes = context.dataset.classes;
+  const auto index = index_of(classes, spread, value.text);
+  if (!value.is_text()) {
+    Finding& finding = report(findings, label_type, "{} is {}, and the others are names", noun, show(value));
+    if (index) finding.repair(value.span, classes.names[*index], Edit::Kind::string);
+  } else if (!classes.names.empty() && !index) {
+    // Spelling out the nearest of a great many names, for each of a great many rows, would take hours.
+    const auto meant = classes.names.size() <= 2000 ? nearest(value.text, classes.names) : std::nullopt;
+    Finding& finding = report(findings, unknown_class, "{} {} is not among those of {}", noun, quote(value.text), classes.origin);
+    if (meant) finding.advise("Correct it, or declare the class; the nearest name is {}.", quote(*meant));
+  } else if (index && classes.names[*index] != value.text) {
+    report(findings, unknown_class, "{} {} is spelled {} in {}", noun, quote(value.text), quote(classes.names[*index]), classes.origin)
+        .repair(value.span, classes.names[*index], Edit::Kind::string);
+  } else {
+    check_missing_word(value, findings);
+  }
+}
+
+void check_index(const Context& context, const LabelSpread& spread, const Value& value, std::string_view noun, Findings& findings) {
+  auto index = value.whole_number();
+  if (!index && value.is(Kind::string)) index = index_of(context.dataset.classes, spread, value.text);
+  if (!index && value.is(Kind::real) && value.number == std::floor(value.number)) {
+    report(findings, out_of_range, "{} {} is out of range for any model", noun, show(value));
+  } else if (!index) {
+    Finding& finding = report(findings, label_type, "{} is {}, not a whole number", noun, show(value));
+    if (value.is(Kind::real) && noun == "the label") finding.advise("Correct it; if labels are measurements, pass --task regression.");
+  } else if (check_range(context, spread, *index, noun, findings) && !value.is(Kind::integer)) {
+    report(findings, label_type, "{} is {}, {}, not the integer {}", noun, show(value), describe(value.kind), *index)
+        .repair(value.span, std::to_string(*index));
+  }
+}
+
+}  // namespace
+
+bool is_ignored(const Settings& settings, std::int64_t label) {
+  return settings.ignore_index_declared ? settings.ignore_index == label : label == pytorch_ignore_index;
+}
+
+bool check_range(const Context& context, const LabelSpread& spread, std::int64_t index, std::string_view noun, Findings& findings) {
+  const Classes& classes = context.dataset.classes;
+  if (is_ignored(context.settings, index)) {
+    if (!context.settings.ignore_index_declared) report(findings, undeclared_ignore, "{} is -100, and no ignore index is declared", noun);
+    return true;
+  }
+  if (index >= 0 && (!classes.count || index < *classes.count || (spread.one_based && index == *classes.count))) return true;
+
+  const std::string range = !classes.count ? "classes count from 0"
+                                           : fmt::format("{} gives {}, 0 to {}", classes.origin, counted(*classes.count, "class"), *classes.count - 1);
+  Finding& finding = report(findings, out_of_range, "{} {} is out of range: {}", noun, index, range);
+  if (index == 255 || index == -1 || index == pytorch_ignore_index) {
+    finding.advise("If {0} means 'ignore', give the loss ignore_index={0} and pass --ignore-index {0}; otherwise correct it.", index);
+  } else if (index == classes.count && !spread.values.contains(0)) {
+    finding.advise("No label is 0, so they may count from 1; if so, subtract 1 from each.");
+  }
+  return false;
+}
+
+void check_class(const Context& context, const LabelSpread& spread, const Value& value, std::string_view noun, Findings& findings) {
+  const bool by_name = spread.kind == LabelKind::name || spread.kind == LabelKind::names;
+  if (value.is_missing() || (value.is(Kind::string) && trim(value.text).empty())) {
+    report(findings, missing_label, "{} is {}", noun, value.is(Kind::string) ? "empty" : show(value));
+  } else if (!(by_name && value.untyped) && !check_finite(value.number, noun, findings)) {
+    return;
+  } else if (by_name) {
+    check_name(context, spread, value, noun, findings);
+  } else {
+    check_index(context, spread, value, noun, findings);
+  }
+}
+
+}  // namespace datavet

@@ -1,0 +1,95 @@
+#include "rules/column_survey.hpp"
+
+#include <cmath>
+
+#include "util/text.hpp"
+
+namespace datavet {
+namespace {
+
+using Kind = Value::Kind;
+
+const std::string item_key(Column::item_key);
+
+/// NaN is often written for a missing value of any type, and an integer past 64 bits is parsed as a float. Neither
+/// says what type the column is meant to have.
+bool is_out_of_type(const Value& value) {
+  if (!value.is(Kind::real)) return false;
+  return !std::isfinite(value.number) || (std::abs(value.number) >= 0x1p63 && value.text.find_first_of(".eE") == std::string::npos);
+}
+
+/// 2024-01-31, with or without a time.
+bool looks_like_date(std::string_view text) {
+  constexpr std::string_view shape = "0000-00-00T00:00:00Z";
+  if (text.size() != 10 && text.size() != 19 && text.size() != 20) return false;
+  return std::ranges::equal(text, shape.substr(0, text.size()), [](char c, char wanted) {
+    return wanted == '0' ? is_digit(c) : c == wanted || (wanted == 'T' && c == ' ');
+  });
+}
+
+const std::string& key_below(const Value& parent, const Value& item) { return parent.is(Kind::list) ? item_key : item.key; }
+
+/// Rows nearly always have their keys in one order, so the position is tried before the table.
+std::optional<std::size_t> position_of(const Column& column, const Value& parent, const Value& item) {
+  const std::size_t guess = parent.is(Kind::list) ? 0 : &item - parent.items.data();
+  const std::string& key = key_below(parent, item);
+  if (guess < column.members.size() && column.members[guess].key == key) return guess;
+  const auto found = column.member_at.find(key);
+  return found == column.member_at.end() ? std::nullopt : std::optional(found->second);
+}
+
+}  // namespace
+
+void Column::add(const Value& value, std::size_t split, bool late) {
+  claimed = claimed || value.claimed;
+  untyped = untyped || value.untyped;
+  const Kind kind = is_out_of_type(value) ? Kind::null : value.kind;
+  ++counts[static_cast<std::size_t>(kind)];
+  if (splits.size() <= split) splits.resize(split + 1);
+  splits[split].all |= bit(kind);
+  if (!late) splits[split].early |= bit(kind);
+  dates += kind == Kind::string && looks_like_date(value.text) ? 1 : 0;
+  leading_zeros += kind == Kind::integer && value.text.size() > 1 && value.text[0] == '0' ? 1 : 0;
+  past_fp16 += std::abs(value.number) >= fp16_overflow ? 1 : 0;
+
+  for (const Value& item : value.items) {
+    auto position = position_of(*this, value, item);
+    if (!position && members.size() < most_members) {
+      position = member_at[key_below(value, item)] = members.size();
+      const bool nested = !name.empty() && value.is(Kind::object);
+      members.push_back({.name = nested ? name + "." + item.key : name + item.key, .key = key_below(value, item)});
+    }
+    if (position) members[*position].add(item, split, late);
+  }
+}
+
+void Column::settle(const std::vector<std::string>& quantities) {
+  const auto votes = [&](Kind kind) { return count(kind) + (kind == Kind::integer ? count(Kind::real) : 0); };
+  std::uint64_t most = 0;
+  // Of equals, text wins, since a number can always be written as text.
+  for (const Kind kind : {Kind::string, Kind::integer, Kind::list, Kind::object, Kind::boolean}) {
+    if (votes(kind) <= most) continue;
+    most = votes(kind);
+    usual = kind;
+  }
+  // One word among the numbers of a CSV column makes text of them all.
+  if (untyped && !claimed && count(Kind::string) > 0) usual = Kind::string;
+  const bool whole_only = claimed && std::ranges::count(quantities, name) == 0;
+  if (usual == Kind::integer && count(Kind::real) > 0 && !whole_only) {
+    usual = Kind::real;
+    widen = std::ranges::any_of(splits, [](const InSplit& in) { return (in.early & number_kinds) == bit(Kind::integer); });
+  }
+  for (Column& member : members) {
+    member.claimed = member.claimed || claimed;
+    member.settle(quantities);
+    // The items of a list in a CSV cell are only text to Hugging Face.
+    member.widen = member.widen && !untyped;
+  }
+}
+
+const Column* Column::below(const Value& parent, const Value& item) const {
+  const auto position = position_of(*this, parent, item);
+  return position ? &members[*position] : nullptr;
+}
+
+}  // namespace datavet

@@ -1,0 +1,195 @@
+#include <cmath>
+
+#include "rules/checks.hpp"
+#include "util/text.hpp"
+
+// Rules for any column, whatever it means.
+namespace datavet {
+namespace {
+
+using Kind = Value::Kind;
+
+const Rule column_type{{
+    .id = "column-type",
+    .topic = Topic::columns,
+    .severity = Severity::warning,
+    .finds = "A value of another type than most in its column, or an integer past 64 bits.",
+    .effect = "Hugging Face crashes or changes the type of the whole column; so does collation, if it gets the column.",
+    .cure = "Write values of one type; clean/ does where the meaning is certain.",
+}};
+
+const Rule missing_value{{
+    .id = "missing-value",
+    .topic = Topic::columns,
+    .severity = Severity::note,
+    .finds = "A column that most rows have a value for, and some do not.",
+    .effect = "Those rows give None, which crashes collation if it gets the column.",
+    .cure = "Fill the values in, or leave the column out of the batch.",
+}};
+
+const Rule leading_null{{
+    .id = "leading-null",
+    .topic = Topic::hugging_face,
+    .severity = Severity::off,
+    .finds = "A list that starts with null and goes on with values.",
+    .effect = "If the row starts one of its blocks, Hugging Face silently shifts values from row to row.",
+    .cure = "Replace the null with a value.",
+}};
+
+const Rule late_float{{
+    .id = "late-float",
+    .topic = Topic::hugging_face,
+    .severity = Severity::off,
+    .finds = "A column with floats, in which the first block of some split (10 MiB of JSONL, 10,000 rows of CSV, or "
+             "the first manifest) has only integers.",
+    .effect = "Hugging Face takes the column for integers, and silently cuts 2.7 to 2 or crashes.",
+    .cure = "Write its integers as 1.0; clean/ does.",
+}};
+
+const Rule late_column{{
+    .id = "late-column",
+    .topic = Topic::hugging_face,
+    .severity = Severity::off,
+    .finds = "A column that has its first value only after the first block of its split.",
+    .effect = "Hugging Face silently discards the column, or crashes.",
+    .cure = "Move a row that has a value for it to the top of the split's first manifest.",
+}};
+
+const Rule split_columns{{
+    .id = "split-columns",
+    .topic = Topic::hugging_face,
+    .severity = Severity::off,
+    .finds = "A column that has values in one split and none of that type in another.",
+    .effect = "Hugging Face refuses to load the dataset.",
+    .cure = "Give every split the same columns, with a value of the same type in at least one row.",
+}};
+
+const Rule missing_word{{
+    .id = "csv-missing-word",
+    .topic = Topic::hugging_face,
+    .severity = Severity::off,
+    .finds = "A caption or class in a CSV file that is a word such as None, NA or null.",
+    .effect = "pandas, which Hugging Face uses, silently reads it as a missing value.",
+    .cure = "Use another word, or save the manifest as JSONL.",
+}};
+
+const Rule reinterpreted{{
+    .id = "reinterpreted-column",
+    .topic = Topic::hugging_face,
+    .severity = Severity::off,
+    .finds = "A column of dates in JSONL, or of lists or numbers with leading zeros in CSV.",
+    .effect = "Hugging Face gives it another type than it seems to have.",
+    .cure = "Allow for that in your code, declare the features, or save a CSV manifest as JSONL.",
+}};
+
+void check_type(const Column& column, const Value& value, Findings& findings) {
+  const bool too_wide = value.is(Kind::real) && column.usual == Kind::integer;
+  if (value.is_missing() || value.untyped || (bit(value.kind) & column.family()) != 0 || column.usual == Kind::null) return;
+  Finding& finding = report(findings, column_type, "{} is {}, {}, and in most rows it is {}", quote(column.name), show(value),
+                            too_wide ? "too large for 64 bits" : describe(value.kind), describe(column.usual));
+  if (column.usual == Kind::string && value.is_number()) {
+    finding.repair(value.span, value.text, Edit::Kind::string);
+  } else if (value.is(Kind::string) && (column.family() & number_kinds) != 0) {
+    // "007" is an id, and would not come back from 7.
+    const auto whole = value.whole_number();
+    const auto real = parse_real(value.text);
+    if (whole && std::to_string(*whole) == value.text) {
+      finding.repair(value.span, column.usual == Kind::real ? value.text + ".0" : value.text);
+    } else if (column.usual == Kind::real && real && std::isfinite(*real) && contains(value.text, ".")) {
+      finding.repair(value.span, fmt::format("{:#}", *real));
+    }
+  }
+}
+
+void check_scalar(const Context& context, const Column& column, const Value& value, Findings& findings) {
+  if (value.untyped && column.usual == Kind::string) return;
+  if (!std::isfinite(value.number)) {
+    // A box's numbers have been through the rules for boxes.
+    if (std::ranges::count(findings, "non-finite-number", &Finding::rule) == 0) check_finite(value.number, quote(column.name), findings);
+    return;
+  }
+  check_type(column, value, findings);
+  // A column that is mostly this large, such as times, is not one that gets cast.
+  if (column.usual == Kind::real && std::abs(value.number) >= fp16_overflow && 2 * column.past_fp16 < column.count(Kind::real)) {
+    check_overflow(context, value, quote(column.name), findings);
+  }
+}
+
+void check_value(const Context& context, const Column& column, const Value& value, Findings& findings) {
+  const std::size_t first = findings.size();
+  if (column.widen && value.is(Kind::integer) && context.dataset.splits_share_columns) {
+    repair_quietly(findings, late_float).repair(value.span, std::to_string(value.integer) + ".0");
+  }
+  if (value.is(Kind::list) && !value.untyped && value.items.size() > 1 && value.items.front().is(Kind::null) &&
+      !std::ranges::all_of(value.items, &Value::is_missing)) {
+    report(findings, leading_null, "{} is {}, which starts with null", quote(column.name), show(value));
+  }
+  if (!column.claimed) check_scalar(context, column, value, findings);
+  place_findings(findings, first, column.name);
+  if ((bit(value.kind) & column.family()) == 0) return;
+  for (const Value& item : value.items) {
+    if (const Column* below = column.below(value, item)) check_value(context, *below, item, findings);
+  }
+}
+
+void check_blocks(const Context& context, const Column& parent, const Column& column, Findings& findings) {
+  const auto& splits = context.survey.splits;
+  const auto has_values = [&](const Column& which, std::size_t split) { return (which.in_split(split).all & which.family()) != 0; };
+  const auto named = [&](std::size_t split) { return splits[split].name.empty() ? "the dataset" : "the split " + quote(splits[split].name); };
+  for (std::size_t split = 0; split < splits.size(); ++split) {
+    // An index written as 2.0 is repaired, and so counts.
+    const Kinds family = column.usual == Kind::integer ? number_kinds : column.family();
+    if (!has_values(parent, split)) continue;
+    if ((column.in_split(split).all & family) == 0) {
+      report(findings, split_columns, "{} is {} elsewhere, and never in {}", quote(column.name), describe(column.usual), named(split));
+    } else if ((column.in_split(split).early & family) == 0 && (parent.in_split(split).early & parent.family()) != 0) {
+      report(findings, late_column, "{} has no value in the first block of {}", quote(column.name), named(split));
+    }
+  }
+  if (column.widen) report(findings, late_float, "{} has floats, but only integers in the first block of a split", quote(column.name)).cured();
+}
+
+void check_column(const Context& context, const Column& parent, const Column& column, Findings& findings) {
+  const std::size_t first = findings.size();
+  const std::uint64_t values = column.count(column.usual) + (column.usual == Kind::real ? column.count(Kind::integer) : 0);
+  if (context.dataset.splits_share_columns) check_blocks(context, parent, column, findings);
+
+  std::uint64_t present = 0;
+  for (const Kind kind : {Kind::boolean, Kind::integer, Kind::real, Kind::string, Kind::list, Kind::object}) present += column.count(kind);
+  const std::uint64_t rows = parent.count(Kind::object);
+  if (&parent == &context.survey.rows && !column.claimed && present < rows && 2 * present > rows) {
+    report(findings, missing_value, "{} has no value in {} of {}", quote(column.name), grouped(rows - present), counted(rows, "row"));
+  }
+  if (column.usual == Kind::string && !column.untyped && column.dates == values) {
+    report(findings, reinterpreted, "{} holds only dates, which become datetimes", quote(column.name));
+  } else if (column.untyped && column.usual == Kind::integer && column.leading_zeros > 0) {
+    report(findings, reinterpreted, "{} holds numbers with leading zeros, which are lost", quote(column.name));
+  } else if (column.untyped && column.usual == Kind::list) {
+    report(findings, reinterpreted, "{} holds lists, which stay strings", quote(column.name));
+  }
+  place_findings(findings, first, column.name);
+  for (const Column& member : column.members) {
+    if (!column.untyped && (member.key == Column::item_key) == (column.usual == Kind::list) && column.usual >= Kind::list) {
+      check_column(context, column, member, findings);
+    }
+  }
+}
+
+}  // namespace
+
+void check_missing_word(const Value& value, Findings& findings) {
+  if (!value.untyped || value.text.size() > 8) return;
+  if (is_one_of(value.text, {"None", "NA", "N/A", "n/a", "<NA>", "#NA", "#N/A", "null", "NULL", "nan", "NaN", "-nan", "-NaN"})) {
+    report(findings, missing_word, "the cell holds the word {}", quote(value.text));
+  }
+}
+
+void check_columns(const Context& context, const Sample& sample, Findings& findings) {
+  if (!sample.row.is_missing()) check_value(context, context.survey.rows, sample.row, findings);
+}
+
+void check_all_columns(const Context& context, Findings& findings) {
+  for (const Column& column : context.survey.rows.members) check_column(context, context.survey.rows, column, findings);
+}
+
+}  // namespace datavet

@@ -1,0 +1,112 @@
+#include "rules/checks.hpp"
+#include "util/text.hpp"
+
+namespace datavet {
+namespace {
+
+const Rule missing_file{{
+    .id = "missing-file",
+    .topic = Topic::files,
+    .severity = Severity::error,
+    .finds = "A path that names no file, a link that leads nowhere, or a URL.",
+    .effect = "{loader} fails with 'No such file' when it reaches the sample.",
+    .cure = "Restore the file, or correct or remove the sample.",
+}};
+
+const Rule unreadable_file{{
+    .id = "unreadable-file",
+    .topic = Topic::files,
+    .severity = Severity::error,
+    .finds = "A path that names a folder, a FIFO or a device, a file that you may not read, or one over 2 GiB.",
+    .effect = "{loader} fails or hangs when it reaches the sample.",
+    .cure = "Correct the path or the file's permissions.",
+}};
+
+const Rule decoder_crash{{
+    .id = "decoder-crash",
+    .topic = Topic::images,
+    .severity = Severity::error,
+    .finds = "An image that crashed the decoder twice, the second time alone in a new process.",
+    .effect = "A loader's worker would die on it, with no word of which file it was.",
+    .cure = "Download or export the image again.",
+    .damages = true,
+}};
+
+const Rule decoder_limit{{
+    .id = "decoder-limit",
+    .topic = Topic::images,
+    .severity = Severity::error,
+    .finds = "An image that passed the limit on time or memory twice, the second time alone.",
+    .effect = "A loader's worker would stall on it or run out of memory.",
+    .cure = "Shrink or replace the image, or raise --timeout or --max-memory.",
+}};
+
+const Rule listed_twice{{
+    .id = "listed-twice",
+    .topic = Topic::files,
+    .severity = Severity::warning,
+    .finds = "A picture that several samples name.",
+    .effect = "It is trained on that many times as often as the others.",
+    .cure = "Remove the repeats, unless they are meant, as with several captions for one picture.",
+}};
+
+const Rule unlisted_file{{
+    .id = "unlisted-file",
+    .topic = Topic::files,
+    .severity = Severity::warning,
+    .finds = "An image on disk that no sample uses.",
+    .effect = "It is left out of training without a word.",
+    .cure = "List it, or move it out of the dataset.",
+}};
+
+void check_state(const ImageFile& file, Findings& findings) {
+  switch (file.state) {
+    case FileState::present: break;
+    case FileState::missing:
+      if (contains(file.path, "://")) {
+        report(findings, missing_file, "the path is a URL, not a file that exists").advise("Download the image, and list the file.");
+      } else if (file.detail.empty()) {
+        report(findings, missing_file, "the file does not exist");
+      } else {
+        report(findings, missing_file, "the file does not exist, though {} does", quote(file.detail))
+            .advise("If that is the same picture, correct the path.");
+      }
+      break;
+    case FileState::broken_link:
+      report(findings, missing_file, "the link leads to {}, which does not exist", quote(file.detail))
+          .advise("Fetch the data (dvc pull, git annex get), or make the link again.");
+      break;
+    case FileState::folder: report(findings, unreadable_file, "the path names a folder"); break;
+    case FileState::special: report(findings, unreadable_file, "the path names a FIFO, a socket or a device"); break;
+    case FileState::unreadable: report(findings, unreadable_file, "the file cannot be read: {}", file.detail); break;
+    case FileState::too_large:
+      report(findings, unreadable_file, "the file has {}", file.detail).advise("Cut the picture into tiles.");
+      break;
+    case FileState::crashed: report(findings, decoder_crash, "the decoder crashed: {}", file.detail); break;
+    case FileState::timed_out: report(findings, decoder_limit, "decoding took more than {}", file.detail); break;
+    case FileState::out_of_memory: report(findings, decoder_limit, "decoding took more than {} of memory", file.detail); break;
+  }
+}
+
+}  // namespace
+
+void check_files(const Context& context, const Sample& sample, Findings& findings) {
+  for (const ImageFile& file : sample.images) {
+    const std::size_t first = findings.size();
+    check_state(file, findings);
+    if (file.state == FileState::present) check_image(context, sample, file, findings);
+    for (std::size_t i = first; i < findings.size(); ++i) findings[i].about(file.path).in(file.field);
+  }
+  if (const auto* repeat = context.survey.files.repeat_at(sample)) {
+    const std::string first = repeat->first_line > 0 ? fmt::format(", first on line {}", repeat->first_line) : "";
+    report(findings, listed_twice, "the file is listed {}{}", repeat->times == 2 ? "twice" : counted(repeat->times, "time"), first);
+  }
+}
+
+Findings examine_unlisted(std::string_view path) {
+  Findings findings;
+  report(findings, unlisted_file, "the image is on disk, but not listed").about(path);
+  return findings;
+}
+
+}  // namespace datavet

@@ -1,0 +1,165 @@
+#include "rules/checks.hpp"
+#include "rules/image_damage.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+// Images that load, but not as a trainer may expect.
+namespace datavet {
+namespace {
+
+const Rule wrong_extension{{
+    .id = "wrong-extension",
+    .topic = Topic::images,
+    .severity = Severity::warning,
+    .finds = "An image whose name promises another format.",
+    .effect = "Pillow goes by the content, but a decoder chosen by the name, such as decode_jpeg, crashes.",
+    .cure = "Rename the file, or convert it.",
+}};
+
+const Rule huge_image{{
+    .id = "huge-image",
+    .topic = Topic::images,
+    .severity = Severity::warning,
+    .finds = "An image of more than 89,478,485 pixels.",
+    .effect = "Pillow warns of a decompression bomb, and each worker that loads it needs hundreds of megabytes.",
+    .cure = "Shrink the picture.",
+}};
+
+const Rule tiny_image{{
+    .id = "tiny-image",
+    .topic = Topic::images,
+    .severity = Severity::warning,
+    .finds = "An image with a side of less than 10 pixels.",
+    .effect = "Ultralytics drops it, and a height of 1 or 3 is easily taken for the channel axis.",
+    .cure = "Remove the sample; it is often a placeholder.",
+}};
+
+const Rule image_size{{
+    .id = "image-size",
+    .topic = Topic::images,
+    .severity = Severity::error,
+    .finds = "An image outside --min-side or --max-side.",
+    .effect = "It is not of the size that you asked for.",
+    .cure = "Replace or resize the picture.",
+}};
+
+const Rule aspect_ratio{{
+    .id = "aspect-ratio",
+    .topic = Topic::images,
+    .severity = Severity::error,
+    .finds = "An image outside --min-aspect or --max-aspect, by more than a pixel.",
+    .effect = "Resizing it to the training size distorts it.",
+    .cure = "Crop, pad or replace the picture.",
+}};
+
+const Rule bad_metadata{{
+    .id = "bad-metadata",
+    .topic = Topic::images,
+    .severity = Severity::warning,
+    .finds = "EXIF or XMP data that Pillow cannot read or rewrite.",
+    .effect = "A loader that looks up the orientation, as Hugging Face does, crashes in the middle of an epoch.",
+    .cure = "Remove the metadata; the pixels are sound.",
+}};
+
+const Rule rotated_image{{
+    .id = "rotated-image",
+    .topic = Topic::images,
+    .severity = Severity::note,
+    .finds = "An image whose EXIF or XMP data says to rotate or mirror it.",
+    .effect = "Hugging Face, OpenCV and Ultralytics turn it upright; Pillow and torchvision leave it on its side.",
+    .cure = "Turn the pixels upright, so that every loader agrees.",
+}};
+
+const Rule rotated_annotations{{
+    .id = "rotated-annotations",
+    .topic = Topic::images,
+    .severity = Severity::error,
+    .finds = "Such a rotation in an image that has boxes or a mask.",
+    .effect = "Labelling tools show it upright; with a loader that does not rotate, the labels miss their objects.",
+    .cure = "Turn the pixels upright, and check that the labels fit.",
+}};
+
+const Rule colour_mode{{
+    .id = "colour-mode",
+    .topic = Topic::images,
+    .severity = Severity::note,
+    .finds = "A CMYK image, or one with an alpha channel.",
+    .effect = "Unless the loader converts to RGB, it has another number of channels and collation fails.",
+    .cure = "Call convert(\"RGB\") when loading, or convert the file.",
+}};
+
+const Rule high_bit_depth{{
+    .id = "high-bit-depth",
+    .topic = Topic::images,
+    .severity = Severity::warning,
+    .finds = "A grey image of 16 or 32 bits, or a floating-point one.",
+    .effect = "convert(\"RGB\") clips its values to 0..255 without scaling, which makes it all white or all black.",
+    .cure = "Scale it to 8 bits, unless your loader reads it as an array.",
+}};
+
+const Rule constant_image{{
+    .id = "constant-image",
+    .topic = Topic::images,
+    .severity = Severity::warning,
+    .finds = "An image of one colour, or one drawn only in its alpha channel. --fast leaves this out.",
+    .effect = "It teaches nothing, and normalising each image by its own spread gives NaN.",
+    .cure = "Remove the sample, or lay the picture on a background.",
+}};
+
+void check_limits(const Limits& limits, const image::Facts& facts, Findings& findings) {
+  const bool sideways = facts.orientation >= 5;
+  const double width = sideways ? facts.height : facts.width;
+  const double height = sideways ? facts.width : facts.height;
+  const auto add = [&](const Rule& rule, std::string_view what, double limit) {
+    report(findings, rule, "the picture is {}x{}, {} {:.4g}", width, height, what, limit);
+  };
+  if (std::min(width, height) < limits.min_side) add(image_size, "and the least side is", limits.min_side);
+  if (limits.max_side > 0 && std::max(width, height) > limits.max_side) add(image_size, "and the greatest side is", limits.max_side);
+  if (width + 1 < limits.min_aspect * height) add(aspect_ratio, "narrower than a ratio of", limits.min_aspect);
+  if (limits.max_aspect > 0 && width - 1 > limits.max_aspect * height) add(aspect_ratio, "wider than a ratio of", limits.max_aspect);
+  if (std::min(width, height) < 10) report(findings, tiny_image, "the picture is {}x{}", width, height);
+}
+
+void check_colours(const image::Facts& facts, Findings& findings) {
+  if (facts.colour == image::Colour::cmyk || facts.alpha) {
+    report(findings, colour_mode, "the picture {}", facts.alpha ? "has an alpha channel" : "is CMYK");
+  }
+  if (facts.floating) {
+    report(findings, high_bit_depth, "the picture has floating-point values, from {:.4g} to {:.4g}", facts.pixels.lowest,
+           facts.pixels.highest);
+  } else if (facts.bits > 8 && facts.colour == image::Colour::grey && !facts.alpha) {
+    report(findings, high_bit_depth, "the picture is {}-bit grey", facts.bits);
+  }
+  if (facts.pixels.drawn_in_alpha) {
+    report(findings, constant_image, "the picture is drawn only in its alpha channel, so as RGB it is blank");
+  } else if (facts.pixels.constant) {
+    report(findings, constant_image, "the picture is blank: every pixel has the same colour");
+  }
+}
+
+}  // namespace
+
+void check_image(const Context& context, const Sample& sample, const ImageFile& file, Findings& findings) {
+  if (!check_soundness(file, findings)) return;
+  const image::Facts& facts = file.facts;
+  const image::Format promised = image::format_of_name(name_of(file.path));
+  if (promised != image::Format::none && promised != facts.format) {
+    report(findings, wrong_extension, "the file is {}, but its extension is .{}", name(facts.format), extension_of(file.path));
+  }
+  if (!facts.metadata_fault.empty()) report(findings, bad_metadata, "{}", facts.metadata_fault);
+  if (!file.has_size()) return;
+  if (std::uint64_t{facts.width} * facts.height > image::pillow_pixel_limit) {
+    report(findings, huge_image, "the picture is {}x{}", facts.width, facts.height);
+  }
+  if (file.is_mask) return;
+
+  if (facts.orientation > 1) {
+    const bool annotated = !sample.annotations.empty() || std::ranges::any_of(sample.images, &ImageFile::is_mask);
+    report(findings, annotated ? rotated_annotations : rotated_image, "the picture has EXIF orientation {}, so it is stored {}",
+           facts.orientation, facts.orientation == 2 || facts.orientation == 4 ? "mirrored" : "rotated");
+  }
+  check_limits(context.dataset.profile.limits, facts, findings);
+  check_colours(facts, findings);
+}
+
+}  // namespace datavet

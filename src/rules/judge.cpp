@@ -1,0 +1,52 @@
+#include "rules/judge.hpp"
+
+#include <algorithm>
+
+#include "rules/checks.hpp"
+
+namespace datavet {
+
+void place_findings(Findings& findings, std::size_t first, std::string_view field, std::uint64_t line) {
+  for (std::size_t i = first; i < findings.size(); ++i) findings[i].in(field).line = line;
+}
+
+Findings examine(const Context& context, Sample& sample) {
+  Findings findings = std::move(sample.findings);
+  if (sample.broken) return findings;
+  for (const auto check : {check_files, check_labels, check_annotations, check_texts, check_columns}) {
+    check(context, sample, findings);
+  }
+  return findings;
+}
+
+Findings examine_dataset(const Context& context) {
+  Findings findings;
+  for (const auto check : {check_all_labels, check_all_annotations, check_all_texts, check_all_columns}) {
+    check(context, findings);
+  }
+  return findings;
+}
+
+Findings weigh(const Profile& profile, Findings findings) {
+  for (Finding& finding : findings) finding.severity = profile.severity(find_rule(finding.rule));
+  std::erase_if(findings, [](const Finding& finding) { return finding.severity == Severity::off; });
+  return findings;
+}
+
+Verdict judge(const Profile& profile, const Sample& sample, Findings findings) {
+  Verdict verdict{.findings = weigh(profile, std::move(findings))};
+  verdict.quarantined = sample.broken || std::ranges::any_of(verdict.findings, [](const Finding& finding) {
+    return finding.severity == Severity::error && !finding.repaired && !finding.quiet;
+  });
+  for (Finding& finding : verdict.findings) {
+    if (finding.source.empty()) finding.source = sample.source;
+    if (finding.line == 0 && finding.source == sample.source) finding.line = sample.line;
+    if (finding.path.empty() && !sample.images.empty()) finding.path = sample.images.front().path;
+    finding.repaired = finding.repaired && !verdict.quarantined;
+    if (finding.repaired) verdict.edits.insert(verdict.edits.end(), finding.edits.begin(), finding.edits.end());
+  }
+  std::erase_if(verdict.findings, [](const Finding& finding) { return finding.quiet; });
+  return verdict;
+}
+
+}  // namespace datavet

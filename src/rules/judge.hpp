@@ -1,0 +1,32 @@
+#pragma once
+
+#include "model/dataset.hpp"
+#include "model/sample.hpp"
+#include "rules/survey.hpp"
+#include "settings/settings.hpp"
+
+namespace datavet {
+
+/// All that a rule may know besides the sample.
+struct Context {
+  const Dataset& dataset;
+  const Settings& settings;
+  const Survey& survey;
+};
+
+/// Everything that the rules see in a sample, whatever the profile makes of it. Takes the reader's findings from it.
+Findings examine(const Context& context, Sample& sample);
+
+/// The same for the dataset as a whole.
+Findings examine_dataset(const Context& context);
+
+/// The same for an image on disk that no sample uses.
+Findings examine_unlisted(std::string_view path);
+
+/// What the profile makes of a sample's findings.
+Verdict judge(const Profile& profile, const Sample& sample, Findings findings);
+
+/// Sets the severities of findings about the dataset, and drops those that the profile has off.
+Findings weigh(const Profile& profile, Findings findings);
+
+}  // namespace datavet

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "rules/judge.hpp"
+
+// What the files about labels share.
+namespace datavet {
+
+extern const Rule missing_label;
+extern const Rule label_type;
+extern const Rule all_ignored;
+
+/// Reports what is wrong with the classes as a whole. `noun` is "labels" or "object classes".
+void check_class_spread(const Context& context, const LabelSpread& spread, std::string_view noun, Findings& findings);
+
+}  // namespace datavet

@@ -1,0 +1,115 @@
+#include "rules/label_survey.hpp"
+
+#include <cmath>
+
+#include "util/text.hpp"
+
+namespace datavet {
+namespace {
+
+using Kind = Value::Kind;
+
+void add_scalar(LabelSpread& spread, LabelSpread::Forms& forms, const Value& value) {
+  const auto whole = value.whole_number();
+  if (value.is(Kind::string)) {
+    ++(std::isfinite(parse_real(trim(value.text)).value_or(NAN)) ? forms.numeric_strings : forms.words);
+  } else if (value.is(Kind::boolean)) {
+    ++forms.booleans;
+  } else if (value.is_number() && std::isfinite(value.number)) {
+    ++(value.is(Kind::integer) ? forms.integers : whole ? forms.whole_floats : forms.fractions);
+    spread.largest = std::max(spread.largest, std::abs(value.number));
+  }
+  if (whole && (spread.values.size() < LabelSpread::most_values || spread.values.contains(*whole))) ++spread.values[*whole];
+  if (value.is(Kind::string) && (spread.names.size() < LabelSpread::most_values || spread.names.contains(value.text))) {
+    ++spread.names[value.text];
+  }
+}
+
+void add_list(LabelSpread& spread, const Value& list) {
+  bool binary = true;
+  bool unit = true;
+  double sum = 0;
+  for (const Value& item : list.items) {
+    add_scalar(spread, spread.items, item);
+    const bool numeric = item.is_number() || item.is(Kind::boolean);
+    binary = binary && numeric && (item.number == 0 || item.number == 1);
+    unit = unit && numeric && item.number >= 0 && item.number <= 1;
+    sum += item.number;
+  }
+  ++spread.lists;
+  ++spread.lengths[list.items.size()];
+  spread.binary_lists += binary ? 1 : 0;
+  spread.unit_lists += unit ? 1 : 0;
+  spread.distributions += unit && std::abs(sum - 1) <= sum_tolerance ? 1 : 0;
+  if (!unit) return;
+  if (spread.hot_positions.size() < list.items.size()) spread.hot_positions.resize(list.items.size());
+  for (std::size_t i = 0; i < list.items.size(); ++i) spread.hot_positions[i] += list.items[i].number > 0 ? 1 : 0;
+}
+
+/// One 1.5 among class indices is a slip; a fifth of them, and they are measurements that are sometimes whole.
+bool has_many_fractions(const LabelSpread::Forms& forms) {
+  return 2 * forms.fractions > forms.numbers() || (forms.fractions > 1 && 5 * forms.fractions >= forms.numbers());
+}
+
+bool holds_names(const LabelSpread& spread, const LabelSpread::Forms& forms, const Classes& classes) {
+  if (2 * forms.words > forms.all()) return true;
+  if (2 * (forms.words + forms.numeric_strings) <= forms.all()) return false;
+  // "0" and "1" may be names, or indices in quotes.
+  const auto is_declared = [&](const auto& name) { return spread.declared.contains(fold(trim(name.first))); };
+  return !classes.count || 2 * std::ranges::count_if(spread.names, is_declared) > std::ssize(spread.names);
+}
+
+LabelKind kind_of_scalars(const LabelSpread& spread, const Classes& classes, Task task, bool named_as_quantity) {
+  const LabelSpread::Forms& forms = spread.scalars;
+  if (task == Task::regression) return LabelKind::quantity;
+  if (holds_names(spread, forms, classes)) return LabelKind::name;
+  if (2 * forms.booleans > forms.all()) return LabelKind::flag;
+  if (classes.count || task != Task::unknown) return LabelKind::index;
+  const bool floats = has_many_fractions(forms) || 2 * forms.whole_floats > forms.all();
+  return floats || named_as_quantity ? LabelKind::quantity : LabelKind::index;
+}
+
+LabelKind kind_of_lists(const LabelSpread& spread, const Classes& classes, Task task) {
+  if (task == Task::regression) return LabelKind::quantities;
+  if (task == Task::soft_labels) return LabelKind::soft;
+  if (holds_names(spread, spread.items, classes)) return LabelKind::names;
+  if (spread.items.all() == 0) return LabelKind::none;
+  if (task == Task::tokens) return LabelKind::indices;
+
+  const auto most = [&](std::uint64_t count) { return 2 * count > spread.lists; };
+  const bool fixed = 5 * spread.lengths.at(spread.usual_length) >= 4 * spread.lists && spread.usual_length > 1;
+  const bool fractional = has_many_fractions(spread.items) || (spread.items.fractions > 1 && !most(spread.binary_lists) && most(spread.unit_lists));
+  if (fractional && most(spread.distributions) && task != Task::multi_label) return LabelKind::soft;
+  if (fractional) return classes.count || task == Task::multi_label ? LabelKind::multi_hot : LabelKind::quantities;
+  // With two classes, a list of zeros and ones of another length is a list of tokens.
+  const bool binary_tokens = classes.count == 2 && spread.usual_length != 2;
+  if (most(spread.binary_lists) && fixed && !binary_tokens) return LabelKind::multi_hot;
+  return !classes.count && 2 * spread.items.whole_floats > spread.items.all() ? LabelKind::quantities : LabelKind::indices;
+}
+
+}  // namespace
+
+void LabelSpread::add(const Value& label, const std::string& split) {
+  if (column.empty()) column = label.key;
+  if (label.is_missing()) return;
+  if (!(label.is(Kind::integer) && label.integer == -1)) labelled_splits.insert(split);
+  if (label.is(Kind::list)) {
+    add_list(*this, label);
+  } else {
+    add_scalar(*this, scalars, label);
+  }
+}
+
+void LabelSpread::settle(const Classes& classes, Task task, bool named_as_quantity) {
+  for (const std::string& name : classes.names) declared.emplace(fold(trim(name)), std::ssize(declared));
+  if (lists > scalars.all()) {
+    usual_length = std::ranges::max_element(lengths, {}, [](const auto& length) { return length.second; })->first;
+    kind = kind_of_lists(*this, classes, task);
+  } else if (scalars.all() > 0) {
+    kind = kind_of_scalars(*this, classes, task, named_as_quantity);
+  }
+  one_based = (kind == LabelKind::index || kind == LabelKind::indices) && classes.count && !values.contains(0);
+  for (std::int64_t label = 1; one_based && label <= *classes.count; ++label) one_based = values.contains(label);
+}
+
+}  // namespace datavet

@@ -1,0 +1,137 @@
+#include <cmath>
+
+#include "rules/checks.hpp"
+#include "rules/label_rules.hpp"
+#include "util/text.hpp"
+
+// A sample's label, of whichever kind its column holds.
+namespace datavet {
+
+const Rule all_ignored{{
+    .id = "all-ignored",
+    .topic = Topic::labels,
+    .severity = Severity::error,
+    .finds = "A list of labels, a mask or a whole dataset that holds nothing but the ignore index.",
+    .effect = "For a batch of such samples, the mean loss is 0/0, which is NaN.",
+    .cure = "Label it, or remove it.",
+}};
+
+namespace {
+
+using Kind = Value::Kind;
+
+const Rule label_length{{
+    .id = "label-length",
+    .topic = Topic::labels,
+    .severity = Severity::error,
+    .finds = "A multi-hot, soft or vector label of another length than the others.",
+    .effect = "Collation crashes.",
+    .cure = "Give every label one value for each class.",
+}};
+
+const Rule bad_probability{{
+    .id = "label-not-probability",
+    .topic = Topic::labels,
+    .severity = Severity::error,
+    .finds = "A multi-hot or soft label with a value outside 0 to 1, or soft labels that do not sum to 1.",
+    .effect = "The loss is silently wrong, and can fall without bound.",
+    .cure = "Correct or normalise the values.",
+}};
+
+/// Returns the number, if it is a usable one.
+std::optional<double> check_number(const Context& context, const Value& value, Findings& findings) {
+  const auto quoted = value.is(Kind::string) ? parse_real(trim(value.text)) : std::nullopt;
+  if (value.is_missing()) {
+    report(findings, missing_label, "the label is {}", show(value));
+  } else if (!value.is_number() && !quoted) {
+    report(findings, label_type, "the label is {}, not a number", show(value));
+  } else if (const double number = quoted.value_or(value.number); check_finite(number, "the label", findings)) {
+    if (quoted) {
+      const std::string digits = fmt::format("{}", number);
+      report(findings, label_type, "the label is {}, a string, not a number", show(value))
+          .repair(value.span, digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits);
+    }
+    check_overflow(context, {.kind = Kind::real, .number = number, .text = value.text}, "the label", findings);
+    return number;
+  }
+  return std::nullopt;
+}
+
+void check_vector(const Context& context, const LabelSpread& spread, const Value& label, Findings& findings) {
+  if (label.items.size() != spread.usual_length) {
+    report(findings, label_length, "the label has {}, and the others have {}", counted(label.items.size(), "value"), spread.usual_length);
+    return;
+  }
+  const bool flags = 2 * spread.items.booleans > spread.items.all();
+  double sum = 0;
+  for (const Value& item : label.items) {
+    const auto number = flags && item.is(Kind::boolean) ? item.number : check_number(context, item, findings);
+    if (!number) return;
+    sum += *number;
+    if (spread.kind == LabelKind::quantities || (*number >= 0 && *number <= 1)) continue;
+    if (item.whole_number() && item.whole_number() == context.settings.ignore_index) continue;
+    report(findings, bad_probability, "the label {} holds {}, which is out of the range 0 to 1", show(label), show(item));
+    return;
+  }
+  if (spread.kind == LabelKind::soft && std::abs(sum - 1) > sum_tolerance) {
+    report(findings, bad_probability, "the soft label {} sums to {:.4g}, not 1", show(label), sum);
+  }
+}
+
+/// A list of tokens may hold one fault a thousand times, so each rule is reported once, with all its repairs.
+void merge_repeats(Findings& findings, std::size_t first) {
+  for (std::size_t i = first; i + 1 < findings.size(); ++i) {
+    Finding& last = findings.back();
+    if (findings[i].rule != last.rule || findings[i].repaired != last.repaired) continue;
+    findings[i].edits.insert(findings[i].edits.end(), last.edits.begin(), last.edits.end());
+    findings.pop_back();
+    return;
+  }
+}
+
+void check_class_list(const Context& context, const LabelSpread& spread, const Value& label, Findings& findings) {
+  const std::size_t first = findings.size();
+  for (const Value& item : label.items) {
+    const std::size_t before = findings.size();
+    check_class(context, spread, item, "the label", findings);
+    if (findings.size() > before) merge_repeats(findings, first);
+  }
+  const auto ignored = [&](const Value& item) { return item.whole_number() && is_ignored(context.settings, *item.whole_number()); };
+  if (!label.items.empty() && std::ranges::all_of(label.items, ignored)) {
+    report(findings, all_ignored, "every label in the list is the ignore index, {}", show(label.items.front()));
+  }
+}
+
+void check_label(const Context& context, const LabelSpread& spread, const Value& label, Findings& findings) {
+  if (label.is_missing()) {
+    report(findings, missing_label, "the label is {}", show(label));
+  } else if (spread.kind == LabelKind::none) {
+    check_finite(label.number, "the label", findings);
+  } else if (spread.kind == LabelKind::index || spread.kind == LabelKind::name) {
+    check_class(context, spread, label, "the label", findings);
+  } else if (spread.kind == LabelKind::quantity) {
+    check_number(context, label, findings);
+  } else if (spread.kind == LabelKind::flag) {
+    if (!label.is(Kind::boolean)) report(findings, label_type, "the label is {}, and the others are true or false", show(label));
+  } else if (!label.is(Kind::list)) {
+    report(findings, label_type, "the label is {}, and the others are lists", show(label));
+  } else if (spread.kind == LabelKind::indices || spread.kind == LabelKind::names) {
+    check_class_list(context, spread, label, findings);
+  } else {
+    check_vector(context, spread, label, findings);
+  }
+}
+
+}  // namespace
+
+void check_labels(const Context& context, const Sample& sample, Findings& findings) {
+  for (std::size_t i = 0; i < sample.labels.size(); ++i) {
+    const LabelSpread& spread = context.survey.labels[i];
+    if (spread.is_withheld(sample.split)) continue;
+    const std::size_t first = findings.size();
+    check_label(context, spread, sample.labels[i], findings);
+    place_findings(findings, first, spread.column);
+  }
+}
+
+}  // namespace datavet

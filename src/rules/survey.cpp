@@ -1,0 +1,93 @@
+#include "rules/survey.hpp"
+
+#include <algorithm>
+
+#include "util/hash.hpp"
+
+namespace datavet {
+namespace {
+
+void add_box(BoxSpread& spread, const Annotation& annotation, const ImageFile* picture) {
+  ++spread.boxes;
+  const bool normalised = looks_normalised(annotation.box);
+  spread.normalised += normalised ? 1 : 0;
+  for (const BoxFormat format : box_formats) {
+    const Corners corners = corners_of(annotation.box, format);
+    const bool sound = corners.has_area() && is_inside(corners, format, picture) && !(normalised && is_in_pixels(format));
+    spread.sound[static_cast<std::size_t>(format)] += sound ? 1 : 0;
+  }
+}
+
+void settle_boxes(BoxSpread& spread, BoxFormat declared) {
+  const auto sound = [&](BoxFormat format) { return spread.sound[static_cast<std::size_t>(format)]; };
+  spread.likeliest = *std::ranges::max_element(box_formats, {}, sound);
+  spread.format = declared == BoxFormat::unknown ? spread.likeliest : declared;
+  // A handful of boxes can fit another format by chance.
+  spread.misread = spread.boxes >= 5 && 2 * sound(spread.format) < spread.boxes && 10 * sound(spread.likeliest) >= 9 * spread.boxes;
+}
+
+}  // namespace
+
+void FileUse::add(const Sample& sample) {
+  for (const ImageFile& image : sample.images) {
+    if (&image == sample.picture() && !sample.broken) {
+      pictures_.push_back({hash64(image.path), sample.index, sample.part, static_cast<std::uint32_t>(sample.line)});
+    } else {
+      paths_.push_back(hash64(image.path));
+    }
+    if (!image.link_target.empty()) paths_.push_back(hash64(image.link_target));
+  }
+}
+
+void FileUse::settle() {
+  std::ranges::sort(pictures_, {}, [](const Use& use) { return std::pair(use.path, use.sample); });
+  for (auto first = pictures_.begin(); first != pictures_.end();) {
+    const auto end = std::find_if(first, pictures_.end(), [&](const Use& use) { return use.path != first->path; });
+    paths_.push_back(first->path);
+    if (end - first > 1) {
+      repeats_[first[1].sample] = {static_cast<std::uint64_t>(end - first), first[1].part == first->part ? first->line : 0};
+    }
+    first = end;
+  }
+  pictures_ = std::vector<Use>();
+  std::ranges::sort(paths_);
+}
+
+bool FileUse::is_used(std::string_view path) const { return std::ranges::binary_search(paths_, hash64(path)); }
+
+const FileUse::Repeat* FileUse::repeat_at(const Sample& sample) const {
+  const auto found = repeats_.find(sample.index);
+  return found == repeats_.end() ? nullptr : &found->second;
+}
+
+void Survey::add(const Sample& sample) {
+  ++samples;
+  files.add(sample);
+  auto split = std::ranges::find(splits, sample.split, &SplitCounts::name);
+  if (split == splits.end()) split = splits.insert(split, {sample.split});
+  ++split->samples;
+  if (sample.broken) return;
+
+  if (!sample.row.is_missing()) rows.add(sample.row, split - splits.begin(), sample.late);
+  split->with_text += std::ranges::all_of(sample.texts, &Value::is_missing) ? 0 : 1;
+  if (labels.size() < sample.labels.size()) labels.resize(sample.labels.size());
+  for (std::size_t i = 0; i < sample.labels.size(); ++i) labels[i].add(sample.labels[i], sample.split);
+  for (const Annotation& annotation : sample.annotations) {
+    categories.add(annotation.category, sample.split);
+    if (!annotation.box.empty()) add_box(boxes, annotation, sample.picture());
+  }
+}
+
+void Survey::settle(const Dataset& dataset, const Settings& settings) {
+  std::vector<std::string> quantities;
+  for (LabelSpread& spread : labels) {
+    spread.settle(dataset.classes, settings.task, dataset.labels_are_quantities);
+    if (spread.kind != LabelKind::index && spread.kind != LabelKind::indices) quantities.push_back(spread.column);
+  }
+  categories.settle(dataset.classes, Task::classification, false);
+  rows.settle(quantities);
+  settle_boxes(boxes, dataset.box_format);
+  files.settle();
+}
+
+}  // namespace datavet

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "rules/box_geometry.hpp"
+#include "rules/column_survey.hpp"
+#include "rules/label_survey.hpp"
+
+namespace datavet {
+
+/// Which files the samples use. Paths are kept as hashes, so that a million take a few megabytes.
+class FileUse {
+ public:
+  struct Repeat {
+    std::uint64_t times = 0;
+    std::uint32_t first_line = 0;  ///< 0 if the first use is in another manifest.
+  };
+
+  void add(const Sample& sample);
+  void settle();
+
+  [[nodiscard]] bool is_used(std::string_view path) const;
+  /// Only for the second sample that has some picture, so that each file is reported once.
+  [[nodiscard]] const Repeat* repeat_at(const Sample& sample) const;
+
+ private:
+  struct Use {
+    std::uint64_t path;
+    std::uint64_t sample;
+    std::uint32_t part;
+    std::uint32_t line;
+  };
+
+  std::vector<Use> pictures_;
+  std::vector<std::uint64_t> paths_;
+  std::unordered_map<std::uint64_t, Repeat> repeats_;
+};
+
+struct BoxSpread {
+  std::uint64_t boxes = 0;
+  std::uint64_t normalised = 0;
+  std::array<std::uint64_t, box_formats.size() + 1> sound{};  ///< By BoxFormat: how many make sense read that way.
+
+  BoxFormat likeliest = BoxFormat::xywh;
+  BoxFormat format = BoxFormat::xywh;  ///< The dataset's, or else the likeliest.
+  /// Most boxes make no sense in the dataset's format, and do in another.
+  bool misread = false;
+};
+
+struct SplitCounts {
+  std::string name;
+  std::uint64_t samples = 0;
+  std::uint64_t with_text = 0;
+};
+
+/// What is true of the whole dataset, which a verdict on one sample can depend on.
+struct Survey {
+  std::uint64_t samples = 0;
+  std::vector<SplitCounts> splits;  ///< In the order in which they first appear.
+  Column rows;
+  std::vector<LabelSpread> labels;  ///< In the order of Sample::labels.
+  LabelSpread categories;
+  BoxSpread boxes;
+  FileUse files;
+
+  void add(const Sample& sample);
+  /// Draws the conclusions, after the last sample.
+  void settle(const Dataset& dataset, const Settings& settings);
+};
+
+}  // namespace datavet

@@ -1,0 +1,57 @@
+#include "rules/tally.hpp"
+
+#include <algorithm>
+
+namespace datavet {
+namespace {
+
+RuleCount& count_finding(Summary& summary, const Finding& finding) {
+  constexpr std::size_t most_examples = 5;
+  auto rule = std::ranges::find(summary.rules, finding.rule, [](const RuleCount& known) { return known.rule->id; });
+  if (rule == summary.rules.end()) rule = summary.rules.insert(rule, {&find_rule(finding.rule), finding.severity});
+  ++rule->count;
+  rule->repaired += finding.repaired ? 1 : 0;
+  if (rule->examples.size() < most_examples) rule->examples.push_back(finding);
+  return *rule;
+}
+
+bool is_within(const Allowance& allowance, const Summary& summary) {
+  const auto quarantined = static_cast<double>(summary.quarantined);
+  return allowance.percent ? 100 * quarantined <= allowance.amount * static_cast<double>(summary.samples)
+                           : quarantined <= allowance.amount;
+}
+
+}  // namespace
+
+void tally_dataset(Summary& summary, const Findings& findings) {
+  for (const Finding& finding : findings) {
+    count_finding(summary, finding);
+    if (finding.severity == Severity::error && !finding.repaired) summary.clean_is_fit = false;
+  }
+}
+
+void tally_sample(Summary& summary, const Sample& sample, const Verdict& verdict) {
+  auto split = std::ranges::find(summary.splits, sample.split, &SplitSize::name);
+  if (split == summary.splits.end()) split = summary.splits.insert(split, {sample.split});
+  ++split->samples;
+  split->kept += verdict.quarantined ? 0 : 1;
+  ++summary.samples;
+  ++(verdict.quarantined ? summary.quarantined : summary.kept);
+  summary.repaired += std::ranges::any_of(verdict.findings, &Finding::repaired) ? 1 : 0;
+  for (const Finding& finding : verdict.findings) ++count_finding(summary, finding).of_samples;
+}
+
+void close_tally(Summary& summary, const Settings& settings) {
+  std::ranges::sort(summary.rules, [](const RuleCount& a, const RuleCount& b) {
+    // Errors of the whole dataset go first, since they can be the cause of the others.
+    const auto weight = [](const RuleCount& rule) { return std::tuple(rule.severity, rule.of_samples == 0, rule.count); };
+    return weight(a) != weight(b) ? weight(a) > weight(b) : a.rule->id < b.rule->id;
+  });
+  const bool has_errors = summary.count(Severity::error) > 0;
+  const bool forgivable = settings.max_quarantined && summary.clean_is_fit && summary.kept > 0 && is_within(*settings.max_quarantined, summary);
+  const bool warnings_fail = settings.fail_on == Severity::warning && summary.count(Severity::warning) > 0;
+  summary.passed = (!has_errors || forgivable) && !warnings_fail;
+  summary.forgiven = summary.passed && has_errors;
+}
+
+}  // namespace datavet

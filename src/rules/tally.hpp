@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/sample.hpp"
+#include "model/summary.hpp"
+#include "settings/settings.hpp"
+
+// Counts verdicts into a Summary, and decides whether the gate passes.
+namespace datavet {
+
+void tally_dataset(Summary& summary, const Findings& findings);
+void tally_sample(Summary& summary, const Sample& sample, const Verdict& verdict);
+void close_tally(Summary& summary, const Settings& settings);
+
+}  // namespace datavet

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "parse/value.hpp"
+
+namespace datavet {
+
+/// Class names in index order, from a list, or from a map between names and the indices 0 to N-1 in either direction.
+std::optional<std::vector<std::string>> class_names_in(const Value& value);
+
+/// Class names from a file with one on each line, a CSV file of indices and names, or JSON or YAML.
+/// Throws an Error if it holds none.
+std::vector<std::string> read_class_file(const std::string& path, const std::string& encoding);
+
+}  // namespace datavet

@@ -1,0 +1,244 @@
+#include "settings/options.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "settings/class_file.hpp"
+#include "util/fail.hpp"
+#include "util/file.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+#include "util/text_reader.hpp"
+
+namespace datavet {
+namespace {
+
+using Given = const Assignment&;
+
+const std::string& one(Given given) {
+  if (given.values.size() != 1) fail("it takes one value");
+  return given.values.front();
+}
+
+std::vector<std::string> several(Given given) {
+  if (given.values.size() != 1) return given.values;
+  std::vector<std::string> parts;
+  for (const std::string_view part : split(given.values.front(), ',')) parts.emplace_back(trim(part));
+  if (std::ranges::count(parts, "") > 0) fail("{} has an empty name", quote(given.values.front()));
+  return parts;
+}
+
+std::string path(Given given) {
+  const std::string& written = one(given);
+  if (written.empty()) fail("the path is empty");
+  return absolute_path(join_path(given.folder, written));
+}
+
+bool truth(Given given) {
+  const std::string word = to_lower(one(given));
+  if (!is_one_of(word, {"true", "false", "yes", "no", "on", "off"})) fail("{} is neither true nor false", quote(word));
+  return is_one_of(word, {"true", "yes", "on"});
+}
+
+std::int64_t integer(Given given, std::int64_t lowest, std::int64_t highest) {
+  const auto number = parse_integer(one(given));
+  if (!number || *number < lowest || *number > highest) {
+    fail("{} is not a whole number from {} to {}", quote(one(given)), lowest, grouped(highest));
+  }
+  return *number;
+}
+
+double positive(std::string_view text) {
+  const auto number = parse_real(text);
+  if (!number || !std::isfinite(*number) || *number <= 0) fail("{} is not a number above 0", quote(text));
+  return *number;
+}
+
+/// "1.5" or "3:2".
+double ratio(Given given) {
+  const auto parts = split(one(given), ':');
+  return parts.size() == 2 ? positive(parts[0]) / positive(parts[1]) : positive(one(given));
+}
+
+/// "512M", "4GiB", "1.5g".
+std::uint64_t bytes(Given given) {
+  const std::string text = to_lower(one(given));
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
+  const std::string_view unit = trim(std::string_view(text).substr(digits));
+  const std::size_t power = unit.empty() ? std::string::npos : std::string_view("kmgt").find(unit[0]);
+  if (power == std::string::npos || !is_one_of(unit.substr(1), {"", "b", "ib"})) {
+    fail("{} is not a size such as 512M or 4G", quote(one(given)));
+  }
+  return static_cast<std::uint64_t>(std::min(std::ldexp(positive(text.substr(0, digits)), 10 * (power + 1)), 0x1p60));
+}
+
+/// The position of the value among `choices`.
+int choice(Given given, const std::vector<std::string>& choices) {
+  const auto found = std::ranges::find(choices, replace_all(to_lower(one(given)), "_", "-"));
+  if (found != choices.end()) return static_cast<int>(found - choices.begin());
+  fail("{} is not one of {}{}", quote(one(given)), join(choices, ", "), did_you_mean(one(given), choices));
+}
+
+void set_classes(Settings& settings, Given given) {
+  const std::string& first = given.values.empty() ? one(given) : given.values.front();
+  const bool looks_like_file = is_one_of(extension_of(first), {"txt", "names", "json", "yaml", "yml", "csv"});
+  if (given.values.size() == 1 && !contains(first, ",") && (looks_like_file || is_file(path(given)))) {
+    settings.classes = read_class_file(path(given), settings.encoding);
+  } else {
+    settings.classes = several(given);
+  }
+}
+
+void set_ignore_index(Settings& settings, Given given) {
+  settings.ignore_index_declared = true;
+  settings.ignore_index = parse_integer(one(given));
+  if (!settings.ignore_index && to_lower(one(given)) != "none") {
+    fail("{} is neither a whole number nor 'none'", quote(one(given)));
+  }
+}
+
+void set_task(Settings& settings, Given given) {
+  settings.task = static_cast<Task>(choice(given, {"auto", "classification", "regression", "multi-label", "soft-labels",
+                                                   "tokens", "captions", "detection", "segmentation", "pose", "obb"}));
+}
+
+void set_box_format(Settings& settings, Given given) {
+  settings.box_format = static_cast<BoxFormat>(choice(given, {"auto", "xywh", "xyxy", "yolo", "xyxy-unit", "xywh-unit"}));
+}
+
+void set_encoding(Settings& settings, Given given) {
+  if (!is_known_encoding(one(given))) fail("{} is not a known encoding; `iconv --list` names them", quote(one(given)));
+  settings.encoding = one(given);
+}
+
+void set_rules(Settings& settings, Given given) {
+  const bool is_path = contains(one(given), "/") || contains(one(given), ".");
+  settings.rules = is_path ? path(given) : one(given);
+}
+
+void set_severities(Settings& settings, Given given) {
+  for (const std::string& pair : several(given)) {
+    const auto sides = split(pair, '=');
+    if (sides.size() != 2) fail("{} is not of the form RULE=error|warning|note|off", quote(pair));
+    settings.severities.emplace_back(&find_rule(sides[0]), parse_severity(sides[1]));
+  }
+}
+
+void set_allowance(Settings& settings, Given given) {
+  const std::string& text = one(given);
+  const bool percent = text.ends_with('%');
+  const auto amount = parse_real(percent ? text.substr(0, text.size() - 1) : text);
+  if (!amount || !(*amount >= 0) || (percent ? *amount > 100 : !parse_integer(text))) {
+    fail("{} is neither a count such as 20 nor a share such as 0.5%", quote(text));
+  }
+  settings.max_quarantined = {*amount, percent};
+}
+
+void set_format(Settings& settings, Given given) {
+  const std::vector<std::string> formats{"text", "json"};
+  settings.format = formats[choice(given, formats)];
+}
+
+constexpr std::string_view reading = "Reading the dataset";
+constexpr std::string_view training = "The training to come";
+constexpr std::string_view judging = "Rules";
+constexpr std::string_view gate = "Output and exit status";
+constexpr std::string_view speed = "Speed and resources";
+
+// clang-format off
+constexpr auto options = std::to_array<Option>({
+  {"layout", "NAME", reading, "The layout, where it is not detected rightly", "jsonl",
+   [](Settings& s, Given g) { s.layout = one(g); }},
+  {"encoding", "NAME", reading, "The encoding of text files that are not UTF-8 or UTF-16", "cp1252", set_encoding},
+  {"path-column", "A,B", reading, "The columns that hold image paths; a.b is a nested one", "file_name",
+   [](Settings& s, Given g) { s.path_columns = several(g); }},
+  {"label-column", "A,B|none", reading, "The columns that hold labels", "label",
+   [](Settings& s, Given g) { s.label_columns = several(g); }},
+  {"text-column", "A,B|none", reading, "The columns that hold captions or prompts", "prompt",
+   [](Settings& s, Given g) { s.text_columns = several(g); }},
+  {"box-format", "FORMAT", reading, "How a manifest gives boxes: xywh, xyxy, yolo, xyxy-unit or xywh-unit", "xywh",
+   set_box_format},
+
+  {"num-classes", "N", training, "The number of classes that the model has", "10",
+   [](Settings& s, Given g) { s.num_classes = integer(g, 1, 100'000'000); }},
+  {"classes", "A,B|FILE", training, "The class names in index order, or a file of them", "[cat, dog]", set_classes},
+  {"ignore-index", "V|none", training, "The label that the loss skips", "255", set_ignore_index},
+  {"task", "KIND", training,
+   "classification, regression, multi-label, soft-labels, tokens, captions, detection, segmentation, pose or obb",
+   "classification", set_task},
+  {"precision", "TYPE", training, "The type that numbers are cast to: fp32, fp16 or bf16", "fp16",
+   [](Settings& s, Given g) { s.precision = Precision(choice(g, {"fp32", "fp16", "bf16"})); }},
+
+  {"rules", "PROFILE|FILE", judging, "The profile that gives each rule its severity", "strict", set_rules},
+  {"set", "RULE=LEVEL", judging, "Make one rule an error, a warning, a note or off", "{constant-image: error}",
+   set_severities},
+  {"min-side", "PIXELS", judging, "Refuse pictures with a shorter side", "32",
+   [](Settings& s, Given g) { s.limits.min_side = positive(one(g)); }},
+  {"max-side", "PIXELS", judging, "Refuse pictures with a longer side", "8192",
+   [](Settings& s, Given g) { s.limits.max_side = positive(one(g)); }},
+  {"min-aspect", "W:H", judging, "Refuse pictures that are narrower", "0.25",
+   [](Settings& s, Given g) { s.limits.min_aspect = ratio(g); }},
+  {"max-aspect", "W:H", judging, "Refuse pictures that are wider", "4",
+   [](Settings& s, Given g) { s.limits.max_aspect = ratio(g); }},
+
+  {"out", "DIR", gate, "Where the results go (default: datavet-out)", "../datavet-out",
+   [](Settings& s, Given g) { s.out = path(g); }},
+  {"format", "FORMAT", gate, "What is printed: text or json", "json", set_format},
+  {"fail-on", "LEVEL", gate, "The least severity that fails the gate: error or warning", "warning",
+   [](Settings& s, Given g) { s.fail_on = choice(g, {"error", "warning"}) == 0 ? Severity::error : Severity::warning; }},
+  {"max-quarantined", "N|P%", gate, "Forgive repaired errors and this many quarantined samples", "0.5%",
+   set_allowance},
+  {"exit-zero", "", gate, "Exit 0 even if the dataset does not pass", "true",
+   [](Settings& s, Given g) { s.exit_zero = truth(g); }},
+
+  {"jobs", "N", speed, "The cores to use (default: all that are allowed)", "8",
+   [](Settings& s, Given g) { s.jobs = integer(g, 1, 1024); }},
+  {"fast", "", speed, "Do not decode a picture that the scan proves sound", "true",
+   [](Settings& s, Given g) { s.fast = truth(g); }},
+  {"timeout", "SECONDS", speed, "The time that one image may take (default: 60)", "120",
+   [](Settings& s, Given g) { s.timeout_seconds = std::min(positive(one(g)), 1e6); }},
+  {"max-memory", "SIZE", speed, "The memory for decoding, over all jobs (default: half of what there is)", "4G",
+   [](Settings& s, Given g) { s.max_memory = bytes(g); }},
+});
+// clang-format on
+
+void assign(Settings& settings, const Assignment& assignment) {
+  const std::string name = replace_all(assignment.name, "_", "-");
+  const std::string place = assignment.origin.empty() ? "--" + name : assignment.origin + ": " + assignment.name;
+  const auto option = std::ranges::find(options, name, &Option::name);
+  if (option == options.end()) {
+    std::vector<std::string> names;
+    for (const Option& known : options) names.emplace_back(known.name);
+    fail("{}: there is no such setting{}", place, did_you_mean(name, names));
+  }
+  try {
+    option->apply(settings, assignment);
+  } catch (const Error& error) {
+    fail("{}: {}", place, error.what());
+  }
+}
+
+}  // namespace
+
+std::span<const Option> all_options() { return options; }
+
+Settings make_settings(const std::vector<Assignment>& assignments) {
+  Settings settings;
+  for (const Assignment& assignment : assignments) assign(settings, assignment);
+  if (settings.num_classes && !settings.classes.empty() && *settings.num_classes != std::ssize(settings.classes)) {
+    fail("num-classes is {}, but classes has {}", *settings.num_classes, counted(settings.classes.size(), "name"));
+  }
+  return settings;
+}
+
+void apply_limit(Limits& limits, const Assignment& assignment) {
+  const std::vector<std::string> names{"min-side", "max-side", "min-aspect", "max-aspect"};
+  if (std::ranges::count(names, replace_all(assignment.name, "_", "-")) == 0) {
+    fail("{}: there is no limit {}{}", assignment.origin, quote(assignment.name), did_you_mean(assignment.name, names));
+  }
+  Settings settings{.limits = limits};
+  assign(settings, assignment);
+  limits = settings.limits;
+}
+
+}  // namespace datavet

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "model/dataset.hpp"
+
+namespace datavet {
+
+enum class Task : std::uint8_t {
+  unknown,
+  classification,
+  regression,
+  multi_label,
+  soft_labels,
+  tokens,
+  captions,
+  detection,
+  segmentation,
+  pose,
+  obb,
+};
+
+enum class Precision : std::uint8_t { fp32, fp16, bf16 };
+
+/// How many quarantined samples the gate forgives.
+struct Allowance {
+  double amount = 0;
+  bool percent = false;
+};
+
+/// options.cpp says what each member means, and how a flag or datavet.yaml sets it.
+struct Settings {
+  std::string layout;
+  std::string encoding;
+  std::vector<std::string> path_columns;
+  std::vector<std::string> label_columns;
+  std::vector<std::string> text_columns;
+  BoxFormat box_format = BoxFormat::unknown;
+
+  std::optional<std::int64_t> num_classes;
+  std::vector<std::string> classes;
+  bool ignore_index_declared = false;
+  std::optional<std::int64_t> ignore_index;
+  Task task = Task::unknown;
+  Precision precision = Precision::fp32;
+
+  std::string rules;
+  std::vector<std::pair<const Rule*, Severity>> severities;
+  Limits limits;
+
+  std::string out;
+  std::string format = "text";
+  Severity fail_on = Severity::error;
+  std::optional<Allowance> max_quarantined;
+  bool exit_zero = false;
+
+  unsigned jobs = 0;  ///< 0 is every usable core.
+  bool fast = false;
+  double timeout_seconds = 60;
+  std::uint64_t max_memory = 0;  ///< 0 is half of the usable memory.
+};
+
+}  // namespace datavet

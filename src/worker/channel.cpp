@@ -1,0 +1,82 @@
+#include "worker/channel.hpp"
+
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <cstring>
+
+#include "util/fail.hpp"
+#include "util/wire.hpp"
+
+namespace datavet::worker {
+namespace {
+
+using Length = std::uint32_t;
+
+struct Control {
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> bytes{};
+};
+
+}  // namespace
+
+bool Channel::send(std::string_view message, int descriptor) {
+  const auto length = static_cast<Length>(message.size());
+  std::string framed(reinterpret_cast<const char*>(&length), sizeof length);
+  framed += message;
+
+  for (std::size_t sent = 0; sent < framed.size();) {
+    iovec rest{framed.data() + sent, framed.size() - sent};
+    msghdr header{.msg_iov = &rest, .msg_iovlen = 1};
+    Control control;
+    if (descriptor >= 0 && sent == 0) {
+      header.msg_control = control.bytes.data();
+      header.msg_controllen = control.bytes.size();
+      cmsghdr* rights = CMSG_FIRSTHDR(&header);
+      rights->cmsg_len = CMSG_LEN(sizeof descriptor);
+      rights->cmsg_level = SOL_SOCKET;
+      rights->cmsg_type = SCM_RIGHTS;
+      std::memcpy(CMSG_DATA(rights), &descriptor, sizeof descriptor);
+    }
+    const ssize_t count = sendmsg(socket_.get(), &header, MSG_NOSIGNAL);
+    if (count < 0 && (errno == EPIPE || errno == ECONNRESET)) return false;
+    if (count < 0 && errno != EINTR) fail_errno("send to", "a helper process");
+    if (count > 0) sent += count;
+  }
+  return true;
+}
+
+bool Channel::receive() {
+  std::array<char, 16 << 10> buffer;
+  iovec into{buffer.data(), buffer.size()};
+  Control control;
+  msghdr header{.msg_iov = &into, .msg_iovlen = 1, .msg_control = control.bytes.data(), .msg_controllen = control.bytes.size()};
+  const ssize_t count = recvmsg(socket_.get(), &header, MSG_CMSG_CLOEXEC);
+  if (count < 0 && errno == EINTR) return true;
+  if (count <= 0) return false;
+  if (const cmsghdr* rights = CMSG_FIRSTHDR(&header); rights != nullptr && rights->cmsg_type == SCM_RIGHTS) {
+    int descriptor = -1;
+    std::memcpy(&descriptor, CMSG_DATA(rights), sizeof descriptor);
+    received_ = Descriptor(descriptor);
+  }
+  arrived_.append(buffer.data(), count);
+  return true;
+}
+
+bool Channel::ready(int milliseconds) const {
+  pollfd watched{.fd = socket_.get(), .events = POLLIN};
+  return poll(&watched, 1, milliseconds) > 0;
+}
+
+std::optional<std::string> Channel::take() {
+  Length length = 0;
+  if (arrived_.size() < sizeof length) return std::nullopt;
+  std::memcpy(&length, arrived_.data(), sizeof length);
+  if (length > max_message_bytes) wire::malformed();
+  if (arrived_.size() < sizeof length + length) return std::nullopt;
+  std::string message = arrived_.substr(sizeof length, length);
+  arrived_.erase(0, sizeof length + length);
+  return message;
+}
+
+}  // namespace datavet::worker

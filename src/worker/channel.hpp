@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "util/file.hpp"
+
+namespace datavet::worker {
+
+/// Where a helper process finds its end of the channel.
+inline constexpr int channel_descriptor = 3;
+
+/// Messages over a local socket, each with its length in front.
+class Channel {
+ public:
+  static constexpr std::size_t max_message_bytes = 64 << 20;
+
+  explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
+
+  /// False if the other end has gone. A descriptor, if given, travels with the message.
+  bool send(std::string_view message, int descriptor = -1);
+
+  /// Waits until more has arrived; false if the other end has gone.
+  bool receive();
+  /// Whether `receive` would return at once, waiting at most that long.
+  [[nodiscard]] bool ready(int milliseconds) const;
+
+  /// The next whole message that has arrived. Throws an Error if it is longer than the limit.
+  std::optional<std::string> take();
+  /// The last descriptor that has arrived.
+  Descriptor take_descriptor() { return std::move(received_); }
+
+ private:
+  Descriptor socket_;
+  Descriptor received_;
+  std::string arrived_;
+};
+
+}  // namespace datavet::worker

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/sample.hpp"
+#include "worker/process.hpp"
+#include "worker/protocol.hpp"
+
+namespace datavet::worker {
+
+struct Outcome {
+  FileState state = FileState::present;
+  std::string detail;
+  image::Facts facts;
+};
+
+/// Long-lived workers, started when they are first needed. Any number of threads may use it.
+class Pool {
+ public:
+  /// `memory` is for all the workers together.
+  Pool(unsigned workers, double timeout_seconds, std::uint64_t memory);
+
+  /// One outcome for each job. A job that its worker does not survive is tried once more, with no other running and
+  /// all the memory to itself. A fault of the machine throws an Error.
+  std::vector<Outcome> probe(int descriptor, std::span<const Job> jobs);
+
+ private:
+  class Lease;
+
+  /// Appends outcomes until a job fails, and returns what the worker then had to say.
+  Answer run(int descriptor, std::span<const Job> jobs, bool alone, std::vector<Outcome>& outcomes);
+  [[nodiscard]] Outcome blame(const Answer& answer) const;
+  [[nodiscard]] std::unique_ptr<Process> start() const;
+
+  const std::string program_;
+  const unsigned workers_;
+  const double timeout_seconds_;
+  const std::uint64_t memory_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<std::unique_ptr<Process>> idle_;
+  unsigned busy_ = 0;
+  unsigned waiting_to_be_alone_ = 0;
+};
+
+}  // namespace datavet::worker

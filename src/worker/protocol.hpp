@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "image/facts.hpp"
+
+// A worker first sends `greeting`. Then, for each list of Jobs that comes with a descriptor, it sends one Reply a job.
+namespace datavet::worker {
+
+/// Tells a worker of another version from our own.
+inline constexpr std::string_view greeting = "datavet worker " DATAVET_VERSION;
+
+/// An image, as a range of the descriptor.
+struct Job {
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+  image::Request request;
+
+  auto members() { return std::tie(offset, size, request); }
+};
+
+struct Reply {
+  enum class Status : std::uint8_t { done, no_memory, machine_fault };
+
+  Status status = Status::done;
+  std::string fault;
+  image::Facts facts;
+
+  auto members() { return std::tie(status, fault, facts); }
+};
+
+}  // namespace datavet::worker

@@ -1,0 +1,68 @@
+#include "worker/serve.hpp"
+
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <thread>
+
+#include "util/fail.hpp"
+#include "util/wire.hpp"
+#include "worker/protocol.hpp"
+
+namespace datavet::worker {
+namespace {
+
+Reply answer(const Job& job, int descriptor, Probe probe, std::vector<std::uint8_t>& buffer) {
+  try {
+    if (buffer.size() < job.size) buffer.resize(job.size);
+    if (read_range(descriptor, job.offset, reinterpret_cast<char*>(buffer.data()), job.size) != job.size) {
+      fail_errno("read", "the bytes that it was given");
+    }
+    return {.facts = probe({buffer.data(), job.size}, job.request)};
+  } catch (const std::bad_alloc&) {
+    return {Reply::Status::no_memory, "the machine has no more memory to give; lower --max-memory or --jobs"};
+  } catch (const Error& error) {
+    return {Reply::Status::machine_fault, error.what()};
+  }
+}
+
+}  // namespace
+
+Channel attach() {
+  struct stat status {};
+  if (fstat(channel_descriptor, &status) != 0 || !S_ISSOCK(status.st_mode)) {
+    std::fputs("This program is a part of datavet, which starts it when it is needed.\n", stderr);
+    _exit(2);
+  }
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  // PR_SET_PDEATHSIG would fire when the thread that started us ends, which is not when datavet does.
+  std::thread([] {
+    pollfd watched{.fd = channel_descriptor, .events = POLLRDHUP};
+    while (poll(&watched, 1, -1) <= 0) continue;
+    _exit(0);
+  }).detach();
+  return Channel(Descriptor(channel_descriptor));
+}
+
+int serve(Probe probe) {
+  constexpr std::size_t largest_kept_buffer = 16 << 20;
+  Channel channel = attach();
+  channel.send(greeting);
+  std::vector<std::uint8_t> buffer;
+  while (channel.receive()) {
+    const auto message = channel.take();
+    if (!message) continue;
+    const Descriptor bytes = channel.take_descriptor();
+    for (const Job& job : wire::decode<std::vector<Job>>(*message)) {
+      channel.send(wire::encode(answer(job, bytes.get(), probe, buffer)));
+    }
+    if (buffer.size() > largest_kept_buffer) buffer = std::vector<std::uint8_t>();
+  }
+  return 0;
+}
+
+}  // namespace datavet::worker

@@ -1,0 +1,94 @@
+- name: sound
+  base: objects
+  flags: '--num-classes 2'
+  status: 0
+  kept: 3
+  spares: [empty-box, box-outside-image, box-units, box-format, malformed-annotation]
+- name: no objects
+  base: objects
+  files:
+    metadata.jsonl: '@replace [[8, 8, 4, 4], [50, 9, 9, 9]], "category": [1, 1] => [], "category": []'
+  status: 0
+  kept: 3
+- name: corners are recognised
+  base: pictures
+  files:
+    metadata.jsonl: |
+      {"file_name": "p0.png", "objects": [{"box": [40, 30, 60, 45], "label": "a"}]}
+      {"file_name": "p1.png", "objects": [{"box": [50, 5, 64, 9], "label": "b"}]}
+      {"file_name": "p2.png", "objects": []}
+  status: 0
+  kept: 3
+- name: no area
+  base: objects
+  files:
+    metadata.jsonl: '@replace [8, 8, 4, 4] => [8, 8, 0, 4]'
+  status: 1
+  kept: 3
+  fires: empty-box
+  clean:
+    metadata.jsonl: '~{"bbox": [[50, 9, 9, 9]], "category": [1]}'
+- name: outside
+  base: objects
+  files:
+    metadata.jsonl: '@replace [8, 8, 4, 4] => [8, 8, 90, 4]'
+  status: 1
+  kept: 2
+  fires: box-outside-image
+  quarantined: p2.png
+- name: normalised among pixels
+  base: objects
+  files:
+    metadata.jsonl: '@replace [8, 8, 4, 4] => [0.5, 0.5, 0.1, 0.1]'
+  status: 1
+  kept: 2
+  fires: box-units
+  quarantined: p2.png
+- name: NaN
+  base: objects
+  files:
+    metadata.jsonl: '@replace [8, 8, 4, 4] => [8, NaN, 4, 4]'
+  status: 1
+  kept: 2
+  fires: non-finite-number
+  quarantined: p2.png
+- name: three numbers
+  base: objects
+  files:
+    metadata.jsonl: '@replace [8, 8, 4, 4] => [8, 8, 4]'
+  status: 1
+  kept: 2
+  fires: malformed-annotation
+  quarantined: p2.png
+- name: fewer classes than boxes
+  base: objects
+  files:
+    metadata.jsonl: '@replace [1, 1] => [1]'
+  status: 1
+  kept: 2
+  fires: malformed-annotation
+  quarantined: p2.png
+- name: class out of range
+  base: objects
+  files:
+    metadata.jsonl: '@replace [1, 1] => [1, 2]'
+  flags: '--num-classes 2'
+  status: 1
+  kept: 2
+  fires: label-out-of-range
+  quarantined: p2.png
+- name: all in another format
+  base: objects
+  flags: '--box-format xyxy'
+  status: 1
+  kept: 3
+  fires: box-format
+- name: 'rotated, for a plain loader'
+  base: objects
+  files:
+    p2.png: '@image rotated.png'
+  flags: '--rules plain'
+  status: 1
+  kept: 2
+  fires: rotated-annotations
+  quarantined: p2.png

@@ -1,0 +1,169 @@
+- name: healthy rows keep their bytes
+  base: table
+  flags: '--num-classes 3'
+  status: 0
+  kept: 3
+  spares: [csv-delimiter, csv-no-header, csv-header, csv-stray-row, csv-trailing-cells]
+  clean:
+    metadata.csv: '@base'
+- name: quoted line break
+  base: table
+  files:
+    metadata.csv: "+gone.png,\"a, b\nc\",0\nlost.png,x,0"
+  status: 1
+  kept: 3
+  fires: missing-file
+  quarantined: [gone.png, lost.png]
+  says: 'metadata.csv:7'
+- name: semicolons
+  base: table
+  files:
+    metadata.csv: '@replace , => ;'
+  status: 1
+  kept: 3
+  fires: csv-delimiter
+  clean:
+    metadata.csv: '@base'
+- name: semicolons and decimal commas
+  base: pictures
+  files:
+    metadata.csv: |
+      file_name;score
+      p0.png;0,5
+      p1.png;1,25
+      p2.png;2
+  status: 1
+  kept: 3
+  fires: csv-delimiter
+  clean:
+    metadata.csv: "~p1.png,1.25\n"
+- name: tabs in a file of another name
+  base: pictures
+  files:
+    list.tsv: "image\tcaption\np0.png\ta, b, c\np1.png\td, e, f\np2.png\tg, h, i\n"
+  status: 0
+  kept: 3
+  clean:
+    list.tsv: "~p2.png\tg, h, i\n"
+- name: title row
+  base: table
+  files:
+    metadata.csv: "@replace file_name, => Export of Monday,,\n\nfile_name,"
+  status: 1
+  kept: 3
+  fires: csv-stray-row
+  clean:
+    metadata.csv: '@base'
+- name: two files joined
+  base: table
+  files:
+    metadata.csv: "@replace p2.png => file_name,prompt,label\np2.png"
+  status: 1
+  kept: 3
+  fires: csv-stray-row
+  clean:
+    metadata.csv: '@base'
+- name: row of commas
+  base: table
+  files:
+    metadata.csv: '+,,'
+  status: 1
+  kept: 3
+  fires: csv-stray-row
+  clean:
+    metadata.csv: '@base'
+- name: no header
+  base: pictures
+  files:
+    metadata.csv: |
+      p0.png,0
+      p1.png,1
+      p2.png,0
+  status: 1
+  kept: 3
+  fires: csv-no-header
+  clean:
+    metadata.csv: |
+      ~file_name,label
+      p0.png,0
+- name: spaces in the header
+  base: table
+  files:
+    metadata.csv: '@replace ,label => , label'
+  status: 1
+  kept: 3
+  fires: csv-header
+  clean:
+    metadata.csv: '@base'
+- name: trailing commas
+  base: table
+  files:
+    metadata.csv: '@replace dog,1 => dog,1,,'
+  status: 1
+  kept: 3
+  fires: csv-trailing-cells
+  clean:
+    metadata.csv: '@base'
+- name: comma without quotes
+  base: table
+  files:
+    metadata.csv: '@replace a dog => a dog, wet'
+  status: 1
+  kept: 2
+  fires: malformed-row
+  quarantined: p1.png
+- name: quote never closed
+  base: table
+  files:
+    metadata.csv: '@replace a dog => "a dog'
+  status: 1
+  kept: 2
+  fires: malformed-row
+  quarantined: p1.png
+- name: empty label
+  base: table
+  files:
+    metadata.csv: '@replace dog,1 => dog,'
+  status: 1
+  kept: 2
+  fires: missing-label
+  quarantined: p1.png
+- name: lists in cells
+  base: pictures
+  files:
+    metadata.csv: |
+      file_name,labels
+      p0.png,"[0, 2]"
+      p1.png,[1]
+      p2.png,"[0, 7]"
+  flags: '--num-classes 3'
+  status: 1
+  kept: 2
+  fires: [label-out-of-range, reinterpreted-column]
+  quarantined: p2.png
+- name: 'ids, and a folder of images'
+  base: nothing
+  files:
+    'images/{10,11}.png': '@png'
+    train.csv: |
+      id,label
+      10,0
+      11,1
+      12,0
+  status: 1
+  kept: 2
+  fires: missing-file
+  quarantined: images/12.png
+- name: a manifest beside the images folder
+  base: nothing
+  files:
+    'images/p{0,1}.png': '@png'
+    lists/a.csv: |
+      path,label
+      images/p0.png,0
+      images/p1.png,1
+  path: lists/a.csv
+  status: 0
+  kept: 2
+  clean:
+    lists/a.csv: '~images/p1.png'

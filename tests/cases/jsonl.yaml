@@ -1,0 +1,231 @@
+- name: healthy rows keep their bytes
+  base: rows
+  flags: '--num-classes 3'
+  status: 0
+  kept: 3
+  spares: [malformed-row, jsonl-is-array, jsonl-stray-text, byte-order-mark, encoding, undecodable-text, empty-manifest, manifest-name]
+  clean:
+    metadata.jsonl: '@base'
+- name: CRLF
+  base: rows
+  run: "sed -i 's/$/\\r/' metadata.jsonl"
+  status: 0
+  kept: 3
+  spares: jsonl-line-layout
+  clean:
+    metadata.jsonl: "~2}\r\n"
+- name: carriage returns alone
+  base: rows
+  run: "tr '\\n' '\\r' <metadata.jsonl >t; mv t metadata.jsonl"
+  status: 0
+  kept: 3
+  clean:
+    metadata.jsonl: '@base'
+- name: byte-order mark
+  base: rows
+  files:
+    metadata.jsonl: "@replace {\"file_name\": \"p0 => \uFEFF{\"file_name\": \"p0"
+  status: 0
+  kept: 3
+  fires: byte-order-mark
+  clean:
+    metadata.jsonl: '@base'
+- name: 'byte-order mark, for a plain loader'
+  base: rows
+  files:
+    metadata.jsonl: "@replace {\"file_name\": \"p0 => \uFEFF{\"file_name\": \"p0"
+  flags: '--rules plain'
+  status: 1
+  kept: 3
+  fires: byte-order-mark
+- name: files with marks joined
+  base: rows
+  files:
+    metadata.jsonl: "@replace {\"file_name\": \"p1 => \uFEFF{\"file_name\": \"p1"
+  status: 1
+  kept: 3
+  fires: jsonl-stray-text
+  clean:
+    metadata.jsonl: '@base'
+- name: UTF-16
+  base: rows
+  run: 'iconv -f utf8 -t utf16 metadata.jsonl -o t; mv t metadata.jsonl'
+  status: 1
+  kept: 3
+  fires: encoding
+  clean:
+    metadata.jsonl: '@base'
+- name: UTF-16 without a mark
+  base: rows
+  run: 'iconv -f utf8 -t utf16be metadata.jsonl -o t; mv t metadata.jsonl'
+  status: 1
+  kept: 3
+  fires: encoding
+  clean:
+    metadata.jsonl: '@base'
+- name: 'CP949, named'
+  base: rows
+  files:
+    metadata.jsonl: '@replace café => cafe'
+  run: 'iconv -f utf8 -t cp949 metadata.jsonl -o t; mv t metadata.jsonl'
+  flags: '--encoding cp949'
+  status: 1
+  kept: 3
+  fires: encoding
+  clean:
+    metadata.jsonl: '~해변 cafe'
+- name: 'CP949, not named'
+  base: rows
+  files:
+    metadata.jsonl: '@replace café => cafe'
+  run: 'iconv -f utf8 -t cp949 metadata.jsonl -o t; mv t metadata.jsonl'
+  status: 1
+  kept: 2
+  fires: [undecodable-text, labels-look-one-based]
+  quarantined: p0.png
+  says: in cp949
+- name: blank lines keep line numbers true
+  base: rows
+  files:
+    metadata.jsonl: "+\n\n{\"file_name\": \"gone.png\", \"prompt\": \"x\", \"label\": 0}"
+  status: 1
+  kept: 3
+  fires: [jsonl-line-layout, missing-file]
+  quarantined: gone.png
+  says: 'metadata.jsonl:6 The file does not'
+  clean:
+    metadata.jsonl: '@base'
+- name: objects over several lines
+  base: rows
+  files:
+    metadata.jsonl: "@replace , \" => ,\n  \""
+  status: 0
+  kept: 3
+  fires: jsonl-line-layout
+  clean:
+    metadata.jsonl: '@base'
+- name: one array
+  base: rows
+  run: "sed -i '1s/^/[/; $!s/$/,/; $s/$/]/' metadata.jsonl"
+  status: 1
+  kept: 3
+  fires: jsonl-is-array
+  spares: manifest-cut-off
+  clean:
+    metadata.jsonl: '@base'
+- name: array cut off
+  base: rows
+  run: "sed -i '1s/^/[/; s/$/,/' metadata.jsonl"
+  status: 1
+  kept: 3
+  fires: [jsonl-is-array, manifest-cut-off]
+- name: comment
+  base: rows
+  files:
+    metadata.jsonl: '+# checked on Monday'
+  status: 1
+  kept: 3
+  fires: jsonl-stray-text
+  clean:
+    metadata.jsonl: '@base'
+- name: raw tab
+  base: rows
+  files:
+    metadata.jsonl: "@replace a dog => a\tdog"
+  status: 1
+  kept: 3
+  fires: jsonl-stray-text
+  clean:
+    metadata.jsonl: '~a\tdog'
+- name: row cut in the middle of the file
+  base: rows
+  files:
+    metadata.jsonl: '@replace dog", "label": 1} => d'
+  status: 1
+  kept: 2
+  fires: malformed-row
+  quarantined: p1.png
+  says: 'metadata.jsonl:2'
+- name: key twice
+  base: rows
+  files:
+    metadata.jsonl: '@replace "label": 1 => "label": 1, "label": 2'
+  status: 1
+  kept: 2
+  fires: malformed-row
+  quarantined: p1.png
+- name: null line
+  base: rows
+  files:
+    metadata.jsonl: '+null'
+  status: 1
+  kept: 3
+  fires: malformed-row
+  clean:
+    metadata.jsonl: '@base'
+- name: no rows
+  base: rows
+  files:
+    metadata.jsonl: ''
+  status: 1
+  kept: 0
+  fires: empty-manifest
+- name: other column names
+  base: rows
+  files:
+    metadata.jsonl: '@replace file_name => image'
+  status: 0
+  kept: 3
+  fires: manifest-name
+  prints: profile plain
+- name: nested columns
+  base: pictures
+  files:
+    data.jsonl: |
+      {"image": {"path": "p0.png"}, "meta": {"label": 0}}
+      {"image": {"path": "p1.png"}, "meta": {"label": 1}}
+      {"image": {"path": "p2.png"}, "meta": {"label": 5}}
+  flags: '--num-classes 2'
+  status: 1
+  kept: 2
+  fires: label-out-of-range
+  quarantined: p2.png
+- name: columns named by flags
+  base: rows
+  files:
+    metadata.jsonl: '@replace "label" => "y2"'
+  flags: '--label-column y2 --num-classes 1'
+  status: 1
+  kept: 1
+  fires: label-out-of-range
+  quarantined: [p1.png, p2.png]
+- name: an array in a .json file
+  base: pictures
+  files:
+    rows.json: '[{"image": "p0.png", "label": 0}, {"image": "p1.png", "label": null}]'
+  path: rows.json
+  status: 1
+  kept: 1
+  fires: missing-label
+  quarantined: p1.png
+  clean:
+    rows.json: |
+      [
+      {"image": "p0.png", "label": 0}
+      ]
+- name: no path column
+  base: pictures
+  files:
+    metadata.jsonl: "{\"a\": 1}\n"
+  status: 2
+  prints: '--path-column'
+- name: Parquet
+  base: nothing
+  files:
+    data/train.parquet: PAR1
+  status: 2
+  prints: Parquet
+- name: empty folder
+  base: nothing
+  status: 2
+  prints: empty

@@ -1,0 +1,90 @@
+#include "support/cases.hpp"
+
+#include "support/doctest.hpp"
+
+#include <set>
+
+#include "support/program.hpp"
+#include "util/text.hpp"
+
+namespace datavet::test {
+namespace {
+
+void compare_findings(const Scratch& scratch, const Value& expected) {
+  std::set<std::string> serious;
+  std::set<std::string> all;
+  std::string said;
+  for (const Value& finding : read_json_lines(scratch, "out/findings.jsonl")) {
+    all.insert(finding["rule"].text);
+    if (finding["severity"].text != "note") serious.insert(finding["rule"].text);
+    said += finding["source"].text + ":" + finding["line"].text + " " + finding["message"].text + " " + finding["hint"].text + "\n";
+  }
+  INFO(said);
+  for (const std::string& rule : words_of(expected["fires"])) {
+    CHECK_MESSAGE(all.contains(rule), rule, " should fire");
+    serious.erase(rule);
+  }
+  CHECK_MESSAGE(serious.empty(), "unexpected: ", join({serious.begin(), serious.end()}, " "));
+  for (const std::string& rule : words_of(expected["spares"])) CHECK_MESSAGE(!all.contains(rule), rule, " should not fire");
+  for (const std::string& text : words_of(expected["says"])) CHECK_MESSAGE(contains(said, text), "should say: ", text);
+}
+
+void compare_files(const Scratch& scratch, const Value& expected) {
+  const Value summary = read_json(scratch, "out/summary.json");
+  CHECK(summary["kept"].integer == expected["kept"].integer);
+  CHECK(summary["kept"].integer + summary["quarantined"].integer == summary["samples"].integer);
+  CHECK(std::ssize(read_json_lines(scratch, "out/quarantine.jsonl")) == summary["quarantined"].integer);
+  CHECK(trim(replace_all(scratch.read("out/quarantine.txt"), "\n", " ")) == join(words_of(expected["quarantined"]), " "));
+  CHECK(trim(replace_all(scratch.read("out/damaged.txt"), "\n", " ")) == join(words_of(expected["damaged"]), " "));
+  for (const Value& file : expected["clean"].items) {
+    const std::string cleaned = scratch.read("out/clean/" + file.key);
+    if (file.text.starts_with('~')) {
+      CHECK_MESSAGE(contains(cleaned, file.text.substr(1)), cleaned.substr(0, 2000));
+    } else {
+      CHECK(cleaned == (file.text == "@base" ? base_text(expected["base"].text, file.key) : file.text));
+    }
+  }
+}
+
+TEST_CASE("datasets get the verdicts of tests/cases") {
+  for (const Value& expected : all_cases()) {
+    SUBCASE((expected["group"].text + ": " + expected["name"].text).c_str()) {
+      const Scratch scratch;
+      const std::string path = write_case(scratch, expected);
+      const auto before = scratch.snapshot(split(path, '/').front());
+      const Run run = shell(scratch, expected["environment"].text + " datavet check " + shell_quote(path) + " --out out " + expected["flags"].text);
+      INFO(run.out, run.err);
+      REQUIRE(run.status == expected["status"].integer);
+      CHECK(scratch.snapshot(split(path, '/').front()) == before);
+      for (const std::string& text : words_of(expected["prints"])) CHECK_MESSAGE(contains(run.out + run.err, text), "should print: ", text);
+      if (run.status != 2) {
+        compare_findings(scratch, expected);
+        compare_files(scratch, expected);
+      }
+    }
+  }
+}
+
+TEST_CASE("every rule has a case that fires it and one that spares it") {
+  std::set<std::string> fired;
+  std::set<std::string> spared;
+  for (const Value& test_case : all_cases()) {
+    for (const std::string& rule : words_of(test_case["fires"])) fired.insert(rule);
+    for (const std::string& rule : words_of(test_case["spares"])) spared.insert(rule);
+  }
+  const Scratch scratch;
+  const std::string manual = shell(scratch, "datavet explain --markdown").out;
+  CHECK_MESSAGE(manual == project_file("docs/rules.md"), "run: build/bin/datavet explain --markdown > docs/rules.md");
+  std::size_t rules = 0;
+  for (const std::string_view line : split_lines(manual)) {
+    if (!line.starts_with("| `")) continue;
+    const std::string rule(split(line, '`')[1]);
+    ++rules;
+    CHECK_MESSAGE(fired.contains(rule), "no case fires ", rule);
+    CHECK_MESSAGE(spared.contains(rule), "no case spares ", rule);
+  }
+  CHECK(rules == fired.size());
+}
+
+}  // namespace
+}  // namespace datavet::test

@@ -1,0 +1,130 @@
+#include "support/cases.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <set>
+
+#include "parse/yaml.hpp"
+#include "support/pictures.hpp"
+#include "support/program.hpp"
+#include "util/fail.hpp"
+#include "util/file.hpp"
+#include "util/hash.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet::test {
+namespace {
+
+Value load(const std::string& name) {
+  ParsedYaml yaml = parse_yaml(project_file("tests/cases/" + name));
+  if (!yaml.error.empty()) fail("{}:{}: {}", name, yaml.error_line, yaml.error);
+  return std::move(yaml.value);
+}
+
+const Value& base_named(const std::string& name) {
+  static const Value bases = load("bases.yaml");
+  if (bases[name].is_missing()) fail("there is no base {}", name);
+  return bases[name];
+}
+
+/// "p{0,1}.png" stands for two names.
+std::vector<std::string> expand(const std::string& name) {
+  const std::size_t open = name.find('{');
+  if (open == std::string::npos) return {name};
+  const std::size_t close = name.find('}', open);
+  std::vector<std::string> names;
+  for (const std::string_view choice : split(std::string_view(name).substr(open + 1, close - open - 1), ',')) {
+    for (const std::string& rest : expand(name.substr(close + 1))) names.push_back(name.substr(0, open) + std::string(choice) + rest);
+  }
+  return names;
+}
+
+std::string generate(const std::string& name, const std::vector<std::string_view>& words) {
+  const auto number = [&](std::size_t at, std::int64_t otherwise) {
+    return static_cast<std::uint32_t>(at < words.size() ? parse_integer(words[at]).value() : otherwise);
+  };
+  if (words[0] == "@png") return picture(hash64(name), number(1, 64), number(2, 48));
+  if (words[0] == "@same") return picture(number(1, 0));
+  if (words[0] == "@vast") return vast_picture(number(1, 0), number(2, 0));
+  if (words[0] == "@image") {
+    const std::string bytes = project_file("testdata/images/" + std::string(words.at(1)));
+    return bytes.substr(0, bytes.size() - number(2, 0));
+  }
+  if (words[0] != "@stripes") fail("there is no recipe {}", words[0]);
+  std::vector<int> values;
+  for (const std::string_view value : split(words.at(1), ',')) values.push_back(static_cast<int>(parse_integer(value).value()));
+  return stripes(values, number(2, 64), number(3, 48));
+}
+
+void apply_recipe(const Scratch& scratch, const std::string& name, const std::string& recipe) {
+  if (recipe.starts_with('+')) return scratch.write(name, scratch.read(name) + recipe.substr(1) + "\n");
+  if (!recipe.starts_with('@')) return scratch.write(name, recipe);
+  const auto words = split(recipe, ' ');
+  const std::string rest = recipe.substr(std::min(words[0].size() + 1, recipe.size()));
+  if (words[0] == "@replace") {
+    const std::string before = scratch.read(name);
+    const std::size_t arrow = rest.find(" => ");
+    if (arrow == std::string::npos || !contains(before, rest.substr(0, arrow))) fail("{} has nothing to replace: {}", name, rest);
+    scratch.write(name, replace_all(before, rest.substr(0, arrow), rest.substr(arrow + 4)));
+  } else if (words[0] == "@remove") {
+    std::filesystem::remove_all(scratch.path(name));
+  } else {
+    scratch.write(name, generate(name, words));
+  }
+}
+
+void write_files(const Scratch& scratch, const std::string& folder, const Value& description) {
+  for (const Value& file : description["files"].items) {
+    for (const std::string& name : expand(file.key)) apply_recipe(scratch, join_path(folder, name), file.text);
+  }
+  if (description["run"].is_missing()) return;
+  const Run run = shell(scratch, fmt::format("set -e; cd {}; {}", shell_quote(folder), description["run"].text));
+  if (run.status != 0) fail("`{}` failed: {}", description["run"].text, run.err);
+}
+
+}  // namespace
+
+const std::vector<Value>& all_cases() {
+  static const auto cases = [] {
+    std::set<std::string> names;
+    for (const auto& entry : std::filesystem::directory_iterator(SOURCE_DIR "/tests/cases")) names.insert(entry.path().filename());
+    std::vector<Value> all;
+    for (const std::string& name : names) {
+      if (extension_of(name) != "yaml" || name == "bases.yaml") continue;
+      for (Value& test_case : load(name).items) {
+        test_case.items.push_back({.kind = Value::Kind::string, .key = "group", .text = std::string(without_extension(name))});
+        all.push_back(std::move(test_case));
+      }
+    }
+    return all;
+  }();
+  return cases;
+}
+
+std::vector<std::string> words_of(const Value& value) {
+  std::vector<std::string> words;
+  if (!value.is_missing() && !value.is_container()) words.push_back(value.text);
+  for (const Value& item : value.items) words.push_back(item.text);
+  return words;
+}
+
+void write_base(const Scratch& scratch, const std::string& base, const std::string& folder) {
+  const Value& description = base_named(base);
+  make_folders(scratch.path(folder));
+  if (!description["base"].is_missing()) write_base(scratch, description["base"].text, folder);
+  write_files(scratch, folder, description);
+}
+
+std::string write_case(const Scratch& scratch, const Value& test_case) {
+  const std::string folder = test_case["folder"].is_missing() ? "set" : test_case["folder"].text;
+  write_base(scratch, test_case["base"].text, folder);
+  write_files(scratch, folder, test_case);
+  return join_path(folder, test_case["path"].text);
+}
+
+std::string base_text(const std::string& base, const std::string& file) { return base_named(base)["files"][file].text; }
+
+}  // namespace datavet::test

@@ -1,0 +1,58 @@
+#include "support/pictures.hpp"
+
+#include <zlib.h>
+
+#include <random>
+
+namespace datavet::test {
+namespace {
+
+std::string big_endian(std::uint32_t number) {
+  return {static_cast<char>(number >> 24), static_cast<char>(number >> 16), static_cast<char>(number >> 8), static_cast<char>(number)};
+}
+
+const Bytef* bytes_of(const std::string& text) { return reinterpret_cast<const Bytef*>(text.data()); }
+
+std::string chunk(const std::string& type_and_body) {
+  return big_endian(type_and_body.size() - 4) + type_and_body + big_endian(crc32(0, bytes_of(type_and_body), type_and_body.size()));
+}
+
+std::string png(std::uint32_t width, std::uint32_t height, char depth, char colour, const std::string& rows) {
+  uLongf size = compressBound(rows.size());
+  std::string packed(size, '\0');
+  compress2(reinterpret_cast<Bytef*>(packed.data()), &size, bytes_of(rows), rows.size(), 1);
+  return "\x89PNG\r\n\x1a\n" + chunk("IHDR" + big_endian(width) + big_endian(height) + std::string{depth, colour, 0, 0, 0}) +
+         chunk("IDAT" + packed.substr(0, size)) + chunk("IEND");
+}
+
+}  // namespace
+
+std::string picture(std::uint32_t seed, std::uint32_t width, std::uint32_t height) {
+  constexpr std::uint32_t cell = 4;
+  std::mt19937 random(seed);
+  std::string rows;
+  std::string row;
+  for (std::uint32_t y = 0; y < height; ++y) {
+    if (y % cell == 0) row.clear();
+    while (row.size() < 3 * width) {
+      const std::string colour = big_endian(random()).substr(1);
+      for (std::uint32_t x = 0; x < cell; ++x) row += colour;
+    }
+    (rows += '\0') += row.substr(0, 3 * width);
+  }
+  return png(width, height, 8, 2, rows);
+}
+
+std::string stripes(const std::vector<int>& values, std::uint32_t width, std::uint32_t height) {
+  std::string row(1, '\0');
+  for (std::uint32_t x = 0; x < width; ++x) row += static_cast<char>(values[x * values.size() / width]);
+  std::string rows;
+  for (std::uint32_t y = 0; y < height; ++y) rows += row;
+  return png(width, height, 8, 0, rows);
+}
+
+std::string vast_picture(std::uint32_t width, std::uint32_t height) {
+  return png(width, height, 1, 0, std::string(std::size_t{height} * (1 + (width + 7) / 8), '\0'));
+}
+
+}  // namespace datavet::test

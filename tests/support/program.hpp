@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "parse/value.hpp"
+#include "support/scratch.hpp"
+
+namespace datavet::test {
+
+struct Run {
+  int status = 0;  ///< As a shell gives it: 128 and the number, for a signal.
+  std::string out;
+  std::string err;
+};
+
+/// A shell command that runs in the scratch folder, with `datavet` on its PATH and a cache and state of its own.
+class Background {
+ public:
+  Background(const Scratch& scratch, const std::string& command);
+  Background(const Background&) = delete;
+  Background& operator=(const Background&) = delete;
+  ~Background();
+
+  /// The shell's process, or the program's if the command starts with `exec`.
+  [[nodiscard]] int id() const { return id_; }
+  Run finish();
+
+ private:
+  const Scratch& scratch_;
+  std::string log_;
+  int id_ = 0;
+};
+
+Run shell(const Scratch& scratch, const std::string& command);
+
+/// Waits until the condition holds, for a minute at most.
+bool eventually(const std::function<bool()>& condition);
+
+Value read_json(const Scratch& scratch, std::string_view name);
+std::vector<Value> read_json_lines(const Scratch& scratch, std::string_view name);
+
+}  // namespace datavet::test

@@ -1,0 +1,56 @@
+#include "support/doctest.hpp"
+
+#include "support/scratch.hpp"
+#include "util/path.hpp"
+#include "util/spool.hpp"
+#include "util/text.hpp"
+#include "util/wire.hpp"
+
+namespace datavet::test {
+namespace {
+
+TEST_CASE("paths") {
+  CHECK(normalise_path("./a//b/../c/") == "a/c");
+  CHECK(normalise_path("a/../../b") == "../b");
+  CHECK(normalise_path("/../a") == "/a");
+  CHECK(!path_within("data", "database/x"));
+  CHECK(!path_within("", "../x"));
+  CHECK(relative_path("a/b", "a/c/x.png") == "../c/x.png");
+  CHECK(extension_of("a.b/.hidden").empty());
+}
+
+TEST_CASE("users' text stays text") {
+  CHECK(printable("a\x1b[2J\n\xff\xe2\x80\xae") == "a\\x1b[2J\\n\\xff\\u202e");
+  CHECK(shell_quote("it's $(x)") == "'it'\\''s $(x)'");
+  CHECK(json_quote("\"\\\t\xff해") == "\"\\\"\\\\\\u0009\\\\xff해\"");
+}
+
+TEST_CASE("the wire format round-trips, and refuses every cut") {
+  struct Example {
+    std::int64_t number = 0;
+    double real = 0;
+    std::vector<std::string> texts;
+    auto members() { return std::tie(number, real, texts); }
+  };
+  Example sent{INT64_MIN, 0.25, {"", "abc"}};
+  const std::string bytes = wire::encode(sent);
+  auto received = wire::decode<Example>(bytes);
+  CHECK(bool(received.members() == sent.members()));
+  for (std::size_t size = 0; size < bytes.size(); ++size) CHECK_THROWS_AS(wire::decode<Example>(bytes.substr(0, size)), Error);
+}
+
+TEST_CASE("a spool gives its blocks back and leaves no file") {
+  const Scratch scratch;
+  Spool spool(scratch.path());
+  const std::vector<std::string> blocks{"a", "", std::string(1 << 20, 'b')};
+  for (const std::string& block : blocks) spool.append(block);
+  spool.finish_writing();
+  std::vector<std::string> read;
+  std::string block;
+  for (std::uint64_t position = 0; spool.read(position, block);) read.push_back(block);
+  CHECK(bool(read == blocks));
+  CHECK(scratch.snapshot("").empty());
+}
+
+}  // namespace
+}  // namespace datavet::test

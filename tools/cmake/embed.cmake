@@ -1,0 +1,15 @@
+# datavet_embed(TARGET NAME FILE ...) writes NAME.inc, a list of {"file name", "text"} pairs for TARGET to include.
+function(datavet_embed target name)
+  set(pairs "")
+  foreach(file IN LISTS ARGN)
+    get_filename_component(file_name ${file} NAME)
+    file(READ ${file} text)
+    string(APPEND pairs "{\"${file_name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.inc)
+  # Going by way of a copy leaves the file's time alone when its text is the same.
+  file(WRITE ${output}.new "${pairs}")
+  configure_file(${output}.new ${output} COPYONLY)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()
