@@ -33,7 +33,7 @@ struct Source {
   }
 
   TIFF* open() {
-    // OpenCV sets the same process-wide handlers, and only to silence them.
+    // The handlers would only print. They are shared with OpenCV, which needs none.
     TIFFSetErrorHandler(nullptr);
     TIFFSetWarningHandler(nullptr);
     return TIFFClientOpen(
@@ -84,16 +84,19 @@ void for_each_piece(TIFF* tiff, const Facts& facts, Visit visit) {
   }
 }
 
-/// `sample` picks sample x from a row.
+/// `sample(row, x, channel)` picks a sample from a row of a piece.
 template <class Sample, class Pick>
-Raster read_channel(TIFF* tiff, const Facts& facts, Pick sample) {
-  Raster raster{facts.width, facts.height};
+Raster read_samples(TIFF* tiff, const Facts& facts, int channels, Pick sample) {
+  Raster raster{facts.width, facts.height, channels};
   auto& samples = raster.allocate<Sample>();
   for_each_piece(tiff, facts, [&](const Piece& piece) {
     Cursor rows(piece.bytes);
     for (std::size_t y = piece.top; y < piece.top + piece.height; ++y) {
       const Bytes row = rows.take(piece.row_size);
-      for (std::size_t x = 0; x < piece.width; ++x) samples[y * facts.width + piece.left + x] = sample(row, x);
+      Sample* out = &samples[(y * facts.width + piece.left) * channels];
+      for (std::size_t x = 0; x < piece.width; ++x) {
+        for (int channel = 0; channel < channels; ++channel) *out++ = sample(row, x, channel);
+      }
     }
   });
   return raster;
@@ -101,7 +104,7 @@ Raster read_channel(TIFF* tiff, const Facts& facts, Pick sample) {
 
 template <class Stored, class Sample = Stored>
 Raster read_wide_channel(TIFF* tiff, const Facts& facts) {
-  return read_channel<Sample>(tiff, facts, [](Bytes row, std::size_t x) {
+  return read_samples<Sample>(tiff, facts, 1, [](Bytes row, std::size_t x, int) {
     Stored value{};
     std::memcpy(&value, &row[x * sizeof value], sizeof value);
     return value;
@@ -125,10 +128,18 @@ Raster read_narrow_channel(TIFF* tiff, const Facts& facts) {
   const bool indexed = facts.colour == Colour::palette;
   const int scale = indexed ? 1 : 255 / ((1 << facts.bits) - 1);
   const int flip = field<std::uint16_t>(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MINISWHITE ? 255 : 0;
-  Raster raster = read_channel<std::uint8_t>(
-      tiff, facts, [&](Bytes row, std::size_t x) { return (packed_sample(row, x, facts.bits) * scale) ^ flip; });
+  Raster raster = read_samples<std::uint8_t>(tiff, facts, 1, [&](Bytes row, std::size_t x, int) {
+    return (packed_sample(row, x, facts.bits) * scale) ^ flip;
+  });
   if (indexed) raster.palette = read_palette(tiff, facts.bits);
   return raster;
+}
+
+/// For interleaved 8-bit grey or RGB, whose colours OpenCV would multiply by their alpha.
+Raster read_with_alpha(TIFF* tiff, const Facts& facts, int colours, std::size_t stored) {
+  return read_samples<std::uint8_t>(tiff, facts, colours + 1, [&](Bytes row, std::size_t x, int channel) {
+    return row[x * stored + (channel < colours ? colours - 1 - channel : colours)];
+  });
 }
 
 }  // namespace
@@ -147,6 +158,10 @@ std::optional<Raster> decode_with_libtiff(Bytes file, const Facts& facts) {
   if (TIFFIsCODECConfigured(compression) == 0) throw Fault::unchecked("this libtiff lacks the file's compression");
   if (compression == COMPRESSION_JPEG) TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
 
+  const int colours = facts.colour == Colour::rgb ? 3 : 1;
+  const bool interleaved = field<std::uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG;
+  if (facts.alpha && facts.bits == 8 && samples > colours && interleaved)
+    return read_with_alpha(tiff, facts, colours, samples);
   if (samples > 1 || facts.bits == 12) {
     for_each_piece(tiff, facts, [](const Piece&) {});
     return std::nullopt;

@@ -64,7 +64,9 @@ struct Layout {
 
 Layout read_layout(const TiffDirectory& directory) {
   Layout layout{.compression = number(directory, tag::compression, uncompressed)};
-  layout.photometric = layout.compression == old_jpeg ? ycbcr : number(directory, tag::photometric, white_is_zero);
+  const Numbers photometric = numbers(directory, tag::photometric, {white_is_zero});
+  require(photometric.size() == 1, "the directory gives several colour models");
+  layout.photometric = layout.compression == old_jpeg ? ycbcr : photometric[0];
   layout.samples = number(directory, tag::samples, layout.compression == old_jpeg ? 3 : 1);
   layout.format = shared(numbers(directory, tag::sample_format, {unsigned_samples}));
   layout.fill_order = number(directory, tag::fill_order, 1);
