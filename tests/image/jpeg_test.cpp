@@ -68,6 +68,11 @@ TEST_CASE("some signs only raise a suspicion") {
   CHECK(examine(progressive.substr(0, progressive.rfind("\xFF\xC4")) + end_marker).damage == Damage::suspected);
 }
 
+TEST_CASE("only the last pass may drop its last bits") {
+  const std::string file = make_jpeg({.progressive = true});
+  CHECK(examine(file.substr(0, file.rfind("\xFF\xC4") - 1) + end_marker).damage == Damage::truncated);
+}
+
 TEST_CASE("a marker out of place proves damage") {
   std::string file = make_jpeg({.restart_interval = 2});
   const auto lost = file.find("\xFF\xD2");

@@ -33,8 +33,8 @@ Raster decode_gif(Bytes file, const Facts& facts);
 Raster decode_webp(Bytes file);
 /// Also reads the header, for which there is no scanner.
 Raster decode_avif(Bytes file, Facts& facts);
-/// Decompresses every strip or tile. Returns the picture only if OpenCV would change its values: if it has a single
-/// channel, or alpha.
+/// Decompresses every strip or tile. Returns the picture if it has one channel or plain 8-bit colour, and leaves the
+/// other layouts to OpenCV.
 std::optional<Raster> decode_with_libtiff(Bytes file, const Facts& facts);
 
 }  // namespace datavet::image

@@ -135,11 +135,12 @@ Raster read_narrow_channel(TIFF* tiff, const Facts& facts) {
   return raster;
 }
 
-/// For interleaved 8-bit grey or RGB, whose colours OpenCV would multiply by their alpha.
-Raster read_with_alpha(TIFF* tiff, const Facts& facts, int colours, std::size_t stored) {
-  return read_samples<std::uint8_t>(tiff, facts, colours + 1, [&](Bytes row, std::size_t x, int channel) {
-    return row[x * stored + (channel < colours ? colours - 1 - channel : colours)];
-  });
+/// For interleaved 8-bit samples. OpenCV would decompress them again, and multiply the colours by their alpha.
+Raster read_interleaved(TIFF* tiff, const Facts& facts, int colours, std::size_t stored) {
+  return read_samples<std::uint8_t>(tiff, facts, colours + (facts.alpha ? 1 : 0),
+                                    [&](Bytes row, std::size_t x, int channel) {
+                                      return row[x * stored + (channel < colours ? colours - 1 - channel : colours)];
+                                    });
 }
 
 }  // namespace
@@ -160,8 +161,9 @@ std::optional<Raster> decode_with_libtiff(Bytes file, const Facts& facts) {
 
   const int colours = facts.colour == Colour::rgb ? 3 : 1;
   const bool interleaved = field<std::uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG;
-  if (facts.alpha && facts.bits == 8 && samples > colours && interleaved)
-    return read_with_alpha(tiff, facts, colours, samples);
+  const bool plain = facts.alpha ? samples > colours
+                                 : samples >= 3 && field<std::uint16_t>(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_RGB;
+  if (plain && interleaved && facts.bits == 8) return read_interleaved(tiff, facts, colours, samples);
   if (samples > 1 || facts.bits == 12) {
     for_each_piece(tiff, facts, [](const Piece&) {});
     return std::nullopt;

@@ -157,10 +157,8 @@ class JpegScanner {
     if (scans_ == 0) throw Fault::truncated("the end marker comes before any picture");
     for (const Component& component : frame_.components) {
       if (component.precision[0] < 0) throw Fault::truncated("the end marker comes before one of the channels");
-      if (std::ranges::any_of(component.precision, [](int lowest_bit) { return lowest_bit != 0; })) {
-        suspect(facts_, "the last passes of the progressive picture are missing");
-      }
     }
+    if (!frame_.complete()) suspect(facts_, "the last passes of the progressive picture are missing");
   }
 
   Cursor file_;

@@ -83,7 +83,8 @@ void check_scan_data(Cursor& file, DataReader& reader, const ScanHeader& header,
       case Stop::invalid_code: throw Fault::corrupt("the scan data holds an invalid code, " + where());
       case Stop::run_too_long: throw Fault::corrupt("a run of coefficients passes the end of its block, " + where());
       case Stop::data_ended:
-        if (data.empty() || header.mcus - reached > forgiven_mcus || peek_marker(file) != marker::end_of_image) {
+        if (data.empty() || !frame.complete() || header.mcus - reached > forgiven_mcus ||
+            peek_marker(file) != marker::end_of_image) {
           throw_early_end(file, where());
         }
         return suspect(facts, "the end marker comes within the picture's last two blocks");

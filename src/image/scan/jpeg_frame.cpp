@@ -140,6 +140,11 @@ int dc_limit(const Component& component, const Tables& tables, int low_bit) {
 
 }  // namespace
 
+bool Frame::complete() const {
+  return std::ranges::all_of(components,
+                             [](const Component& one) { return one.precision == decltype(one.precision){}; });
+}
+
 Frame read_frame(int coding, Cursor segment, Facts& facts) {
   Frame frame{.progressive = (coding & 3) == 2, .arithmetic = (coding & 8) != 0};
   facts.bits = segment.u8();

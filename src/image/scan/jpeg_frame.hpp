@@ -28,6 +28,9 @@ struct Frame {
   int most_across = 1;
   int most_down = 1;
   std::vector<Component> components;
+
+  /// Whether the scans so far send every bit of every coefficient.
+  bool complete() const;
 };
 
 /// A Huffman table, with the decoders that have been built from it: a scan builds only those that it uses.

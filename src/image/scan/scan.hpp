@@ -24,10 +24,10 @@ void sniff(Bytes file, Facts& facts);
 // `simplify` asks for `Scan::simplified`, which is worth making only if a decoder will run.
 Scan scan_jpeg(Bytes file, bool simplify, Facts& facts);
 Scan scan_png(Bytes file, bool simplify, Facts& facts);
-Scan scan_webp(Bytes file, Facts& facts);
+Scan scan_webp(Bytes bytes, Facts& facts);
 Scan scan_bmp(Bytes file, Facts& facts);
 Scan scan_tiff(Bytes file, Facts& facts);
-Scan scan_gif(Bytes file, Facts& facts);
+Scan scan_gif(Bytes bytes, Facts& facts);
 Scan scan_jpeg2000(Bytes file, Facts& facts);
 Scan scan_pnm(Bytes file, Facts& facts);
 
