@@ -12,7 +12,9 @@ namespace {
 
 CLI::Option* add_flag(CLI::App& app, const Flag& flag, const std::function<void(const std::string&)>& take) {
   const std::string name = "--" + std::string(flag.name);
-  if (flag.value_name.empty()) return app.add_flag_callback(name, [take] { take("true"); }, std::string(flag.help));
+  if (flag.value_name.empty())
+    return app.add_flag_callback(
+        name, [take] { take("true"); }, std::string(flag.help));
   return app.add_option(name)
       ->description(std::string(flag.help))
       ->type_name(std::string(flag.value_name))
@@ -30,13 +32,17 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
     if (operand.ends_with("...")) option->expected(1, -1)->allow_extra_args();
   }
   std::vector<Flag> flags = command.flags;
-  if (command.takes_settings) flags.push_back({"config", "FILE|none", "Settings (default: datavet.yaml in the dataset, or else here)"});
+  if (command.takes_settings)
+    flags.push_back({"config", "FILE|none", "Settings (default: datavet.yaml in the dataset, or else here)"});
   for (const Flag& flag : flags) {
-    add_flag(sub, flag, [&arguments, flag](const std::string& word) { arguments.flags[std::string(flag.name)] = word; });
+    add_flag(sub, flag,
+             [&arguments, flag](const std::string& word) { arguments.flags[std::string(flag.name)] = word; });
   }
   if (!command.takes_settings) return;
   for (const Option& option : all_options()) {
-    const auto take = [&](const std::string& word) { arguments.assignments.push_back({std::string(option.name), {word}}); };
+    const auto take = [&](const std::string& word) {
+      arguments.assignments.push_back({std::string(option.name), {word}});
+    };
     add_flag(sub, {option.name, option.value_name, option.help}, take)->group(std::string(option.group));
   }
 }
@@ -52,7 +58,10 @@ void offer_nearest(const CLI::App& app) {
   for (const CLI::Option* option : scope.get_options()) known.push_back(option->get_name());
   for (const CLI::App* command : scope.get_subcommands({})) known.push_back(command->get_name());
   const std::string offer = did_you_mean(word, known);
-  fail("{} is not {}{}", quote(word), word.starts_with('-') ? "a flag" : in_command ? "expected" : "a command",
+  fail("{} is not {}{}", quote(word),
+       word.starts_with('-') ? "a flag"
+       : in_command          ? "expected"
+                             : "a command",
        offer.empty() ? "; see --help" : offer);
 }
 

@@ -39,8 +39,10 @@ std::optional<std::int64_t> implied_count(const LabelSpread& spread) {
 std::vector<Assignment> infer_settings(const Dataset& dataset, const Survey& survey) {
   std::vector<Assignment> inferred{{"layout", {dataset.layout}}};
   const LabelSpread& spread = survey.labels.empty() ? survey.categories : survey.labels.front();
-  if (spread.kind == LabelKind::quantity || spread.kind == LabelKind::quantities) inferred.push_back({"task", {"regression"}});
-  if (spread.values.contains(-100) && spread.kind != LabelKind::quantity) inferred.push_back({"ignore-index", {"-100"}});
+  if (spread.kind == LabelKind::quantity || spread.kind == LabelKind::quantities)
+    inferred.push_back({"task", {"regression"}});
+  if (spread.values.contains(-100) && spread.kind != LabelKind::quantity)
+    inferred.push_back({"ignore-index", {"-100"}});
   if (dataset.classes.count) return inferred;
 
   if (spread.kind == LabelKind::multi_hot || spread.kind == LabelKind::soft) {
@@ -69,8 +71,10 @@ ExitStatus run(const Arguments& arguments) {
   const Settings settings = make_settings(arguments.assignments);
   const auto layout = open_dataset(path, settings);
   const std::string folder = is_folder(path) ? absolute_path(path) : std::string(parent_of(absolute_path(path)));
-  const std::string file = arguments.has("config") ? absolute_path(arguments.value("config")) : join_path(folder, config_file_name);
-  if (!arguments.has("print") && is_file(file)) fail("{} exists already; --print shows what a new one would hold", display_path(file));
+  const std::string file =
+      arguments.has("config") ? absolute_path(arguments.value("config")) : join_path(folder, config_file_name);
+  if (!arguments.has("print") && is_file(file))
+    fail("{} exists already; --print shows what a new one would hold", display_path(file));
 
   std::vector<Assignment> chosen = infer_settings(layout->dataset, survey_labels(*layout, settings));
   for (Assignment assignment : arguments.assignments) {

@@ -45,9 +45,9 @@ Classes classes_in_files(const Settings& settings, const FileTree& tree, std::st
   const FileTree::Entry* best = nullptr;
   const auto depth = [](const FileTree::Entry& entry) { return std::ranges::count(entry.path, '/'); };
   for (const FileTree::Entry& entry : tree.files()) {
-    const bool is_list = is_one_of(name_of(entry.path), {"classes.txt", "class_names.txt", "labels.txt", "classes.names",
-                                                         "obj.names", "_classes.csv", "classes.json", "id2label.json",
-                                                         "dataset_info.json", "dataset_infos.json"});
+    const bool is_list = is_one_of(name_of(entry.path), {"classes.txt", "class_names.txt", "labels.txt",
+                                                         "classes.names", "obj.names", "_classes.csv", "classes.json",
+                                                         "id2label.json", "dataset_info.json", "dataset_infos.json"});
     if (is_list && !is_hidden(entry.path) && depth(entry) < (best != nullptr ? depth(*best) : 2)) best = &entry;
   }
   if (best == nullptr) return {};
@@ -60,7 +60,8 @@ Classes classes_in_files(const Settings& settings, const FileTree& tree, std::st
     const auto names = read_class_file(path, settings.encoding);
     // labels.txt is as often a list of images and their labels.
     const auto words = split(names.front(), ' ');
-    const bool lists_images = has_image_name(split(words.front(), ',').front()) || has_image_name(split(words.front(), '\t').front());
+    const bool lists_images =
+        has_image_name(split(words.front(), ',').front()) || has_image_name(split(words.front(), '\t').front());
     return lists_images ? Classes{} : classes(names, best->path);
   } catch (const Error& error) {
     report(findings, unreadable_class_file, "{}", replace_all(error.what(), path, "the file")).at(best->path);

@@ -157,7 +157,8 @@ const Entry* FileTree::file(std::string_view path) const { return find_entry(fil
 
 const Entry* FileTree::folder(std::string_view path) const { return find_entry(folders_, path); }
 
-std::vector<std::string_view> FileTree::look_up(Index& index, Key key_of, const std::string& key, std::size_t most) const {
+std::vector<std::string_view> FileTree::look_up(Index& index, Key key_of, const std::string& key,
+                                                std::size_t most) const {
   std::call_once(index.made, [&] {
     index.pairs.reserve(files_.size());
     for (const Entry& entry : files_) index.pairs.emplace_back(hash64(key_of(entry.path)), index.pairs.size());

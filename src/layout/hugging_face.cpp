@@ -126,7 +126,8 @@ void check_split_guessing(const FileTree& tree, const std::vector<std::string>& 
   if (other_format != manifests.end()) {
     report(findings, split_manifests, "the format differs from that of {}", quote(manifests.front())).at(*other_format);
   }
-  if (std::ranges::any_of(read_card(tree)["configs"].items, [](const Value& c) { return !c["data_files"].is_missing(); })) {
+  if (std::ranges::any_of(read_card(tree)["configs"].items,
+                          [](const Value& c) { return !c["data_files"].is_missing(); })) {
     return;
   }
 

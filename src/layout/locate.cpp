@@ -54,14 +54,17 @@ std::string without_percent_escapes(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     unsigned byte = 0;
     const char* digits = text.data() + at + 1;
-    const bool escape = text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    const bool escape =
+        text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
     plain += escape ? static_cast<char>(byte) : text[at];
     at += escape ? 2 : 0;
   }
   return plain;
 }
 
-bool is_absolute_somewhere(std::string_view path) { return path.starts_with('/') || (path.size() > 2 && path.substr(1, 2) == ":/"); }
+bool is_absolute_somewhere(std::string_view path) {
+  return path.starts_with('/') || (path.size() > 2 && path.substr(1, 2) == ":/");
+}
 
 /// The path as seen from the root, or as it is if it lies outside.
 std::string from_root(const FileTree& tree, std::string_view base, std::string_view path) {
@@ -165,7 +168,8 @@ ImageFile& locate(const FileTree& tree, const PathFrame& frame, const Value& wri
   return image;
 }
 
-std::optional<PathFrame> find_frame(const FileTree& tree, std::string_view folder, const std::vector<std::string>& paths) {
+std::optional<PathFrame> find_frame(const FileTree& tree, std::string_view folder,
+                                    const std::vector<std::string>& paths) {
   std::map<std::pair<std::string, std::string>, std::size_t> votes;
   const std::pair<std::string, std::string> plain(folder, "");
   const std::size_t count = std::min(paths.size(), enough_rows);
@@ -182,7 +186,8 @@ std::optional<PathFrame> find_frame(const FileTree& tree, std::string_view folde
     for (const std::string_view file : tree.with_stem(name_of(bare ? path : without_extension(path)), 1000)) {
       const std::string_view named = bare ? without_extension(file) : file;
       if (!has_image_name(file) || (named != path && !named.ends_with("/" + path))) continue;
-      const std::pair frame(normalise_path(named.substr(0, named.size() - path.size())), std::string(file.substr(named.size())));
+      const std::pair frame(normalise_path(named.substr(0, named.size() - path.size())),
+                            std::string(file.substr(named.size())));
       if (frame != plain) ++votes[frame];
     }
   }
@@ -215,7 +220,8 @@ std::string find_root(const std::string& folder, const std::vector<std::string>&
     if (!roots.empty()) break;
   }
   // Bare names in annotations/train.csv usually mean a folder beside annotations/.
-  const bool is_side_folder = is_one_of(to_lower(name_of(folder)), {"annotations", "labels", "meta", "metadata", "splits"});
+  const bool is_side_folder =
+      is_one_of(to_lower(name_of(folder)), {"annotations", "labels", "meta", "metadata", "splits"});
   const bool found_here = count > 0 && is_file(join_path(folder, paths.front()));
   return is_side_folder && !found_here ? std::string(parent_of(folder)) : folder;
 }

@@ -23,7 +23,8 @@ ImageFile& locate(const FileTree& tree, const PathFrame& frame, const Value& wri
                   Sample& sample);
 
 /// The frame in which most of these paths, from a manifest in `folder`, name a file; nothing if there is none.
-std::optional<PathFrame> find_frame(const FileTree& tree, std::string_view folder, const std::vector<std::string>& paths);
+std::optional<PathFrame> find_frame(const FileTree& tree, std::string_view folder,
+                                    const std::vector<std::string>& paths);
 
 /// The nearest folder, from `folder` up, that holds the files which these paths name.
 std::string find_root(const std::string& folder, const std::vector<std::string>& paths);

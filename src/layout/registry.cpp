@@ -45,7 +45,8 @@ void refuse_unreadable_kind(std::string_view path) {
     fail("datavet cannot read {} yet: {} files are not supported. Export the images and a metadata.jsonl",
          display_path(path), extension == "parquet" ? "Parquet" : "." + extension);
   }
-  if (is_one_of(extension, {"zip", "7z", "rar"})) fail("datavet does not look inside {}; unpack it", display_path(path));
+  if (is_one_of(extension, {"zip", "7z", "rar"}))
+    fail("datavet does not look inside {}; unpack it", display_path(path));
 }
 
 [[noreturn]] void explain_failure(Location& location) {

@@ -46,14 +46,16 @@ void report_encoding(Findings& findings, const Encoding& encoding, std::string_v
 bool report_undecodable(Findings& findings, std::string_view text) {
   if (is_utf8(text)) return false;
   const std::string readings = legacy_readings(text);
-  report(findings, undecodable_text, "the text is not valid UTF-8{}{}", readings.empty() ? "" : "; it reads ", readings);
+  report(findings, undecodable_text, "the text is not valid UTF-8{}{}", readings.empty() ? "" : "; it reads ",
+         readings);
   return true;
 }
 
 void report_passed_over(Findings& findings, const Rule& rule, const Occurrences& occurrences, std::string_view noun,
                         std::string_view source) {
   if (occurrences.count == 0) return;
-  report(findings, rule, "the file has {}{}", counted(occurrences.count, noun), occurrences.count > 1 ? ", the first here" : "")
+  report(findings, rule, "the file has {}{}", counted(occurrences.count, noun),
+         occurrences.count > 1 ? ", the first here" : "")
       .at(source, occurrences.first_line)
       .cured();
 }

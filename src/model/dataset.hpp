@@ -20,9 +20,9 @@ struct Classes {
 
 enum class BoxFormat : std::uint8_t {
   unknown,
-  xywh,  ///< Left, top, width and height in pixels, as in COCO.
-  xyxy,  ///< Two corners in pixels, as in Pascal VOC.
-  yolo,  ///< Centre, width and height as shares of the picture.
+  xywh,       ///< Left, top, width and height in pixels, as in COCO.
+  xyxy,       ///< Two corners in pixels, as in Pascal VOC.
+  yolo,       ///< Centre, width and height as shares of the picture.
   xyxy_unit,  ///< Two corners as shares of the picture.
   xywh_unit,  ///< Left, top, width and height as shares of the picture.
 };

@@ -15,7 +15,9 @@ std::string spell(const Edit& edit, Syntax syntax) {
 
 /// Takes away the comma after a removed item, or else the one before it. Returns where the record goes on.
 std::size_t remove_comma(std::string& before, std::string_view record, std::size_t after) {
-  const auto skip_spaces = [&](std::size_t at) { return std::min(record.find_first_not_of(" \t\r\n", at), record.size()); };
+  const auto skip_spaces = [&](std::size_t at) {
+    return std::min(record.find_first_not_of(" \t\r\n", at), record.size());
+  };
   const std::size_t next = skip_spaces(after);
   if (record.substr(next).starts_with(',')) return skip_spaces(next + 1);
   const std::size_t last = before.find_last_not_of(" \t\r\n");

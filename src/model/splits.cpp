@@ -56,7 +56,9 @@ std::string split_by_folder_or_name(std::string_view path) { return split_by_fol
 bool is_split_name(std::string_view name) {
   const std::string lower = to_lower(name);
   auto words = words_of(lower);
-  std::erase_if(words, [](std::string_view word) { return is_one_of(word, {"set", "split", "data", "images", "seg", "dir"}); });
+  std::erase_if(words, [](std::string_view word) {
+    return is_one_of(word, {"set", "split", "data", "images", "seg", "dir"});
+  });
   return words.size() == 1 && !split_of_word(words.front()).empty();
 }
 

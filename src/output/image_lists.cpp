@@ -11,10 +11,12 @@ namespace datavet {
 namespace {
 
 bool is_listable(const ImageFile& image, const Sample& sample) {
-  if (image.is_mask || image.state == FileState::folder || !path_within("", image.path) || image.path.empty()) return false;
+  if (image.is_mask || image.state == FileState::folder || !path_within("", image.path) || image.path.empty())
+    return false;
   if (contains(image.path, "://") || image.path == sample.source) return false;
   // A row may name any file at all, such as another manifest.
-  const bool named_as_image = image::format_of_name(name_of(image.path)) != image::Format::none || extension_of(image.path).empty();
+  const bool named_as_image =
+      image::format_of_name(name_of(image.path)) != image::Format::none || extension_of(image.path).empty();
   return named_as_image || image.state == FileState::missing || image.facts.content == image::Content::image;
 }
 

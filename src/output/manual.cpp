@@ -58,12 +58,14 @@ std::string rules_as_markdown() {
   std::string text =
       "# Rules\n\n"
       "`datavet explain --markdown` writes this page from the rules' own source.\n\n"
-      "The first severity is that of the `plain` profile, and of any other that is not named. `strict` makes an error of\n"
+      "The first severity is that of the `plain` profile, and of any other that is not named. `strict` makes an error "
+      "of\n"
       "every warning. [Settings](settings.md) says how to change them.\n";
   std::optional<Topic> topic;
   for (const Rule* rule : all_rules()) {
     if (std::exchange(topic, rule->topic) != rule->topic) {
-      text += fmt::format("\n## {}\n\n| Rule | Severity | Finds | In training | Cure |\n|---|---|---|---|---|\n", name(rule->topic));
+      text += fmt::format("\n## {}\n\n| Rule | Severity | Finds | In training | Cure |\n|---|---|---|---|---|\n",
+                          name(rule->topic));
     }
     text += fmt::format("| `{}` | {} | {} | {} | {} |\n", rule->id, severities(*rule), markdown_text(rule->finds),
                         markdown_text(effect(*rule)), markdown_text(rule->cure));

@@ -21,7 +21,8 @@ namespace {
 bool would_touch(const std::string& out, const std::string& dataset) {
   const std::string real_dataset = real_path(dataset);
   const std::string clean = real_path(join_path(out, "clean"));
-  return path_within(real_dataset, real_path(out)) || path_within(real_dataset, clean) || path_within(clean, real_dataset);
+  return path_within(real_dataset, real_path(out)) || path_within(real_dataset, clean) ||
+         path_within(clean, real_dataset);
 }
 
 void move_file(const std::string& from, const std::string& to) {
@@ -41,7 +42,8 @@ void remove_file(const std::string& top, std::string_view name) {
 
 std::string enclosing_dataset(const std::string& root) {
   std::string_view folder = root;
-  if (is_one_of(name_of(folder), {"images", "labels"}) && is_split_name(name_of(parent_of(folder)))) folder = parent_of(folder);
+  if (is_one_of(name_of(folder), {"images", "labels"}) && is_split_name(name_of(parent_of(folder))))
+    folder = parent_of(folder);
   if (!is_split_name(name_of(folder)) || parent_of(folder) == "/") return root;
   folder = parent_of(folder);
   return std::string(name_of(folder) == "images" && parent_of(folder) != "/" ? parent_of(folder) : folder);
@@ -55,7 +57,8 @@ std::string choose_out_folder(const std::string& requested, const std::string& r
   }
   const std::string whole = enclosing_dataset(root);
   std::string here = absolute_path("datavet-out");
-  if (!would_touch(here, whole) && access((is_folder(here) ? here : absolute_path(".")).c_str(), W_OK) == 0) return here;
+  if (!would_touch(here, whole) && access((is_folder(here) ? here : absolute_path(".")).c_str(), W_OK) == 0)
+    return here;
   std::string state = join_path(xdg_folder("XDG_STATE_HOME", ".local/state"),
                                 fmt::format("{}-{:08x}", name_of(root).substr(0, 100), hash64(real_path(root)) >> 32));
   if (would_touch(state, root)) fail("the usual places for results are inside the dataset; choose one with --out");

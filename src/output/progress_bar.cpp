@@ -13,7 +13,8 @@ namespace {
 std::string time_left(double seconds) {
   const auto whole = static_cast<std::uint64_t>(std::min(seconds + 1, 1e9));
   if (whole < 60) return fmt::format("{} s", whole);
-  return whole < 3600 ? fmt::format("{} min {} s", whole / 60, whole % 60) : fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
+  return whole < 3600 ? fmt::format("{} min {} s", whole / 60, whole % 60)
+                      : fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
 }
 
 }  // namespace
@@ -37,10 +38,10 @@ void ProgressBar::show(std::string_view step, std::uint64_t samples, double shar
   share = std::clamp(share, 1e-6, 1.0);
   const std::size_t cells = terminal_.width >= 90 ? 24 : 10;
   const auto filled = static_cast<std::size_t>(share * static_cast<double>(cells));
-  const std::string line =
-      fmt::format("{} [{}{}] {:3.0f}%  {}  {}/s  {} left", step, std::string(filled, '#'), std::string(cells - filled, '.'),
-                  100 * share, counted(samples, "sample"), grouped(static_cast<std::uint64_t>(static_cast<double>(samples) / seconds)),
-                  time_left(seconds * (1 - share) / share));
+  const std::string line = fmt::format("{} [{}{}] {:3.0f}%  {}  {}/s  {} left", step, std::string(filled, '#'),
+                                       std::string(cells - filled, '.'), 100 * share, counted(samples, "sample"),
+                                       grouped(static_cast<std::uint64_t>(static_cast<double>(samples) / seconds)),
+                                       time_left(seconds * (1 - share) / share));
   std::fputs(("\r" + line.substr(0, terminal_.width - 1) + "\x1b[K").c_str(), stderr);
   visible_ = true;
 }

@@ -30,11 +30,15 @@ std::string message_of(const Finding& finding, const Profile& profile) {
   return message;
 }
 
-std::string hint_of(const Finding& finding) { return finding.hint.empty() ? std::string(find_rule(finding.rule).cure) : finding.hint; }
+std::string hint_of(const Finding& finding) {
+  return finding.hint.empty() ? std::string(find_rule(finding.rule).cure) : finding.hint;
+}
 
 std::string finding_line(const Finding& finding, const Profile& profile) {
   JsonObject object;
-  object.text("rule", finding.rule).text("severity", name(finding.severity)).text("message", message_of(finding, profile));
+  object.text("rule", finding.rule)
+      .text("severity", name(finding.severity))
+      .text("message", message_of(finding, profile));
   object.text("hint", hint_of(finding)).value("repaired", finding.repaired).text_if_any("source", finding.source);
   if (finding.line > 0) object.value("line", finding.line);
   return object.text_if_any("path", finding.path).text_if_any("field", finding.field).line();
@@ -43,7 +47,8 @@ std::string finding_line(const Finding& finding, const Profile& profile) {
 std::string quarantine_line(const Sample& sample, const Verdict& verdict) {
   std::vector<std::string> rules;
   for (const Finding& finding : verdict.findings) {
-    if (finding.severity == Severity::error && std::ranges::count(rules, finding.rule) == 0) rules.push_back(finding.rule);
+    if (finding.severity == Severity::error && std::ranges::count(rules, finding.rule) == 0)
+      rules.push_back(finding.rule);
   }
   const auto text_or_null = [](const std::string& text) { return text.empty() ? "null" : json_quote(text); };
   return JsonObject()
@@ -64,18 +69,28 @@ std::string summary_json(const Summary& summary) {
   }
   JsonObject splits;
   for (const SplitSize& split : summary.splits) {
-    splits.raw(split.name.empty() ? "all" : split.name, JsonObject().value("samples", split.samples).value("kept", split.kept).json());
+    splits.raw(split.name.empty() ? "all" : split.name,
+               JsonObject().value("samples", split.samples).value("kept", split.kept).json());
   }
   const Dataset& dataset = summary.dataset;
   JsonObject object;
-  object.value("format_version", summary_format_version).text("datavet_version", DATAVET_VERSION).value("passed", summary.passed);
-  object.text("layout", dataset.layout).text("profile", dataset.profile.name).text("root", dataset.root).text("out", summary.out);
+  object.value("format_version", summary_format_version)
+      .text("datavet_version", DATAVET_VERSION)
+      .value("passed", summary.passed);
+  object.text("layout", dataset.layout)
+      .text("profile", dataset.profile.name)
+      .text("root", dataset.root)
+      .text("out", summary.out);
   object.value("samples", summary.samples).value("kept", summary.kept).value("quarantined", summary.quarantined);
   object.value("repaired", summary.repaired).value("clean_is_fit", summary.clean_is_fit);
   object.value("errors", summary.count(Severity::error)).value("warnings", summary.count(Severity::warning));
-  object.value("notes", summary.count(Severity::note)).raw("findings", findings.json()).raw("severities", severities.json());
+  object.value("notes", summary.count(Severity::note))
+      .raw("findings", findings.json())
+      .raw("severities", severities.json());
   object.raw("num_classes", dataset.classes.count ? std::to_string(*dataset.classes.count) : "null");
-  object.texts("classes", dataset.classes.names).raw("splits", splits.json()).texts("skipped_rules", summary.skipped_rules);
+  object.texts("classes", dataset.classes.names)
+      .raw("splits", splits.json())
+      .texts("skipped_rules", summary.skipped_rules);
   return one_member_a_line(object.raw("seconds", fmt::format("{:.3f}", summary.seconds)).json());
 }
 

@@ -13,9 +13,11 @@ namespace datavet {
 Terminal Terminal::of(int descriptor) {
   Terminal terminal{.interactive = isatty(descriptor) != 0 && environment("TERM") != "dumb"};
   const auto is_set = [](const char* name) { return !environment(name).empty() && environment(name) != "0"; };
-  terminal.colour = environment("NO_COLOR").empty() && (terminal.interactive || is_set("FORCE_COLOR") || is_set("CLICOLOR_FORCE"));
+  terminal.colour =
+      environment("NO_COLOR").empty() && (terminal.interactive || is_set("FORCE_COLOR") || is_set("CLICOLOR_FORCE"));
   winsize size{};
-  if (ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) terminal.width = std::clamp<std::size_t>(size.ws_col, 40, 140);
+  if (ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
+    terminal.width = std::clamp<std::size_t>(size.ws_col, 40, 140);
   return terminal;
 }
 

@@ -10,14 +10,15 @@ namespace {
 std::string heading(const Summary& summary, const Terminal& terminal) {
   const Dataset& dataset = summary.dataset;
   std::vector<std::string> traits = dataset.traits;
-  if (dataset.classes.count) traits.push_back(fmt::format("{} from {}", counted(*dataset.classes.count, "class"), dataset.classes.origin));
+  if (dataset.classes.count)
+    traits.push_back(fmt::format("{} from {}", counted(*dataset.classes.count, "class"), dataset.classes.origin));
   std::vector<std::string> splits;
   for (const SplitSize& split : summary.splits) {
     if (!split.name.empty()) splits.push_back(fmt::format("{} {}", split.name, grouped(split.samples)));
   }
   if (!splits.empty()) traits.push_back("splits " + listed(splits));
-  return fmt::format("{}: layout {}, profile {}\n", terminal.bold(printable(display_path(dataset.root))), dataset.layout,
-                     printable(dataset.profile.name)) +
+  return fmt::format("{}: layout {}, profile {}\n", terminal.bold(printable(display_path(dataset.root))),
+                     dataset.layout, printable(dataset.profile.name)) +
          wrap("  ", printable(join(traits, "; ")), terminal.width);
 }
 
@@ -28,23 +29,27 @@ std::string example(const Finding& finding, const Terminal& terminal) {
   place = printable(place) + (place.empty() ? "" : ": ");
   const std::string what = printable(finding.what);
   if (place.size() + what.size() + 2 <= terminal.width) return "  " + place + what + "\n";
-  return place.empty() ? wrap("  ", what, terminal.width) : "  " + std::string(trim(place)) + "\n" + wrap("    ", what, terminal.width);
+  return place.empty() ? wrap("  ", what, terminal.width)
+                       : "  " + std::string(trim(place)) + "\n" + wrap("    ", what, terminal.width);
 }
 
 std::string title(const RuleCount& rule, const Terminal& terminal) {
   std::vector<std::string> counts;
   if (rule.count > 1 || rule.of_samples > 0) counts.push_back(counted(rule.count, "finding"));
-  if (rule.repaired > 0) counts.push_back(rule.repaired == rule.count ? "repaired" : grouped(rule.repaired) + " repaired");
-  if (rule.severity == Severity::error && rule.of_samples == 0 && rule.repaired < rule.count) counts.emplace_back("of the whole dataset");
-  return fmt::format("{} {}{}\n", terminal.as(rule.severity, fmt::format("{}:", name(rule.severity))), terminal.bold(rule.rule->id),
-                     counts.empty() ? "" : " (" + join(counts, ", ") + ")");
+  if (rule.repaired > 0)
+    counts.push_back(rule.repaired == rule.count ? "repaired" : grouped(rule.repaired) + " repaired");
+  if (rule.severity == Severity::error && rule.of_samples == 0 && rule.repaired < rule.count)
+    counts.emplace_back("of the whole dataset");
+  return fmt::format("{} {}{}\n", terminal.as(rule.severity, fmt::format("{}:", name(rule.severity))),
+                     terminal.bold(rule.rule->id), counts.empty() ? "" : " (" + join(counts, ", ") + ")");
 }
 
 std::string section(const RuleCount& rule, std::size_t examples, const Profile& profile, const Terminal& terminal) {
   std::string text = title(rule, terminal);
   examples = std::min(examples, rule.examples.size());
   for (std::size_t i = 0; i < examples; ++i) text += example(rule.examples[i], terminal);
-  std::string advice = wrap("  ", printable(profile.effect(*rule.rule) + " " + hint_of(rule.examples.front())), terminal.width);
+  std::string advice =
+      wrap("  ", printable(profile.effect(*rule.rule) + " " + hint_of(rule.examples.front())), terminal.width);
   advice.pop_back();
   return text + terminal.faint(advice) + "\n";
 }
@@ -68,7 +73,8 @@ std::string findings(const Summary& summary, const Terminal& terminal) {
 std::string plain_remark(const Summary& summary) {
   if (!summary.plain_errors) return {};
   const bool has_errors = summary.count(Severity::error) > 0;
-  if (has_errors && summary.plain_errors->empty()) return "If you do not load it with Hugging Face, pass --rules plain: it has no errors there.";
+  if (has_errors && summary.plain_errors->empty())
+    return "If you do not load it with Hugging Face, pass --rules plain: it has no errors there.";
   if (has_errors || summary.plain_errors->empty()) return {};
   return fmt::format("A hand-written loader would fail on it (--rules plain): {}.", listed(*summary.plain_errors));
 }
@@ -78,18 +84,24 @@ std::string verdict(const Summary& summary, const Terminal& terminal) {
   for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
     if (summary.count(severity) > 0) totals.push_back(counted(summary.count(severity), name(severity)));
   }
-  std::string text = fmt::format(
-      "\n{} {}: {} kept{}, {} quarantined; {} in {:.1f} s\n", summary.passed ? terminal.good("PASSED") : terminal.as(Severity::error, "FAILED"),
-      counted(summary.samples, "sample"), grouped(summary.kept), summary.repaired > 0 ? fmt::format(" ({} repaired)", grouped(summary.repaired)) : "",
-      grouped(summary.quarantined), totals.empty() ? "no findings" : listed(totals), summary.seconds);
-  const auto remark = [&](const std::string& sentence) { text += sentence.empty() ? "" : wrap("  ", sentence, terminal.width); };
-  if (summary.forgiven) remark("The errors are within --max-quarantined: train on the cleaned result, not on the dataset as it is.");
+  std::string text =
+      fmt::format("\n{} {}: {} kept{}, {} quarantined; {} in {:.1f} s\n",
+                  summary.passed ? terminal.good("PASSED") : terminal.as(Severity::error, "FAILED"),
+                  counted(summary.samples, "sample"), grouped(summary.kept),
+                  summary.repaired > 0 ? fmt::format(" ({} repaired)", grouped(summary.repaired)) : "",
+                  grouped(summary.quarantined), totals.empty() ? "no findings" : listed(totals), summary.seconds);
+  const auto remark = [&](const std::string& sentence) {
+    text += sentence.empty() ? "" : wrap("  ", sentence, terminal.width);
+  };
+  if (summary.forgiven)
+    remark("The errors are within --max-quarantined: train on the cleaned result, not on the dataset as it is.");
   if (!summary.passed && summary.count(Severity::error) == 0) remark("Warnings fail the gate, as --fail-on asks.");
   if (!summary.clean_is_fit) remark("clean/ is not fit to train on until the errors of the whole dataset are cured.");
   remark(plain_remark(summary));
   if (!summary.skipped_rules.empty()) remark(fmt::format("--fast left out {}.", listed(summary.skipped_rules, 10)));
   if (summary.unlistable_images > 0) {
-    remark(fmt::format("{} with a line break in the name: see quarantine.jsonl.", counted(summary.unlistable_images, "quarantined image")));
+    remark(fmt::format("{} with a line break in the name: see quarantine.jsonl.",
+                       counted(summary.unlistable_images, "quarantined image")));
   }
   return text;
 }

@@ -107,7 +107,8 @@ class Builder {
     const auto token = std::ranges::find_if(tokens_, [&](const Span& span) { return span.end >= position; });
     const bool in_token = token != tokens_.end() && token->begin < position;
     const std::size_t last = std::min(position, text_.size());
-    result_.error = explain_error(text_, in_token ? *token : span_between(last - (last > 0 ? 1 : 0), last), error.what());
+    result_.error =
+        explain_error(text_, in_token ? *token : span_between(last - (last > 0 ? 1 : 0), last), error.what());
     return false;
   }
 

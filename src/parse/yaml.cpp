@@ -11,7 +11,8 @@ Value convert(const YAML::Node& node, std::size_t depth, std::size_t& count) {
   if (++count > max_yaml_values) {
     throw YAML::Exception(node.Mark(), "it expands to more than " + counted(max_yaml_values, "value"));
   }
-  if (depth > max_nesting) throw YAML::Exception(node.Mark(), "it is nested more than " + grouped(max_nesting) + " deep");
+  if (depth > max_nesting)
+    throw YAML::Exception(node.Mark(), "it is nested more than " + grouped(max_nesting) + " deep");
 
   const auto position = static_cast<std::size_t>(std::max(node.Mark().pos, 0));
   Value value{.kind = Value::Kind::null, .span = span_between(position, position)};

@@ -41,10 +41,12 @@ class PlainErrors {
 
 Survey survey(const Spool& spool, const Dataset& dataset, const Settings& settings, const ProgressListener& progress) {
   Survey surveyed;
-  replay(spool, settings.jobs, [](Batch& /*decoded is enough*/) {}, [&](Batch& batch) {
-    for (const Sample& sample : batch.samples) surveyed.add(sample);
-    progress("Surveying", surveyed.samples, batch.share);
-  });
+  replay(
+      spool, settings.jobs, [](Batch& /*decoded is enough*/) {},
+      [&](Batch& batch) {
+        for (const Sample& sample : batch.samples) surveyed.add(sample);
+        progress("Surveying", surveyed.samples, batch.share);
+      });
   surveyed.settle(dataset, settings);
   return surveyed;
 }

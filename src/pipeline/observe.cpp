@@ -20,7 +20,8 @@ class BatchSizer {
     constexpr double most_samples = 256;
     const auto count = static_cast<double>(samples);
     const double fitting = wanted_seconds * count / std::max(time.count(), 1e-6);
-    size_.store(static_cast<std::size_t>(std::clamp(fitting, 1.0, std::min(4 * count, most_samples))), std::memory_order_relaxed);
+    size_.store(static_cast<std::size_t>(std::clamp(fitting, 1.0, std::min(4 * count, most_samples))),
+                std::memory_order_relaxed);
   }
 
  private:

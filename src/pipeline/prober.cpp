@@ -74,7 +74,8 @@ struct Prober::Parts {
     for (std::span<Wanted> rest = all; !rest.empty();) {
       std::size_t count = 1;
       std::uint64_t bytes = rest.front().identity.size;
-      for (; count < rest.size() && bytes + rest[count].identity.size <= group_bytes; ++count) bytes += rest[count].identity.size;
+      for (; count < rest.size() && bytes + rest[count].identity.size <= group_bytes; ++count)
+        bytes += rest[count].identity.size;
       probe_group(rest.first(count), bytes, changed);
       rest = rest.subspan(count);
     }
@@ -93,11 +94,14 @@ void Prober::probe(std::span<Sample> samples) {
   for (Sample& sample : samples) {
     for (ImageFile& image : sample.images) {
       if (image.state != FileState::present) continue;
-      wanted.push_back({&image, join_path(parts_->root, image.path), {.pixels = !parts_->settings.fast, .histogram = image.is_mask}});
+      wanted.push_back({&image,
+                        join_path(parts_->root, image.path),
+                        {.pixels = !parts_->settings.fast, .histogram = image.is_mask}});
     }
   }
   for (int attempt = 0; attempt < attempts && !wanted.empty(); ++attempt) wanted = parts_->probe_all(std::move(wanted));
-  if (!wanted.empty()) fail("{} keeps changing; check the dataset once it is written", display_path(wanted.front().path));
+  if (!wanted.empty())
+    fail("{} keeps changing; check the dataset once it is written", display_path(wanted.front().path));
 }
 
 }  // namespace datavet

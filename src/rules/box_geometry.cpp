@@ -20,7 +20,8 @@ bool is_inside(const Corners& corners, BoxFormat format, const ImageFile* pictur
   const auto fits = [&](double width, double height, double least_slack) {
     const double across = std::max(least_slack, width / 100);
     const double down = std::max(least_slack, height / 100);
-    return corners.left >= -across && corners.top >= -down && corners.right <= width + across && corners.bottom <= height + down;
+    return corners.left >= -across && corners.top >= -down && corners.right <= width + across &&
+           corners.bottom <= height + down;
   };
   if (!is_in_pixels(format)) return fits(1, 1, 0.0101);
   if (picture == nullptr || !picture->has_size()) return true;

@@ -61,15 +61,19 @@ void check_box(const Context& context, const Sample& sample, const Annotation& a
   if (!pixels && highest > 2) {
     report(findings, box_units, "the box {} is out of the range 0 to 1, and looks like pixels", show_box(box));
   } else if (!pixels && (highest > 1.01 || lowest < -0.01)) {
-    report(findings, box_units, "the box {} is out of the range 0 to 1", show_box(box)).advise("Correct or clip the box.");
+    report(findings, box_units, "the box {} is out of the range 0 to 1", show_box(box))
+        .advise("Correct or clip the box.");
   } else if (!corners.has_area()) {
-    Finding& finding = report(findings, empty_box, "the box {} has no area, read as {}", show_box(box), name(spread.format));
+    Finding& finding =
+        report(findings, empty_box, "the box {} has no area, read as {}", show_box(box), name(spread.format));
     for (const Span part : annotation.parts) finding.repair(part, "", Edit::Kind::removal);
   } else if (pixels && looks_normalised(box)) {
     report(findings, box_units, "the box {} looks normalised, and the others are in pixels", show_box(box));
   } else if (!is_inside(corners, spread.format, sample.picture())) {
-    const std::string size = pixels ? fmt::format("{}x{} ", sample.picture()->facts.width, sample.picture()->facts.height) : "";
-    report(findings, box_outside, "the box {} reaches outside the {}picture, read as {}", show_box(box), size, name(spread.format));
+    const std::string size =
+        pixels ? fmt::format("{}x{} ", sample.picture()->facts.width, sample.picture()->facts.height) : "";
+    report(findings, box_outside, "the box {} reaches outside the {}picture, read as {}", show_box(box), size,
+           name(spread.format));
   }
 }
 
@@ -92,8 +96,8 @@ void check_all_annotations(const Context& context, Findings& findings) {
   if (!spread.misread) return;
   const auto sound = [&](BoxFormat format) { return grouped(spread.sound[static_cast<std::size_t>(format)]); };
   report(findings, box_format, "of {}, {} lie in their picture when read as {}, and {} when read as {} ({})",
-         counted(spread.boxes, "box"), sound(spread.format), name(spread.format), sound(spread.likeliest), name(spread.likeliest),
-         is_in_pixels(spread.likeliest) ? "in pixels" : "normalised");
+         counted(spread.boxes, "box"), sound(spread.format), name(spread.format), sound(spread.likeliest),
+         name(spread.likeliest), is_in_pixels(spread.likeliest) ? "in pixels" : "normalised");
 }
 
 }  // namespace datavet

@@ -66,7 +66,8 @@ std::optional<std::int64_t> index_of(const Classes& classes, const LabelSpread& 
   return first != last && std::next(first) == last ? std::optional(first->second) : std::nullopt;
 }
 
-void check_name(const Context& context, const LabelSpread& spread, const Value& value, std::string_view noun, Findings& findings) {
+void check_name(const Context& context, const LabelSpread& spread, const Value& value, std::string_view noun,
+                Findings& findings) {
   const Classes& classes = context.dataset.classes;
   const auto index = index_of(classes, spread, value.text);
   if (!value.is_text()) {
@@ -75,24 +76,28 @@ void check_name(const Context& context, const LabelSpread& spread, const Value& 
   } else if (!classes.names.empty() && !index) {
     // Spelling out the nearest of a great many names, for each of a great many rows, would take hours.
     const auto meant = classes.names.size() <= 2000 ? nearest(value.text, classes.names) : std::nullopt;
-    Finding& finding = report(findings, unknown_class, "{} {} is not among those of {}", noun, quote(value.text), classes.origin);
+    Finding& finding =
+        report(findings, unknown_class, "{} {} is not among those of {}", noun, quote(value.text), classes.origin);
     if (meant) finding.advise("Correct it, or declare the class; the nearest name is {}.", quote(*meant));
   } else if (index && classes.names[*index] != value.text) {
-    report(findings, unknown_class, "{} {} is spelled {} in {}", noun, quote(value.text), quote(classes.names[*index]), classes.origin)
+    report(findings, unknown_class, "{} {} is spelled {} in {}", noun, quote(value.text), quote(classes.names[*index]),
+           classes.origin)
         .repair(value.span, classes.names[*index], Edit::Kind::string);
   } else {
     check_missing_word(value, findings);
   }
 }
 
-void check_index(const Context& context, const LabelSpread& spread, const Value& value, std::string_view noun, Findings& findings) {
+void check_index(const Context& context, const LabelSpread& spread, const Value& value, std::string_view noun,
+                 Findings& findings) {
   auto index = value.whole_number();
   if (!index && value.is(Kind::string)) index = index_of(context.dataset.classes, spread, value.text);
   if (!index && value.is(Kind::real) && value.number == std::floor(value.number)) {
     report(findings, out_of_range, "{} {} is out of range for any model", noun, show(value));
   } else if (!index) {
     Finding& finding = report(findings, label_type, "{} is {}, not a whole number", noun, show(value));
-    if (value.is(Kind::real) && noun == "the label") finding.advise("Correct it; if labels are measurements, pass --task regression.");
+    if (value.is(Kind::real) && noun == "the label")
+      finding.advise("Correct it; if labels are measurements, pass --task regression.");
   } else if (check_range(context, spread, *index, noun, findings) && !value.is(Kind::integer)) {
     report(findings, label_type, "{} is {}, {}, not the integer {}", noun, show(value), describe(value.kind), *index)
         .repair(value.span, std::to_string(*index));
@@ -105,26 +110,33 @@ bool is_ignored(const Settings& settings, std::int64_t label) {
   return settings.ignore_index_declared ? settings.ignore_index == label : label == pytorch_ignore_index;
 }
 
-bool check_range(const Context& context, const LabelSpread& spread, std::int64_t index, std::string_view noun, Findings& findings) {
+bool check_range(const Context& context, const LabelSpread& spread, std::int64_t index, std::string_view noun,
+                 Findings& findings) {
   const Classes& classes = context.dataset.classes;
   if (is_ignored(context.settings, index)) {
-    if (!context.settings.ignore_index_declared) report(findings, undeclared_ignore, "{} is -100, and no ignore index is declared", noun);
+    if (!context.settings.ignore_index_declared)
+      report(findings, undeclared_ignore, "{} is -100, and no ignore index is declared", noun);
     return true;
   }
-  if (index >= 0 && (!classes.count || index < *classes.count || (spread.one_based && index == *classes.count))) return true;
+  if (index >= 0 && (!classes.count || index < *classes.count || (spread.one_based && index == *classes.count)))
+    return true;
 
   const std::string range = !classes.count ? "classes count from 0"
-                                           : fmt::format("{} gives {}, 0 to {}", classes.origin, counted(*classes.count, "class"), *classes.count - 1);
+                                           : fmt::format("{} gives {}, 0 to {}", classes.origin,
+                                                         counted(*classes.count, "class"), *classes.count - 1);
   Finding& finding = report(findings, out_of_range, "{} {} is out of range: {}", noun, index, range);
   if (index == 255 || index == -1 || index == pytorch_ignore_index) {
-    finding.advise("If {0} means 'ignore', give the loss ignore_index={0} and pass --ignore-index {0}; otherwise correct it.", index);
+    finding.advise(
+        "If {0} means 'ignore', give the loss ignore_index={0} and pass --ignore-index {0}; otherwise correct it.",
+        index);
   } else if (index == classes.count && !spread.values.contains(0)) {
     finding.advise("No label is 0, so they may count from 1; if so, subtract 1 from each.");
   }
   return false;
 }
 
-void check_class(const Context& context, const LabelSpread& spread, const Value& value, std::string_view noun, Findings& findings) {
+void check_class(const Context& context, const LabelSpread& spread, const Value& value, std::string_view noun,
+                 Findings& findings) {
   const bool by_name = spread.kind == LabelKind::name || spread.kind == LabelKind::names;
   if (value.is_missing() || (value.is(Kind::string) && trim(value.text).empty())) {
     report(findings, missing_label, "{} is {}", noun, value.is(Kind::string) ? "empty" : show(value));

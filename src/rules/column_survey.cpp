@@ -15,7 +15,8 @@ const std::string item_key(Column::item_key);
 /// says what type the column is meant to have.
 bool is_out_of_type(const Value& value) {
   if (!value.is(Kind::real)) return false;
-  return !std::isfinite(value.number) || (std::abs(value.number) >= 0x1p63 && value.text.find_first_of(".eE") == std::string::npos);
+  return !std::isfinite(value.number) ||
+         (std::abs(value.number) >= 0x1p63 && value.text.find_first_of(".eE") == std::string::npos);
 }
 
 /// 2024-01-31, with or without a time.
@@ -27,7 +28,9 @@ bool looks_like_date(std::string_view text) {
   });
 }
 
-const std::string& key_below(const Value& parent, const Value& item) { return parent.is(Kind::list) ? item_key : item.key; }
+const std::string& key_below(const Value& parent, const Value& item) {
+  return parent.is(Kind::list) ? item_key : item.key;
+}
 
 /// Rows nearly always have their keys in one order, so the position is tried before the table.
 std::optional<std::size_t> position_of(const Column& column, const Value& parent, const Value& item) {
@@ -77,7 +80,8 @@ void Column::settle(const std::vector<std::string>& quantities) {
   const bool whole_only = claimed && std::ranges::count(quantities, name) == 0;
   if (usual == Kind::integer && count(Kind::real) > 0 && !whole_only) {
     usual = Kind::real;
-    widen = std::ranges::any_of(splits, [](const InSplit& in) { return (in.early & number_kinds) == bit(Kind::integer); });
+    widen =
+        std::ranges::any_of(splits, [](const InSplit& in) { return (in.early & number_kinds) == bit(Kind::integer); });
   }
   for (Column& member : members) {
     member.claimed = member.claimed || claimed;

@@ -84,9 +84,11 @@ const Rule reinterpreted{{
 
 void check_type(const Column& column, const Value& value, Findings& findings) {
   const bool too_wide = value.is(Kind::real) && column.usual == Kind::integer;
-  if (value.is_missing() || value.untyped || (bit(value.kind) & column.family()) != 0 || column.usual == Kind::null) return;
-  Finding& finding = report(findings, column_type, "{} is {}, {}, and in most rows it is {}", quote(column.name), show(value),
-                            too_wide ? "too large for 64 bits" : describe(value.kind), describe(column.usual));
+  if (value.is_missing() || value.untyped || (bit(value.kind) & column.family()) != 0 || column.usual == Kind::null)
+    return;
+  Finding& finding =
+      report(findings, column_type, "{} is {}, {}, and in most rows it is {}", quote(column.name), show(value),
+             too_wide ? "too large for 64 bits" : describe(value.kind), describe(column.usual));
   if (column.usual == Kind::string && value.is_number()) {
     finding.repair(value.span, value.text, Edit::Kind::string);
   } else if (value.is(Kind::string) && (column.family() & number_kinds) != 0) {
@@ -105,12 +107,14 @@ void check_scalar(const Context& context, const Column& column, const Value& val
   if (value.untyped && column.usual == Kind::string) return;
   if (!std::isfinite(value.number)) {
     // A box's numbers have been through the rules for boxes.
-    if (std::ranges::count(findings, "non-finite-number", &Finding::rule) == 0) check_finite(value.number, quote(column.name), findings);
+    if (std::ranges::count(findings, "non-finite-number", &Finding::rule) == 0)
+      check_finite(value.number, quote(column.name), findings);
     return;
   }
   check_type(column, value, findings);
   // A column that is mostly this large, such as times, is not one that gets cast.
-  if (column.usual == Kind::real && std::abs(value.number) >= fp16_overflow && 2 * column.past_fp16 < column.count(Kind::real)) {
+  if (column.usual == Kind::real && std::abs(value.number) >= fp16_overflow &&
+      2 * column.past_fp16 < column.count(Kind::real)) {
     check_overflow(context, value, quote(column.name), findings);
   }
 }
@@ -134,31 +138,41 @@ void check_value(const Context& context, const Column& column, const Value& valu
 
 void check_blocks(const Context& context, const Column& parent, const Column& column, Findings& findings) {
   const auto& splits = context.survey.splits;
-  const auto has_values = [&](const Column& which, std::size_t split) { return (which.in_split(split).all & which.family()) != 0; };
-  const auto named = [&](std::size_t split) { return splits[split].name.empty() ? "the dataset" : "the split " + quote(splits[split].name); };
+  const auto has_values = [&](const Column& which, std::size_t split) {
+    return (which.in_split(split).all & which.family()) != 0;
+  };
+  const auto named = [&](std::size_t split) {
+    return splits[split].name.empty() ? "the dataset" : "the split " + quote(splits[split].name);
+  };
   for (std::size_t split = 0; split < splits.size(); ++split) {
     // An index written as 2.0 is repaired, and so counts.
     const Kinds family = column.usual == Kind::integer ? number_kinds : column.family();
     if (!has_values(parent, split)) continue;
     if ((column.in_split(split).all & family) == 0) {
-      report(findings, split_columns, "{} is {} elsewhere, and never in {}", quote(column.name), describe(column.usual), named(split));
+      report(findings, split_columns, "{} is {} elsewhere, and never in {}", quote(column.name), describe(column.usual),
+             named(split));
     } else if ((column.in_split(split).early & family) == 0 && (parent.in_split(split).early & parent.family()) != 0) {
       report(findings, late_column, "{} has no value in the first block of {}", quote(column.name), named(split));
     }
   }
-  if (column.widen) report(findings, late_float, "{} has floats, but only integers in the first block of a split", quote(column.name)).cured();
+  if (column.widen)
+    report(findings, late_float, "{} has floats, but only integers in the first block of a split", quote(column.name))
+        .cured();
 }
 
 void check_column(const Context& context, const Column& parent, const Column& column, Findings& findings) {
   const std::size_t first = findings.size();
-  const std::uint64_t values = column.count(column.usual) + (column.usual == Kind::real ? column.count(Kind::integer) : 0);
+  const std::uint64_t values =
+      column.count(column.usual) + (column.usual == Kind::real ? column.count(Kind::integer) : 0);
   if (context.dataset.splits_share_columns) check_blocks(context, parent, column, findings);
 
   std::uint64_t present = 0;
-  for (const Kind kind : {Kind::boolean, Kind::integer, Kind::real, Kind::string, Kind::list, Kind::object}) present += column.count(kind);
+  for (const Kind kind : {Kind::boolean, Kind::integer, Kind::real, Kind::string, Kind::list, Kind::object})
+    present += column.count(kind);
   const std::uint64_t rows = parent.count(Kind::object);
   if (&parent == &context.survey.rows && !column.claimed && present < rows && 2 * present > rows) {
-    report(findings, missing_value, "{} has no value in {} of {}", quote(column.name), grouped(rows - present), counted(rows, "row"));
+    report(findings, missing_value, "{} has no value in {} of {}", quote(column.name), grouped(rows - present),
+           counted(rows, "row"));
   }
   if (column.usual == Kind::string && !column.untyped && column.dates == values) {
     report(findings, reinterpreted, "{} holds only dates, which become datetimes", quote(column.name));
@@ -169,7 +183,8 @@ void check_column(const Context& context, const Column& parent, const Column& co
   }
   place_findings(findings, first, column.name);
   for (const Column& member : column.members) {
-    if (!column.untyped && (member.key == Column::item_key) == (column.usual == Kind::list) && column.usual >= Kind::list) {
+    if (!column.untyped && (member.key == Column::item_key) == (column.usual == Kind::list) &&
+        column.usual >= Kind::list) {
       check_column(context, column, member, findings);
     }
   }
@@ -179,7 +194,8 @@ void check_column(const Context& context, const Column& parent, const Column& co
 
 void check_missing_word(const Value& value, Findings& findings) {
   if (!value.untyped || value.text.size() > 8) return;
-  if (is_one_of(value.text, {"None", "NA", "N/A", "n/a", "<NA>", "#NA", "#N/A", "null", "NULL", "nan", "NaN", "-nan", "-NaN"})) {
+  if (is_one_of(value.text,
+                {"None", "NA", "N/A", "n/a", "<NA>", "#NA", "#N/A", "null", "NULL", "nan", "NaN", "-nan", "-NaN"})) {
     report(findings, missing_word, "the cell holds the word {}", quote(value.text));
   }
 }

@@ -64,7 +64,8 @@ void check_state(const ImageFile& file, Findings& findings) {
     case FileState::present: break;
     case FileState::missing:
       if (contains(file.path, "://")) {
-        report(findings, missing_file, "the path is a URL, not a file that exists").advise("Download the image, and list the file.");
+        report(findings, missing_file, "the path is a URL, not a file that exists")
+            .advise("Download the image, and list the file.");
       } else if (file.detail.empty()) {
         report(findings, missing_file, "the file does not exist");
       } else {
@@ -84,7 +85,9 @@ void check_state(const ImageFile& file, Findings& findings) {
       break;
     case FileState::crashed: report(findings, decoder_crash, "the decoder crashed: {}", file.detail); break;
     case FileState::timed_out: report(findings, decoder_limit, "decoding took more than {}", file.detail); break;
-    case FileState::out_of_memory: report(findings, decoder_limit, "decoding took more than {} of memory", file.detail); break;
+    case FileState::out_of_memory:
+      report(findings, decoder_limit, "decoding took more than {} of memory", file.detail);
+      break;
   }
 }
 
@@ -99,7 +102,8 @@ void check_files(const Context& context, const Sample& sample, Findings& finding
   }
   if (const auto* repeat = context.survey.files.repeat_at(sample)) {
     const std::string first = repeat->first_line > 0 ? fmt::format(", first on line {}", repeat->first_line) : "";
-    report(findings, listed_twice, "the file is listed {}{}", repeat->times == 2 ? "twice" : counted(repeat->times, "time"), first);
+    report(findings, listed_twice, "the file is listed {}{}",
+           repeat->times == 2 ? "twice" : counted(repeat->times, "time"), first);
   }
 }
 

@@ -163,8 +163,8 @@ bool check_soundness(const ImageFile& file, Findings& findings) {
     }
     if (!facts.oversized_chunk.empty()) report(findings, oversized_chunk, "{}", facts.oversized_chunk);
     if (facts.pixels.nan_count + facts.pixels.inf_count > 0) {
-      report(findings, non_finite_pixels, "the picture has {} NaN and {} infinite values", grouped(facts.pixels.nan_count),
-             grouped(facts.pixels.inf_count));
+      report(findings, non_finite_pixels, "the picture has {} NaN and {} infinite values",
+             grouped(facts.pixels.nan_count), grouped(facts.pixels.inf_count));
     }
     return true;
   }

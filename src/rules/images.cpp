@@ -114,9 +114,11 @@ void check_limits(const Limits& limits, const image::Facts& facts, Findings& fin
     report(findings, rule, "the picture is {}x{}, {} {:.4g}", width, height, what, limit);
   };
   if (std::min(width, height) < limits.min_side) add(image_size, "and the least side is", limits.min_side);
-  if (limits.max_side > 0 && std::max(width, height) > limits.max_side) add(image_size, "and the greatest side is", limits.max_side);
+  if (limits.max_side > 0 && std::max(width, height) > limits.max_side)
+    add(image_size, "and the greatest side is", limits.max_side);
   if (width + 1 < limits.min_aspect * height) add(aspect_ratio, "narrower than a ratio of", limits.min_aspect);
-  if (limits.max_aspect > 0 && width - 1 > limits.max_aspect * height) add(aspect_ratio, "wider than a ratio of", limits.max_aspect);
+  if (limits.max_aspect > 0 && width - 1 > limits.max_aspect * height)
+    add(aspect_ratio, "wider than a ratio of", limits.max_aspect);
   if (std::min(width, height) < 10) report(findings, tiny_image, "the picture is {}x{}", width, height);
 }
 
@@ -125,8 +127,8 @@ void check_colours(const image::Facts& facts, Findings& findings) {
     report(findings, colour_mode, "the picture {}", facts.alpha ? "has an alpha channel" : "is CMYK");
   }
   if (facts.floating) {
-    report(findings, high_bit_depth, "the picture has floating-point values, from {:.4g} to {:.4g}", facts.pixels.lowest,
-           facts.pixels.highest);
+    report(findings, high_bit_depth, "the picture has floating-point values, from {:.4g} to {:.4g}",
+           facts.pixels.lowest, facts.pixels.highest);
   } else if (facts.bits > 8 && facts.colour == image::Colour::grey && !facts.alpha) {
     report(findings, high_bit_depth, "the picture is {}-bit grey", facts.bits);
   }
@@ -144,7 +146,8 @@ void check_image(const Context& context, const Sample& sample, const ImageFile& 
   const image::Facts& facts = file.facts;
   const image::Format promised = image::format_of_name(name_of(file.path));
   if (promised != image::Format::none && promised != facts.format) {
-    report(findings, wrong_extension, "the file is {}, but its extension is .{}", name(facts.format), extension_of(file.path));
+    report(findings, wrong_extension, "the file is {}, but its extension is .{}", name(facts.format),
+           extension_of(file.path));
   }
   if (!facts.metadata_fault.empty()) report(findings, bad_metadata, "{}", facts.metadata_fault);
   if (!file.has_size()) return;
@@ -155,8 +158,9 @@ void check_image(const Context& context, const Sample& sample, const ImageFile& 
 
   if (facts.orientation > 1) {
     const bool annotated = !sample.annotations.empty() || std::ranges::any_of(sample.images, &ImageFile::is_mask);
-    report(findings, annotated ? rotated_annotations : rotated_image, "the picture has EXIF orientation {}, so it is stored {}",
-           facts.orientation, facts.orientation == 2 || facts.orientation == 4 ? "mirrored" : "rotated");
+    report(findings, annotated ? rotated_annotations : rotated_image,
+           "the picture has EXIF orientation {}, so it is stored {}", facts.orientation,
+           facts.orientation == 2 || facts.orientation == 4 ? "mirrored" : "rotated");
   }
   check_limits(context.dataset.profile.limits, facts, findings);
   check_colours(facts, findings);

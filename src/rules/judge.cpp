@@ -36,8 +36,8 @@ Findings weigh(const Profile& profile, Findings findings) {
 Verdict judge(const Profile& profile, const Sample& sample, Findings findings) {
   Verdict verdict{.findings = weigh(profile, std::move(findings))};
   verdict.quarantined = sample.broken || std::ranges::any_of(verdict.findings, [](const Finding& finding) {
-    return finding.severity == Severity::error && !finding.repaired && !finding.quiet;
-  });
+                          return finding.severity == Severity::error && !finding.repaired && !finding.quiet;
+                        });
   for (Finding& finding : verdict.findings) {
     if (finding.source.empty()) finding.source = sample.source;
     if (finding.line == 0 && finding.source == sample.source) finding.line = sample.line;

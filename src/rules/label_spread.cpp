@@ -96,10 +96,12 @@ void check_empty_classes(const Context& context, const LabelSpread& spread, Find
   for (std::int64_t i = 0; i < *classes.count; ++i) {
     const bool by_position = spread.kind == LabelKind::multi_hot || spread.kind == LabelKind::soft;
     const bool seen = by_position ? i < std::ssize(spread.hot_positions) && spread.hot_positions[i] > 0
-                                  : spread.values.contains(i) || (!classes.names.empty() && names.contains(fold(trim(classes.names[i]))));
+                                  : spread.values.contains(i) ||
+                                        (!classes.names.empty() && names.contains(fold(trim(classes.names[i]))));
     if (!seen) empty.push_back(classes.describe(i));
   }
-  if (!empty.empty()) report(findings, empty_class, "no sample has {} {}", empty.size() > 1 ? "the classes" : "class", listed(empty));
+  if (!empty.empty())
+    report(findings, empty_class, "no sample has {} {}", empty.size() > 1 ? "the classes" : "class", listed(empty));
 }
 
 void check_indices(const Context& context, const LabelSpread& spread, std::string_view noun, Findings& findings) {
@@ -115,11 +117,12 @@ void check_indices(const Context& context, const LabelSpread& spread, std::strin
 
   const std::int64_t highest = *used.rbegin();
   if (spread.one_based) {
-    report(findings, one_based, "the {} look 1-based: they run from 1 to {}, and {} gives {}, 0 to {}", noun, *classes.count,
-           classes.origin, counted(*classes.count, "class"), *classes.count - 1);
+    report(findings, one_based, "the {} look 1-based: they run from 1 to {}, and {} gives {}, 0 to {}", noun,
+           *classes.count, classes.origin, counted(*classes.count, "class"), *classes.count - 1);
   } else if (!classes.count) {
     report(findings, count_unknown, "no class count is given; the {} take {} from {} to {}, which implies {}", noun,
-           counted(used.size(), "value"), *used.begin(), highest, counted(static_cast<std::uint64_t>(highest) + 1, "class"));
+           counted(used.size(), "value"), *used.begin(), highest,
+           counted(static_cast<std::uint64_t>(highest) + 1, "class"));
     // Detectors often keep 0 for the background.
     if (noun == "labels" && *used.begin() == 1 && highest > 1 && highest == std::ssize(used)) {
       report(findings, maybe_one_based, "the labels look 1-based: they run from 1 to {}, and none is 0", highest);
@@ -138,16 +141,19 @@ void check_names(const Context& context, const LabelSpread& spread, Findings& fi
     if (!trim(name).empty()) names += spellings[fold(trim(name))].insert(quote(name)).second ? 1 : 0;
   }
   for (const auto& [folded, alike] : spellings) {
-    if (alike.size() > 1) report(findings, similar_classes, "{} are separate classes", listed({alike.begin(), alike.end()}));
+    if (alike.size() > 1)
+      report(findings, similar_classes, "{} are separate classes", listed({alike.begin(), alike.end()}));
   }
   if (classes.count && static_cast<std::int64_t>(names) > *classes.count) {
-    report(findings, class_count, "there are {}, and {} gives {}", counted(names, "class name"), classes.origin, *classes.count);
+    report(findings, class_count, "there are {}, and {} gives {}", counted(names, "class name"), classes.origin,
+           *classes.count);
   }
 }
 
 void check_quantities(const Context& context, const LabelSpread& spread, Findings& findings) {
   const LabelSpread::Forms& forms = spread.scalars;
-  if (context.settings.task == Task::unknown && !context.dataset.labels_are_quantities && forms.whole_floats > 0 && forms.fractions == 0) {
+  if (context.settings.task == Task::unknown && !context.dataset.labels_are_quantities && forms.whole_floats > 0 &&
+      forms.fractions == 0) {
     report(findings, float_labels, "the labels are whole numbers written as floats");
   }
   if (context.settings.precision != Precision::fp32 && spread.largest >= 256 && spread.largest < fp16_overflow) {
@@ -181,7 +187,8 @@ void check_all_labels(const Context& context, Findings& findings) {
   for (const LabelSpread& spread : context.survey.labels) {
     check_class_spread(context, spread, "labels", findings);
     for (const SplitCounts& split : context.survey.splits) {
-      if (spread.is_withheld(split.name)) report(findings, unlabelled_split, "the test split has no labels").in(spread.column);
+      if (spread.is_withheld(split.name))
+        report(findings, unlabelled_split, "the test split has no labels").in(spread.column);
     }
   }
 }

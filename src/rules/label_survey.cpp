@@ -19,7 +19,8 @@ void add_scalar(LabelSpread& spread, LabelSpread::Forms& forms, const Value& val
     ++(value.is(Kind::integer) ? forms.integers : whole ? forms.whole_floats : forms.fractions);
     spread.largest = std::max(spread.largest, std::abs(value.number));
   }
-  if (whole && (spread.values.size() < LabelSpread::most_values || spread.values.contains(*whole))) ++spread.values[*whole];
+  if (whole && (spread.values.size() < LabelSpread::most_values || spread.values.contains(*whole)))
+    ++spread.values[*whole];
   if (value.is(Kind::string) && (spread.names.size() < LabelSpread::most_values || spread.names.contains(value.text))) {
     ++spread.names[value.text];
   }
@@ -78,13 +79,15 @@ LabelKind kind_of_lists(const LabelSpread& spread, const Classes& classes, Task 
 
   const auto most = [&](std::uint64_t count) { return 2 * count > spread.lists; };
   const bool fixed = 5 * spread.lengths.at(spread.usual_length) >= 4 * spread.lists && spread.usual_length > 1;
-  const bool fractional = has_many_fractions(spread.items) || (spread.items.fractions > 1 && !most(spread.binary_lists) && most(spread.unit_lists));
+  const bool fractional = has_many_fractions(spread.items) ||
+                          (spread.items.fractions > 1 && !most(spread.binary_lists) && most(spread.unit_lists));
   if (fractional && most(spread.distributions) && task != Task::multi_label) return LabelKind::soft;
   if (fractional) return classes.count || task == Task::multi_label ? LabelKind::multi_hot : LabelKind::quantities;
   // With two classes, a list of zeros and ones of another length is a list of tokens.
   const bool binary_tokens = classes.count == 2 && spread.usual_length != 2;
   if (most(spread.binary_lists) && fixed && !binary_tokens) return LabelKind::multi_hot;
-  return !classes.count && 2 * spread.items.whole_floats > spread.items.all() ? LabelKind::quantities : LabelKind::indices;
+  return !classes.count && 2 * spread.items.whole_floats > spread.items.all() ? LabelKind::quantities
+                                                                              : LabelKind::indices;
 }
 
 }  // namespace

@@ -59,7 +59,8 @@ std::optional<double> check_number(const Context& context, const Value& value, F
 
 void check_vector(const Context& context, const LabelSpread& spread, const Value& label, Findings& findings) {
   if (label.items.size() != spread.usual_length) {
-    report(findings, label_length, "the label has {}, and the others have {}", counted(label.items.size(), "value"), spread.usual_length);
+    report(findings, label_length, "the label has {}, and the others have {}", counted(label.items.size(), "value"),
+           spread.usual_length);
     return;
   }
   const bool flags = 2 * spread.items.booleans > spread.items.all();
@@ -70,7 +71,8 @@ void check_vector(const Context& context, const LabelSpread& spread, const Value
     sum += *number;
     if (spread.kind == LabelKind::quantities || (*number >= 0 && *number <= 1)) continue;
     if (item.whole_number() && item.whole_number() == context.settings.ignore_index) continue;
-    report(findings, bad_probability, "the label {} holds {}, which is out of the range 0 to 1", show(label), show(item));
+    report(findings, bad_probability, "the label {} holds {}, which is out of the range 0 to 1", show(label),
+           show(item));
     return;
   }
   if (spread.kind == LabelKind::soft && std::abs(sum - 1) > sum_tolerance) {
@@ -96,7 +98,9 @@ void check_class_list(const Context& context, const LabelSpread& spread, const V
     check_class(context, spread, item, "the label", findings);
     if (findings.size() > before) merge_repeats(findings, first);
   }
-  const auto ignored = [&](const Value& item) { return item.whole_number() && is_ignored(context.settings, *item.whole_number()); };
+  const auto ignored = [&](const Value& item) {
+    return item.whole_number() && is_ignored(context.settings, *item.whole_number());
+  };
   if (!label.items.empty() && std::ranges::all_of(label.items, ignored)) {
     report(findings, all_ignored, "every label in the list is the ignore index, {}", show(label.items.front()));
   }
@@ -112,7 +116,8 @@ void check_label(const Context& context, const LabelSpread& spread, const Value&
   } else if (spread.kind == LabelKind::quantity) {
     check_number(context, label, findings);
   } else if (spread.kind == LabelKind::flag) {
-    if (!label.is(Kind::boolean)) report(findings, label_type, "the label is {}, and the others are true or false", show(label));
+    if (!label.is(Kind::boolean))
+      report(findings, label_type, "the label is {}, and the others are true or false", show(label));
   } else if (!label.is(Kind::list)) {
     report(findings, label_type, "the label is {}, and the others are lists", show(label));
   } else if (spread.kind == LabelKind::indices || spread.kind == LabelKind::names) {

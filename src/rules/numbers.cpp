@@ -33,10 +33,14 @@ bool check_finite(double number, std::string_view subject, Findings& findings) {
 
 void check_overflow(const Context& context, const Value& value, std::string_view subject, Findings& findings) {
   const Precision precision = context.settings.precision;
-  const double limit = precision == Precision::fp16 ? fp16_overflow : precision == Precision::bf16 ? 0x1.ffp127 : 0x1.ffffffp127;
+  const double limit = precision == Precision::fp16   ? fp16_overflow
+                       : precision == Precision::bf16 ? 0x1.ffp127
+                                                      : 0x1.ffffffp127;
   if (std::abs(value.number) < limit) return;
   report(findings, overflow, "{} is {}, and {}", subject, show(value),
-         precision == Precision::fp16 ? "fp16 ends at 65504" : precision == Precision::bf16 ? "bf16 ends at 3.4e38" : "fp32 ends at 3.4e38");
+         precision == Precision::fp16   ? "fp16 ends at 65504"
+         : precision == Precision::bf16 ? "bf16 ends at 3.4e38"
+                                        : "fp32 ends at 3.4e38");
 }
 
 }  // namespace datavet

@@ -13,7 +13,8 @@ void add_box(BoxSpread& spread, const Annotation& annotation, const ImageFile* p
   spread.normalised += normalised ? 1 : 0;
   for (const BoxFormat format : box_formats) {
     const Corners corners = corners_of(annotation.box, format);
-    const bool sound = corners.has_area() && is_inside(corners, format, picture) && !(normalised && is_in_pixels(format));
+    const bool sound =
+        corners.has_area() && is_inside(corners, format, picture) && !(normalised && is_in_pixels(format));
     spread.sound[static_cast<std::size_t>(format)] += sound ? 1 : 0;
   }
 }
@@ -23,7 +24,8 @@ void settle_boxes(BoxSpread& spread, BoxFormat declared) {
   spread.likeliest = *std::ranges::max_element(box_formats, {}, sound);
   spread.format = declared == BoxFormat::unknown ? spread.likeliest : declared;
   // A handful of boxes can fit another format by chance.
-  spread.misread = spread.boxes >= 5 && 2 * sound(spread.format) < spread.boxes && 10 * sound(spread.likeliest) >= 9 * spread.boxes;
+  spread.misread =
+      spread.boxes >= 5 && 2 * sound(spread.format) < spread.boxes && 10 * sound(spread.likeliest) >= 9 * spread.boxes;
 }
 
 }  // namespace
@@ -45,7 +47,8 @@ void FileUse::settle() {
     const auto end = std::find_if(first, pictures_.end(), [&](const Use& use) { return use.path != first->path; });
     paths_.push_back(first->path);
     if (end - first > 1) {
-      repeats_[first[1].sample] = {static_cast<std::uint64_t>(end - first), first[1].part == first->part ? first->line : 0};
+      repeats_[first[1].sample] = {static_cast<std::uint64_t>(end - first),
+                                   first[1].part == first->part ? first->line : 0};
     }
     first = end;
   }

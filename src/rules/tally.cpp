@@ -44,11 +44,14 @@ void tally_sample(Summary& summary, const Sample& sample, const Verdict& verdict
 void close_tally(Summary& summary, const Settings& settings) {
   std::ranges::sort(summary.rules, [](const RuleCount& a, const RuleCount& b) {
     // Errors of the whole dataset go first, since they can be the cause of the others.
-    const auto weight = [](const RuleCount& rule) { return std::tuple(rule.severity, rule.of_samples == 0, rule.count); };
+    const auto weight = [](const RuleCount& rule) {
+      return std::tuple(rule.severity, rule.of_samples == 0, rule.count);
+    };
     return weight(a) != weight(b) ? weight(a) > weight(b) : a.rule->id < b.rule->id;
   });
   const bool has_errors = summary.count(Severity::error) > 0;
-  const bool forgivable = settings.max_quarantined && summary.clean_is_fit && summary.kept > 0 && is_within(*settings.max_quarantined, summary);
+  const bool forgivable = settings.max_quarantined && summary.clean_is_fit && summary.kept > 0 &&
+                          is_within(*settings.max_quarantined, summary);
   const bool warnings_fail = settings.fail_on == Severity::warning && summary.count(Severity::warning) > 0;
   summary.passed = (!has_errors || forgivable) && !warnings_fail;
   summary.forgiven = summary.passed && has_errors;

@@ -50,7 +50,8 @@ void check_text(const Value& text, std::string_view subject, Findings& findings)
   } else if (!check_finite(text.number, subject, findings)) {
     return;
   } else if (!text.is(Kind::string)) {
-    Finding& finding = report(findings, text_type, "{} is {}, {}, not a string", subject, show(text), describe(text.kind));
+    Finding& finding =
+        report(findings, text_type, "{} is {}, {}, not a string", subject, show(text), describe(text.kind));
     if (text.is_number()) finding.repair(text.span, text.text, Edit::Kind::string);
   }
   if (text.is(Kind::string) && trim(text.text).empty()) report(findings, empty_text, "{} is empty", subject);
@@ -65,7 +66,8 @@ bool holds_lists(const Survey& survey, const std::string& name) {
 
 void check_texts(const Context& context, const Sample& sample, Findings& findings) {
   for (const Value& text : sample.texts) {
-    if (text.is(Kind::string) && !text.untyped && !trim(text.text).empty() && !holds_lists(context.survey, text.key)) continue;
+    if (text.is(Kind::string) && !text.untyped && !trim(text.text).empty() && !holds_lists(context.survey, text.key))
+      continue;
     const auto split = std::ranges::find(context.survey.splits, sample.split, &SplitCounts::name);
     if (split->name == "test" && split->with_text == 0 && context.survey.splits.size() > 1) continue;
 
@@ -76,7 +78,8 @@ void check_texts(const Context& context, const Sample& sample, Findings& finding
       if (text.items.empty()) report(findings, missing_text, "{} is an empty list", subject);
       for (const Value& item : text.items) check_text(item, "an item of " + subject, findings);
     } else if (lists && text.is(Kind::string) && sample.row.find(text.key) != nullptr) {
-      report(findings, text_type, "{} is a string, and the others are lists", subject).repair(text.span, "[" + json_quote(text.text) + "]");
+      report(findings, text_type, "{} is a string, and the others are lists", subject)
+          .repair(text.span, "[" + json_quote(text.text) + "]");
     } else {
       check_text(text, subject, findings);
     }

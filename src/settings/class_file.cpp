@@ -16,7 +16,8 @@ namespace {
 using Names = std::optional<std::vector<std::string>>;
 
 Names in_index_order(const std::map<std::int64_t, std::string>& by_index) {
-  if (by_index.empty() || by_index.begin()->first != 0 || by_index.rbegin()->first + 1 != std::ssize(by_index)) return {};
+  if (by_index.empty() || by_index.begin()->first != 0 || by_index.rbegin()->first + 1 != std::ssize(by_index))
+    return {};
   std::vector<std::string> names;
   names.reserve(by_index.size());
   for (const auto& [index, name] : by_index) names.push_back(name);

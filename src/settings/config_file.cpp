@@ -61,7 +61,8 @@ Assignment assignment_of(const Value& member, const std::string& text, const std
   if (!member.is_container()) assignment.values.push_back(member.text);
   for (const Value& item : member.items) {
     if (item.is_container() || item.is_missing()) {
-      fail("{}: {} holds {}, where a word or a number belongs", assignment.origin, quote(member.key), describe(item.kind));
+      fail("{}: {} holds {}, where a word or a number belongs", assignment.origin, quote(member.key),
+           describe(item.kind));
     }
     assignment.values.push_back(member.is(Value::Kind::object) ? item.key + "=" + item.text : item.text);
   }

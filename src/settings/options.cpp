@@ -103,7 +103,8 @@ void set_task(Settings& settings, Given given) {
 }
 
 void set_box_format(Settings& settings, Given given) {
-  settings.box_format = static_cast<BoxFormat>(choice(given, {"auto", "xywh", "xyxy", "yolo", "xyxy-unit", "xywh-unit"}));
+  settings.box_format =
+      static_cast<BoxFormat>(choice(given, {"auto", "xywh", "xyxy", "yolo", "xyxy-unit", "xywh-unit"}));
 }
 
 void set_encoding(Settings& settings, Given given) {

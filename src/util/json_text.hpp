@@ -22,7 +22,9 @@ class JsonObject {
     return *this;
   }
   JsonObject& text(std::string_view key, std::string_view value) { return raw(key, json_quote(value)); }
-  JsonObject& text_if_any(std::string_view key, std::string_view value) { return value.empty() ? *this : text(key, value); }
+  JsonObject& text_if_any(std::string_view key, std::string_view value) {
+    return value.empty() ? *this : text(key, value);
+  }
   template <class Scalar>
   JsonObject& value(std::string_view key, Scalar scalar) {
     return raw(key, fmt::format("{}", scalar));
@@ -32,7 +34,9 @@ class JsonObject {
     return list(key, values);
   }
   /// Each item is JSON.
-  JsonObject& list(std::string_view key, const std::vector<std::string>& items) { return raw(key, "[" + join(items, ", ") + "]"); }
+  JsonObject& list(std::string_view key, const std::vector<std::string>& items) {
+    return raw(key, "[" + join(items, ", ") + "]");
+  }
 
   [[nodiscard]] std::string json() const { return text_.empty() ? "{}" : text_ + "}"; }
   [[nodiscard]] std::string line() const { return json() + "\n"; }

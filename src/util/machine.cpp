@@ -49,7 +49,8 @@ unsigned usable_cores() {
   std::int64_t cores = sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : sysconf(_SC_NPROCESSORS_ONLN);
   for (const std::string& folder : cgroup_folders("cpu")) {
     std::string limit = kernel_text(folder + "/cpu.max");
-    if (limit.empty()) limit = kernel_text(folder + "/cpu.cfs_quota_us") + " " + kernel_text(folder + "/cpu.cfs_period_us");
+    if (limit.empty())
+      limit = kernel_text(folder + "/cpu.cfs_quota_us") + " " + kernel_text(folder + "/cpu.cfs_period_us");
     const auto numbers = split(limit, ' ');
     const std::int64_t quota = parse_integer(numbers.front()).value_or(0);
     const std::int64_t period = parse_integer(numbers.back()).value_or(0);

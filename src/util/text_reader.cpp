@@ -137,7 +137,8 @@ std::string legacy_readings(std::string_view bytes) {
   std::size_t begin = first - bytes.begin();
   const std::size_t earliest = begin - std::min<std::size_t>(begin, 12);
   while (begin > earliest && !contains(" \",;\t", bytes.substr(begin - 1, 1))) --begin;
-  const std::string_view sample = bytes.substr(begin, std::min<std::size_t>(bytes.find_first_of("\",;\t", begin) - begin, 24));
+  const std::string_view sample =
+      bytes.substr(begin, std::min<std::size_t>(bytes.find_first_of("\",;\t", begin) - begin, 24));
 
   std::vector<std::string> readings;
   for (const char* name : {"cp1252", "cp949", "cp932", "gbk", "cp1251"}) {

@@ -15,7 +15,9 @@
 namespace datavet::wire {
 
 template <class T>
-concept Struct = requires(T value) { value.members(); };
+concept Struct = requires(T value) {
+  value.members();
+};
 
 template <class T>
 void put(std::string& out, const T& value) {

@@ -50,7 +50,8 @@ bool Channel::receive() {
   std::array<char, 16 << 10> buffer;
   iovec into{buffer.data(), buffer.size()};
   Control control;
-  msghdr header{.msg_iov = &into, .msg_iovlen = 1, .msg_control = control.bytes.data(), .msg_controllen = control.bytes.size()};
+  msghdr header{
+      .msg_iov = &into, .msg_iovlen = 1, .msg_control = control.bytes.data(), .msg_controllen = control.bytes.size()};
   const ssize_t count = recvmsg(socket_.get(), &header, MSG_CMSG_CLOEXEC);
   if (count < 0 && errno == EINTR) return true;
   if (count <= 0) return false;

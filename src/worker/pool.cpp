@@ -14,9 +14,8 @@ class Pool::Lease {
   Lease(Pool& pool, bool alone) : pool_(pool), places_(alone ? pool.workers_ : 1) {
     std::unique_lock lock(pool_.mutex_);
     if (alone) ++pool_.waiting_to_be_alone_;
-    pool_.changed_.wait(lock, [&] {
-      return pool_.busy_ + places_ <= pool_.workers_ && (alone || pool_.waiting_to_be_alone_ == 0);
-    });
+    pool_.changed_.wait(
+        lock, [&] { return pool_.busy_ + places_ <= pool_.workers_ && (alone || pool_.waiting_to_be_alone_ == 0); });
     pool_.busy_ += places_;
     if (alone) {
       // A fresh worker, so that nothing an earlier image left behind can be blamed on this one.
@@ -61,7 +60,8 @@ std::unique_ptr<Process> Pool::start() const {
     if (answer.message == greeting) return process;
     if (answer.message) fail("{} belongs to another version of datavet", program_);
     if (answer.signal != SIGKILL || attempt == attempts) {
-      fail("{} does not start ({}); run it by hand to see why", program_, answer.cause.empty() ? "no answer" : answer.cause);
+      fail("{} does not start ({}); run it by hand to see why", program_,
+           answer.cause.empty() ? "no answer" : answer.cause);
     }
   }
 }

@@ -26,7 +26,8 @@ void SharedBuffer::reserve(std::size_t size) {
   size = std::max(size, usual);
   if (size == capacity_) return;
   unmap();
-  if (ftruncate(descriptor_.get(), static_cast<off_t>(size)) != 0) fail_errno("get", "memory to share with the workers");
+  if (ftruncate(descriptor_.get(), static_cast<off_t>(size)) != 0)
+    fail_errno("get", "memory to share with the workers");
   void* mapped = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor_.get(), 0);
   if (mapped == MAP_FAILED) fail_errno("get", "memory to share with the workers");
   data_ = static_cast<char*>(mapped);

@@ -17,7 +17,8 @@ void compare_findings(const Scratch& scratch, const Value& expected) {
   for (const Value& finding : read_json_lines(scratch, "out/findings.jsonl")) {
     all.insert(finding["rule"].text);
     if (finding["severity"].text != "note") serious.insert(finding["rule"].text);
-    said += finding["source"].text + ":" + finding["line"].text + " " + finding["message"].text + " " + finding["hint"].text + "\n";
+    said += finding["source"].text + ":" + finding["line"].text + " " + finding["message"].text + " " +
+            finding["hint"].text + "\n";
   }
   INFO(said);
   for (const std::string& rule : words_of(expected["fires"])) {
@@ -25,7 +26,8 @@ void compare_findings(const Scratch& scratch, const Value& expected) {
     serious.erase(rule);
   }
   CHECK_MESSAGE(serious.empty(), "unexpected: ", join({serious.begin(), serious.end()}, " "));
-  for (const std::string& rule : words_of(expected["spares"])) CHECK_MESSAGE(!all.contains(rule), rule, " should not fire");
+  for (const std::string& rule : words_of(expected["spares"]))
+    CHECK_MESSAGE(!all.contains(rule), rule, " should not fire");
   for (const std::string& text : words_of(expected["says"])) CHECK_MESSAGE(contains(said, text), "should say: ", text);
 }
 
@@ -34,7 +36,8 @@ void compare_files(const Scratch& scratch, const Value& expected) {
   CHECK(summary["kept"].integer == expected["kept"].integer);
   CHECK(summary["kept"].integer + summary["quarantined"].integer == summary["samples"].integer);
   CHECK(std::ssize(read_json_lines(scratch, "out/quarantine.jsonl")) == summary["quarantined"].integer);
-  CHECK(trim(replace_all(scratch.read("out/quarantine.txt"), "\n", " ")) == join(words_of(expected["quarantined"]), " "));
+  CHECK(trim(replace_all(scratch.read("out/quarantine.txt"), "\n", " ")) ==
+        join(words_of(expected["quarantined"]), " "));
   CHECK(trim(replace_all(scratch.read("out/damaged.txt"), "\n", " ")) == join(words_of(expected["damaged"]), " "));
   for (const Value& file : expected["clean"].items) {
     const std::string cleaned = scratch.read("out/clean/" + file.key);
@@ -52,11 +55,13 @@ TEST_CASE("datasets get the verdicts of tests/cases") {
       const Scratch scratch;
       const std::string path = write_case(scratch, expected);
       const auto before = scratch.snapshot(split(path, '/').front());
-      const Run run = shell(scratch, expected["environment"].text + " datavet check " + shell_quote(path) + " --out out " + expected["flags"].text);
+      const Run run = shell(scratch, expected["environment"].text + " datavet check " + shell_quote(path) +
+                                         " --out out " + expected["flags"].text);
       INFO(run.out, run.err);
       REQUIRE(run.status == expected["status"].integer);
       CHECK(scratch.snapshot(split(path, '/').front()) == before);
-      for (const std::string& text : words_of(expected["prints"])) CHECK_MESSAGE(contains(run.out + run.err, text), "should print: ", text);
+      for (const std::string& text : words_of(expected["prints"]))
+        CHECK_MESSAGE(contains(run.out + run.err, text), "should print: ", text);
       if (run.status != 2) {
         compare_findings(scratch, expected);
         compare_files(scratch, expected);

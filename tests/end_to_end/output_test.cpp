@@ -1,5 +1,5 @@
-#include "support/doctest.hpp"
 #include <fmt/core.h>
+#include "support/doctest.hpp"
 
 #include "support/cases.hpp"
 #include "support/pictures.hpp"
@@ -10,8 +10,9 @@ namespace datavet::test {
 namespace {
 
 void add_row(const Scratch& scratch, std::string_view json_path, int label) {
-  scratch.write("set/metadata.jsonl", scratch.read("set/metadata.jsonl") +
-                                          fmt::format(R"({{"file_name": "{}", "prompt": "x", "label": {}}})", json_path, label) + "\n");
+  scratch.write("set/metadata.jsonl",
+                scratch.read("set/metadata.jsonl") +
+                    fmt::format(R"({{"file_name": "{}", "prompt": "x", "label": {}}})", json_path, label) + "\n");
 }
 
 TEST_CASE("results are the same for any number of jobs") {
@@ -19,8 +20,10 @@ TEST_CASE("results are the same for any number of jobs") {
   write_base(scratch, "rows");
   std::string rows;
   for (int i = 0; i < 600; ++i) {
-    if (i % 97 != 0) scratch.write(fmt::format("set/n{}.png", i), picture(i, 16, 16).substr(0, i % 41 == 0 ? 60 : SIZE_MAX));
-    rows += fmt::format(R"({{"file_name": "n{}.png", "label": {}}})", i, i % 53 == 0 ? "2.0" : std::to_string(i % 4)) + "\n";
+    if (i % 97 != 0)
+      scratch.write(fmt::format("set/n{}.png", i), picture(i, 16, 16).substr(0, i % 41 == 0 ? 60 : SIZE_MAX));
+    rows += fmt::format(R"({{"file_name": "n{}.png", "label": {}}})", i, i % 53 == 0 ? "2.0" : std::to_string(i % 4)) +
+            "\n";
   }
   scratch.write("set/metadata.jsonl", rows);
   std::vector<std::map<std::string, std::string>> results;
@@ -38,7 +41,8 @@ TEST_CASE("results never go inside the dataset") {
   const Scratch scratch;
   write_base(scratch, "splits");
   const auto before = scratch.snapshot("set");
-  for (const std::string command : {"cd set && datavet check .", "cd set && datavet check train", "cd set/test && datavet check ../train"}) {
+  for (const std::string command :
+       {"cd set && datavet check .", "cd set && datavet check train", "cd set/test && datavet check ../train"}) {
     const Run run = shell(scratch, command);
     CHECK(run.status == 0);
     CHECK(contains(run.out, "/.state/datavet/"));
@@ -84,7 +88,8 @@ TEST_CASE("odd names stay text, and no list can make xargs act on another file")
   scratch.write("set/-rf.png", picture(2));
   scratch.write("set/\x1b[2J.png", picture(3));
   scratch.write("set/bad\xff.png", picture(4));
-  for (const std::string_view name : {"\\u001b[2J.png", "x\\np0.png", "-rf.png", "metadata.jsonl", "."}) add_row(scratch, name, 9);
+  for (const std::string_view name : {"\\u001b[2J.png", "x\\np0.png", "-rf.png", "metadata.jsonl", "."})
+    add_row(scratch, name, 9);
   const Run run = shell(scratch, "datavet check set --out out --num-classes 3");
   CHECK(scratch.read("out/quarantine.txt") == "\x1b[2J.png\n./-rf.png\n");
   CHECK(!contains(run.out, "\x1b"));
@@ -95,7 +100,9 @@ TEST_CASE("odd names stay text, and no list can make xargs act on another file")
 TEST_CASE("the gate") {
   const Scratch scratch;
   write_base(scratch, "rows");
-  const auto status = [&](const std::string& flags) { return shell(scratch, "datavet check set --num-classes 3 " + flags).status; };
+  const auto status = [&](const std::string& flags) {
+    return shell(scratch, "datavet check set --num-classes 3 " + flags).status;
+  };
   scratch.write("set/x.png", picture(1));
   CHECK(status("") == 0);
   CHECK(status("--fail-on warning") == 1);
@@ -125,7 +132,8 @@ TEST_CASE("what is printed") {
   const Run json = shell(scratch, "datavet check set --out out --format json");
   CHECK(json.out == scratch.read("out/summary.json"));
   CHECK(read_json(scratch, "out/summary.json")["findings"]["missing-file"].integer == 1);
-  CHECK(read_json_lines(scratch, "out/quarantine.jsonl").at(0)["record"].text == R"({"file_name": "gone.png", "prompt": "x", "label": 0})");
+  CHECK(read_json_lines(scratch, "out/quarantine.jsonl").at(0)["record"].text ==
+        R"({"file_name": "gone.png", "prompt": "x", "label": 0})");
   CHECK(shell(scratch, "datavet check set >&-").status == 1);
   CHECK(shell(scratch, "datavet check set >/dev/full").status == 2);
 }

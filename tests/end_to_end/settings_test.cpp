@@ -44,7 +44,8 @@ TEST_CASE("datavet.yaml holds settings, and flags win") {
   CHECK(shell(scratch, "datavet check set").status == 0);
 
   scratch.write("set/datavet.yaml", "fast: true\nnum-clases: 3\n");
-  expect_refusal(scratch, "datavet check set", "set/datavet.yaml:2: num-clases: there is no such setting; did you mean 'num-classes'");
+  expect_refusal(scratch, "datavet check set",
+                 "set/datavet.yaml:2: num-clases: there is no such setting; did you mean 'num-classes'");
   scratch.write("set/datavet.yaml", "format_version: 2\n");
   expect_refusal(scratch, "datavet check set", "upgrade datavet");
   scratch.write("set/datavet.yaml", "jobs: 1\njobs: 2\n");
@@ -61,7 +62,8 @@ TEST_CASE("a profile of one's own") {
   scratch.write("loop.yaml", "extends: loop.yaml\n");
   expect_refusal(scratch, "datavet check set --rules loop.yaml", "extends itself");
   scratch.write("slip.yaml", "rules:\n  tiny-imag: off\n");
-  expect_refusal(scratch, "datavet check set --rules slip.yaml", "slip.yaml:2: there is no rule 'tiny-imag'; did you mean");
+  expect_refusal(scratch, "datavet check set --rules slip.yaml",
+                 "slip.yaml:2: there is no rule 'tiny-imag'; did you mean");
   scratch.write("slip.yaml", "extend: plain\n");
   expect_refusal(scratch, "datavet check set --rules slip.yaml", "did you mean 'extends'");
 }
@@ -69,7 +71,8 @@ TEST_CASE("a profile of one's own") {
 TEST_CASE("init writes settings that fit, and never over a file") {
   const Scratch scratch;
   write_base(scratch, "rows");
-  scratch.write("set/metadata.jsonl", scratch.read("set/metadata.jsonl") + R"({"file_name": "p0.png", "prompt": "x", "label": 255})");
+  scratch.write("set/metadata.jsonl",
+                scratch.read("set/metadata.jsonl") + R"({"file_name": "p0.png", "prompt": "x", "label": 255})");
   REQUIRE(shell(scratch, "datavet init set --precision fp16 --set tiny-image=off --out results").status == 0);
   const std::string written = scratch.read("set/datavet.yaml");
   CHECK(contains(written, "\nnum-classes: 3\n"));

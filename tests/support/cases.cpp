@@ -37,7 +37,8 @@ std::vector<std::string> expand(const std::string& name) {
   const std::size_t close = name.find('}', open);
   std::vector<std::string> names;
   for (const std::string_view choice : split(std::string_view(name).substr(open + 1, close - open - 1), ',')) {
-    for (const std::string& rest : expand(name.substr(close + 1))) names.push_back(name.substr(0, open) + std::string(choice) + rest);
+    for (const std::string& rest : expand(name.substr(close + 1)))
+      names.push_back(name.substr(0, open) + std::string(choice) + rest);
   }
   return names;
 }
@@ -55,7 +56,8 @@ std::string generate(const std::string& name, const std::vector<std::string_view
   }
   if (words[0] != "@stripes") fail("there is no recipe {}", words[0]);
   std::vector<int> values;
-  for (const std::string_view value : split(words.at(1), ',')) values.push_back(static_cast<int>(parse_integer(value).value()));
+  for (const std::string_view value : split(words.at(1), ','))
+    values.push_back(static_cast<int>(parse_integer(value).value()));
   return stripes(values, number(2, 64), number(3, 48));
 }
 
@@ -67,7 +69,8 @@ void apply_recipe(const Scratch& scratch, const std::string& name, const std::st
   if (words[0] == "@replace") {
     const std::string before = scratch.read(name);
     const std::size_t arrow = rest.find(" => ");
-    if (arrow == std::string::npos || !contains(before, rest.substr(0, arrow))) fail("{} has nothing to replace: {}", name, rest);
+    if (arrow == std::string::npos || !contains(before, rest.substr(0, arrow)))
+      fail("{} has nothing to replace: {}", name, rest);
     scratch.write(name, replace_all(before, rest.substr(0, arrow), rest.substr(arrow + 4)));
   } else if (words[0] == "@remove") {
     std::filesystem::remove_all(scratch.path(name));
@@ -90,12 +93,14 @@ void write_files(const Scratch& scratch, const std::string& folder, const Value&
 const std::vector<Value>& all_cases() {
   static const auto cases = [] {
     std::set<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(SOURCE_DIR "/tests/cases")) names.insert(entry.path().filename());
+    for (const auto& entry : std::filesystem::directory_iterator(SOURCE_DIR "/tests/cases"))
+      names.insert(entry.path().filename());
     std::vector<Value> all;
     for (const std::string& name : names) {
       if (extension_of(name) != "yaml" || name == "bases.yaml") continue;
       for (Value& test_case : load(name).items) {
-        test_case.items.push_back({.kind = Value::Kind::string, .key = "group", .text = std::string(without_extension(name))});
+        test_case.items.push_back(
+            {.kind = Value::Kind::string, .key = "group", .text = std::string(without_extension(name))});
         all.push_back(std::move(test_case));
       }
     }

@@ -8,20 +8,23 @@ namespace datavet::test {
 namespace {
 
 std::string big_endian(std::uint32_t number) {
-  return {static_cast<char>(number >> 24), static_cast<char>(number >> 16), static_cast<char>(number >> 8), static_cast<char>(number)};
+  return {static_cast<char>(number >> 24), static_cast<char>(number >> 16), static_cast<char>(number >> 8),
+          static_cast<char>(number)};
 }
 
 const Bytef* bytes_of(const std::string& text) { return reinterpret_cast<const Bytef*>(text.data()); }
 
 std::string chunk(const std::string& type_and_body) {
-  return big_endian(type_and_body.size() - 4) + type_and_body + big_endian(crc32(0, bytes_of(type_and_body), type_and_body.size()));
+  return big_endian(type_and_body.size() - 4) + type_and_body +
+         big_endian(crc32(0, bytes_of(type_and_body), type_and_body.size()));
 }
 
 std::string png(std::uint32_t width, std::uint32_t height, char depth, char colour, const std::string& rows) {
   uLongf size = compressBound(rows.size());
   std::string packed(size, '\0');
   compress2(reinterpret_cast<Bytef*>(packed.data()), &size, bytes_of(rows), rows.size(), 1);
-  return "\x89PNG\r\n\x1a\n" + chunk("IHDR" + big_endian(width) + big_endian(height) + std::string{depth, colour, 0, 0, 0}) +
+  return "\x89PNG\r\n\x1a\n" +
+         chunk("IHDR" + big_endian(width) + big_endian(height) + std::string{depth, colour, 0, 0, 0}) +
          chunk("IDAT" + packed.substr(0, size)) + chunk("IEND");
 }
 

@@ -27,7 +27,8 @@ Background::Background(const Scratch& scratch, const std::string& command) : scr
   static int runs = 0;
   log_ = fmt::format(".run-{}", ++runs);
   const std::string script = fmt::format(
-      "cd {0} && exec </dev/null >{1}.out 2>{1}.err && unset NO_COLOR FORCE_COLOR CLICOLOR_FORCE GITHUB_STEP_SUMMARY &&\n"
+      "cd {0} && exec </dev/null >{1}.out 2>{1}.err && unset NO_COLOR FORCE_COLOR CLICOLOR_FORCE GITHUB_STEP_SUMMARY "
+      "&&\n"
       "export PATH={2}/bin:\"$PATH\" BUILD={2} XDG_CACHE_HOME={0}/.cache XDG_STATE_HOME={0}/.state && {3}",
       shell_quote(scratch.path()), log_, shell_quote(BUILD_DIR), command);
   std::array<const char*, 4> words{"bash", "-c", script.c_str(), nullptr};
@@ -52,7 +53,8 @@ Background::~Background() {
 Run Background::finish() {
   int status = 0;
   waitpid(std::exchange(id_, 0), &status, 0);
-  return {WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status), scratch_.read(log_ + ".out"), scratch_.read(log_ + ".err")};
+  return {WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status), scratch_.read(log_ + ".out"),
+          scratch_.read(log_ + ".err")};
 }
 
 Run shell(const Scratch& scratch, const std::string& command) { return Background(scratch, command).finish(); }

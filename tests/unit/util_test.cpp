@@ -36,7 +36,8 @@ TEST_CASE("the wire format round-trips, and refuses every cut") {
   const std::string bytes = wire::encode(sent);
   auto received = wire::decode<Example>(bytes);
   CHECK(bool(received.members() == sent.members()));
-  for (std::size_t size = 0; size < bytes.size(); ++size) CHECK_THROWS_AS(wire::decode<Example>(bytes.substr(0, size)), Error);
+  for (std::size_t size = 0; size < bytes.size(); ++size)
+    CHECK_THROWS_AS(wire::decode<Example>(bytes.substr(0, size)), Error);
 }
 
 TEST_CASE("a spool gives its blocks back and leaves no file") {

@@ -26,15 +26,16 @@ std::string_view image_column_of(std::string_view key) {
 }
 
 Rank path_name_rank(std::string_view name) {
-  return rank_among(name, {"filename", "filenames", "imagepath", "image", "filepath", "imgpath", "imagefile",
-                           "imagefilename", "imagename", "img", "imgname", "file", "path", "fname", "images", "filepaths",
-                           "imagepaths", "photo", "picture", "imageid", "imgid", "id", "imageurl", "url"});
+  return rank_among(
+      name, {"filename",   "filenames", "imagepath", "image",   "filepath", "imgpath", "imagefile", "imagefilename",
+             "imagename",  "img",       "imgname",   "file",    "path",     "fname",   "images",    "filepaths",
+             "imagepaths", "photo",     "picture",   "imageid", "imgid",    "id",      "imageurl",  "url"});
 }
 
 Rank label_name_rank(std::string_view name) {
-  return rank_among(name, {"label", "labels", "labelid", "labelids", "classid", "classidx", "classindex", "class",
-                           "classlabel", "finelabel", "categoryid", "target", "targets", "cls", "category", "classname",
-                           "classes"});
+  return rank_among(
+      name, {"label", "labels", "labelid", "labelids", "classid", "classidx", "classindex", "class", "classlabel",
+             "finelabel", "categoryid", "target", "targets", "cls", "category", "classname", "classes"});
 }
 
 Rank quantity_name_rank(std::string_view name) {
@@ -55,8 +56,8 @@ Rank category_name_rank(std::string_view name) {
 
 bool is_mask_name(std::string_view name) {
   const std::string lower = to_lower(name);
-  return contains(lower, "mask") || contains(lower, "segment") || lower.starts_with("seg") || lower.starts_with("label") ||
-         lower.starts_with("annotation") || lower.starts_with("gt");
+  return contains(lower, "mask") || contains(lower, "segment") || lower.starts_with("seg") ||
+         lower.starts_with("label") || lower.starts_with("annotation") || lower.starts_with("gt");
 }
 
 }  // namespace datavet

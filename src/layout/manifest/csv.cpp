@@ -115,7 +115,9 @@ class CsvRows : public RowStream {
     if (manifest_.is_metadata || !window_.encoding().name.empty()) report_encoding(findings, window_.encoding(), path);
     if (dialect_.delimiter != ',' && extension_of(path) == "csv") {
       const char* name = dialect_.delimiter == ';' ? "semicolons" : dialect_.delimiter == '\t' ? "tabs" : "bars";
-      report(findings, csv_delimiter, "the cells are separated by {}", name).at(path, dialect_.first_line).cured(manifest_.is_metadata);
+      report(findings, csv_delimiter, "the cells are separated by {}", name)
+          .at(path, dialect_.first_line)
+          .cured(manifest_.is_metadata);
     }
     report_passed_over(findings, csv_stray_row, dialect_.titles, "title row", path);
     report_passed_over(findings, csv_stray_row, headers_, "repeated header", path);
@@ -137,7 +139,8 @@ class CsvRows : public RowStream {
           report(findings, csv_header, "the column {} occurs twice", quote(name));
           break;
         }
-        if (name != cell.text) report(findings, csv_header, "the name {} has spaces around it", quote(cell.text)).cured();
+        if (name != cell.text)
+          report(findings, csv_header, "the name {} has spaces around it", quote(cell.text)).cured();
       }
     }
     for (std::size_t i = before; i < findings.size(); ++i) findings[i].at(manifest_.path, dialect_.first_line);
@@ -208,14 +211,16 @@ class CsvManifest : public Manifest {
 
   [[nodiscard]] std::string name_of_column(std::size_t column) const {
     const std::string& name = dialect_.columns[column];
-    return std::ranges::count(rearrangement.renamed, name) > 0 ? name + std::string(Rearrangement::renamed_suffix) : name;
+    return std::ranges::count(rearrangement.renamed, name) > 0 ? name + std::string(Rearrangement::renamed_suffix)
+                                                               : name;
   }
 
   [[nodiscard]] std::string rewritten(const CsvRow& row, const std::vector<std::size_t>& columns) const {
     std::vector<std::string> cells;
     for (const std::size_t column : columns) {
       const std::string& text = (column < row.cells.size() ? row.cells[column] : no_cell_).text;
-      cells.push_back(dialect_.delimiter == ';' && has_decimal_comma(text) ? replace_all(text, ",", ".") : csv_quote(text));
+      cells.push_back(dialect_.delimiter == ';' && has_decimal_comma(text) ? replace_all(text, ",", ".")
+                                                                           : csv_quote(text));
     }
     return join(cells, std::string(1, clean_delimiter()));
   }
@@ -228,7 +233,8 @@ class CsvManifest : public Manifest {
       report_malformed(sample, "a quote is opened and never closed");
     } else if (row.cells.size() > width) {
       const std::string counts = fmt::format("{}, and the header {}", counted(row.cells.size(), "cell"), width);
-      if (std::any_of(row.cells.begin() + width, row.cells.end(), [](const Cell& c) { return !trim(c.text).empty(); })) {
+      if (std::any_of(row.cells.begin() + width, row.cells.end(),
+                      [](const Cell& c) { return !trim(c.text).empty(); })) {
         report_malformed(sample, "it has " + counts).advise("Put a cell that holds the delimiter in double quotes.");
       } else {
         report(sample.findings, csv_trailing_cells, "the row has {}", counts).cured();

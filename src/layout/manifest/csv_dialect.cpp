@@ -21,7 +21,8 @@ std::vector<Row> first_rows(const Manifest& manifest, char delimiter) {
   for (std::optional<Frame> frame; rows.size() < enough && (frame = next_csv_row(window, delimiter));) {
     Row row{*frame};
     for (const Cell& cell : split_csv_row(frame->text, delimiter).cells) row.cells.emplace_back(trim(cell.text));
-    if (std::ranges::any_of(row.cells, [](const std::string& cell) { return !cell.empty(); })) rows.push_back(std::move(row));
+    if (std::ranges::any_of(row.cells, [](const std::string& cell) { return !cell.empty(); }))
+      rows.push_back(std::move(row));
   }
   return rows;
 }
@@ -48,9 +49,8 @@ std::pair<std::size_t, std::size_t> usual_width(const std::vector<Row>& rows) {
 /// Captions are full of commas, so an even width alone can mislead: a header that comes apart counts for more.
 auto fitness(const std::vector<Row>& rows, const std::vector<std::string>& path_columns) {
   const auto [width, count] = usual_width(rows);
-  const bool header = std::ranges::any_of(rows, [&](const Row& row) {
-    return !names_an_image(row) && names_a_path_column(row, path_columns);
-  });
+  const bool header = std::ranges::any_of(
+      rows, [&](const Row& row) { return !names_an_image(row) && names_a_path_column(row, path_columns); });
   return std::pair(header, width > 1 ? count : 0);
 }
 
@@ -62,7 +62,10 @@ std::vector<std::string> made_up_columns(const std::vector<Row>& rows, const Row
       return column < row.cells.size() && std::ranges::count(row.cells[column], ' ') > 1;
     });
     // With more columns than two, which one is the label would be a guess.
-    const std::string name = has_image_name(cell) ? "file_name" : has_spaces ? "text" : first.cells.size() == 2 ? "label" : "";
+    const std::string name = has_image_name(cell)      ? "file_name"
+                             : has_spaces              ? "text"
+                             : first.cells.size() == 2 ? "label"
+                                                       : "";
     const bool usable = !name.empty() && std::ranges::count(columns, name) == 0;
     columns.push_back(usable ? name : fmt::format("column_{}", column + 1));
   }
@@ -84,7 +87,8 @@ CsvDialect sniff_csv(const Manifest& manifest, const std::vector<std::string>& p
 
   const auto first_data = std::ranges::find_if(rows, names_an_image);
   const std::size_t width = usual_width(rows).first;
-  auto header = std::find_if(rows.begin(), first_data, [&](const Row& row) { return names_a_path_column(row, path_columns); });
+  auto header =
+      std::find_if(rows.begin(), first_data, [&](const Row& row) { return names_a_path_column(row, path_columns); });
   if (header == first_data) {
     header = std::find_if(rows.begin(), first_data, [&](const Row& row) {
       return row.cells.size() == width && std::ranges::count(row.cells, "") <= (row.cells.front().empty() ? 1 : 0);

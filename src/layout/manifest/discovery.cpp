@@ -129,9 +129,10 @@ Manifests find_other_manifests(Location& location) {
     }
     // A list of files and nothing else, such as one of credits, does not say what the dataset is.
     const Schema schema = find_schema({found.samples.back()}, Settings{}, *found.tree, *found.files.back());
-    const bool has_targets = !schema.labels.empty() || !schema.texts.empty() || !schema.box.empty() || schema.paths.size() > 1;
-    const bool asked_for = !settings.layout.empty() || !settings.path_columns.empty() || !settings.label_columns.empty() ||
-                           !settings.text_columns.empty();
+    const bool has_targets =
+        !schema.labels.empty() || !schema.texts.empty() || !schema.box.empty() || schema.paths.size() > 1;
+    const bool asked_for = !settings.layout.empty() || !settings.path_columns.empty() ||
+                           !settings.label_columns.empty() || !settings.text_columns.empty();
     if (!has_targets && !asked_for && found.files.back()->split.empty()) drop_last(found);
   }
   return found;

@@ -81,7 +81,9 @@ class JsonlRows : public RowStream {
     const JsonLinesOddities& found = framer_.oddities();
     report_encoding(findings, framer_.window().encoding(), path_);
     if (found.array.count > 0 && extension_of(path_) != "json") {
-      report(findings, json_array, "the file is a JSON array, not JSON Lines").at(path_, found.array.first_line).cured();
+      report(findings, json_array, "the file is a JSON array, not JSON Lines")
+          .at(path_, found.array.first_line)
+          .cured();
     }
     if (found.unclosed_array.count > 0) {
       report(findings, unclosed_array, "the array is cut off").at(path_, found.unclosed_array.first_line);

@@ -45,7 +45,8 @@ using ManifestList = std::vector<std::unique_ptr<Manifest>>;
 
 class ManifestWriter : public CleanWriter {
  public:
-  ManifestWriter(const ManifestList& manifests, std::string folder) : manifests_(manifests), folder_(std::move(folder)) {}
+  ManifestWriter(const ManifestList& manifests, std::string folder)
+      : manifests_(manifests), folder_(std::move(folder)) {}
 
   void add(const Sample& sample, const Verdict& verdict) override {
     advance_to(sample.part);
@@ -112,8 +113,10 @@ class ManifestLayout : public Layout {
       paths.push_back(manifest.path);
       total_bytes_ += File::open(manifest.absolute).size();
       if (to_lower(name_of(manifest.path)).starts_with("metadata.") && !hugging_face) {
-        report(findings, manifest_name, "{}", manifest.is_metadata ? fmt::format("the paths are in {}, not 'file_name'", quote(picture))
-                                                                   : "Hugging Face does not look for a file of this name").at(manifest.path);
+        report(findings, manifest_name, "{}",
+               manifest.is_metadata ? fmt::format("the paths are in {}, not 'file_name'", quote(picture))
+                                    : "Hugging Face does not look for a file of this name")
+            .at(manifest.path);
       }
       if (hugging_face && dataset.profile.reports(column_clash)) find_clashes(manifest, found.samples[i]);
     }
@@ -180,13 +183,18 @@ class ManifestLayout : public Layout {
     for (const ColumnSample& column : sample.columns) {
       if (column.key() != column.name || !is_file_name_key(column.name)) continue;
       if (file_name != nullptr && &column < file_name && column.name.ends_with("_file_name")) {
-        report(findings, column_clash, "{} stands before 'file_name'", quote(column.name)).at(manifest.path).in(column.name).cured();
+        report(findings, column_clash, "{} stands before 'file_name'", quote(column.name))
+            .at(manifest.path)
+            .in(column.name)
+            .cured();
         manifest.rearrangement.file_name_first = true;
       }
       const ColumnSample* rival = sample.find(image_column_of(column.name));
       if (rival != nullptr && (rival > &column || manifest.rearrangement.file_name_first)) {
         report(findings, column_clash, "the column {} stands after {}", quote(rival->name), quote(column.name))
-            .at(manifest.path).in(rival->name).cured();
+            .at(manifest.path)
+            .in(rival->name)
+            .cured();
         manifest.rearrangement.renamed.push_back(rival->name);
         follow_renaming(rival->name);
       }

@@ -71,13 +71,15 @@ void add_parallel_objects(const Schema& schema, Value& objects, const std::strin
   const Value& boxes = objects[schema.box];
   const Value& categories = objects[schema.category];
   if (boxes.is_missing() && categories.items.empty()) return;
-  if (!boxes.is(Kind::list) || (!boxes.items.empty() && !boxes.items.front().is_container() && !boxes.items.front().is_missing())) {
+  if (!boxes.is(Kind::list) ||
+      (!boxes.items.empty() && !boxes.items.front().is_container() && !boxes.items.front().is_missing())) {
     Annotation& only = sample.annotations.emplace_back(Annotation{.field = field, .category = categories});
     return read_box(boxes, only, sample);
   }
   if (!schema.category.empty() && categories.items.size() != boxes.items.size()) {
     report_malformed_annotation(sample, fmt::format("there are {} and {}", counted(boxes.items.size(), "box"),
-                                                    counted(categories.items.size(), "class"))).in(field);
+                                                    counted(categories.items.size(), "class")))
+        .in(field);
     return;
   }
   for (std::size_t i = 0; i < boxes.items.size(); ++i) {
@@ -86,7 +88,8 @@ void add_parallel_objects(const Schema& schema, Value& objects, const std::strin
     for (const Value& list : objects.items) {
       // At the top of a row, another list may have the same length by chance.
       const bool belongs = !schema.objects.empty() || &list == &boxes || &list == &categories;
-      if (belongs && list.is(Kind::list) && list.items.size() == boxes.items.size()) annotation.parts.push_back(list.items[i].span);
+      if (belongs && list.is(Kind::list) && list.items.size() == boxes.items.size())
+        annotation.parts.push_back(list.items[i].span);
     }
     read_box(boxes.items[i], annotation, sample);
   }
@@ -101,13 +104,16 @@ void add_objects(const Schema& schema, Sample& sample) {
     if (holder->is(Kind::object)) add_parallel_objects(schema, *holder, field, sample);
     for (std::size_t i = 0; holder->is(Kind::list) && i < holder->items.size(); ++i) {
       const Value& object = holder->items[i];
-      Annotation& annotation = sample.annotations.emplace_back(Annotation{
-          .field = fmt::format("{}[{}]", schema.objects, i), .category = object[schema.category], .parts = {object.span}});
+      Annotation& annotation =
+          sample.annotations.emplace_back(Annotation{.field = fmt::format("{}[{}]", schema.objects, i),
+                                                     .category = object[schema.category],
+                                                     .parts = {object.span}});
       if (!schema.category.empty() && annotation.category.is_missing()) annotation.category.kind = Kind::null;
       read_box(object[schema.box], annotation, sample);
     }
     if (!holder->is_container() && !holder->is_missing()) {
-      report_malformed_annotation(sample, fmt::format("{} is {}", quote(schema.objects), show(*holder))).in(schema.objects);
+      report_malformed_annotation(sample, fmt::format("{} is {}", quote(schema.objects), show(*holder)))
+          .in(schema.objects);
     }
   }
 }

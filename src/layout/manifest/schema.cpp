@@ -12,7 +12,8 @@ constexpr std::size_t most_texts = 100;
 
 void note_value(const Value& value, const std::string& name, std::vector<std::size_t>& seen, ManifestSample& sample) {
   if (value.is(Value::Kind::object)) {
-    for (const Value& member : value.items) note_value(member, name.empty() ? member.key : name + "." + member.key, seen, sample);
+    for (const Value& member : value.items)
+      note_value(member, name.empty() ? member.key : name + "." + member.key, seen, sample);
     return;
   }
   auto column = std::ranges::find(sample.columns, name, &ColumnSample::name);
@@ -54,14 +55,17 @@ template <class Fits>
 const ColumnSample* best_column(const ManifestSample& sample, Rank (*rank_of)(std::string_view), Fits fits) {
   const ColumnSample* best = nullptr;
   // A column at the top goes before any nested one.
-  const auto order = [&](const ColumnSample& column) { return std::pair(column.key() != column.name, *rank_of(column.key())); };
+  const auto order = [&](const ColumnSample& column) {
+    return std::pair(column.key() != column.name, *rank_of(column.key()));
+  };
   for (const ColumnSample& column : sample.columns) {
     if (rank_of(column.key()) && fits(column) && (best == nullptr || order(column) < order(*best))) best = &column;
   }
   return best;
 }
 
-std::vector<std::string> named_columns(const ManifestSample& sample, const std::vector<std::string>& names, std::string_view flag) {
+std::vector<std::string> named_columns(const ManifestSample& sample, const std::vector<std::string>& names,
+                                       std::string_view flag) {
   if (names == std::vector<std::string>{"none"}) return {};
   std::vector<std::string> known;
   known.reserve(sample.columns.size());
@@ -74,7 +78,8 @@ std::vector<std::string> named_columns(const ManifestSample& sample, const std::
 }
 
 std::string_view parent_column(const ColumnSample& column) {
-  return std::string_view(column.name).substr(0, std::max<std::size_t>(column.name.size() - column.key().size(), 1) - 1);
+  return std::string_view(column.name)
+      .substr(0, std::max<std::size_t>(column.name.size() - column.key().size(), 1) - 1);
 }
 
 void find_boxes(const ManifestSample& sample, Schema& schema) {
@@ -84,7 +89,8 @@ void find_boxes(const ManifestSample& sample, Schema& schema) {
   schema.box = box->key();
   // Beside one box for the whole row, `label` is the picture's own.
   if (schema.objects.empty() && !schema.box.ends_with('s')) return;
-  const auto* category = best_column(sample, category_name_rank, [&](const ColumnSample& c) { return parent_column(c) == schema.objects; });
+  const auto* category = best_column(sample, category_name_rank,
+                                     [&](const ColumnSample& c) { return parent_column(c) == schema.objects; });
   if (category != nullptr) schema.category = category->key();
 }
 
@@ -95,13 +101,16 @@ void find_targets(const ManifestSample& sample, const Settings& settings, Schema
     return column.rows > 0 && !of_objects && !holds_images(column);
   };
   const auto at_top = [&](const ColumnSample& column) { return is_free(column) && column.key() == column.name; };
-  const auto* text = best_column(sample, text_name_rank, [&](const ColumnSample& c) { return at_top(c) && c.numbers < c.values; });
+  const auto* text =
+      best_column(sample, text_name_rank, [&](const ColumnSample& c) { return at_top(c) && c.numbers < c.values; });
   const auto* label = best_column(sample, label_name_rank, is_free);
   // A manifest of captions has many columns of other people's scores and categories.
   const bool wants_classes = settings.num_classes || !settings.classes.empty();
-  if (text != nullptr && label != nullptr && !wants_classes && !to_lower(label->name).starts_with("label")) label = nullptr;
+  if (text != nullptr && label != nullptr && !wants_classes && !to_lower(label->name).starts_with("label"))
+    label = nullptr;
   if (label == nullptr && (settings.task == Task::regression || (text == nullptr && schema.box.empty()))) {
-    label = best_column(sample, quantity_name_rank, [&](const ColumnSample& c) { return at_top(c) && 2 * c.numbers > c.values; });
+    label = best_column(sample, quantity_name_rank,
+                        [&](const ColumnSample& c) { return at_top(c) && 2 * c.numbers > c.values; });
   }
   // Beside labels, a description is a remark that may well be missing.
   if (text != nullptr && label != nullptr && to_lower(text->name) == "description") text = nullptr;
@@ -129,7 +138,9 @@ ManifestSample sample_manifest(const Manifest& manifest, std::size_t most_rows) 
   const auto rows = manifest.rows();
   for (std::optional<Frame> row; sampled.rows < most_rows && (row = rows->next()) && row->offset < enough_bytes;) {
     // Text in an unknown encoding still shows which columns there are.
-    if (!is_utf8(row->text)) std::ranges::replace_if(row->text, [](char c) { return (c & 0x80) != 0; }, '?');
+    if (!is_utf8(row->text))
+      std::ranges::replace_if(
+          row->text, [](char c) { return (c & 0x80) != 0; }, '?');
     Sample sample;
     manifest.start_sample(std::move(*row), sample);
     manifest.parse(sample);
@@ -152,7 +163,8 @@ const ColumnSample* find_path_column(const ManifestSample& sample, const Setting
   if (column == nullptr) column = best_column(sample, path_name_rank, is_picture);
   if (column == nullptr) column = first(is_picture);
   if (column == nullptr) column = first([](const ColumnSample& c) { return is_file_name_key(c.key()); });
-  return column != nullptr ? column : best_column(sample, path_name_rank, [](const ColumnSample& c) { return c.values > 0; });
+  return column != nullptr ? column
+                           : best_column(sample, path_name_rank, [](const ColumnSample& c) { return c.values > 0; });
 }
 
 Schema find_schema(const std::vector<ManifestSample>& samples, const Settings& settings, const FileTree& tree,
@@ -162,7 +174,8 @@ Schema find_schema(const std::vector<ManifestSample>& samples, const Settings& s
   find_boxes(sample, schema);
   find_targets(sample, settings, schema);
 
-  for (const std::string& name : named_columns(sample, settings.path_columns, "path-column")) schema.paths.push_back({name});
+  for (const std::string& name : named_columns(sample, settings.path_columns, "path-column"))
+    schema.paths.push_back({name});
   if (schema.paths.empty()) {
     const ColumnSample* picture = find_path_column(sample, settings);
     schema.paths.push_back({picture != nullptr ? picture->name : "file_name"});
@@ -182,7 +195,8 @@ Schema find_schema(const std::vector<ManifestSample>& samples, const Settings& s
   }
   // Beside prompts, a mask marks a region to paint over, and holds no classes.
   const bool has_class_masks = schema.texts.empty() || settings.task == Task::segmentation;
-  for (std::size_t i = 1; i < schema.paths.size(); ++i) schema.paths[i].is_mask = has_class_masks && is_mask_name(schema.paths[i].name);
+  for (std::size_t i = 1; i < schema.paths.size(); ++i)
+    schema.paths[i].is_mask = has_class_masks && is_mask_name(schema.paths[i].name);
   return schema;
 }
 
