@@ -18,6 +18,11 @@ target_compile_definitions(test_support PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR
 add_executable(faulty-worker support/faulty_worker.cpp)
 target_link_libraries(faulty-worker PRIVATE datavet_worker)
 
+add_library(file-faults MODULE support/file_faults.cpp)
+set_target_properties(file-faults PROPERTIES CXX_VISIBILITY_PRESET default)
+target_compile_options(file-faults PRIVATE -U_FORTIFY_SOURCE -fno-sanitize=all)
+target_link_libraries(file-faults PRIVATE ${CMAKE_DL_LIBS})
+
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 datavet_test(unit SOURCES ${unit_tests} USES test_support datavet_pipeline)
 
@@ -26,5 +31,5 @@ file(GLOB end_to_end_tests CONFIGURE_DEPENDS end_to_end/*_test.cpp)
 foreach(file IN LISTS end_to_end_tests)
   string(REGEX REPLACE ".*/(.*)_test.cpp" "\\1" name ${file})
   datavet_test(${name} SOURCES ${file} USES test_support)
-  add_dependencies(${name}_tests datavet faulty-worker)
+  add_dependencies(${name}_tests datavet faulty-worker file-faults)
 endforeach()

@@ -6,6 +6,7 @@
 #include "output/progress_bar.hpp"
 #include "output/records.hpp"
 #include "output/text_report.hpp"
+#include "output/timings_report.hpp"
 
 namespace datavet::cli {
 namespace {
@@ -17,6 +18,8 @@ ExitStatus run(const Arguments& arguments) {
     ProgressBar bar;
     return check_dataset(path, settings, std::bind_front(&ProgressBar::show, &bar));
   }();
+  if (!summary.timings.cache_trouble.empty()) remark("going on without the cache: " + summary.timings.cache_trouble);
+  if (settings.timings) std::fputs(timings_report(summary).c_str(), stderr);
   print(settings.format == "json" ? summary_json(summary) : text_report(summary, Terminal::of(STDOUT_FILENO)));
   return summary.passed || settings.exit_zero ? passed : failed;
 }

@@ -41,6 +41,7 @@ struct Command {
   ExitStatus (*run)(const Arguments&) = nullptr;
 };
 
+Command cache_command();
 Command check_command();
 Command explain_command();
 Command init_command();

@@ -1,12 +1,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <cstdio>
-
 #include "cli/command.hpp"
+#include "output/terminal.hpp"
 #include "util/interrupt.hpp"
 #include "util/machine.hpp"
-#include "util/text.hpp"
 
 namespace {
 
@@ -17,13 +15,6 @@ void fill_closed_streams() {
   }
 }
 
-int give_up(std::string_view message) {
-  std::string text = "datavet: ";
-  for (const std::string_view line : datavet::split_lines(message)) text += datavet::printable(line) + "\n";
-  std::fputs(text.c_str(), stderr);
-  return datavet::cli::could_not_run;
-}
-
 }  // namespace
 
 int main(int count, char** words) {
@@ -32,12 +23,14 @@ int main(int count, char** words) {
   catch_interrupts();
   raise_open_file_limit();
   try {
-    return cli::run_command_line({cli::check_command(), cli::explain_command(), cli::init_command()}, count, words);
+    return cli::run_command_line(
+        {cli::check_command(), cli::explain_command(), cli::init_command(), cli::cache_command()}, count, words);
   } catch (const Interrupted&) {
     die_by_interrupt();
   } catch (const std::bad_alloc&) {
-    return give_up("the machine has no more memory to give");
+    remark("the machine has no more memory to give");
   } catch (const std::exception& error) {
-    return give_up(error.what());
+    remark(error.what());
   }
+  return cli::could_not_run;
 }

@@ -4,4 +4,5 @@ datavet_library(image_facts SOURCES facts.cpp)
 add_subdirectory(scan)
 add_subdirectory(decode)
 
-datavet_library(image SOURCES probe.cpp USES datavet_image_facts PRIVATE datavet_image_scan datavet_image_decode)
+# Whoever links this also supplies the function of decode/decode.hpp.
+datavet_library(image SOURCES probe.cpp USES datavet_image_facts PRIVATE datavet_image_scan)

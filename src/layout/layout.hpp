@@ -32,6 +32,8 @@ class Layout {
   [[nodiscard]] virtual double progress() const = 0;
   [[nodiscard]] virtual std::unique_ptr<CleanWriter> writer(const std::string& folder) const = 0;
 
+  /// Whether `complete` reads a file for each sample, and so may wait on storage.
+  bool completes_from_files = false;
   Dataset dataset;
   std::shared_ptr<const FileTree> tree;
   /// About whole files or the whole dataset. Complete once `next` has returned false.

@@ -41,6 +41,8 @@ struct RuleText {
   std::string_view cure;
   /// The file's own bytes are bad, so it belongs in damaged.txt.
   bool damages = false;
+  /// It needs decoded pixels, so --fast leaves it out unless it can fail the gate.
+  bool needs_pixels = false;
 };
 
 /// Defining a Rule, beside the code that reports it, is all that it takes to add one.

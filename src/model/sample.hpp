@@ -6,6 +6,7 @@
 #include "image/facts.hpp"
 #include "model/finding.hpp"
 #include "parse/value.hpp"
+#include "util/hash.hpp"
 
 namespace datavet {
 
@@ -32,10 +33,11 @@ struct ImageFile {
   /// What more there is to say about `state`: the system's words, or the file that a missing one may be a slip for.
   std::string detail;
   std::string link_target;  ///< From the root, if `path` is a symbolic link to a file inside it.
+  Digest content;
   image::Facts facts;
 
   [[nodiscard]] bool has_size() const { return state == FileState::present && facts.width > 0 && facts.height > 0; }
-  auto members() { return std::tie(path, field, is_mask, state, detail, link_target, facts); }
+  auto members() { return std::tie(path, field, is_mask, state, detail, link_target, content, facts); }
 };
 
 /// One object in a picture.

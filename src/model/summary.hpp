@@ -5,6 +5,7 @@
 
 #include "model/dataset.hpp"
 #include "model/finding.hpp"
+#include "model/timings.hpp"
 
 namespace datavet {
 
@@ -50,6 +51,7 @@ struct Summary {
   std::vector<std::string> skipped_rules;
   std::string out;  ///< Absolute.
   double seconds = 0;
+  Timings timings;
 
   [[nodiscard]] std::uint64_t count(Severity severity) const {
     std::uint64_t total = 0;

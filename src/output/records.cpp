@@ -91,6 +91,12 @@ std::string summary_json(const Summary& summary) {
   object.texts("classes", dataset.classes.names)
       .raw("splits", splits.json())
       .texts("skipped_rules", summary.skipped_rules);
+  const Timings& timings = summary.timings;
+  object.raw("cache", JsonObject()
+                          .value("unchanged", timings.by_identity)
+                          .value("same_content", timings.by_content)
+                          .value("probed", timings.probed)
+                          .json());
   return one_member_a_line(object.raw("seconds", fmt::format("{:.3f}", summary.seconds)).json());
 }
 

@@ -7,6 +7,7 @@
 
 #include "util/fail.hpp"
 #include "util/machine.hpp"
+#include "util/text.hpp"
 
 namespace datavet {
 
@@ -27,6 +28,12 @@ std::string Terminal::paint(std::string_view code, std::string_view text) const 
 
 std::string Terminal::as(Severity severity, std::string_view text) const {
   return paint(severity == Severity::error ? "1;31" : severity == Severity::warning ? "1;33" : "1;36", text);
+}
+
+void remark(std::string_view message) {
+  std::string text = "datavet: ";
+  for (const std::string_view line : split_lines(message)) text += printable(line) + "\n";
+  std::fputs(text.c_str(), stderr);
 }
 
 void print(std::string_view text) {

@@ -28,4 +28,7 @@ struct Terminal {
 /// Writes to stdout. A reader that has gone, as after `| head`, is no fault; a full disk throws an Error.
 void print(std::string_view text);
 
+/// Writes "datavet: " and the message to stderr, as text that cannot steer a terminal.
+void remark(std::string_view message);
+
 }  // namespace datavet

@@ -90,18 +90,18 @@ std::string verdict(const Summary& summary, const Terminal& terminal) {
                   counted(summary.samples, "sample"), grouped(summary.kept),
                   summary.repaired > 0 ? fmt::format(" ({} repaired)", grouped(summary.repaired)) : "",
                   grouped(summary.quarantined), totals.empty() ? "no findings" : listed(totals), summary.seconds);
-  const auto remark = [&](const std::string& sentence) {
+  const auto say = [&](const std::string& sentence) {
     text += sentence.empty() ? "" : wrap("  ", sentence, terminal.width);
   };
   if (summary.forgiven)
-    remark("The errors are within --max-quarantined: train on the cleaned result, not on the dataset as it is.");
-  if (!summary.passed && summary.count(Severity::error) == 0) remark("Warnings fail the gate, as --fail-on asks.");
-  if (!summary.clean_is_fit) remark("clean/ is not fit to train on until the errors of the whole dataset are cured.");
-  remark(plain_remark(summary));
-  if (!summary.skipped_rules.empty()) remark(fmt::format("--fast left out {}.", listed(summary.skipped_rules, 10)));
+    say("The errors are within --max-quarantined: train on the cleaned result, not on the dataset as it is.");
+  if (!summary.passed && summary.count(Severity::error) == 0) say("Warnings fail the gate, as --fail-on asks.");
+  if (!summary.clean_is_fit) say("clean/ is not fit to train on until the errors of the whole dataset are cured.");
+  say(plain_remark(summary));
+  if (!summary.skipped_rules.empty()) say(fmt::format("--fast left out {}.", listed(summary.skipped_rules, 10)));
   if (summary.unlistable_images > 0) {
-    remark(fmt::format("{} with a line break in the name: see quarantine.jsonl.",
-                       counted(summary.unlistable_images, "quarantined image")));
+    say(fmt::format("{} with a line break in the name: see quarantine.jsonl.",
+                    counted(summary.unlistable_images, "quarantined image")));
   }
   return text;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/sample.hpp"
+#include "model/timings.hpp"
 #include "util/spool.hpp"
 
 namespace datavet {
@@ -15,6 +16,7 @@ struct Batch {
   std::vector<Sample> samples;
   std::string block;  ///< The samples as the spool holds them.
   std::vector<Verdict> verdicts;
+  Timings timings;
   double share = 0;  ///< Of the pass that is done once this batch is.
 };
 

@@ -14,14 +14,6 @@
 namespace datavet {
 namespace {
 
-FileIdentity identity_of(const struct stat& status) {
-  const auto nanoseconds = [](const timespec& time) {
-    return static_cast<std::int64_t>(static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000U + time.tv_nsec);
-  };
-  return {status.st_dev, status.st_ino, static_cast<std::uint64_t>(status.st_size), nanoseconds(status.st_mtim),
-          nanoseconds(status.st_ctim)};
-}
-
 /// Puts errno down to the file, where it can be its fault.
 void blame_errno(const std::string& path, ImageFile& image) {
   if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG) {
@@ -39,19 +31,17 @@ void blame_errno(const std::string& path, ImageFile& image) {
 
 }  // namespace
 
-std::optional<FileIdentity> look_at_image(const std::string& path, ImageFile& image) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) {
+FileIdentity look_at_image(const std::string& path, ImageFile& image) {
+  const auto identity = identify(path);
+  if (!identity) {
     blame_errno(path, image);
-  } else if (!S_ISREG(status.st_mode)) {
-    image.state = S_ISDIR(status.st_mode) ? FileState::folder : FileState::special;
-  } else if (static_cast<std::uint64_t>(status.st_size) > max_image_bytes) {
+  } else if (identity->type != S_IFREG) {
+    image.state = identity->type == S_IFDIR ? FileState::folder : FileState::special;
+  } else if (identity->size > max_image_bytes) {
     image.state = FileState::too_large;
-    image.detail = fmt::format("{}, and the limit is {}", byte_size(status.st_size), byte_size(max_image_bytes));
-  } else {
-    return identity_of(status);
+    image.detail = fmt::format("{}, and the limit is {}", byte_size(identity->size), byte_size(max_image_bytes));
   }
-  return std::nullopt;
+  return identity.value_or(FileIdentity{});
 }
 
 bool read_image(const std::string& path, const FileIdentity& identity, char* into, ImageFile& image) {
@@ -62,11 +52,10 @@ bool read_image(const std::string& path, const FileIdentity& identity, char* int
   }
   const auto count = read_range(file.get(), 0, into, identity.size);
   const int cause = errno;
-  struct stat status {};
-  if (fstat(file.get(), &status) != 0) fail_errno("read", path);
-  // Some network file systems give a file another inode number and change time each time that they are asked.
-  const FileIdentity now = identity_of(status);
-  if (!S_ISREG(status.st_mode) || now.size != identity.size || now.modified != identity.modified) return false;
+  const auto now = identify(file.get());
+  if (!now) fail_errno("read", path);
+  // Some file systems make up another inode number and change time each time that they are asked.
+  if (now->type != S_IFREG || now->size != identity.size || now->modified != identity.modified) return false;
   if (!count) fail("cannot read {}: {}", path, describe_errno(cause));
   return count == identity.size;
 }

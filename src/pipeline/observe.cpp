@@ -4,6 +4,8 @@
 #include "pipeline/batches.hpp"
 #include "pipeline/passes.hpp"
 #include "pipeline/prober.hpp"
+#include "util/machine.hpp"
+#include "util/stopwatch.hpp"
 #include "util/wire.hpp"
 
 namespace datavet {
@@ -15,7 +17,7 @@ class BatchSizer {
  public:
   [[nodiscard]] std::size_t size() const { return size_.load(std::memory_order_relaxed); }
 
-  void record(std::size_t samples, std::chrono::duration<double> time) {
+  void record(std::size_t samples, Seconds time) {
     constexpr double wanted_seconds = 0.015;
     constexpr double most_samples = 256;
     const auto count = static_cast<double>(samples);
@@ -28,11 +30,33 @@ class BatchSizer {
   std::atomic<std::size_t> size_ = 1;
 };
 
+void add(Timings& sum, const Timings& part) {
+  for (const auto time : {&Timings::parsing, &Timings::looking_up, &Timings::reading, &Timings::probing})
+    sum.*time += part.*time;
+  for (const auto count : {&Timings::by_identity, &Timings::by_content, &Timings::probed, &Timings::bytes_read})
+    sum.*count += part.*count;
+}
+
 }  // namespace
 
-void observe(Layout& layout, const Settings& settings, Spool& spool, const ProgressListener& progress) {
+std::vector<std::string> rules_left_out(const Profile& profile, const Settings& settings) {
+  std::vector<std::string> ids;
+  for (const Rule* rule : all_rules()) {
+    if (!settings.fast || !rule->needs_pixels) continue;
+    if (profile.severity(*rule) >= settings.fail_on) return {};
+    ids.emplace_back(rule->id);
+  }
+  return ids;
+}
+
+Timings observe(Layout& layout, const Settings& settings, Spool& spool, const ProgressListener& progress) {
   constexpr std::size_t batch_bytes = 256 << 10;
-  Prober prober(layout.dataset.root, settings);
+  Cores cores(settings.jobs);
+  // Each of these threads has a file open while it waits.
+  Storage storage(std::clamp<std::uint64_t>(raise_open_file_limit() / 4, 1, std::min(64 * settings.jobs, 512U)));
+  Prober prober(layout.dataset.root, settings, rules_left_out(layout.dataset.profile, settings).empty(), storage);
+  Latency reading_records;
+  Timings timings;
   BatchSizer sizer;
   std::uint64_t started = 0;
   std::uint64_t finished = 0;
@@ -52,21 +76,31 @@ void observe(Layout& layout, const Settings& settings, Spool& spool, const Progr
     return !batch.samples.empty();
   };
   const auto work = [&](Batch& batch) {
-    const auto start = std::chrono::steady_clock::now();
-    for (Sample& sample : batch.samples) layout.complete(sample);
-    prober.probe(batch.samples);
+    Turn turn(cores);
+    Stopwatch watch;
+    if (layout.completes_from_files) {
+      storage.for_each(batch.samples.size(), reading_records, turn,
+                       [&](std::size_t i) { layout.complete(batch.samples[i]); });
+    } else {
+      for (Sample& sample : batch.samples) layout.complete(sample);
+    }
+    batch.timings = {.parsing = watch.lap()};
+    prober.probe(batch.samples, turn, batch.timings);
     batch.block.clear();
     wire::put(batch.block, batch.samples);
-    sizer.record(batch.samples.size(), std::chrono::steady_clock::now() - start);
+    sizer.record(batch.samples.size(), turn.held());
     // Freed here, in parallel, and not while they wait for their turn.
     for (Sample& sample : batch.samples) sample = {};
   };
   const auto consume = [&](Batch& batch) {
     spool.append(batch.block);
+    add(timings, batch.timings);
     progress("Checking", finished += batch.samples.size(), batch.share);
   };
-  run_pipeline(settings.jobs, 32 * settings.jobs, {fill, work, consume});
+  run_pipeline(4 * settings.jobs, 32 * settings.jobs, {fill, work, consume});
   spool.finish_writing();
+  timings.cache_trouble = prober.finish();
+  return timings;
 }
 
 }  // namespace datavet

@@ -15,7 +15,10 @@ namespace datavet {
 using ProgressListener = std::function<void(std::string_view step, std::uint64_t samples, double share)>;
 
 /// Reads every sample and probes its images, into the spool in input order.
-void observe(Layout& layout, const Settings& settings, Spool& spool, const ProgressListener& progress);
+Timings observe(Layout& layout, const Settings& settings, Spool& spool, const ProgressListener& progress);
+
+/// The rules that go unchecked because pictures are not decoded; none unless the settings say --fast.
+std::vector<std::string> rules_left_out(const Profile& profile, const Settings& settings);
 
 Survey survey(const Spool& spool, const Dataset& dataset, const Settings& settings, const ProgressListener& progress);
 

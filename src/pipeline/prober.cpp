@@ -1,107 +1,171 @@
 #include "pipeline/prober.hpp"
 
-#include <mutex>
-
 #include "pipeline/image_reader.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
-#include "worker/pool.hpp"
-#include "worker/shared_buffer.hpp"
+#include "util/stopwatch.hpp"
 
 namespace datavet {
 namespace {
 
-struct Wanted {
+constexpr std::uint64_t group_bytes = 8 << 20;
+
+/// The cache's folder, or none: `check` never writes inside the dataset.
+std::string cache_folder(const Settings& settings, const std::string& root) {
+  if (settings.no_cache) return {};
+  std::string folder = cache::folder_or_default(settings.cache_dir);
+  if (!path_within(real_path(root), real_path(folder))) return folder;
+  if (settings.cache_dir.empty()) return {};
+  fail("--cache-dir: {} is inside the dataset, where a loader could take it for a class", display_path(folder));
+}
+
+}  // namespace
+
+struct Prober::Wanted {
   ImageFile* image = nullptr;
   std::string path;
   image::Request request;
   FileIdentity identity;
+  std::optional<Digest> identity_key;
+  std::uint64_t offset = 0;  ///< In the buffer.
+  bool was_read = false;
 };
 
-}  // namespace
+Prober::Prober(std::string root, const Settings& settings, bool pixels, Storage& storage)
+    : root_(std::move(root)),
+      pixels_(pixels),
+      storage_(storage),
+      workers_(settings.jobs, settings.timeout_seconds, settings.max_memory),
+      cache_(cache_folder(settings, root_), settings.cache_size),
+      keys_(cache_, workers_) {}
 
-struct Prober::Parts {
-  std::string root;
-  const Settings& settings;
-  worker::Pool workers;
-  std::mutex mutex;
-  std::vector<std::unique_ptr<worker::SharedBuffer>> buffers;
+std::unique_ptr<worker::SharedBuffer> Prober::take_buffer() {
+  const std::lock_guard lock(mutex_);
+  if (buffers_.empty()) return std::make_unique<worker::SharedBuffer>();
+  auto buffer = std::move(buffers_.back());
+  buffers_.pop_back();
+  return buffer;
+}
 
-  std::unique_ptr<worker::SharedBuffer> take_buffer() {
-    const std::lock_guard lock(mutex);
-    if (buffers.empty()) return std::make_unique<worker::SharedBuffer>();
-    auto buffer = std::move(buffers.back());
-    buffers.pop_back();
-    return buffer;
+void Prober::look_up(std::vector<Wanted>& wanted, Turn& turn, Timings& timings) {
+  Stopwatch watch;
+  storage_.for_each(wanted.size(), looking_, turn,
+                    [&](std::size_t i) { wanted[i].identity = look_at_image(wanted[i].path, *wanted[i].image); });
+  std::erase_if(wanted, [](const Wanted& file) { return file.image->state != FileState::present; });
+
+  std::vector<Digest> keys;
+  keys.reserve(wanted.size());
+  for (Wanted& file : wanted) {
+    file.identity_key.reset();
+    if (!vouches_for_content(file.identity, file.path)) continue;
+    file.identity_key = keys.emplace_back(keys_.by_identity(file.path, file.identity, file.request));
   }
-
-  /// Probes files that fit in one buffer together. Those that changed while they were read go to `changed`.
-  void probe_group(std::span<Wanted> group, std::uint64_t bytes, std::vector<Wanted>& changed) {
-    auto buffer = take_buffer();
-    buffer->reserve(bytes);
-    std::vector<worker::Job> jobs;
-    std::vector<ImageFile*> images;
-    std::uint64_t offset = 0;
-    for (Wanted& wanted : group) {
-      if (read_image(wanted.path, wanted.identity, buffer->data() + offset, *wanted.image)) {
-        jobs.push_back({offset, wanted.identity.size, wanted.request});
-        images.push_back(wanted.image);
-        offset += wanted.identity.size;
-      } else if (wanted.image->state == FileState::present) {
-        changed.push_back(wanted);
-      }
-    }
-    std::vector<worker::Outcome> outcomes = workers.probe(buffer->descriptor(), jobs);
-    for (std::size_t i = 0; i < images.size(); ++i) {
-      images[i]->state = outcomes[i].state;
-      images[i]->detail = std::move(outcomes[i].detail);
-      images[i]->facts = std::move(outcomes[i].facts);
-    }
-    buffer->reserve(0);
-    const std::lock_guard lock(mutex);
-    buffers.push_back(std::move(buffer));
+  const auto stored = cache_.get(keys);
+  auto packed = stored.begin();
+  for (Wanted& file : wanted) {
+    if (!file.identity_key || !*packed++) continue;
+    unpack_facts(*packed[-1], *file.image);
+    file.was_read = true;
   }
+  timings.by_identity += std::erase_if(wanted, [](const Wanted& file) { return file.was_read; });
+  timings.looking_up += watch.lap();
+}
 
-  /// Returns the files that changed meanwhile.
-  std::vector<Wanted> probe_all(std::vector<Wanted> all) {
-    constexpr std::uint64_t group_bytes = 8 << 20;
-    std::erase_if(all, [](Wanted& wanted) {
-      const auto identity = look_at_image(wanted.path, *wanted.image);
-      if (identity) wanted.identity = *identity;
-      return !identity;
-    });
-    std::vector<Wanted> changed;
-    for (std::span<Wanted> rest = all; !rest.empty();) {
-      std::size_t count = 1;
-      std::uint64_t bytes = rest.front().identity.size;
-      for (; count < rest.size() && bytes + rest[count].identity.size <= group_bytes; ++count)
-        bytes += rest[count].identity.size;
-      probe_group(rest.first(count), bytes, changed);
-      rest = rest.subspan(count);
-    }
-    return changed;
+void Prober::find_facts(const std::vector<Wanted*>& files, int descriptor, Timings& timings) {
+  Stopwatch watch;
+  std::vector<Digest> keys;
+  keys.reserve(files.size());
+  for (const Wanted* file : files) keys.push_back(keys_.by_content(file->image->content, file->request));
+  auto packed = cache_.get(keys);
+  std::vector<worker::Job> jobs;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (!packed[i]) jobs.push_back({files[i]->offset, files[i]->identity.size, files[i]->request});
   }
-};
+  timings.by_content += files.size() - jobs.size();
+  timings.probed += jobs.size();
+  timings.looking_up += watch.lap();
 
-Prober::Prober(std::string root, const Settings& settings)
-    : parts_(new Parts{std::move(root), settings, {settings.jobs, settings.timeout_seconds, settings.max_memory}}) {}
+  std::vector<worker::Outcome> outcomes = workers_.probe(descriptor, jobs);
+  timings.probing += watch.lap();
+  auto outcome = outcomes.begin();
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    ImageFile& image = *files[i]->image;
+    if (packed[i]) {
+      unpack_facts(*packed[i], image);
+    } else {
+      image.state = outcome->state;
+      image.detail = std::move(outcome->detail);
+      image.facts = std::move(outcome++->facts);
+      // A crash or a limit may not come again on another day or machine.
+      if (image.state != FileState::present) continue;
+      cache_.put(keys[i], *(packed[i] = pack_facts(image)));
+    }
+    if (files[i]->identity_key) cache_.put(*files[i]->identity_key, *packed[i]);
+  }
+  timings.looking_up += watch.lap();
+}
 
-Prober::~Prober() = default;
+void Prober::read_and_probe(std::span<Wanted> group, Turn& turn, Timings& timings) {
+  Stopwatch watch;
+  const std::uint64_t bytes = group.back().offset + group.back().identity.size;
+  auto buffer = take_buffer();
+  buffer->reserve(bytes);
+  const auto read = [&](std::size_t i) {
+    Wanted& file = group[i];
+    char* into = buffer->data() + file.offset;
+    file.was_read = read_image(file.path, file.identity, into, *file.image);
+    if (file.was_read) file.image->content = digest_of({into, file.identity.size});
+  };
+  // A large file is read during the turn, so that no more of them are in memory than there are workers.
+  if (bytes > group_bytes) {
+    read(0);
+  } else {
+    storage_.for_each(group.size(), reading_, turn, read);
+  }
+  timings.bytes_read += bytes;
+  timings.reading += watch.lap();
 
-void Prober::probe(std::span<Sample> samples) {
-  constexpr int attempts = 5;
+  std::vector<Wanted*> files;
+  for (Wanted& file : group) {
+    if (file.was_read) files.push_back(&file);
+  }
+  find_facts(files, buffer->descriptor(), timings);
+  buffer->reserve(0);
+  const std::lock_guard lock(mutex_);
+  buffers_.push_back(std::move(buffer));
+}
+
+void Prober::probe(std::span<Sample> samples, Turn& turn, Timings& timings) {
   std::vector<Wanted> wanted;
+  wanted.reserve(samples.size());
   for (Sample& sample : samples) {
     for (ImageFile& image : sample.images) {
       if (image.state != FileState::present) continue;
-      wanted.push_back({&image,
-                        join_path(parts_->root, image.path),
-                        {.pixels = !parts_->settings.fast, .histogram = image.is_mask}});
+      wanted.push_back(
+          {&image, join_path(root_, image.path), {.pixels = pixels_ && !image.is_mask, .histogram = image.is_mask}});
     }
   }
-  for (int attempt = 0; attempt < attempts && !wanted.empty(); ++attempt) wanted = parts_->probe_all(std::move(wanted));
+  // A file that changes between being looked at and being read goes round again.
+  for (int attempt = 0; attempt < 5 && !wanted.empty(); ++attempt) {
+    look_up(wanted, turn, timings);
+    for (std::span<Wanted> rest = wanted; !rest.empty();) {
+      std::size_t count = 0;
+      for (std::uint64_t bytes = 0;
+           count < rest.size() && (count == 0 || bytes + rest[count].identity.size <= group_bytes); ++count) {
+        rest[count].offset = std::exchange(bytes, bytes + rest[count].identity.size);
+      }
+      read_and_probe(rest.first(count), turn, timings);
+      rest = rest.subspan(count);
+    }
+    std::erase_if(wanted, [](const Wanted& file) { return file.was_read || file.image->state != FileState::present; });
+  }
   if (!wanted.empty())
     fail("{} keeps changing; check the dataset once it is written", display_path(wanted.front().path));
+}
+
+std::string Prober::finish() {
+  cache_.flush();
+  return cache_.trouble();
 }
 
 }  // namespace datavet

@@ -36,7 +36,7 @@ const Rule out_of_range{{
     .topic = Topic::labels,
     .severity = Severity::error,
     .finds = "A class index below 0, or not below the number of classes.",
-    .effect = "On a GPU the loss stops with 'device-side assert triggered'; Ultralytics drops the image.",
+    .effect = "On a GPU the loss stops with 'device-side assert triggered', unless the loader drops the sample.",
     .cure = "Correct the label, or the number of classes.",
 }};
 

@@ -101,9 +101,10 @@ const Rule constant_image{{
     .id = "constant-image",
     .topic = Topic::images,
     .severity = Severity::warning,
-    .finds = "An image of one colour, or one drawn only in its alpha channel. --fast leaves this out.",
+    .finds = "An image of one colour, or one drawn only in its alpha channel.",
     .effect = "It teaches nothing, and normalising each image by its own spread gives NaN.",
     .cure = "Remove the sample, or lay the picture on a background.",
+    .needs_pixels = true,
 }};
 
 void check_limits(const Limits& limits, const image::Facts& facts, Findings& findings) {

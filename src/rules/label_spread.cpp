@@ -84,7 +84,7 @@ const Rule unlabelled_split{{
     .severity = Severity::warning,
     .finds = "A test split whose labels are all missing or -1.",
     .effect = "It can be predicted, but computing a loss on it crashes.",
-    .cure = "Nothing, if its labels are withheld.",
+    .cure = "Add the labels, unless they are withheld on purpose.",
 }};
 
 void check_empty_classes(const Context& context, const LabelSpread& spread, Findings& findings) {

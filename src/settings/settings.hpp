@@ -59,6 +59,10 @@ struct Settings {
 
   unsigned jobs = 0;  ///< 0 is every usable core.
   bool fast = false;
+  bool timings = false;
+  bool no_cache = false;
+  std::string cache_dir;
+  std::uint64_t cache_size = std::uint64_t{4} << 30;
   double timeout_seconds = 60;
   std::uint64_t max_memory = 0;  ///< 0 is half of the usable memory.
 };

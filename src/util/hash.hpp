@@ -1,11 +1,24 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <string_view>
+#include <tuple>
 
+// XXH3: the same on every machine and in every run.
 namespace datavet {
 
-/// XXH3: the same on every machine and in every run.
-std::uint64_t hash64(std::string_view bytes);
+std::uint64_t hash64(std::string_view bytes, std::uint64_t seed = 0);
+
+/// Wide enough to stand for the bytes themselves.
+struct Digest {
+  std::uint64_t low = 0;
+  std::uint64_t high = 0;
+
+  auto operator<=>(const Digest&) const = default;
+  auto members() { return std::tie(low, high); }
+};
+
+Digest digest_of(std::string_view bytes);
 
 }  // namespace datavet

@@ -7,6 +7,16 @@
 #include "util/wire.hpp"
 
 namespace datavet::worker {
+namespace {
+
+/// Libraries on a busy network file system can take this long to load.
+constexpr double start_seconds = 300;
+/// To start a worker, if it is killed from outside.
+constexpr int attempts = 3;
+/// Of the memory. The rest is for datavet itself, and for what a worker takes between two looks at it.
+constexpr double workers_share = 0.85;
+
+}  // namespace
 
 /// The right to run one worker, or to run alone.
 class Pool::Lease {
@@ -51,9 +61,6 @@ Pool::Pool(unsigned workers, double timeout_seconds, std::uint64_t memory)
       memory_(memory) {}
 
 std::unique_ptr<Process> Pool::start() const {
-  // Libraries on a busy network file system can take this long to load.
-  constexpr double start_seconds = 300;
-  constexpr int attempts = 3;
   for (int attempt = 1;; ++attempt) {
     auto process = std::make_unique<Process>(program_);
     const Answer answer = process->wait(start_seconds, UINT64_MAX);
@@ -66,12 +73,26 @@ std::unique_ptr<Process> Pool::start() const {
   }
 }
 
+LoadedCode Pool::loaded_code() {
+  for (int attempt = 1;; ++attempt) {
+    Lease lease(*this, false);
+    if (!lease.process) lease.process = start();
+    lease.process->send("");
+    const Answer answer = lease.process->wait(start_seconds, UINT64_MAX);
+    lease.reusable = answer.message.has_value();
+    if (answer.message) return wire::decode<LoadedCode>(*answer.message);
+    if (attempt == attempts) fail("{} cannot load its decoders ({})", program_, answer.cause);
+  }
+}
+
 Answer Pool::run(int descriptor, std::span<const Job> jobs, bool alone, std::vector<Outcome>& outcomes) {
   Lease lease(*this, alone);
   if (!lease.process) lease.process = start();
   lease.process->send(wire::encode(std::vector(jobs.begin(), jobs.end())), descriptor);
   for (std::size_t done = 0; done < jobs.size(); ++done) {
-    Answer answer = lease.process->wait(timeout_seconds_, alone ? memory_ : memory_ / workers_);
+    Answer answer = lease.process->wait(
+        timeout_seconds_,
+        static_cast<std::uint64_t>(workers_share * static_cast<double>(memory_) / (alone ? 1 : workers_)));
     if (!answer.message) return answer;
     auto reply = wire::decode<Reply>(*answer.message);
     if (reply.status == Reply::Status::no_memory && !alone) return {.silence = Silence::out_of_memory};

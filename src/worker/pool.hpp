@@ -29,6 +29,9 @@ class Pool {
   /// all the memory to itself. A fault of the machine throws an Error.
   std::vector<Outcome> probe(int descriptor, std::span<const Job> jobs);
 
+  LoadedCode loaded_code();
+  [[nodiscard]] const std::string& program() const { return program_; }
+
  private:
   class Lease;
 

@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "image/facts.hpp"
+#include "util/hash.hpp"
 
 // A worker first sends `greeting`. Then, for each list of Jobs that comes with a descriptor, it sends one Reply a job.
+// It answers an empty message with its LoadedCode.
 namespace datavet::worker {
 
 /// Tells a worker of another version from our own.
@@ -19,6 +21,14 @@ struct Job {
   image::Request request;
 
   auto members() { return std::tie(offset, size, request); }
+};
+
+/// All the code that a worker's facts can depend on.
+struct LoadedCode {
+  Digest version;
+  std::vector<std::string> files;
+
+  auto members() { return std::tie(version, files); }
 };
 
 struct Reply {

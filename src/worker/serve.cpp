@@ -1,22 +1,35 @@
 #include "worker/serve.hpp"
 
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
+#include <memory>
 #include <thread>
 
 #include "util/fail.hpp"
 #include "util/wire.hpp"
-#include "worker/protocol.hpp"
+#include "worker/loaded_code.hpp"
 
 namespace datavet::worker {
 namespace {
 
+image::Facts probe_mapped(const Job& job, int descriptor, Probe probe) {
+  const std::size_t size = job.offset + job.size;
+  void* mapped = mmap(nullptr, size, PROT_READ, MAP_SHARED, descriptor, 0);
+  if (mapped == MAP_FAILED) fail_errno("map", "the bytes that it was given");
+  const std::shared_ptr<void> unmap(mapped, [size](void* start) { munmap(start, size); });
+  return probe({static_cast<const std::uint8_t*>(mapped) + job.offset, job.size}, job.request);
+}
+
 Reply answer(const Job& job, int descriptor, Probe probe, std::vector<std::uint8_t>& buffer) {
+  constexpr std::size_t largest_copy = 8 << 20;
   try {
+    // Copying is quicker than mapping, but a large file should not be in memory twice.
+    if (job.size > largest_copy) return {.facts = probe_mapped(job, descriptor, probe)};
     if (buffer.size() < job.size) buffer.resize(job.size);
     if (read_range(descriptor, job.offset, reinterpret_cast<char*>(buffer.data()), job.size) != job.size) {
       fail_errno("read", "the bytes that it was given");
@@ -48,19 +61,26 @@ Channel attach() {
   return Channel(Descriptor(channel_descriptor));
 }
 
-int serve(Probe probe) {
-  constexpr std::size_t largest_kept_buffer = 16 << 20;
+int serve(Probe probe, void (*load_all)()) {
   Channel channel = attach();
   channel.send(greeting);
   std::vector<std::uint8_t> buffer;
   while (channel.receive()) {
     const auto message = channel.take();
     if (!message) continue;
+    if (message->empty()) {
+      try {
+        load_all();
+      } catch (const Error&) {
+        errno = 0;  // The first image that needs what is missing reports it.
+      }
+      channel.send(wire::encode(describe_loaded_code()));
+      continue;
+    }
     const Descriptor bytes = channel.take_descriptor();
     for (const Job& job : wire::decode<std::vector<Job>>(*message)) {
       channel.send(wire::encode(answer(job, bytes.get(), probe, buffer)));
     }
-    if (buffer.size() > largest_kept_buffer) buffer = std::vector<std::uint8_t>();
   }
   return 0;
 }

@@ -13,7 +13,7 @@ Channel attach();
 
 using Probe = image::Facts (*)(std::span<const std::uint8_t>, image::Request);
 
-/// The whole life of an image worker. Returns its exit status.
-int serve(Probe probe);
+/// The whole life of an image worker. `load_all` loads whatever `probe` would load later. Returns the exit status.
+int serve(Probe probe, void (*load_all)());
 
 }  // namespace datavet::worker

@@ -46,4 +46,6 @@ image::Facts probe(std::span<const std::uint8_t> bytes, image::Request /*request
 
 }  // namespace
 
-int main() { return worker::serve(probe); }
+int main() {
+  return worker::serve(probe, [] {});
+}

@@ -14,6 +14,6 @@ struct DecodeJob {
 
 /// The only way into the codecs, so that they can be loaded only when needed; its name is unmangled for dlsym.
 /// Decodes the first picture of a file that the scan has passed, and completes `facts`. Throws only std::bad_alloc.
-extern "C" void datavet_decode_image(const DecodeJob& job, Facts& facts);
+extern "C" [[gnu::visibility("default")]] void datavet_decode_image(const DecodeJob& job, Facts& facts);
 
 }  // namespace datavet::image

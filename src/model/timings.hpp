@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace datavet {
+
+/// Where a run's time went, in seconds.
+struct Timings {
+  // One after the other.
+  double listing = 0;
+  double observing = 0;
+  double surveying = 0;
+  double judging = 0;
+
+  // Parts of observing, each summed over the threads.
+  double parsing = 0;
+  double looking_up = 0;
+  double reading = 0;
+  double probing = 0;
+
+  // How the facts about each image were found.
+  std::uint64_t by_identity = 0;
+  std::uint64_t by_content = 0;
+  std::uint64_t probed = 0;
+  std::uint64_t bytes_read = 0;
+
+  /// Why the cache could not be used; empty if it could.
+  std::string cache_trouble;
+};
+
+}  // namespace datavet

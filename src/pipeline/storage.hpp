@@ -1,0 +1,83 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+// Keeps the cores busy on slow storage. More threads than cores take batches, but a thread computes only during its
+// Turn, and gives that up while its files are being fetched by many threads that only wait.
+namespace datavet {
+
+using Seconds = std::chrono::duration<double>;
+
+/// The right to compute, for as many threads as there are jobs.
+class Cores {
+ public:
+  explicit Cores(unsigned count) : free_(count) {}
+  void acquire();
+  void release();
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable freed_;
+  unsigned free_;
+};
+
+class Turn {
+ public:
+  explicit Turn(Cores& cores) : cores_(cores) { begin(); }
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn() { cores_.release(); }
+
+  /// Lets another thread compute during `wait`, which must not throw.
+  void step_aside(const std::function<void()>& wait);
+  /// The time for which it has held a core.
+  [[nodiscard]] Seconds held() const { return earlier_ + (std::chrono::steady_clock::now() - since_); }
+
+ private:
+  void begin();
+
+  Cores& cores_;
+  std::chrono::steady_clock::time_point since_;
+  Seconds earlier_{};
+};
+
+/// Whether one kind of file operation has lately been slow.
+class Latency {
+ public:
+  void record(Seconds time);
+  [[nodiscard]] bool is_high() const { return score_.load(std::memory_order_relaxed) >= 4; }
+
+ private:
+  std::atomic<int> score_ = 0;
+};
+
+class Storage {
+ public:
+  explicit Storage(unsigned most_threads) : most_threads_(most_threads) {}
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+  ~Storage();
+
+  /// Calls `operation` with each number below `count`: here while that is quick, and otherwise all at once.
+  void for_each(std::size_t count, Latency& latency, Turn& turn, const std::function<void(std::size_t)>& operation);
+
+ private:
+  struct Round;
+  void serve();
+
+  const unsigned most_threads_;
+  std::mutex mutex_;
+  std::condition_variable queued_;
+  std::deque<std::pair<Round*, std::size_t>> queue_;
+  std::vector<std::thread> threads_;
+  bool closing_ = false;
+};
+
+}  // namespace datavet

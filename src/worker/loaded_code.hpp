@@ -1,0 +1,10 @@
+#pragma once
+
+#include "worker/protocol.hpp"
+
+namespace datavet::worker {
+
+/// Describes this program and the libraries that it has loaded.
+LoadedCode describe_loaded_code();
+
+}  // namespace datavet::worker

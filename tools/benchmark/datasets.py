@@ -1,0 +1,51 @@
+"""Makes the datasets that are timed."""
+
+import json
+import struct
+import subprocess
+import zlib
+from pathlib import Path
+
+from PIL import Image
+
+
+def marked(image: bytes, number: int) -> bytes:
+    """The same picture with a comment of its own, so that no hash can skip it."""
+    comment = b"copy\0%d" % number
+    if image.startswith(b"\xff\xd8"):
+        return image[:2] + b"\xff\xfe" + struct.pack(">H", len(comment) + 2) + comment + image[2:]
+    chunk = b"tEXt" + comment
+    return image[:33] + struct.pack(">I", len(comment)) + chunk + struct.pack(">I", zlib.crc32(chunk)) + image[33:]
+
+
+def read_images(folders: list[Path], start: bytes) -> list[bytes]:
+    files = (path.read_bytes() for folder in folders for path in sorted(folder.iterdir()) if path.is_file())
+    return [data for data in files if data.startswith(start)]
+
+
+def recoded(jpegs: list[bytes], *flags: str) -> list[bytes]:
+    """Through jpegtran, which changes the coding and no pixel."""
+    command = ["jpegtran", "-copy", "all", *flags]
+    return [subprocess.run(command, input=jpeg, capture_output=True, check=True).stdout for jpeg in jpegs]
+
+
+def write_copies(root: Path, images: list[bytes], count: int, rows: int | None = None) -> Path:
+    """`count` files under images/, and a manifest that goes through them until it has `rows` rows."""
+    extension = "jpg" if images[0].startswith(b"\xff\xd8") else "png"
+    (root / "images").mkdir(parents=True, exist_ok=True)
+    for number in range(count):
+        (root / f"images/{number:06}.{extension}").write_bytes(marked(images[number % len(images)], number))
+    with (root / "metadata.jsonl").open("w") as manifest:
+        for number in range(rows or count):
+            name = f"images/{number % count:06}.{extension}"
+            row = {"file_name": name, "prompt": f"a photo, number {number}", "label": number % count % 10}
+            manifest.write(json.dumps(row) + "\n")
+    return root
+
+
+def vast_png(scratch: Path, photo: bytes) -> bytes:
+    """The photo at 100 megapixels."""
+    (scratch / "small").write_bytes(photo)
+    with Image.open(scratch / "small") as image:
+        image.convert("RGB").resize((10_000, 10_000), Image.Resampling.NEAREST).save(scratch / "vast.png")
+    return (scratch / "vast.png").read_bytes()

@@ -1,0 +1,141 @@
+"""Times datavet beside its peers on copies of your photos, and prints Markdown tables."""
+
+import argparse
+import os
+import shlex
+import shutil
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import datasets
+from measure import Command, peak_mib, race, seconds
+
+HERE = Path(__file__).resolve().parent
+BUILD = HERE.parent.parent / "build"
+JOBS = len(os.sched_getaffinity(0))
+
+
+@dataclass
+class Bench:
+    scratch: Path
+    jpegs: list[bytes]
+    pngs: list[bytes]
+    rounds: int
+
+    def datavet(self, root: Path, *flags: str) -> Command:
+        places = ["--out", str(self.scratch / "out"), "--cache-dir", str(self.scratch / "cache")]
+        return Command([str(BUILD / "bin/datavet"), "check", str(root), "--config", "none", *places, *flags])
+
+    def copies(self, images: list[bytes], count: int, rows: int | None = None, name: str = "set") -> Path:
+        shutil.rmtree(self.scratch / name, ignore_errors=True)
+        root = datasets.write_copies(self.scratch / name, images, count, rows)
+        settle()
+        return root
+
+    def clear_cache(self) -> None:
+        shutil.rmtree(self.scratch / "cache", ignore_errors=True)
+
+
+def settle() -> None:
+    """Waits until new files are on disk, and old enough for the cache to trust their identity."""
+    os.sync()
+    time.sleep(2.1)
+
+
+def table(title: str, *columns: str) -> None:
+    print(f"\n{title}\n\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}", flush=True)
+
+
+def row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def peer(name: str, path: Path, jobs: int = JOBS) -> Command:
+    return Command([sys.executable, str(HERE / "peers.py"), name, str(path), str(jobs)])
+
+
+def compare(bench: Bench, title: str, images: list[bytes], count: int, checker: str) -> None:
+    root = bench.copies(images, count)
+    # The checkers' verdicts are not compared here, only their times.
+    each = f"find {shlex.quote(str(root / 'images'))} -type f -print0 | xargs -0 -P{JOBS} -n100 {checker}; true"
+    commands = {
+        "Pillow loop": peer("pillow", root / "images", 1),
+        "Pillow pool": peer("pillow", root / "images"),
+        "OpenCV pool": peer("opencv", root / "images"),
+        checker: Command(["sh", "-c", each]),
+        "datavet": bench.datavet(root, "--no-cache"),
+        "datavet --fast": bench.datavet(root, "--no-cache", "--fast"),
+    }
+    times = race(commands, bench.rounds)
+    table(f"{count:,} {title}", "Tool", "Seconds", "Against the Pillow pool", f"Against `{checker}`", "Peak MiB")
+    for name, command in commands.items():
+        ratios = (f"{times[other] / times[name]:.1f}x" for other in ("Pillow pool", checker))
+        row(name, f"{times[name]:.2f}", *ratios, f"{peak_mib(command):.0f}")
+
+
+def formats(bench: Bench) -> None:
+    compare(bench, "baseline JPEGs", datasets.recoded(bench.jpegs), 3000, "jpeginfo -c")
+    compare(bench, "progressive JPEGs", datasets.recoded(bench.jpegs, "-progressive"), 1500, "jpeginfo -c")
+    if bench.pngs:
+        compare(bench, "PNGs", bench.pngs, 1000, "pngcheck -q")
+
+
+def reruns(bench: Bench) -> None:
+    root = bench.copies(bench.jpegs, 10_000)
+    cold = bench.datavet(root)
+    cold.prepare = bench.clear_cache
+    moved = bench.datavet(bench.scratch / "checkout")
+    moved.prepare = lambda: bench.copies(bench.jpegs, 10_000, name="checkout")
+    commands = {"Empty cache": cold, "Nothing changed": bench.datavet(root), "A new checkout": moved}
+    times = race(commands, bench.rounds)
+    table("10,000 JPEGs, with the cache", "Run", "Seconds", "Against the empty cache")
+    for name in commands:
+        row(name, f"{times[name]:.3f}", f"{times['Empty cache'] / times[name]:.1f}x")
+
+    slow = {"LD_PRELOAD": str(BUILD / "tests/libfile-faults.so"), "FAULT_FOLDER": str(root), "FAULT_DELAY_US": "5000"}
+    table(f"10,000 JPEGs, `--no-cache`, {JOBS} jobs", "Mode", "Against 1 job", "Time with 5 ms of latency")
+    for flags in ([], ["--fast"]):
+        usual = bench.datavet(root, "--no-cache", *flags)
+        alone = bench.datavet(root, "--no-cache", "--jobs", "1", *flags)
+        times = race({"usual": usual, "alone": alone, "slow": Command(usual.words, slow)}, bench.rounds)
+        ratios = (f"{times[other] / times['usual']:.2f}x" for other in ("alone", "slow"))
+        row(flags[0] if flags else "default", *ratios)
+
+
+def rows(bench: Bench) -> None:
+    table("Many rows over 1,000 cached images", "Rows", "Seconds", "Rows a second", "Peak MiB")
+    for count in (100_000, 1_000_000):
+        command = bench.datavet(bench.copies(bench.jpegs, 1000, count), "--num-classes", "10")
+        seconds(command)
+        took = race({"": command}, bench.rounds)[""]
+        row(f"{count:,}", f"{took:.2f}", f"{round(count / took, -3):,.0f}", f"{peak_mib(command):.0f}")
+
+
+def memory(bench: Bench) -> None:
+    root = bench.copies([datasets.vast_png(bench.scratch, bench.jpegs[0])], 6)
+    table("Six PNGs of 100 megapixels", "`--max-memory`", "Seconds", "Peak MiB")
+    for limit in ("4G", "1G"):
+        command = bench.datavet(root, "--no-cache", "--max-memory", limit)
+        row(limit, f"{seconds(command):.1f}", f"{peak_mib(command):.0f}")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (formats, reruns, rows, memory)}
+    parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
+    parser.add_argument("folders", nargs="+", type=Path, help="folders of healthy JPEG and PNG photos")
+    parser.add_argument("--only", action="append", choices=list(parts), help="run only this part")
+    parser.add_argument("--rounds", type=int, default=3, help="runs of each command, whose median is shown")
+    arguments = parser.parse_args()
+    jpegs, pngs = (datasets.read_images(arguments.folders, start) for start in (b"\xff\xd8", b"\x89PNG"))
+    if not jpegs:
+        parser.error("the folders hold no JPEG")
+    with tempfile.TemporaryDirectory(prefix="datavet-bench-") as scratch:
+        for name in arguments.only or parts:
+            parts[name](Bench(Path(scratch), jpegs, pngs, arguments.rounds))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,39 @@
+"""What people run instead of datavet: peers.py NAME PATH JOBS."""
+
+import sys
+from collections.abc import Callable
+from multiprocessing import Pool
+from pathlib import Path
+
+
+def with_pillow(path: str) -> None:
+    from PIL import Image
+
+    with Image.open(path) as image:
+        image.convert("RGB")
+
+
+def with_opencv(path: str) -> None:
+    import cv2
+
+    cv2.setNumThreads(0)
+    if cv2.imread(path) is None:
+        raise ValueError(path)
+
+
+def load_all(load: Callable[[str], None], folder: str, jobs: int) -> None:
+    paths = sorted(map(str, Path(folder).iterdir()))
+    if jobs == 1:
+        for path in paths:
+            load(path)
+    else:
+        with Pool(jobs) as pool:
+            pool.map(load, paths, chunksize=32)
+
+
+def main(name: str, path: str, jobs: str) -> None:
+    load_all({"pillow": with_pillow, "opencv": with_opencv}[name], path, int(jobs))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
