@@ -167,3 +167,15 @@
   kept: 2
   clean:
     lists/a.csv: '~images/p1.png'
+- name: ids that start again in each split
+  base: nothing
+  files:
+    'train_images/{0,1,2}.png': '@png'
+    'test_images/{0,1,2}.png': '@png'
+    train.csv: "id_code,label\n0,0\n1,1\n2,0\n"
+    test.csv: "id_code\n0\n1\n2\n"
+  run: 'truncate -s 0 train_images/1.png'
+  status: 1
+  kept: 5
+  fires: [empty-file, unlabelled-split]
+  quarantined: train_images/1.png

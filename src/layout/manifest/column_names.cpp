@@ -27,9 +27,10 @@ std::string_view image_column_of(std::string_view key) {
 
 Rank path_name_rank(std::string_view name) {
   return rank_among(
-      name, {"filename",   "filenames", "imagepath", "image",   "filepath", "imgpath", "imagefile", "imagefilename",
-             "imagename",  "img",       "imgname",   "file",    "path",     "fname",   "images",    "filepaths",
-             "imagepaths", "photo",     "picture",   "imageid", "imgid",    "id",      "imageurl",  "url"});
+      name,
+      {"filename", "filenames", "imagepath", "image", "filepath", "imgpath",  "imagefile", "imagefilename", "imagename",
+       "img",      "imgname",   "file",      "path",  "fname",    "images",   "filepaths", "imagepaths",    "photo",
+       "picture",  "imageid",   "imgid",     "id",    "idcode",   "imageurl", "url"});
 }
 
 Rank label_name_rank(std::string_view name) {

@@ -1,6 +1,7 @@
 #include "layout/manifest/discovery.hpp"
 
 #include "layout/manifest/column_names.hpp"
+#include "model/splits.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -26,6 +27,23 @@ void drop_last(Manifests& found) {
   found.samples.pop_back();
 }
 
+/// Ids often start again in each split, so that the rows of train.csv fit test/ as well as train/.
+void prefer_own_split(const FileTree& tree, const std::vector<std::string>& paths, Manifest& manifest) {
+  PathFrame& frame = manifest.frame;
+  const std::string taken = split_by_folder(join_path(frame.base, "x"));
+  if (manifest.split.empty() || taken.empty() || taken == manifest.split) return;
+  std::map<std::string_view, std::size_t> votes;
+  for (const std::string& path : paths) {
+    const std::string tail = "/" + normalise_path(replace_all(path, "\\", "/")) + frame.suffix;
+    for (const std::string_view file : tree.with_stem(name_of(without_extension(tail)), 64)) {
+      if (file.ends_with(tail) && split_by_folder(file) == manifest.split)
+        ++votes[file.substr(0, file.size() - tail.size())];
+    }
+  }
+  const auto best = std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; });
+  if (best != votes.end() && 2 * best->second > paths.size()) frame.base = best->first;
+}
+
 /// Works out where the last manifest's paths start. Returns whether any of them leads to a file.
 bool settle_frame(Manifests& found, const Settings& settings) {
   Manifest& manifest = *found.files.back();
@@ -34,8 +52,10 @@ bool settle_frame(Manifests& found, const Settings& settings) {
   // Hugging Face always starts at the manifest.
   if (manifest.is_metadata && is_file_name_key(column->key())) return true;
   const auto frame = find_frame(*found.tree, manifest.frame.base, column->texts);
-  if (frame) manifest.frame = *frame;
-  return frame.has_value();
+  if (!frame) return false;
+  manifest.frame = *frame;
+  prefer_own_split(*found.tree, column->texts, manifest);
+  return true;
 }
 
 void require_path_column(const Manifests& found, const Settings& settings) {
