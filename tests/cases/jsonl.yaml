@@ -229,3 +229,21 @@
   base: nothing
   status: 2
   prints: empty
+- name: ControlNet's prompt.json in a folder
+  base: nothing
+  files:
+    'source/{0,1}.png': '@png'
+    'target/{0,1}.png': '@png'
+    config.json: '{"image": "source/0.png", "prompt": "a sample"}'
+    prompt.json: |
+      {"source": "source/0.png", "target": "target/0.png", "prompt": "a"}
+      {"source": "source/1.png", "target": "target/1.png", "prompt": "b"}
+  status: 0
+  kept: 2
+- name: a table that pandas saved by columns
+  base: pictures
+  files:
+    train.json: '{"image":{"0":"p0.png","1":"p1.png"},"label":{"0":0,"1":-5}}'
+  path: train.json
+  status: 2
+  prints: 'not a list of rows'

@@ -68,6 +68,12 @@ void require_path_column(const Manifests& found, const Settings& settings) {
        display_path(found.files.front()->absolute), listed(names, 12));
 }
 
+/// Whether the last file is a .json document, which has no rows.
+bool is_one_object(const Manifests& found) {
+  const Manifest& manifest = *found.files.back();
+  return extension_of(manifest.path) == "json" && !manifest.is_array_file && found.samples.back().rows <= 1;
+}
+
 Manifests open_one_file(Location& location) {
   const Settings& settings = location.settings;
   const bool is_json = extension_of(location.path) == "json";
@@ -77,6 +83,10 @@ Manifests open_one_file(Location& location) {
   const ColumnSample* column = find_path_column(found.samples.front(), settings);
   if (column == nullptr && is_json) return {};
   require_path_column(found, settings);
+  if (is_one_object(found) && column != nullptr && (column->key() != column->name || column->values > 1)) {
+    fail("{} is one JSON object, not a list of rows. From pandas, save it with orient=\"records\"",
+         display_path(location.path));
+  }
 
   const bool starts_here = column == nullptr || (found.files.front()->is_metadata && is_file_name_key(column->key()));
   const std::string root = starts_here ? location.folder : find_root(location.folder, column->texts);
@@ -92,6 +102,33 @@ Manifests open_one_file(Location& location) {
 bool is_side_file(std::string_view name) {
   return is_one_of(name, {"quarantine.jsonl", "findings.jsonl", "duplicates.jsonl", "_classes.csv"}) ||
          contains(name, "submission") || contains(name, ".clean.");
+}
+
+Manifests find_in_folder(Location& location, bool (*is_candidate)(std::string_view)) {
+  constexpr std::size_t most_candidates = 200;
+  const Settings& settings = location.settings;
+  Manifests found{location.tree(location.folder)};
+  std::size_t candidates = 0;
+  for (const FileTree::Entry& entry : found.tree->files()) {
+    const std::string_view path = entry.path;
+    if (!is_candidate(path)) continue;
+    if (is_hidden(path) || is_side_file(name_of(path)) || std::ranges::count(path, '/') > 2) continue;
+    if (!settings.layout.empty() && is_table(path) != (settings.layout == "csv")) continue;
+    if (found.files.empty() && ++candidates > most_candidates) break;
+    add(found, path, settings, sampled_rows);
+    if (is_one_object(found) || !settle_frame(found, settings)) {
+      drop_last(found);
+      continue;
+    }
+    // A list of files and nothing else, such as one of credits, does not say what the dataset is.
+    const Schema schema = find_schema({found.samples.back()}, Settings{}, *found.tree, *found.files.back());
+    const bool has_targets =
+        !schema.labels.empty() || !schema.texts.empty() || !schema.box.empty() || schema.paths.size() > 1;
+    const bool asked_for = !settings.layout.empty() || !settings.path_columns.empty() ||
+                           !settings.label_columns.empty() || !settings.text_columns.empty();
+    if (!has_targets && !asked_for && found.files.back()->split.empty()) drop_last(found);
+  }
+  return found;
 }
 
 }  // namespace
@@ -131,31 +168,12 @@ Manifests find_metadata(Location& location) {
 }
 
 Manifests find_other_manifests(Location& location) {
-  constexpr std::size_t most_candidates = 200;
   if (location.is_file) return open_one_file(location);
-  const Settings& settings = location.settings;
-  Manifests found{location.tree(location.folder)};
-  std::size_t candidates = 0;
-  for (const FileTree::Entry& entry : found.tree->files()) {
-    const std::string_view path = entry.path;
-    if (!is_table(path) && !is_json_lines(path)) continue;
-    if (is_hidden(path) || is_side_file(name_of(path)) || std::ranges::count(path, '/') > 2) continue;
-    if (!settings.layout.empty() && is_table(path) != (settings.layout == "csv")) continue;
-    if (found.files.empty() && ++candidates > most_candidates) break;
-    add(found, path, settings, sampled_rows);
-    if (!settle_frame(found, settings)) {
-      drop_last(found);
-      continue;
-    }
-    // A list of files and nothing else, such as one of credits, does not say what the dataset is.
-    const Schema schema = find_schema({found.samples.back()}, Settings{}, *found.tree, *found.files.back());
-    const bool has_targets =
-        !schema.labels.empty() || !schema.texts.empty() || !schema.box.empty() || schema.paths.size() > 1;
-    const bool asked_for = !settings.layout.empty() || !settings.path_columns.empty() ||
-                           !settings.label_columns.empty() || !settings.text_columns.empty();
-    if (!has_targets && !asked_for && found.files.back()->split.empty()) drop_last(found);
-  }
-  return found;
+  Manifests found =
+      find_in_folder(location, [](std::string_view path) { return is_table(path) || is_json_lines(path); });
+  if (!found.files.empty()) return found;
+  // Most .json files are something else, so they are tried last: ControlNet's prompt.json, or LLaVA's array.
+  return find_in_folder(location, [](std::string_view path) { return extension_of(path) == "json"; });
 }
 
 }  // namespace datavet
