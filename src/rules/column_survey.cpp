@@ -78,10 +78,17 @@ void Column::settle(const std::vector<std::string>& quantities) {
   // One word among the numbers of a CSV column makes text of them all.
   if (untyped && !claimed && count(Kind::string) > 0) usual = Kind::string;
   const bool whole_only = claimed && std::ranges::count(quantities, name) == 0;
-  if (usual == Kind::integer && count(Kind::real) > 0 && !whole_only) {
-    usual = Kind::real;
-    widen =
-        std::ranges::any_of(splits, [](const InSplit& in) { return (in.early & number_kinds) == bit(Kind::integer); });
+  if (usual == Kind::integer && !whole_only) {
+    // One empty cell makes floats of a CSV column's integers. A row with an empty label is left out instead.
+    const Kinds floats = bit(Kind::real) | (untyped && !claimed ? bit(Kind::null) : 0);
+    const auto starts_as_floats = [&](const InSplit& in) { return (in.early & floats) != 0; };
+    const auto starts_as_integers = [&](const InSplit& in) {
+      return (in.early & bit(Kind::integer)) != 0 && !starts_as_floats(in);
+    };
+    const bool has_floats = count(Kind::real) > 0;
+    widen = (has_floats || std::ranges::any_of(splits, starts_as_floats)) &&
+            std::ranges::any_of(splits, starts_as_integers);
+    if (has_floats || widen) usual = Kind::real;
   }
   for (Column& member : members) {
     member.claimed = member.claimed || claimed;

@@ -146,18 +146,21 @@ void check_blocks(const Context& context, const Column& parent, const Column& co
   };
   for (std::size_t split = 0; split < splits.size(); ++split) {
     // An index written as 2.0 is repaired, and so counts.
-    const Kinds family = column.usual == Kind::integer ? number_kinds : column.family();
+    Kinds family = column.usual == Kind::integer ? number_kinds : column.family();
+    // pandas reads a column of empty cells as floats.
+    if (column.untyped && column.usual == Kind::real) family |= bit(Kind::null);
     if (!has_values(parent, split)) continue;
     if ((column.in_split(split).all & family) == 0) {
-      report(findings, split_columns, "{} is {} elsewhere, and never in {}", quote(column.name), describe(column.usual),
-             named(split));
+      report(findings, split_columns, "{} holds {} elsewhere, but in no row of {}", quote(column.name),
+             describe(column.usual), named(split));
     } else if ((column.in_split(split).early & family) == 0 && (parent.in_split(split).early & parent.family()) != 0) {
       report(findings, late_column, "{} has no value in the first block of {}", quote(column.name), named(split));
     }
   }
-  if (column.widen)
-    report(findings, late_float, "{} has floats, but only integers in the first block of a split", quote(column.name))
-        .cured();
+  if (!column.widen) return;
+  const char* floats = column.count(Kind::real) > 0 ? "floats" : "empty cells, which are read as floats";
+  report(findings, late_float, "{} has {}, but only integers in the first block of a split", quote(column.name), floats)
+      .cured();
 }
 
 void check_column(const Context& context, const Column& parent, const Column& column, Findings& findings) {

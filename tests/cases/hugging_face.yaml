@@ -129,3 +129,26 @@
   status: 1
   kept: 3
   fires: pattern-in-root
+- name: an empty cell among integers in one split of a CSV dataset
+  base: nothing
+  files:
+    'train/p{0,1}.png': '@png'
+    'test/p{0,1}.png': '@png'
+    train/metadata.csv: "file_name,label,year\np0.png,0,1990\np1.png,1,1991\n"
+    test/metadata.csv: "file_name,label,year\np0.png,0,\np1.png,1,1992\n"
+  status: 1
+  kept: 4
+  fires: late-float
+  says: empty cells
+  clean:
+    train/metadata.csv: '~p0.png,0,1990.0'
+- name: a CSV column of floats that is empty in one split
+  base: nothing
+  files:
+    'train/p{0,1}.png': '@png'
+    'test/p{0,1}.png': '@png'
+    train/metadata.csv: "file_name,label,weight\np0.png,0,0.5\np1.png,1,1.5\n"
+    test/metadata.csv: "file_name,label,weight\np0.png,0,\np1.png,1,\n"
+  status: 0
+  kept: 4
+  spares: split-columns
