@@ -179,3 +179,12 @@
   kept: 5
   fires: [empty-file, unlabelled-split]
   quarantined: train_images/1.png
+- name: classes separated by spaces
+  base: pictures
+  files:
+    train.csv: "image,Target\np0.png,2 0\np1.png,1\np2.png,1 3 0\n"
+  flags: --num-classes 3
+  status: 1
+  kept: 2
+  fires: label-out-of-range
+  quarantined: p2.png

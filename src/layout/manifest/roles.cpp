@@ -45,6 +45,15 @@ Value claim_one(Value& row, const std::string& column) {
   return value;
 }
 
+/// Makes a list of a CSV cell such as "16 0 7". Its items have no spans, so a fault in one is not repaired.
+void split_at_spaces(Value& label) {
+  if (!label.untyped || label.is_missing() || label.is_container()) return;
+  for (const std::string_view word : split(label.text, ' ')) {
+    if (!word.empty()) label.items.push_back(untyped_value(std::string(word), {}));
+  }
+  label.kind = Kind::list;
+}
+
 void add_images(const PathColumn& column, const FileTree& tree, const PathFrame& frame, Sample& sample) {
   const auto add = [&](const Value& path) {
     const bool is_id = !frame.suffix.empty() && path.is(Kind::integer);
@@ -122,7 +131,10 @@ void add_objects(const Schema& schema, Sample& sample) {
 
 void assign_roles(const Schema& schema, const FileTree& tree, const Manifest& manifest, Sample& sample) {
   for (const PathColumn& column : schema.paths) add_images(column, tree, manifest.frame, sample);
-  for (const std::string& column : schema.labels) sample.labels.push_back(claim_one(sample.row, column));
+  for (const std::string& column : schema.labels) {
+    Value& label = sample.labels.emplace_back(claim_one(sample.row, column));
+    if (std::ranges::count(schema.spaced_labels, column) > 0) split_at_spaces(label);
+  }
   for (const std::string& column : schema.texts) sample.texts.push_back(claim_one(sample.row, column));
   if (!schema.box.empty()) add_objects(schema, sample);
 }

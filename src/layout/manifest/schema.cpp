@@ -94,6 +94,20 @@ void find_boxes(const ManifestSample& sample, Schema& schema) {
   if (category != nullptr) schema.category = category->key();
 }
 
+/// "16 0 7", but not "1 234", which is one number in many locales.
+bool is_spaced_list(std::string_view text) {
+  const auto words = split(text, ' ');
+  const auto is_index = [](std::string_view word) { return !word.empty() && std::ranges::all_of(word, is_digit); };
+  return words.size() > 1 && std::ranges::all_of(words, is_index) &&
+         std::any_of(words.begin() + 1, words.end(), [](std::string_view word) { return word.size() != 3; });
+}
+
+/// One such cell among many is a slip.
+bool holds_spaced_lists(const ColumnSample& column) {
+  const std::size_t lists = std::ranges::count_if(column.texts, is_spaced_list);
+  return lists > 1 && 20 * lists >= column.texts.size();
+}
+
 void find_targets(const ManifestSample& sample, const Settings& settings, Schema& schema) {
   const auto is_free = [&](const ColumnSample& column) {
     const bool of_objects = !schema.box.empty() && parent_column(column) == schema.objects &&
@@ -120,6 +134,10 @@ void find_targets(const ManifestSample& sample, const Settings& settings, Schema
   if (settings.label_columns.empty() && label != nullptr) schema.labels = {label->name};
   if (settings.text_columns.empty() && text != nullptr) schema.texts = {text->name};
   schema.labels_are_quantities = !schema.labels.empty() && quantity_name_rank(schema.labels.front());
+  for (const std::string& name : schema.labels) {
+    const ColumnSample* column = sample.find(name);
+    if (column != nullptr && holds_spaced_lists(*column)) schema.spaced_labels.push_back(name);
+  }
 }
 
 }  // namespace

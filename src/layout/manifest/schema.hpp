@@ -41,6 +41,7 @@ struct Schema {
   std::vector<PathColumn> paths;  ///< The picture's comes first.
   std::vector<std::string> labels;
   bool labels_are_quantities = false;
+  std::vector<std::string> spaced_labels;  ///< Those of the labels that are lists written as "16 0 7".
   std::vector<std::string> texts;
   std::string objects;   ///< The column that holds the boxes and their classes; empty if the row itself does.
   std::string box;       ///< The key of the boxes within it; empty if there are none.
