@@ -21,7 +21,9 @@ void add_scalar(LabelSpread& spread, LabelSpread::Forms& forms, const Value& val
   }
   if (whole && (spread.values.size() < LabelSpread::most_values || spread.values.contains(*whole)))
     ++spread.values[*whole];
-  if (value.is(Kind::string) && (spread.names.size() < LabelSpread::most_values || spread.names.contains(value.text))) {
+  // In CSV, nothing tells the index 7 from the name "7".
+  const bool may_be_name = value.is(Kind::string) || (value.untyped && value.is(Kind::integer));
+  if (may_be_name && (spread.names.size() < LabelSpread::most_values || spread.names.contains(value.text))) {
     ++spread.names[value.text];
   }
 }
@@ -54,10 +56,19 @@ bool has_many_fractions(const LabelSpread::Forms& forms) {
 
 bool holds_names(const LabelSpread& spread, const LabelSpread::Forms& forms, const Classes& classes) {
   if (2 * forms.words > forms.all()) return true;
-  if (2 * (forms.words + forms.numeric_strings) <= forms.all()) return false;
-  // "0" and "1" may be names, or indices in quotes.
   const auto is_declared = [&](const auto& name) { return spread.declared.contains(fold(trim(name.first))); };
-  return !classes.count || 2 * std::ranges::count_if(spread.names, is_declared) > std::ssize(spread.names);
+  const bool declared = 2 * std::ranges::count_if(spread.names, is_declared) > std::ssize(spread.names);
+  // "0" and "1" may be names, or indices in quotes.
+  if (2 * (forms.words + forms.numeric_strings) > forms.all()) return !classes.count || declared;
+
+  // Digits among words are names where the classes say so, or among letters, as for characters and playing cards.
+  std::uint64_t as_text = 0;
+  std::size_t letters = 0;
+  for (const auto& [name, count] : spread.names) {
+    as_text += count;
+    letters += name.size() == 1 && name[0] >= 'A' && name[0] <= 'Z' ? 1 : 0;
+  }
+  return forms.words > 0 && as_text == forms.all() && (declared || (!classes.count && letters > 1));
 }
 
 LabelKind kind_of_scalars(const LabelSpread& spread, const Classes& classes, Task task, bool named_as_quantity) {

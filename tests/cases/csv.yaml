@@ -188,3 +188,19 @@
   kept: 2
   fires: label-out-of-range
   quarantined: p2.png
+- name: digits and letters as class names
+  base: nothing
+  files:
+    'p{0,1,2,3,4}.png': '@png'
+    metadata.csv: "file_name,label\np0.png,8\np1.png,9\np2.png,10\np3.png,J\np4.png,Q\n"
+  status: 0
+  kept: 5
+  spares: label-type
+- name: numbers and a word as declared class names
+  base: pictures
+  files:
+    metadata.csv: "file_name,label\np0.png,30\np1.png,50\np2.png,stop\n"
+    classes.txt: "30\n50\nstop\n"
+  status: 0
+  kept: 3
+  spares: label-out-of-range
