@@ -179,6 +179,8 @@
   kept: 5
   fires: [empty-file, unlabelled-split]
   quarantined: train_images/1.png
+  damaged: train_images/1.png
+  prints: train_images/NAME.png
 - name: classes separated by spaces
   base: pictures
   files:

@@ -170,9 +170,14 @@ class ManifestLayout : public Layout {
       dataset.traits.push_back(fmt::format("{} in {}", role, quote(column)));
     };
     for (const PathColumn& column : schema_.paths) add(column.is_mask ? "masks" : "images", column.name);
-    if (first.frame.base != parent_of(first.path) || !first.frame.suffix.empty()) {
-      dataset.traits.push_back(fmt::format("found as {}", join_path(first.frame.base, "NAME" + first.frame.suffix)));
+    std::vector<std::string> frames;
+    for (const auto& manifest : manifests_) {
+      const PathFrame& frame = manifest->frame;
+      if (frame.base == parent_of(manifest->path) && frame.suffix.empty()) continue;
+      const std::string pattern = join_path(frame.base, "NAME" + frame.suffix);
+      if (std::ranges::count(frames, pattern) == 0) frames.push_back(pattern);
     }
+    if (!frames.empty()) dataset.traits.push_back("found as " + listed(frames, 3));
     for (const std::string& column : schema_.labels) add("labels", column);
     for (const std::string& column : schema_.texts) add("text", column);
     if (!schema_.box.empty()) add("boxes", schema_.objects.empty() ? schema_.box : schema_.objects);
