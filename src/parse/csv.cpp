@@ -71,4 +71,9 @@ std::optional<Frame> next_csv_row(LineWindow& window, char delimiter) {
   return frame;
 }
 
+bool is_missing_word(std::string_view text) {
+  return text.size() <= 4 && is_one_of(text, {"None", "NA", "N/A", "n/a", "<NA>", "#NA", "#N/A", "null", "NULL", "nan",
+                                              "NaN", "-nan", "-NaN"});
+}
+
 }  // namespace datavet

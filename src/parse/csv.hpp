@@ -32,4 +32,7 @@ std::string csv_quote(std::string_view text);
 /// with its first line, so that it does not swallow the rows after it.
 std::optional<Frame> next_csv_row(LineWindow& window, char delimiter);
 
+/// Whether pandas reads the cell as a missing value: "NA", "None", "#N/A", ...
+bool is_missing_word(std::string_view text);
+
 }  // namespace datavet

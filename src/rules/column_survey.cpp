@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "parse/csv.hpp"
 #include "util/text.hpp"
 
 namespace datavet {
@@ -14,6 +15,8 @@ const std::string item_key(Column::item_key);
 /// NaN is often written for a missing value of any type, and an integer past 64 bits is parsed as a float. Neither
 /// says what type the column is meant to have.
 bool is_out_of_type(const Value& value) {
+  // Nor does NA, which R and spreadsheets write in a CSV cell that has no value.
+  if (value.untyped && !value.claimed && is_missing_word(value.text)) return true;
   if (!value.is(Kind::real)) return false;
   return !std::isfinite(value.number) ||
          (std::abs(value.number) >= 0x1p63 && value.text.find_first_of(".eE") == std::string::npos);

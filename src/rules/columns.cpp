@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "parse/csv.hpp"
 #include "rules/checks.hpp"
 #include "util/text.hpp"
 
@@ -196,9 +197,7 @@ void check_column(const Context& context, const Column& parent, const Column& co
 }  // namespace
 
 void check_missing_word(const Value& value, Findings& findings) {
-  if (!value.untyped || value.text.size() > 8) return;
-  if (is_one_of(value.text,
-                {"None", "NA", "N/A", "n/a", "<NA>", "#NA", "#N/A", "null", "NULL", "nan", "NaN", "-nan", "-NaN"})) {
+  if (value.untyped && is_missing_word(value.text)) {
     report(findings, missing_word, "the cell holds the word {}", quote(value.text));
   }
 }

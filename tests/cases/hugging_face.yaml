@@ -152,3 +152,13 @@
   status: 0
   kept: 4
   spares: split-columns
+- name: NA among the floats of one split
+  base: nothing
+  files:
+    'train/p{0,1}.png': '@png'
+    'test/p{0,1}.png': '@png'
+    train/metadata.csv: "file_name,label,weight\np0.png,0,0.5\np1.png,1,1.5\n"
+    test/metadata.csv: "file_name,label,weight\np0.png,0,NA\np1.png,1,2.5\n"
+  status: 0
+  kept: 4
+  spares: split-columns
