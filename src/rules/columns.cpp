@@ -145,15 +145,21 @@ void check_blocks(const Context& context, const Column& parent, const Column& co
   const auto named = [&](std::size_t split) {
     return splits[split].name.empty() ? "the dataset" : "the split " + quote(splits[split].name);
   };
+  // Class names in CSV may be mostly digits, and pandas reads a split that has only those as integers.
+  const bool names = std::ranges::any_of(context.survey.labels, [&](const LabelSpread& spread) {
+    return spread.kind == LabelKind::name && spread.column == column.name;
+  });
+  const Kind usual = names && column.untyped ? Kind::string : column.usual;
   for (std::size_t split = 0; split < splits.size(); ++split) {
     // An index written as 2.0 is repaired, and so counts.
-    Kinds family = column.usual == Kind::integer ? number_kinds : column.family();
+    Kinds family = usual == Kind::integer || usual == Kind::real ? number_kinds : bit(usual);
     // pandas reads a column of empty cells as floats.
-    if (column.untyped && column.usual == Kind::real) family |= bit(Kind::null);
+    if (column.untyped && usual == Kind::real) family |= bit(Kind::null);
     if (!has_values(parent, split)) continue;
     if ((column.in_split(split).all & family) == 0) {
-      report(findings, split_columns, "{} holds {} elsewhere, but in no row of {}", quote(column.name),
-             describe(column.usual), named(split));
+      const std::string_view held = usual == Kind::null ? "only null" : describe(usual);
+      const char* lack = usual == Kind::null ? "is absent from" : "in no row of";
+      report(findings, split_columns, "{} holds {} elsewhere, but {} {}", quote(column.name), held, lack, named(split));
     } else if ((column.in_split(split).early & family) == 0 && (parent.in_split(split).early & parent.family()) != 0) {
       report(findings, late_column, "{} has no value in the first block of {}", quote(column.name), named(split));
     }

@@ -162,3 +162,14 @@
   status: 0
   kept: 4
   spares: split-columns
+- name: class names that are only digits in one split
+  base: nothing
+  files:
+    'train/p{0,1,2}.png': '@png'
+    'test/p{0,1}.png': '@png'
+    train/metadata.csv: "file_name,label\np0.png,9\np1.png,J\np2.png,Q\n"
+    test/metadata.csv: "file_name,label\np0.png,9\np1.png,10\n"
+  status: 1
+  kept: 5
+  fires: split-columns
+  says: holds a string elsewhere
