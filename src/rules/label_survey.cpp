@@ -96,7 +96,10 @@ LabelKind kind_of_lists(const LabelSpread& spread, const Classes& classes, Task 
   if (fractional) return classes.count || task == Task::multi_label ? LabelKind::multi_hot : LabelKind::quantities;
   // With two classes, a list of zeros and ones of another length is a list of tokens.
   const bool binary_tokens = classes.count == 2 && spread.usual_length != 2;
-  if (most(spread.binary_lists) && fixed && !binary_tokens) return LabelKind::multi_hot;
+  // Three or more zeros and ones cannot be the classes that apply, so a bare majority of one length will do.
+  const bool flags =
+      task == Task::multi_label && spread.usual_length > 2 && most(spread.lengths.at(spread.usual_length));
+  if (most(spread.binary_lists) && (fixed || flags) && !binary_tokens) return LabelKind::multi_hot;
   return !classes.count && 2 * spread.items.whole_floats > spread.items.all() ? LabelKind::quantities
                                                                               : LabelKind::indices;
 }
