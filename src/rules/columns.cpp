@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "parse/csv.hpp"
 #include "rules/checks.hpp"
 #include "util/text.hpp"
 
@@ -144,20 +145,29 @@ void check_blocks(const Context& context, const Column& parent, const Column& co
   const auto named = [&](std::size_t split) {
     return splits[split].name.empty() ? "the dataset" : "the split " + quote(splits[split].name);
   };
+  // Class names in CSV may be mostly digits, and pandas reads a split that has only those as integers.
+  const bool names = std::ranges::any_of(context.survey.labels, [&](const LabelSpread& spread) {
+    return spread.kind == LabelKind::name && spread.column == column.name;
+  });
+  const Kind usual = names && column.untyped ? Kind::string : column.usual;
   for (std::size_t split = 0; split < splits.size(); ++split) {
     // An index written as 2.0 is repaired, and so counts.
-    const Kinds family = column.usual == Kind::integer ? number_kinds : column.family();
+    Kinds family = usual == Kind::integer || usual == Kind::real ? number_kinds : bit(usual);
+    // pandas reads a column of empty cells as floats.
+    if (column.untyped && usual == Kind::real) family |= bit(Kind::null);
     if (!has_values(parent, split)) continue;
     if ((column.in_split(split).all & family) == 0) {
-      report(findings, split_columns, "{} is {} elsewhere, and never in {}", quote(column.name), describe(column.usual),
-             named(split));
+      const std::string_view held = usual == Kind::null ? "only null" : describe(usual);
+      const char* lack = usual == Kind::null ? "is absent from" : "in no row of";
+      report(findings, split_columns, "{} holds {} elsewhere, but {} {}", quote(column.name), held, lack, named(split));
     } else if ((column.in_split(split).early & family) == 0 && (parent.in_split(split).early & parent.family()) != 0) {
       report(findings, late_column, "{} has no value in the first block of {}", quote(column.name), named(split));
     }
   }
-  if (column.widen)
-    report(findings, late_float, "{} has floats, but only integers in the first block of a split", quote(column.name))
-        .cured();
+  if (!column.widen) return;
+  const char* floats = column.count(Kind::real) > 0 ? "floats" : "empty cells, which are read as floats";
+  report(findings, late_float, "{} has {}, but only integers in the first block of a split", quote(column.name), floats)
+      .cured();
 }
 
 void check_column(const Context& context, const Column& parent, const Column& column, Findings& findings) {
@@ -193,9 +203,7 @@ void check_column(const Context& context, const Column& parent, const Column& co
 }  // namespace
 
 void check_missing_word(const Value& value, Findings& findings) {
-  if (!value.untyped || value.text.size() > 8) return;
-  if (is_one_of(value.text,
-                {"None", "NA", "N/A", "n/a", "<NA>", "#NA", "#N/A", "null", "NULL", "nan", "NaN", "-nan", "-NaN"})) {
+  if (value.untyped && is_missing_word(value.text)) {
     report(findings, missing_word, "the cell holds the word {}", quote(value.text));
   }
 }

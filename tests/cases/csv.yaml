@@ -167,3 +167,42 @@
   kept: 2
   clean:
     lists/a.csv: '~images/p1.png'
+- name: ids that start again in each split
+  base: nothing
+  files:
+    'train_images/{0,1,2}.png': '@png'
+    'test_images/{0,1,2}.png': '@png'
+    train.csv: "id_code,label\n0,0\n1,1\n2,0\n"
+    test.csv: "id_code\n0\n1\n2\n"
+  run: 'truncate -s 0 train_images/1.png'
+  status: 1
+  kept: 5
+  fires: [empty-file, unlabelled-split]
+  quarantined: train_images/1.png
+  damaged: train_images/1.png
+  prints: train_images/NAME.png
+- name: classes separated by spaces
+  base: pictures
+  files:
+    train.csv: "image,Target\np0.png,2 0\np1.png,1\np2.png,1 3 0\n"
+  flags: --num-classes 3
+  status: 1
+  kept: 2
+  fires: label-out-of-range
+  quarantined: p2.png
+- name: digits and letters as class names
+  base: nothing
+  files:
+    'p{0,1,2,3,4}.png': '@png'
+    metadata.csv: "file_name,label\np0.png,8\np1.png,9\np2.png,10\np3.png,J\np4.png,Q\n"
+  status: 0
+  kept: 5
+  spares: label-type
+- name: numbers and a word as declared class names
+  base: pictures
+  files:
+    metadata.csv: "file_name,label\np0.png,30\np1.png,50\np2.png,stop\n"
+    classes.txt: "30\n50\nstop\n"
+  status: 0
+  kept: 3
+  spares: label-out-of-range
