@@ -5,5 +5,3 @@ add_executable(datavet ${sources})
 target_link_libraries(datavet PRIVATE datavet_pipeline CLI11::CLI11)
 set_target_properties(datavet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(datavet datavet-worker)
-# CLI11 takes long to optimise, and runs once.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
