@@ -1,6 +1,7 @@
 #include "worker/channel.hpp"
 
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/socket.h>
 
 #include <array>
@@ -19,6 +20,8 @@ struct Control {
 };
 
 }  // namespace
+
+void ring_bell() { eventfd_write(bell_descriptor, 1); }
 
 bool Channel::send(std::string_view message, int descriptor) {
   const auto length = static_cast<Length>(message.size());
@@ -64,9 +67,13 @@ bool Channel::receive() {
   return true;
 }
 
-bool Channel::ready(int milliseconds) const {
-  pollfd watched{.fd = socket_.get(), .events = POLLIN};
-  return poll(&watched, 1, milliseconds) > 0;
+bool Channel::ready(int bell, int milliseconds) const {
+  pollfd readable{.fd = socket_.get(), .events = POLLIN};
+  if (poll(&readable, 1, 0) > 0) return true;
+  std::array<pollfd, 2> watched{{{.fd = bell, .events = POLLIN}, {.fd = socket_.get(), .events = POLLRDHUP}}};
+  eventfd_t rings = 0;
+  if (poll(watched.data(), watched.size(), milliseconds) > 0 && watched[0].revents != 0) eventfd_read(bell, &rings);
+  return poll(&readable, 1, 0) > 0;
 }
 
 std::optional<std::string> Channel::take() {

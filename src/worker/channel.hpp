@@ -10,6 +10,11 @@ namespace datavet::worker {
 
 /// Where a helper process finds its end of the channel.
 inline constexpr int channel_descriptor = 3;
+/// And an eventfd, with which it wakes datavet. Being woken for each message would cost a tenth of a fast run.
+inline constexpr int bell_descriptor = 4;
+
+/// In a helper: says that messages are waiting.
+void ring_bell();
 
 /// Messages over a local socket, each with its length in front.
 class Channel {
@@ -23,8 +28,8 @@ class Channel {
 
   /// Waits until more has arrived; false if the other end has gone.
   bool receive();
-  /// Whether `receive` would return at once, waiting at most that long.
-  [[nodiscard]] bool ready(int milliseconds) const;
+  /// Waits that long, or until the bell rings or the other end goes. Returns whether `receive` would return at once.
+  [[nodiscard]] bool ready(int bell, int milliseconds) const;
 
   /// The next whole message that has arrived. Throws an Error if it is longer than the limit.
   std::optional<std::string> take();

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,15 +21,19 @@ namespace datavet::worker {
 namespace {
 
 /// Starts the program and returns our end of its channel.
-Descriptor spawn(const std::string& program, const std::vector<std::string>& variables, int& id) {
+Descriptor spawn(const std::string& program, const std::vector<std::string>& variables, int bell, int& id) {
   std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_errno("start", program);
+  if (bell < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_errno("start", program);
   Descriptor ours(ends[0]);
   const Descriptor theirs(ends[1]);
+  // Out of the way of the numbers that the helper gets.
+  const Descriptor their_bell(fcntl(bell, F_DUPFD_CLOEXEC, bell_descriptor + 1));
+  if (!their_bell) fail_errno("start", program);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, theirs.get(), channel_descriptor);
+  posix_spawn_file_actions_adddup2(&actions, their_bell.get(), bell_descriptor);
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
   }
@@ -58,7 +63,7 @@ std::string helper_path(std::string_view name, const char* variable) {
 }
 
 Process::Process(const std::string& program, const std::vector<std::string>& variables)
-    : channel_(spawn(program, variables, id_)) {}
+    : bell_(eventfd(0, EFD_CLOEXEC)), channel_(spawn(program, variables, bell_.get(), id_)) {}
 
 Process::~Process() { end(); }
 
@@ -73,12 +78,12 @@ int Process::end() {
 
 Answer Process::wait(double seconds, std::uint64_t memory_limit) {
   using Clock = std::chrono::steady_clock;
-  constexpr int tick_milliseconds = 5;
+  constexpr int tick_milliseconds = 10;
   double waited = 0;
   for (auto last = Clock::now();;) {
     if (auto message = channel_.take()) return {.message = std::move(message)};
     throw_if_interrupted();
-    if (channel_.ready(tick_milliseconds)) {
+    if (channel_.ready(bell_.get(), tick_milliseconds)) {
       if (channel_.receive()) continue;
       const int status = end();
       if (WIFSIGNALED(status)) return {.signal = WTERMSIG(status), .cause = strsignal(WTERMSIG(status))};

@@ -41,6 +41,7 @@ class Process {
   int end();
 
   int id_ = 0;
+  Descriptor bell_;
   Channel channel_;
 };
 

@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
-#include <memory>
 #include <thread>
 
 #include "util/fail.hpp"
@@ -17,24 +17,32 @@
 namespace datavet::worker {
 namespace {
 
-image::Facts probe_mapped(const Job& job, int descriptor, Probe probe) {
-  const std::size_t size = job.offset + job.size;
-  void* mapped = mmap(nullptr, size, PROT_READ, MAP_SHARED, descriptor, 0);
-  if (mapped == MAP_FAILED) fail_errno("map", "the bytes that it was given");
-  const std::shared_ptr<void> unmap(mapped, [size](void* start) { munmap(start, size); });
-  return probe({static_cast<const std::uint8_t*>(mapped) + job.offset, job.size}, job.request);
-}
+/// The part of the descriptor that a list of jobs lies in. Mapping it at once is cheaper than copying it.
+class Mapping {
+ public:
+  Mapping(int descriptor, const std::vector<Job>& jobs) {
+    for (const Job& job : jobs) size_ = std::max<std::size_t>(size_, job.offset + job.size);
+    start_ = mmap(nullptr, size_, PROT_READ, MAP_SHARED | MAP_POPULATE, descriptor, 0);
+  }
+  Mapping(const Mapping&) = delete;
+  Mapping& operator=(const Mapping&) = delete;
+  ~Mapping() {
+    if (start_ != MAP_FAILED) munmap(start_, size_);
+  }
 
-Reply answer(const Job& job, int descriptor, Probe probe, std::vector<std::uint8_t>& buffer) {
-  constexpr std::size_t largest_copy = 8 << 20;
+  [[nodiscard]] std::span<const std::uint8_t> bytes_of(const Job& job) const {
+    if (start_ == MAP_FAILED) fail("it cannot map the bytes that it was given");
+    return {static_cast<const std::uint8_t*>(start_) + job.offset, job.size};
+  }
+
+ private:
+  std::size_t size_ = 1;
+  void* start_;
+};
+
+Reply answer(const Job& job, const Mapping& mapping, Probe probe) {
   try {
-    // Copying is quicker than mapping, but a large file should not be in memory twice.
-    if (job.size > largest_copy) return {.facts = probe_mapped(job, descriptor, probe)};
-    if (buffer.size() < job.size) buffer.resize(job.size);
-    if (read_range(descriptor, job.offset, reinterpret_cast<char*>(buffer.data()), job.size) != job.size) {
-      fail_errno("read", "the bytes that it was given");
-    }
-    return {.facts = probe({buffer.data(), job.size}, job.request)};
+    return {.facts = probe(mapping.bytes_of(job), job.request)};
   } catch (const std::bad_alloc&) {
     return {Reply::Status::no_memory, "the machine has no more memory to give; lower --max-memory or --jobs"};
   } catch (const Error& error) {
@@ -64,8 +72,7 @@ Channel attach() {
 int serve(Probe probe, void (*load_all)()) {
   Channel channel = attach();
   channel.send(greeting);
-  std::vector<std::uint8_t> buffer;
-  while (channel.receive()) {
+  for (ring_bell(); channel.receive(); ring_bell()) {
     const auto message = channel.take();
     if (!message) continue;
     if (message->empty()) {
@@ -77,10 +84,9 @@ int serve(Probe probe, void (*load_all)()) {
       channel.send(wire::encode(describe_loaded_code()));
       continue;
     }
-    const Descriptor bytes = channel.take_descriptor();
-    for (const Job& job : wire::decode<std::vector<Job>>(*message)) {
-      channel.send(wire::encode(answer(job, bytes.get(), probe, buffer)));
-    }
+    const auto jobs = wire::decode<std::vector<Job>>(*message);
+    const Mapping mapping(channel.take_descriptor().get(), jobs);
+    for (const Job& job : jobs) channel.send(wire::encode(answer(job, mapping, probe)));
   }
   return 0;
 }
