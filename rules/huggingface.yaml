@@ -8,6 +8,7 @@ rules:
   byte-order-mark: warning
   jsonl-line-layout: warning
   rotated-annotations: note
+  split-classes: warning
   # What it crashes on or misreads.
   bad-metadata: error
   column-clash: error
@@ -16,6 +17,7 @@ rules:
   csv-missing-word: error
   csv-no-header: error
   file-in-two-splits: error
+  image-side-file: error
   late-column: error
   late-float: error
   leading-null: error

@@ -30,7 +30,7 @@ Command check_command() {
   return {.name = "check",
           .summary = "Validate a dataset. Never writes inside it",
           .operand = "PATH",
-          .operand_help = "A folder or a manifest",
+          .operand_help = "A folder, a manifest (.jsonl, .csv, data.yaml, COCO .json) or a tar shard",
           .takes_settings = true,
           .run = run};
 }

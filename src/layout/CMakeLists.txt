@@ -1,3 +1,5 @@
+find_package(LibArchive REQUIRED)
+
 # Readers that turn each layout into Samples, and writers that turn the kept ones back.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-datavet_library(layout SOURCES ${sources} USES datavet_settings PRIVATE TBB::tbb)
+datavet_library(layout SOURCES ${sources} USES datavet_settings PRIVATE LibArchive::LibArchive TBB::tbb)

@@ -109,6 +109,13 @@ bool is_hidden(std::string_view path) {
 
 bool has_image_name(std::string_view path) { return image::format_of_name(name_of(path)) != image::Format::none; }
 
+bool is_about_dataset(std::string_view path) {
+  const std::string name = to_lower(name_of(path));
+  return is_one_of(name.substr(0, name.find('.')),
+                   {"readme", "license", "licence", "classes", "class_names", "labels", "notes", "credits", "train",
+                    "val", "valid", "test", "requirements"});
+}
+
 FileTree::FileTree(std::string root) : root_(std::move(root)), real_root_(real_path(root_)) {
   for (std::vector<Visit> level(1); !level.empty();) {
     std::vector<Listing> listings(level.size());
@@ -145,12 +152,13 @@ std::string FileTree::link_target(const Entry& entry) const {
   return std::string(path_within(real_root_, target).value_or(""));
 }
 
+std::span<const Entry> FileTree::files_starting_with(const std::string& prefix) const {
+  return std::ranges::equal_range(files_, std::string_view(prefix), {},
+                                  [&](const Entry& entry) { return entry.path.substr(0, prefix.size()); });
+}
+
 std::span<const Entry> FileTree::files_under(std::string_view folder) const {
-  if (folder.empty()) return files_;
-  const auto bound = [&](char after) {
-    return std::ranges::lower_bound(files_, std::string_view(std::string(folder) + after), {}, &Entry::path);
-  };
-  return {bound('/'), bound('/' + 1)};
+  return folder.empty() ? files() : files_starting_with(std::string(folder) + "/");
 }
 
 const Entry* FileTree::file(std::string_view path) const { return find_entry(files_, path); }

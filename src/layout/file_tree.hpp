@@ -15,6 +15,9 @@ bool is_hidden(std::string_view path);
 
 bool has_image_name(std::string_view path);
 
+/// Whether a text file is named as one about the whole dataset, such as classes.txt or LICENSE.txt.
+bool is_about_dataset(std::string_view path);
+
 /// The names of everything under a folder, read once. Links to folders are followed, unless they lead back up.
 /// The results of an earlier run are left out.
 class FileTree {
@@ -36,6 +39,7 @@ class FileTree {
   /// Everything but folders, in byte order.
   [[nodiscard]] std::span<const Entry> files() const { return files_; }
   [[nodiscard]] std::span<const Entry> folders() const { return folders_; }
+  [[nodiscard]] std::span<const Entry> files_starting_with(const std::string& prefix) const;
   /// At any depth.
   [[nodiscard]] std::span<const Entry> files_under(std::string_view folder) const;
 

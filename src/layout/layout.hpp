@@ -10,6 +10,11 @@
 
 namespace datavet {
 
+enum class Purpose : std::uint8_t {
+  check,  ///< clean/ is for the user.
+  fix,    ///< Each file in it is to take the place of the dataset's own, and those that do not change may be left out.
+};
+
 /// Writes clean/ in the layout's own format.
 class CleanWriter {
  public:
@@ -30,7 +35,9 @@ class Layout {
   virtual void complete(Sample& sample) const = 0;
   /// The share of the records that `next` has passed, from 0 to 1.
   [[nodiscard]] virtual double progress() const = 0;
-  [[nodiscard]] virtual std::unique_ptr<CleanWriter> writer(const std::string& folder) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose purpose) const = 0;
+  /// Whether a loader made this file from the others, so that a fix would leave it stale.
+  [[nodiscard]] virtual bool is_derived(std::string_view /*path*/) const { return false; }
 
   /// Whether `complete` reads a file for each sample, and so may wait on storage.
   bool completes_from_files = false;

@@ -2,8 +2,14 @@
 
 #include <array>
 
+#include "layout/captions/captions.hpp"
+#include "layout/coco/coco.hpp"
+#include "layout/folders/folders.hpp"
 #include "layout/layout.hpp"
 #include "layout/manifest/manifest_layout.hpp"
+#include "layout/masks/masks.hpp"
+#include "layout/tar/webdataset.hpp"
+#include "layout/yolo/yolo.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -21,7 +27,14 @@ struct KnownLayout {
 /// In the order in which they are tried: the more a layout needs to be recognised, the earlier.
 constexpr auto layouts = std::to_array<KnownLayout>({
     {"jsonl csv", "metadata.jsonl or metadata.csv", open_metadata},
+    {"webdataset", "tar shards with images in them", open_webdataset},
+    {"yolo", "a data.yaml, or images/ beside labels/ with YOLO's rows of numbers", open_yolo},
+    {"coco", "a JSON file with COCO's images, annotations and categories", open_coco},
     {"jsonl csv", "another JSONL or CSV file with a column of image paths", open_other_manifests},
+    {"masks", "images with masks of the same names: in masks/, with _mask, or as in Pascal VOC", open_masks},
+    {"captions", "images with .txt or .caption files beside them", open_captions},
+    {"folders", "a folder of images for each class", open_class_folders},
+    {"images", "any images at all", open_images},
 });
 
 bool is_named(const KnownLayout& layout, const std::string& name) {

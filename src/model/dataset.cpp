@@ -6,7 +6,17 @@
 
 namespace datavet {
 
+bool Classes::has(std::int64_t index) const {
+  return by_id.empty() ? index >= 0 && index < count : by_id.contains(index);
+}
+
+std::int64_t Classes::in_use() const {
+  return count.value_or(0) -
+         std::ranges::count_if(by_id, [](const auto& category) { return category.second.is_group; });
+}
+
 std::string Classes::describe(std::int64_t index) const {
+  if (by_id.contains(index)) return fmt::format("{} ({})", index, quote(by_id.at(index).name));
   if (index < 0 || index >= std::ssize(names)) return std::to_string(index);
   return fmt::format("{} ({})", index, quote(names[index]));
 }

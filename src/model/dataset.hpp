@@ -10,9 +10,20 @@
 namespace datavet {
 
 struct Classes {
+  struct Category {
+    std::string name;
+    bool is_group = false;  ///< It only stands above others.
+  };
+
   std::optional<std::int64_t> count;
   std::vector<std::string> names;  ///< By index; empty if only the count is known.
   std::string origin;              ///< The flag or file that they came from.
+  /// In place of `names`, where classes have ids that may have gaps.
+  std::map<std::int64_t, Category> by_id;
+
+  [[nodiscard]] bool has(std::int64_t index) const;
+  /// How many a model needs outputs for.
+  [[nodiscard]] std::int64_t in_use() const;
 
   /// "2 ('dog')", or "2" if it has no name.
   [[nodiscard]] std::string describe(std::int64_t index) const;
@@ -62,6 +73,12 @@ struct Dataset {
   bool has_texts = false;
   /// One loader reads all the splits, and needs the same columns in each.
   bool splits_share_columns = false;
+  /// Several annotation files may describe one picture, each for its own task.
+  bool parts_share_images = false;
+  /// A class's index is its place among the folders of a split.
+  bool folders_number_classes = false;
+  /// What the layout's own convention ignores, if --ignore-index does not say.
+  std::optional<std::int64_t> usual_ignore_index;
   /// An image on disk that no sample uses is worth a finding.
   bool lists_every_image = false;
 };

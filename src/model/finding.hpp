@@ -10,6 +10,13 @@
 
 namespace datavet {
 
+/// What `fix` can do about a finding that clean/ cannot hold the cure for.
+enum class Remedy : std::uint8_t {
+  none,
+  set_aside,  ///< The file or folder at `path` leaves the dataset.
+  rewrite,    ///< The layout's writer cures it when it writes for a fix.
+};
+
 /// One fault. For a sample's finding, a place that is left empty is filled in from the sample.
 struct Finding {
   std::string rule;
@@ -24,6 +31,7 @@ struct Finding {
   /// Only carries edits: the fault is reported once for the whole dataset.
   bool quiet = false;
   std::vector<Edit> edits;
+  Remedy remedy = Remedy::none;
   /// Set from the profile, once the finding is judged.
   Severity severity = Severity::off;
 
@@ -45,6 +53,10 @@ struct Finding {
     hint = fmt::format(format, std::forward<Args>(args)...);
     return *this;
   }
+  Finding& set_aside() {
+    remedy = Remedy::set_aside;
+    return *this;
+  }
   /// Says that the layout's reader or writer has cured it.
   Finding& cured(bool is_cured = true) {
     repaired = is_cured;
@@ -57,7 +69,7 @@ struct Finding {
     return cured();
   }
 
-  auto members() { return std::tie(rule, what, hint, source, line, path, field, repaired, quiet, edits); }
+  auto members() { return std::tie(rule, what, hint, source, line, path, field, repaired, quiet, edits, remedy); }
 };
 
 using Findings = std::vector<Finding>;

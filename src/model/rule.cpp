@@ -44,9 +44,14 @@ std::string_view name(Topic topic) {
     case Topic::columns: return "Numbers and columns";
     case Topic::text_files: return "Text files";
     case Topic::manifests: return "JSONL and CSV";
-    case Topic::hugging_face: break;
+    case Topic::masks: return "Masks";
+    case Topic::hugging_face: return "Hugging Face";
+    case Topic::folders: return "Class folders";
+    case Topic::yolo: return "YOLO";
+    case Topic::coco: return "COCO";
+    case Topic::webdataset: break;
   }
-  return "Hugging Face";
+  return "WebDataset";
 }
 
 Rule::Rule(const RuleText& text) : RuleText(text) {

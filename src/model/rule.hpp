@@ -20,11 +20,16 @@ enum class Topic : std::uint8_t {
   images,
   labels,
   boxes,
+  masks,
   text,
   columns,
   text_files,
   manifests,
   hugging_face,
+  folders,
+  yolo,
+  coco,
+  webdataset,
 };
 
 std::string_view name(Topic topic);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,9 +37,45 @@ struct ImageFile {
   std::string link_target;  ///< From the root, if `path` is a symbolic link to a file inside it.
   Digest content;
   image::Facts facts;
+  /// Of a member of an archive, until it has been probed.
+  std::optional<std::string> bytes;
 
   [[nodiscard]] bool has_size() const { return state == FileState::present && facts.width > 0 && facts.height > 0; }
+  /// Whether it has this size, as it is stored or as its orientation turns it.
+  [[nodiscard]] bool has_size(std::int64_t width, std::int64_t height) const {
+    return (facts.width == width && facts.height == height) ||
+           (facts.orientation >= 5 && facts.width == height && facts.height == width);
+  }
   auto members() { return std::tie(path, field, is_mask, state, detail, link_target, content, facts); }
+};
+
+/// What the rules need to know of a polygon.
+struct Polygon {
+  std::uint32_t numbers = 0;
+  double left = 0;
+  double top = 0;
+  double right = 0;
+  double bottom = 0;
+  double first_non_finite = 0;
+
+  /// Takes x and y in turn.
+  void add(double number) {
+    if (!std::isfinite(number) && std::isfinite(first_non_finite)) first_non_finite = number;
+    double& lowest = numbers % 2 == 0 ? left : top;
+    double& highest = numbers % 2 == 0 ? right : bottom;
+    if (numbers < 2 || number < lowest) lowest = number;
+    if (numbers < 2 || number > highest) highest = number;
+    ++numbers;
+  }
+  auto members() { return std::tie(numbers, left, top, right, bottom, first_non_finite); }
+};
+
+struct Keypoint {
+  double x = 0;
+  double y = 0;
+  double visibility = 0;
+
+  auto members() { return std::tie(x, y, visibility); }
 };
 
 /// One object in a picture.
@@ -47,9 +85,11 @@ struct Annotation {
   Value category;           ///< Absent where the layout has none.
   std::vector<double> box;  ///< Four numbers in the dataset's box format, or none.
   Span box_span;
+  std::vector<Polygon> polygons;
+  std::vector<Keypoint> keypoints;
   std::vector<Span> parts;  ///< What must go from the record to drop the annotation.
 
-  auto members() { return std::tie(field, line, category, box, box_span, parts); }
+  auto members() { return std::tie(field, line, category, box, box_span, polygons, keypoints, parts); }
 };
 
 /// What every layout is turned into, so that a rule is written once.
@@ -59,6 +99,9 @@ struct Sample {
   std::string source;
   std::uint64_t line = 0;
   std::string split;
+  std::string key;  ///< In an archive.
+  /// Files other than images that belong to it alone, such as its label file.
+  std::vector<std::string> companions;
 
   Syntax syntax = Syntax::text;
   std::string record;    ///< The text that spans refer to, and that goes to clean/ with its edits.
@@ -71,6 +114,8 @@ struct Sample {
 
   Value row;  ///< All the columns, where the layout has any.
   std::vector<ImageFile> images;
+  std::int64_t declared_width = 0;  ///< What the record says of the picture; 0 if it says nothing.
+  std::int64_t declared_height = 0;
   std::vector<Value> labels;  ///< Each keyed by its column.
   std::vector<Value> texts;
   std::vector<Annotation> annotations;
@@ -81,8 +126,8 @@ struct Sample {
     return images.empty() || images.front().is_mask ? nullptr : &images.front();
   }
   auto members() {
-    return std::tie(index, part, source, line, split, syntax, record, original, ends_in_crlf, late, broken, row, images,
-                    labels, texts, annotations, findings);
+    return std::tie(index, part, source, line, split, key, companions, syntax, record, original, ends_in_crlf, late,
+                    broken, row, images, declared_width, declared_height, labels, texts, annotations, findings);
   }
 };
 

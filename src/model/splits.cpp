@@ -53,6 +53,13 @@ std::string split_by_folder(std::string_view path) {
 
 std::string split_by_folder_or_name(std::string_view path) { return split_by_folder(std::string(path) + "/."); }
 
+std::string split_by_whole_folder(std::string_view path) {
+  for (const std::string_view folder : split(parent_of(path), '/')) {
+    if (is_split_name(folder)) return split_by_folder_or_name(folder);
+  }
+  return {};
+}
+
 bool is_split_name(std::string_view name) {
   const std::string lower = to_lower(name);
   auto words = words_of(lower);

@@ -17,7 +17,10 @@ std::vector<std::string_view> splits_in_folders(std::string_view path);
 /// The split that a file belongs to, going by its outermost folder that names one in any letter case; or empty.
 std::string split_by_folder(std::string_view path);
 
-/// The same, or else going by the file's own name, as in train.csv or instances_val2017.json.
+/// The same, but only by a folder for which `is_split_name` holds, so that a class such as "freight_train" is no split.
+std::string split_by_whole_folder(std::string_view path);
+
+/// As `split_by_folder`, or else going by the file's own name, as in train.csv or instances_val2017.json.
 std::string split_by_folder_or_name(std::string_view path);
 
 /// Whether the name is a split's word and nothing more, bar a number or a word such as "set": "val2017", "test_set".

@@ -88,9 +88,9 @@ std::string summary_json(const Summary& summary) {
       .raw("findings", findings.json())
       .raw("severities", severities.json());
   object.raw("num_classes", dataset.classes.count ? std::to_string(*dataset.classes.count) : "null");
-  object.texts("classes", dataset.classes.names)
-      .raw("splits", splits.json())
-      .texts("skipped_rules", summary.skipped_rules);
+  std::vector<std::string> names = dataset.classes.names;
+  for (const auto& [id, category] : dataset.classes.by_id) names.push_back(category.name);
+  object.texts("classes", names).raw("splits", splits.json()).texts("skipped_rules", summary.skipped_rules);
   const Timings& timings = summary.timings;
   object.raw("cache", JsonObject()
                           .value("unchanged", timings.by_identity)

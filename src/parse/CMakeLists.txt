@@ -6,6 +6,6 @@ endif()
 
 # JSON, CSV and YAML, each read into the same Value.
 datavet_library(parse
-  SOURCES csv.cpp json.cpp json_framer.cpp line_window.cpp value.cpp yaml.cpp
+  SOURCES csv.cpp json.cpp json_framer.cpp json_members.cpp line_window.cpp value.cpp yaml.cpp
   USES datavet_util
   PRIVATE nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)

@@ -12,13 +12,6 @@ namespace {
 
 using Kind = Value::Kind;
 
-/// The position just past the string whose opening quote is at `begin`.
-std::size_t end_of_string(std::string_view text, std::size_t begin) {
-  std::size_t at = begin + 1;
-  while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
-  return std::min(at + 1, text.size());
-}
-
 constexpr bool is_bracket(char c) { return c == '{' || c == '}' || c == '[' || c == ']'; }
 constexpr bool is_separator(char c) { return c == ',' || c == ':' || is_space(c); }
 
@@ -175,6 +168,12 @@ class Builder {
 };
 
 }  // namespace
+
+std::size_t end_of_string(std::string_view text, std::size_t begin) {
+  std::size_t at = begin + 1;
+  while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
+  return std::min(at + 1, text.size());
+}
 
 ParsedJson parse_json(std::string_view text) {
   ParsedJson result;

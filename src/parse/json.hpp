@@ -16,6 +16,9 @@ struct ParsedJson {
 /// Parses one JSON value. NaN, Infinity and numbers past the range of a double are taken, so that rules can name them.
 ParsedJson parse_json(std::string_view text);
 
+/// The position just past the string whose opening quote is at `begin`.
+std::size_t end_of_string(std::string_view text, std::size_t begin);
+
 /// Puts a value on one line: line breaks between tokens go, with their indentation.
 std::string on_one_line(std::string_view json);
 

@@ -19,6 +19,10 @@ Summary check_dataset(const std::string& path, Settings settings, const Progress
   std::unique_ptr<Layout> layout;
   // Listing folders is mostly waiting.
   with_threads(4 * settings.jobs, [&] { layout = open_dataset(path, settings); });
+  if (!settings.ignore_index_declared && layout->dataset.usual_ignore_index) {
+    settings.ignore_index_declared = true;
+    settings.ignore_index = layout->dataset.usual_ignore_index;
+  }
   OutFolder out(choose_out_folder(settings.out, layout->dataset.root));
 
   Spool spool(out.staging());

@@ -37,14 +37,32 @@ class PlainErrors {
   std::set<std::string> rules_;
 };
 
+/// The images on disk that no sample uses, and that the layout has not already said something about.
+void for_each_unlisted(const Layout& layout, const Survey& surveyed,
+                       const std::function<void(std::string_view)>& visit) {
+  if (!layout.dataset.lists_every_image) return;
+  std::set<std::string_view> mentioned;
+  for (const Finding& finding : layout.findings) {
+    if (finding.rule == "skipped-extension") mentioned.insert(finding.path);
+  }
+  for (const FileTree::Entry& file : layout.tree->files()) {
+    if (!surveyed.files.is_used(file.path) && has_image_name(file.path) && !is_hidden(file.path) &&
+        !mentioned.contains(file.path))
+      visit(file.path);
+  }
+}
+
 }  // namespace
 
-Survey survey(const Spool& spool, const Dataset& dataset, const Settings& settings, const ProgressListener& progress) {
+Survey survey(const Spool& spool, const Dataset& dataset, const Settings& settings, const ProgressListener& progress,
+              const std::vector<bool>& only) {
   Survey surveyed;
   replay(
       spool, settings.jobs, [](Batch& /*decoded is enough*/) {},
       [&](Batch& batch) {
-        for (const Sample& sample : batch.samples) surveyed.add(sample);
+        for (const Sample& sample : batch.samples) {
+          if (only.empty() || only[sample.index]) surveyed.add(sample);
+        }
         progress("Surveying", surveyed.samples, batch.share);
       });
   surveyed.settle(dataset, settings);
@@ -60,7 +78,7 @@ Summary judge_all(const Spool& spool, const Layout& layout, const Settings& sett
   BufferedFile findings_file(File::create(join_path(folder, "findings.jsonl")));
   BufferedFile quarantine_file(File::create(join_path(folder, "quarantine.jsonl")));
   ImageLists lists(folder);
-  const auto clean = layout.writer(join_path(folder, "clean"));
+  const auto clean = layout.writer(join_path(folder, "clean"), settings.fixing ? Purpose::fix : Purpose::check);
 
   const auto add_for_dataset = [&](Findings findings) {
     plain_errors.add(findings);
@@ -71,6 +89,7 @@ Summary judge_all(const Spool& spool, const Layout& layout, const Settings& sett
   add_for_dataset(layout.findings);
   add_for_dataset(examine_dataset(context));
 
+  std::vector<bool> is_kept;
   const auto work = [&](Batch& batch) {
     batch.verdicts.clear();
     for (Sample& sample : batch.samples) {
@@ -84,6 +103,7 @@ Summary judge_all(const Spool& spool, const Layout& layout, const Settings& sett
       const Sample& sample = batch.samples[i];
       const Verdict& verdict = batch.verdicts[i];
       tally_sample(summary, sample, verdict);
+      is_kept.push_back(!verdict.quarantined);
       for (const Finding& finding : verdict.findings) findings_file.write(finding_line(finding, profile));
       if (verdict.quarantined) quarantine_file.write(quarantine_line(sample, verdict));
       lists.add(sample, verdict);
@@ -92,12 +112,12 @@ Summary judge_all(const Spool& spool, const Layout& layout, const Settings& sett
     progress("Judging", summary.samples, batch.share);
   });
 
-  for (const FileTree::Entry& file : layout.tree->files()) {
-    if (!layout.dataset.lists_every_image || summary.samples == 0) break;
-    if (!surveyed.files.is_used(file.path) && has_image_name(file.path) && !is_hidden(file.path)) {
-      add_for_dataset(examine_unlisted(file.path));
-    }
+  if (summary.quarantined > 0) {
+    add_for_dataset(
+        examine_kept(context, survey(spool, layout.dataset, settings, progress, is_kept), summary.clean_is_fit));
   }
+  if (summary.samples > 0)
+    for_each_unlisted(layout, surveyed, [&](std::string_view path) { add_for_dataset(examine_unlisted(path)); });
   clean->finish();
   lists.finish(summary);
   findings_file.close();

@@ -70,6 +70,8 @@ Timings observe(Layout& layout, const Settings& settings, Spool& spool, const Pr
       if (!more) break;
       ++started;
       bytes += sample.record.size();
+      // Members of an archive are gone again before the batch waits for its turn, so they count for less.
+      for (const ImageFile& image : sample.images) bytes += image.bytes ? image.bytes->size() / 8 : 0;
       batch.samples.push_back(std::move(sample));
     }
     batch.share = layout.progress();

@@ -20,7 +20,9 @@ Timings observe(Layout& layout, const Settings& settings, Spool& spool, const Pr
 /// The rules that go unchecked because pictures are not decoded; none unless the settings say --fast.
 std::vector<std::string> rules_left_out(const Profile& profile, const Settings& settings);
 
-Survey survey(const Spool& spool, const Dataset& dataset, const Settings& settings, const ProgressListener& progress);
+/// `only`, unless it is empty, says for each sample whether it counts.
+Survey survey(const Spool& spool, const Dataset& dataset, const Settings& settings, const ProgressListener& progress,
+              const std::vector<bool>& only = {});
 
 /// Judges the dataset and each sample, and writes all the results but the summary into `folder`.
 Summary judge_all(const Spool& spool, const Layout& layout, const Settings& settings, const Survey& surveyed,

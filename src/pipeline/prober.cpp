@@ -49,15 +49,17 @@ std::unique_ptr<worker::SharedBuffer> Prober::take_buffer() {
 
 void Prober::look_up(std::vector<Wanted>& wanted, Turn& turn, Timings& timings) {
   Stopwatch watch;
-  storage_.for_each(wanted.size(), looking_, turn,
-                    [&](std::size_t i) { wanted[i].identity = look_at_image(wanted[i].path, *wanted[i].image); });
+  storage_.for_each(wanted.size(), looking_, turn, [&](std::size_t i) {
+    ImageFile& image = *wanted[i].image;
+    wanted[i].identity = image.bytes ? FileIdentity{.size = image.bytes->size()} : look_at_image(wanted[i].path, image);
+  });
   std::erase_if(wanted, [](const Wanted& file) { return file.image->state != FileState::present; });
 
   std::vector<Digest> keys;
   keys.reserve(wanted.size());
   for (Wanted& file : wanted) {
     file.identity_key.reset();
-    if (!vouches_for_content(file.identity, file.path)) continue;
+    if (file.image->bytes || !vouches_for_content(file.identity, file.path)) continue;
     file.identity_key = keys.emplace_back(keys_.by_identity(file.path, file.identity, file.request));
   }
   const auto stored = cache_.get(keys);
@@ -113,7 +115,8 @@ void Prober::read_and_probe(std::span<Wanted> group, Turn& turn, Timings& timing
   const auto read = [&](std::size_t i) {
     Wanted& file = group[i];
     char* into = buffer->data() + file.offset;
-    file.was_read = read_image(file.path, file.identity, into, *file.image);
+    if (file.image->bytes) file.image->bytes->copy(into, file.identity.size);
+    file.was_read = file.image->bytes || read_image(file.path, file.identity, into, *file.image);
     if (file.was_read) file.image->content = digest_of({into, file.identity.size});
   };
   // A large file is read during the turn, so that no more of them are in memory than there are workers.

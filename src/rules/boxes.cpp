@@ -1,4 +1,5 @@
 #include <cmath>
+#include <unordered_set>
 
 #include "rules/checks.hpp"
 #include "rules/label_rules.hpp"
@@ -43,6 +44,27 @@ const Rule box_format{{
     .cure = "Convert all the boxes, or name their format with --box-format.",
 }};
 
+const Rule repeated_box{{
+    .id = "repeated-box",
+    .topic = Topic::boxes,
+    .severity = Severity::note,
+    .finds = "Two annotations of one picture with the same class and box.",
+    .effect = "Ultralytics merges them; elsewhere one of them can never be matched.",
+    .cure = "Remove the repeat.",
+}};
+
+void check_repeats(const Sample& sample, Findings& findings) {
+  if (sample.annotations.size() < 2) return;
+  std::unordered_set<std::uint64_t> seen;
+  for (const Annotation& annotation : sample.annotations) {
+    const std::string_view bytes(reinterpret_cast<const char*>(annotation.box.data()),
+                                 annotation.box.size() * sizeof(double));
+    if (bytes.empty() || seen.insert(hash64(bytes, hash64(annotation.category.text))).second) continue;
+    report(findings, repeated_box, "an earlier annotation has the same class and box").in(annotation.field).line =
+        annotation.line;
+  }
+}
+
 std::string show_box(const std::vector<double>& box) {
   return fmt::format("[{:g}, {:g}, {:g}, {:g}]", box[0], box[1], box[2], box[3]);
 }
@@ -80,12 +102,15 @@ void check_box(const Context& context, const Sample& sample, const Annotation& a
 }  // namespace
 
 void check_annotations(const Context& context, const Sample& sample, Findings& findings) {
+  check_repeats(sample, findings);
   for (const Annotation& annotation : sample.annotations) {
     const std::size_t first = findings.size();
     if (!annotation.category.is(Value::Kind::absent)) {
       check_class(context, context.survey.categories, annotation.category, "the class", findings);
     }
-    if (!annotation.box.empty()) check_box(context, sample, annotation, findings);
+    if (check_polygons(context, sample, annotation, findings) && !annotation.box.empty())
+      check_box(context, sample, annotation, findings);
+    check_keypoints(context, sample, annotation, findings);
     place_findings(findings, first, annotation.field, annotation.line);
   }
 }

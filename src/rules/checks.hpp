@@ -8,6 +8,11 @@ namespace datavet {
 
 void check_files(const Context& context, const Sample& sample, Findings& findings);
 void check_image(const Context& context, const Sample& sample, const ImageFile& file, Findings& findings);
+void check_mask(const Context& context, const Sample& sample, const ImageFile& mask, Findings& findings);
+void check_for_ultralytics(const Context& context, const image::Facts& facts, Findings& findings);
+/// Returns whether all their numbers are finite.
+bool check_polygons(const Context& context, const Sample& sample, const Annotation& annotation, Findings& findings);
+void check_keypoints(const Context& context, const Sample& sample, const Annotation& annotation, Findings& findings);
 void check_labels(const Context& context, const Sample& sample, Findings& findings);
 void check_annotations(const Context& context, const Sample& sample, Findings& findings);
 void check_texts(const Context& context, const Sample& sample, Findings& findings);
@@ -15,6 +20,7 @@ void check_columns(const Context& context, const Sample& sample, Findings& findi
 
 void check_all_labels(const Context& context, Findings& findings);
 void check_all_annotations(const Context& context, Findings& findings);
+void check_all_masks(const Context& context, Findings& findings);
 void check_all_texts(const Context& context, Findings& findings);
 void check_all_columns(const Context& context, Findings& findings);
 
@@ -27,6 +33,9 @@ void check_class(const Context& context, const LabelSpread& spread, const Value&
 /// Reports a class index that the loss cannot take. Returns whether the loss counts or skips it without a crash.
 bool check_range(const Context& context, const LabelSpread& spread, std::int64_t index, std::string_view noun,
                  Findings& findings);
+
+/// Whether it is a TIFF that OpenCV reads with another shape or type than other pictures.
+bool is_odd_tiff(const image::Facts& facts);
 
 /// Whether the loss skips this label.
 bool is_ignored(const Settings& settings, std::int64_t label);

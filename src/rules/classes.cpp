@@ -118,6 +118,12 @@ bool check_range(const Context& context, const LabelSpread& spread, std::int64_t
       report(findings, undeclared_ignore, "{} is -100, and no ignore index is declared", noun);
     return true;
   }
+  if (!classes.by_id.empty()) {
+    if (!classes.has(index))
+      report(findings, unknown_class, "{} {} is an unknown category", noun, index)
+          .advise("Correct the id, or add the category.");
+    return classes.has(index);
+  }
   if (index >= 0 && (!classes.count || index < *classes.count || (spread.one_based && index == *classes.count)))
     return true;
 

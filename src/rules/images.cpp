@@ -52,6 +52,15 @@ const Rule aspect_ratio{{
     .cure = "Crop, pad or replace the picture.",
 }};
 
+const Rule declared_size{{
+    .id = "declared-size",
+    .topic = Topic::images,
+    .severity = Severity::error,
+    .finds = "A picture of another size than its record says, even when turned as its orientation says.",
+    .effect = "Its boxes and masks were probably drawn on another version, and silently miss their objects.",
+    .cure = "Use the picture that was labelled, or scale the annotations and correct the size.",
+}};
+
 const Rule bad_metadata{{
     .id = "bad-metadata",
     .topic = Topic::images,
@@ -155,8 +164,16 @@ void check_image(const Context& context, const Sample& sample, const ImageFile& 
   if (std::uint64_t{facts.width} * facts.height > image::pillow_pixel_limit) {
     report(findings, huge_image, "the picture is {}x{}", facts.width, facts.height);
   }
-  if (file.is_mask) return;
+  if (file.is_mask) return check_mask(context, sample, file, findings);
 
+  if (sample.declared_width != 0 && &file == sample.picture() &&
+      !file.has_size(sample.declared_width, sample.declared_height)) {
+    const bool usable = sample.declared_width > 0 && sample.declared_height > 0;
+    report(findings, declared_size, "the picture is {}x{}, and its declared size is {}", facts.width, facts.height,
+           usable ? fmt::format("{}x{}", sample.declared_width, sample.declared_height)
+                  : "not two positive whole numbers");
+  }
+  check_for_ultralytics(context, facts, findings);
   if (facts.orientation > 1) {
     const bool annotated = !sample.annotations.empty() || std::ranges::any_of(sample.images, &ImageFile::is_mask);
     report(findings, annotated ? rotated_annotations : rotated_image,

@@ -21,7 +21,8 @@ Findings examine(const Context& context, Sample& sample) {
 
 Findings examine_dataset(const Context& context) {
   Findings findings;
-  for (const auto check : {check_all_labels, check_all_annotations, check_all_texts, check_all_columns}) {
+  for (const auto check :
+       {check_all_labels, check_all_annotations, check_all_masks, check_all_texts, check_all_columns}) {
     check(context, findings);
   }
   return findings;

@@ -20,7 +20,11 @@ Findings examine(const Context& context, Sample& sample);
 /// The same for the dataset as a whole.
 Findings examine_dataset(const Context& context);
 
-/// The same for an image on disk that no sample uses.
+/// What leaving out the quarantined samples would itself break, given a survey of the others. Clears `is_fit` if that
+/// keeps the cleaned result from being trained on.
+Findings examine_kept(const Context& context, const Survey& kept, bool& is_fit);
+
+/// The findings for an image on disk that no sample uses.
 Findings examine_unlisted(std::string_view path);
 
 /// What the profile makes of a sample's findings.

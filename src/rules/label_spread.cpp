@@ -93,7 +93,10 @@ void check_empty_classes(const Context& context, const LabelSpread& spread, Find
   std::set<std::string> names;
   for (const auto& [name, count] : spread.names) names.insert(fold(trim(name)));
   std::vector<std::string> empty;
-  for (std::int64_t i = 0; i < *classes.count; ++i) {
+  for (const auto& [id, category] : classes.by_id) {
+    if (!category.is_group && !spread.values.contains(id)) empty.push_back(classes.describe(id));
+  }
+  for (std::int64_t i = 0; classes.by_id.empty() && i < *classes.count; ++i) {
     const bool by_position = spread.kind == LabelKind::multi_hot || spread.kind == LabelKind::soft;
     const bool seen = by_position ? i < std::ssize(spread.hot_positions) && spread.hot_positions[i] > 0
                                   : spread.values.contains(i) ||
@@ -184,6 +187,11 @@ void check_class_spread(const Context& context, const LabelSpread& spread, std::
 }
 
 void check_all_labels(const Context& context, Findings& findings) {
+  const Classes& classes = context.dataset.classes;
+  if (context.settings.num_classes && classes.in_use() > *context.settings.num_classes) {
+    report(findings, class_count, "{} give {}, and --num-classes gives {}", classes.origin,
+           counted(classes.in_use(), "class"), *context.settings.num_classes);
+  }
   for (const LabelSpread& spread : context.survey.labels) {
     check_class_spread(context, spread, "labels", findings);
     for (const SplitCounts& split : context.survey.splits) {

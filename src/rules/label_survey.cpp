@@ -125,7 +125,8 @@ void LabelSpread::settle(const Classes& classes, Task task, bool named_as_quanti
   } else if (scalars.all() > 0) {
     kind = kind_of_scalars(*this, classes, task, named_as_quantity);
   }
-  one_based = (kind == LabelKind::index || kind == LabelKind::indices) && classes.count && !values.contains(0);
+  one_based = (kind == LabelKind::index || kind == LabelKind::indices) && classes.count && classes.by_id.empty() &&
+              !values.contains(0);
   for (std::int64_t label = 1; one_based && label <= *classes.count; ++label) one_based = values.contains(label);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rules/checks.hpp"
 #include "util/hash.hpp"
 
 namespace datavet {
@@ -75,7 +76,17 @@ void Survey::add(const Sample& sample) {
   split->with_text += std::ranges::all_of(sample.texts, &Value::is_missing) ? 0 : 1;
   if (labels.size() < sample.labels.size()) labels.resize(sample.labels.size());
   for (std::size_t i = 0; i < sample.labels.size(); ++i) labels[i].add(sample.labels[i], sample.split);
+  const auto note_class = [&](const Value& label) {
+    if (label.is(Value::Kind::integer) && split->classes.size() < LabelSpread::most_values)
+      split->classes.insert(label.integer);
+  };
+  if (!sample.labels.empty()) note_class(sample.labels.front());
+  for (const ImageFile& image : sample.images) {
+    if (image.is_mask) masks.add(image, sample.split);
+    odd_tiffs += &image == sample.picture() && is_odd_tiff(image.facts) ? 1 : 0;
+  }
   for (const Annotation& annotation : sample.annotations) {
+    note_class(annotation.category);
     categories.add(annotation.category, sample.split);
     if (!annotation.box.empty()) add_box(boxes, annotation, sample.picture());
   }
@@ -88,6 +99,9 @@ void Survey::settle(const Dataset& dataset, const Settings& settings) {
     if (spread.kind != LabelKind::index && spread.kind != LabelKind::indices) quantities.push_back(spread.column);
   }
   categories.settle(dataset.classes, Task::classification, false);
+  masks.values.settle(dataset.classes, Task::classification, false);
+  const auto& values = masks.values.values;
+  masks.only_0_and_255 = values.size() == 2 && values.contains(0) && values.contains(255);
   rows.settle(quantities);
   settle_boxes(boxes, dataset.box_format);
   files.settle();

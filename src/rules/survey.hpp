@@ -48,10 +48,22 @@ struct BoxSpread {
   bool misread = false;
 };
 
+struct MaskSpread {
+  LabelSpread values;  ///< Counts each value once for each mask.
+  std::uint64_t masks = 0;
+  std::uint64_t without_indices = 0;
+  bool only_0_and_255 = false;
+
+  void add(const ImageFile& mask, const std::string& split);
+  /// Then it is the dataset's way, and is reported once.
+  [[nodiscard]] bool mostly_without_indices() const { return 2 * without_indices > masks; }
+};
+
 struct SplitCounts {
   std::string name;
   std::uint64_t samples = 0;
   std::uint64_t with_text = 0;
+  std::set<std::int64_t> classes;  ///< Of samples and of objects, up to `LabelSpread::most_values`.
 };
 
 /// What is true of the whole dataset, which a verdict on one sample can depend on.
@@ -62,6 +74,8 @@ struct Survey {
   std::vector<LabelSpread> labels;  ///< In the order of Sample::labels.
   LabelSpread categories;
   BoxSpread boxes;
+  MaskSpread masks;
+  std::uint64_t odd_tiffs = 0;
   FileUse files;
 
   void add(const Sample& sample);

@@ -148,7 +148,7 @@ constexpr std::string_view speed = "Speed and resources";
 
 // clang-format off
 constexpr auto options = std::to_array<Option>({
-  {"layout", "NAME", reading, "The layout, where it is not detected rightly", "jsonl",
+  {"layout", "NAME", reading, "jsonl, csv, yolo, coco, folders, masks, captions, webdataset or images (default: detected)", "jsonl",
    [](Settings& s, Given g) { s.layout = one(g); }},
   {"encoding", "NAME", reading, "The encoding of text files that are not UTF-8 or UTF-16", "cp1252", set_encoding},
   {"path-column", "A,B", reading, "The columns that hold image paths; a.b is a nested one", "file_name",

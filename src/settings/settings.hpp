@@ -51,6 +51,9 @@ struct Settings {
   std::vector<std::pair<const Rule*, Severity>> severities;
   Limits limits;
 
+  /// Set by `fix`, and by no option: the results are to become a dataset of their own.
+  bool fixing = false;
+
   std::string out;
   std::string format = "text";
   Severity fail_on = Severity::error;

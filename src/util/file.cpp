@@ -102,6 +102,11 @@ std::string read_file(const std::string& path, std::size_t limit) {
   return bytes;
 }
 
+File create_with_folders(const std::string& path) {
+  make_folders(std::string(parent_of(path)));
+  return File::create(path);
+}
+
 void write_new_file(const std::string& path, std::string_view bytes) {
   File file = File::create(path);
   file.write(bytes);

@@ -75,6 +75,9 @@ std::optional<std::size_t> read_range(int descriptor, std::uint64_t offset, char
 /// The whole of a file that has at most `limit` bytes.
 std::string read_file(const std::string& path, std::size_t limit);
 
+/// File::create, after making the folders above it.
+File create_with_folders(const std::string& path);
+
 /// Writes a file that must not exist yet.
 void write_new_file(const std::string& path, std::string_view bytes);
 

@@ -59,3 +59,55 @@ splits:
     "{train,test}/metadata.jsonl": |
       {"file_name": "p0.png", "label": 0, "weight": 1}
       {"file_name": "p1.png", "label": 1, "weight": 2}
+
+folders:
+  files:
+    "{train,val}/{cat,dog}/p{0,1}.png": "@png"
+
+captions:
+  base: pictures
+  files:
+    p{0,1,2}.txt: "a photo\n"
+
+masks:
+  files:
+    images/p{0,1,2}.png: "@png"
+    masks/p{0,1,2}.png: "@stripes 0,1,2"
+
+yolo:
+  files:
+    images/{train/p0,train/p1,val/p2}.png: "@png"
+    labels/{train/p0,train/p1,val/p2}.txt: "0 0.5 0.5 0.4 0.4\n1 0.2 0.2 0.1 0.1\n"
+    data.yaml: |
+      train: images/train
+      val: images/val
+      names: [cat, dog]
+
+pose:
+  base: yolo
+  files:
+    labels/{train/p0,train/p1,val/p2}.txt: "0 0.5 0.5 0.4 0.4 0.5 0.5 2 0 0 0\n1 0.2 0.2 0.1 0.1 0.2 0.2 1 0.25 0.2 2\n"
+    data.yaml: "+kpt_shape: [2, 3]"
+
+coco:
+  base: pictures
+  files:
+    coco.json: |
+      {"images": [
+        {"id": 1, "file_name": "p0.png", "width": 64, "height": 48},
+        {"id": 2, "file_name": "p1.png", "width": 64, "height": 48},
+        {"id": 3, "file_name": "p2.png", "width": 64, "height": 48}
+      ], "annotations": [
+        {"id": 11, "image_id": 1, "category_id": 1, "bbox": [4, 4, 20, 20], "area": 400, "iscrowd": 0, "segmentation": [[4, 4, 24, 4, 24, 24]]},
+        {"id": 12, "image_id": 3, "segmentation": [[5, 5, 25, 5, 25, 25]], "category_id": 3, "bbox": [5, 5, 20, 20], "area": 200, "iscrowd": 0},
+        {"id": 13, "image_id": 1, "category_id": 3, "bbox": [6, 6, 20, 20], "area": 400, "iscrowd": 1, "segmentation": {"size": [48, 64], "counts": [3000, 72]}},
+        {"id": 14, "image_id": 2, "category_id": 1, "bbox": [7, 7, 20, 20], "area": 400, "iscrowd": 0, "segmentation": [[7, 7, 27, 7, 27, 27]], "note": "x"}
+      ], "categories": [{"id": 1, "name": "cat"}, {"id": 3, "name": "dog"}]}
+
+# The files that `shard` packs, in the order in which it is given them.
+members:
+  base: pictures
+  files:
+    p{0,2}.cls: "0"
+    p1.cls: "1"
+    shard: 'tar --format=ustar --remove-files -caf "$@"; rm -f shard'

@@ -1,6 +1,8 @@
 """Makes the datasets that are timed."""
 
+import io
 import json
+import random
 import struct
 import subprocess
 import zlib
@@ -49,3 +51,25 @@ def vast_png(scratch: Path, photo: bytes) -> bytes:
     with Image.open(scratch / "small") as image:
         image.convert("RGB").resize((10_000, 10_000), Image.Resampling.NEAREST).save(scratch / "vast.png")
     return (scratch / "vast.png").read_bytes()
+
+
+def write_coco(root: Path, images: int = 118_287, annotations: int = 860_000) -> Path:
+    """A file with the counts and the size of COCO's train2017, over pictures that take no time to check."""
+    chance = random.Random(0)
+    blank = io.BytesIO()
+    Image.new("1", (640, 480)).save(blank, "PNG")
+    (root / "train2017").mkdir(parents=True)
+    for number in range(images):
+        (root / f"train2017/{number:012}.png").write_bytes(blank.getvalue())
+    polygons = [json.dumps([[round(chance.uniform(100, 400), 2) for _ in range(48)]]) for _ in range(1000)]
+    listed = [{"file_name": f"{n:012}.png", "height": 480, "width": 640, "id": n} for n in range(images)]
+    categories = [{"id": n, "name": f"class {n}"} for n in range(1, 81)]
+    with (root / "instances_train2017.json").open("w") as out:
+        out.write(f'{{"images": {json.dumps(listed)}, "categories": {json.dumps(categories)}, "annotations": [')
+        for number in range(1, annotations + 1):
+            box = [round(chance.uniform(10, 200), 2) for _ in range(4)]
+            rest = {"area": 702.1057, "iscrowd": 0, "image_id": chance.randrange(images), "bbox": box}
+            rest |= {"category_id": number % 80 + 1, "id": number}
+            out.write(f'{"," if number > 1 else ""}{{"segmentation": {polygons[number % 1000]}, {json.dumps(rest)[1:]}')
+        out.write("]}")
+    return root / "instances_train2017.json"

@@ -122,8 +122,21 @@ def memory(bench: Bench) -> None:
         row(limit, f"{seconds(command):.1f}", f"{peak_mib(command):.0f}")
 
 
+def coco(bench: Bench) -> None:
+    file = datasets.write_coco(bench.scratch / "coco")
+    settle()
+    commands = {"pycocotools, loading": peer("pycocotools", file), "datavet --fast": bench.datavet(file, "--fast")}
+    commands["datavet --fast"].prepare = bench.clear_cache
+    times = race(commands, bench.rounds)
+    title = f"A COCO file of {file.stat().st_size / 1e6:.0f} MB, with 860,000 annotations of 118,287 identical pictures"
+    table(title, "Tool", "Seconds", "Against pycocotools", "Peak MiB")
+    for name, command in commands.items():
+        ratio = times["pycocotools, loading"] / times[name]
+        row(name, f"{times[name]:.1f}", f"{ratio:.1f}x", f"{peak_mib(command):.0f}")
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (formats, reruns, rows, memory)}
+    parts = {part.__name__: part for part in (formats, reruns, rows, memory, coco)}
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, help="folders of healthy JPEG and PNG photos")
     parser.add_argument("--only", action="append", choices=list(parts), help="run only this part")

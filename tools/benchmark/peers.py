@@ -32,6 +32,11 @@ def load_all(load: Callable[[str], None], folder: str, jobs: int) -> None:
 
 
 def main(name: str, path: str, jobs: str) -> None:
+    if name == "pycocotools":
+        from pycocotools.coco import COCO
+
+        COCO(path)
+        return
     load_all({"pillow": with_pillow, "opencv": with_opencv}[name], path, int(jobs))
 
 

@@ -125,7 +125,8 @@ bool attach_tables(const ScanComponent& chosen, Pass pass, const Frame& frame, T
   block.ac = prepare(tables.ac, chosen.ac_table, frame);
   if (block.ac == nullptr) return false;
   HuffmanSlot& slot = tables.ac[chosen.ac_table];
-  if (pass == Pass::sequential) block.skip = slot.skip ? &*slot.skip : &slot.skip.emplace(slot.spec);
+  if (pass == Pass::sequential && !slot.skip) slot.skip = skip_table_for(slot.spec);
+  if (pass == Pass::sequential) block.skip = slot.skip.get();
   return true;
 }
 

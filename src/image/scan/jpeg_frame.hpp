@@ -37,7 +37,7 @@ struct Frame {
 struct HuffmanSlot {
   HuffmanSpec spec;
   std::optional<HuffmanTable> table;
-  std::optional<SkipTable> skip;
+  std::shared_ptr<const SkipTable> skip;
 };
 
 struct Tables {

@@ -1,6 +1,8 @@
 #include "image/scan/jpeg_huffman.hpp"
 
 #include <algorithm>
+#include <string>
+#include <vector>
 
 #include "image/scan/fault.hpp"
 
@@ -55,6 +57,20 @@ SkipTable::SkipTable(const HuffmanSpec& spec) {
     }
     std::fill(next, entries_.data() + (2 << width), unusable);
   }
+}
+
+std::shared_ptr<const SkipTable> skip_table_for(const HuffmanSpec& spec) {
+  constexpr std::size_t most_kept = 12;
+  using Kept = std::pair<std::string, std::shared_ptr<const SkipTable>>;
+  thread_local std::vector<Kept> recent;  // The most recently used comes last.
+  const std::string key = std::string(as_text(spec.counts)) + std::string(as_text(spec.symbols));
+  if (const auto found = std::ranges::find(recent, key, &Kept::first); found != recent.end()) {
+    std::rotate(found, found + 1, recent.end());
+  } else {
+    if (recent.size() == most_kept) recent.erase(recent.begin());
+    recent.emplace_back(key, std::make_shared<SkipTable>(spec));
+  }
+  return recent.back().second;
 }
 
 }  // namespace datavet::image::jpeg

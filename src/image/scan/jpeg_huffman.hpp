@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 
 #include "image/scan/cursor.hpp"
 
@@ -73,6 +74,9 @@ class SkipTable {
   /// The table for a window of n bits starts at index 2^n. Each is built from the narrower ones.
   std::array<std::uint16_t, 2 << window> entries_;
 };
+
+/// Most encoders use the standard's example tables, so the last few that were made are kept.
+std::shared_ptr<const SkipTable> skip_table_for(const HuffmanSpec& spec);
 
 /// Reads unstuffed scan data, most significant bit first. This is the one reader that does not check each read: the
 /// data is followed by `padding` zeros, and walkers ask `overrun` once an MCU.

@@ -68,9 +68,7 @@ class ManifestWriter : public CleanWriter {
       if (file_) file_->close();
       has_rows_ = false;
       if (next_ == manifests_.size()) return;
-      const std::string path = join_path(folder_, manifests_[next_]->path);
-      make_folders(std::string(parent_of(path)));
-      file_.emplace(File::create(path));
+      file_.emplace(create_with_folders(join_path(folder_, manifests_[next_]->path)));
       file_->write(manifests_[next_]->preamble());
     }
   }
@@ -158,7 +156,7 @@ class ManifestLayout : public Layout {
     return static_cast<double>(finished_bytes_ + (rows_ ? rows_->bytes_read() : 0)) / std::max<double>(total_bytes_, 1);
   }
 
-  [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder) const override {
+  [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose /*purpose*/) const override {
     return std::make_unique<ManifestWriter>(manifests_, folder);
   }
 

@@ -1,0 +1,8 @@
+# torchvision.datasets.ImageFolder, and the usual Dataset classes for masks.
+format_version: 1
+extends: plain
+loader: torchvision
+rules:
+  folder-is-no-class: error
+  hidden-image: error
+  skipped-extension: warning

@@ -1,0 +1,17 @@
+# Ultralytics YOLO.
+format_version: 1
+extends: plain
+loader: Ultralytics
+rules:
+  # It clips boxes, removes those without area, and turns pictures upright.
+  box-outside-image: warning
+  empty-box: warning
+  rotated-annotations: note
+  # What it drops, skips or crashes on.
+  keypoint-outside-image: error
+  pattern-in-root: error
+  tiny-image: error
+  yolo-image-format: error
+  skipped-extension: warning
+  yolo-trailing-bytes: warning
+  yolo-transposed: warning

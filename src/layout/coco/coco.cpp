@@ -1,0 +1,150 @@
+#include "layout/coco/coco.hpp"
+
+#include "layout/class_list.hpp"
+#include "layout/coco/records.hpp"
+#include "layout/coco/writer.hpp"
+#include "model/splits.hpp"
+#include "settings/profile.hpp"
+#include "util/fail.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet {
+namespace coco {
+namespace {
+
+using Indexed = std::vector<std::pair<std::string, Index>>;
+
+/// Where pictures have the same names in every split, the folder that is named after the file's own split wins.
+PathFrame frame_of(const FileTree& tree, const CocoFile& file) {
+  const auto& names = file.index.some_file_names;
+  const std::string_view folder = parent_of(file.path);
+  const auto holds = [&](std::string_view base) {
+    return 2 * std::ranges::count_if(names,
+                                     [&](const std::string& name) {
+                                       return tree.file(normalise_path(join_path(base, name))) != nullptr;
+                                     }) >
+           std::ssize(names);
+  };
+  if (holds(folder)) return {std::string(folder)};
+  for (const FileTree::Entry& other : tree.folders()) {
+    if (!file.split.empty() && split_by_folder_or_name(other.path) == file.split && holds(other.path))
+      return {std::string(other.path)};
+  }
+  return find_frame(tree, folder, names).value_or(PathFrame{std::string(folder)});
+}
+
+class CocoLayout : public Layout {
+ public:
+  CocoLayout(std::shared_ptr<const FileTree> listing, Indexed indexed, const Location& location)
+      : fixing_(location.settings.fixing) {
+    const Settings& settings = location.settings;
+    tree = std::move(listing);
+    dataset.layout = "coco";
+    dataset.profile = load_profile(settings, "coco");
+    dataset.box_format = settings.box_format == BoxFormat::unknown ? BoxFormat::xywh : settings.box_format;
+    dataset.lists_every_image = !location.is_file;
+    dataset.parts_share_images = true;
+    const auto add_trait = [&](std::string_view trait) {
+      if (std::ranges::count(dataset.traits, trait) == 0) dataset.traits.emplace_back(trait);
+    };
+    for (auto& [path, index] : indexed) {
+      CocoFile& file = files_.emplace_back(std::move(path), std::move(index), dataset.profile, settings, findings);
+      file.frame = frame_of(*tree, file);
+      add_categories(file, dataset.classes, findings);
+      total_ += file.index.images.size();
+      dataset.has_texts = dataset.has_texts || file.has_captions;
+      add_trait(file.has_captions               ? "captions"
+                : file.index.with_keypoints > 0 ? "keypoints"
+                : file.needs_shapes             ? "instance segmentation"
+                                                : "detection");
+    }
+    add_trait(files_.size() == 1 ? files_.front().path : counted(files_.size(), "JSON file"));
+    if (dataset.classes.by_id.empty()) {
+      dataset.classes = classes_from_settings(settings);
+    } else {
+      dataset.classes.count = std::ssize(dataset.classes.by_id);
+      dataset.classes.origin = "the categories";
+    }
+    check_category_ids(dataset.classes, settings, findings);
+  }
+
+  bool next(Sample& sample) override {
+    while (part_ < files_.size() && image_ == files_[part_].index.images.size()) {
+      ++part_;
+      image_ = 0;
+    }
+    if (part_ == files_.size()) return false;
+    sample.part = part_;
+    // Where `complete` is to look; it puts the real line in its place.
+    sample.line = image_++;
+    ++started_;
+    return true;
+  }
+
+  void complete(Sample& sample) const override {
+    read_sample(*tree, files_[sample.part], sample.line, fixing_, sample);
+  }
+
+  [[nodiscard]] double progress() const override { return static_cast<double>(started_) / std::max<double>(total_, 1); }
+
+  [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose purpose) const override {
+    return make_writer(files_, folder, purpose);
+  }
+
+ private:
+  std::deque<CocoFile> files_;
+  bool fixing_;
+  std::uint64_t total_ = 0;
+  std::uint64_t started_ = 0;
+  std::uint32_t part_ = 0;
+  std::size_t image_ = 0;
+};
+
+/// A dataset with a JSON file for each picture has too many to open, so there only likely names are tried.
+std::vector<std::string_view> candidates_in(const FileTree& tree) {
+  constexpr std::size_t few = 200;
+  std::vector<std::string_view> paths;
+  for (const FileTree::Entry& file : tree.files()) {
+    if (extension_of(file.path) == "json" && !is_hidden(file.path) && std::ranges::count(file.path, '/') <= 3)
+      paths.push_back(file.path);
+  }
+  if (paths.size() <= few) return paths;
+  std::erase_if(paths, [](std::string_view path) {
+    const std::string name = to_lower(name_of(path));
+    return !contains(name, "coco") && !contains(name, "instances") && !contains(name, "annotations") &&
+           !is_split_name(without_extension(name));
+  });
+  paths.resize(std::min(paths.size(), few));
+  return paths;
+}
+
+}  // namespace
+}  // namespace coco
+
+std::unique_ptr<Layout> open_coco(Location& location) {
+  const std::string& encoding = location.settings.encoding;
+  coco::Indexed indexed;
+  std::shared_ptr<const FileTree> tree;
+  if (location.is_file) {
+    auto index = extension_of(location.path) == "json" || !location.settings.layout.empty()
+                     ? coco::index_file(location.path, encoding)
+                     : std::nullopt;
+    if (!index) return nullptr;
+    tree = location.tree(find_root(location.folder, index->some_file_names));
+    indexed.emplace_back(*path_within(tree->root(), location.path), std::move(*index));
+  } else {
+    tree = location.tree(location.folder);
+    for (const std::string_view path : coco::candidates_in(*tree)) {
+      if (!is_file(tree->absolute(path))) continue;
+      if (auto index = coco::index_file(tree->absolute(path), encoding)) indexed.emplace_back(path, std::move(*index));
+    }
+  }
+  if (indexed.empty()) return nullptr;
+  const std::string first = indexed.front().first;
+  std::erase_if(indexed, [](const auto& file) { return file.second.is_panoptic; });
+  if (indexed.empty()) fail("datavet cannot read {} yet: COCO's panoptic format is not supported", first);
+  return std::make_unique<coco::CocoLayout>(std::move(tree), std::move(indexed), location);
+}
+
+}  // namespace datavet

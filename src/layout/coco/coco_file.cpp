@@ -1,0 +1,179 @@
+#include "layout/coco/coco_file.hpp"
+
+#include <numeric>
+#include <set>
+
+#include "layout/text_faults.hpp"
+#include "model/splits.hpp"
+#include "util/text.hpp"
+
+namespace datavet::coco {
+
+const Rule id_rule{{
+    .id = "coco-id",
+    .topic = Topic::coco,
+    .severity = Severity::error,
+    .finds = "An id of an image or an annotation that is absent, is text, or is used twice.",
+    .effect = "pycocotools crashes, or silently gives one image another's annotations.",
+    .cure = "Give each an integer id of its own; clean/ does where nothing is left in doubt.",
+}};
+
+namespace {
+
+const Rule broken_file{{
+    .id = "coco-file",
+    .topic = Topic::coco,
+    .severity = Severity::error,
+    .finds = "A COCO file that is not valid JSON, has no images, or has objects and no categories.",
+    .effect = "pycocotools crashes when it loads or evaluates it.",
+    .cure = "Export or copy the file again.",
+}};
+
+const Rule unknown_image{{
+    .id = "coco-unknown-image",
+    .topic = Topic::coco,
+    .severity = Severity::error,
+    .finds = "An annotation whose image_id is that of no image.",
+    .effect = "It is silently lost, and evaluation can crash on it.",
+    .cure = "Correct the id, or remove the annotation; clean/ removes it.",
+}};
+
+const Rule category_clash{{
+    .id = "coco-category-clash",
+    .topic = Topic::coco,
+    .severity = Severity::error,
+    .finds = "A category without an integer id, or one id with two names, in one file or across files.",
+    .effect = "The same label silently means different classes.",
+    .cure = "Give every file the same categories.",
+}};
+
+const Rule category_ids{{
+    .id = "coco-category-ids",
+    .topic = Topic::coco,
+    .severity = Severity::warning,
+    .finds = "A category id that is not below --num-classes, though the categories are few enough.",
+    .effect = "Gaps in the ids are legal, but unless your loader maps them to indices the loss crashes.",
+    .cure = "Map the ids to indices, or give the model the highest id + 1 classes.",
+}};
+
+void tie_annotations(CocoFile& file, const Profile& profile, Findings& findings) {
+  const Index& index = file.index;
+  std::unordered_map<std::int64_t, std::uint32_t> positions;
+  for (std::uint32_t i = 0; i < index.images.size(); ++i) {
+    if (index.images[i].id.form == Id::Form::absent) continue;
+    const auto [first, is_new] = positions.try_emplace(index.images[i].id.number, i);
+    if (!is_new) file.rivals.insert({{i, first->second}, {first->second, i}});
+  }
+  std::vector<std::uint32_t> owners(index.annotations.size());
+  file.first_annotation.assign(index.images.size() + 2, 0);
+  for (std::uint32_t i = 0; i < index.annotations.size(); ++i) {
+    const Record& annotation = index.annotations[i];
+    const auto owner =
+        annotation.image.form == Id::Form::absent ? positions.end() : positions.find(annotation.image.number);
+    owners[i] = owner == positions.end() ? index.images.size() : owner->second;
+    ++file.first_annotation[owners[i] + 1];
+    if (owner != positions.end() || !index.fault.empty() || !profile.reports(unknown_image)) continue;
+    file.dropped.push_back(i);
+    const bool has_number =
+        annotation.image.form == Id::Form::integer || annotation.image.form == Id::Form::quoted_integer;
+    report(findings, unknown_image, "the annotation's image_id{} is that of no image",
+           has_number ? fmt::format(", {},", annotation.image.number) : "")
+        .at(file.path, annotation.line)
+        .in(fmt::format("annotations[{}]", i))
+        .cured();
+  }
+  std::partial_sum(file.first_annotation.begin(), file.first_annotation.end(), file.first_annotation.begin());
+  file.by_image.resize(owners.size());
+  std::vector<std::uint32_t> next = file.first_annotation;
+  for (std::uint32_t i = 0; i < owners.size(); ++i) file.by_image[next[owners[i]]++] = i;
+}
+
+void choose_new_ids(CocoFile& file) {
+  const auto& annotations = file.index.annotations;
+  std::vector<std::pair<std::int64_t, std::uint32_t>> ids;
+  std::vector<std::uint32_t> wanting;
+  for (std::uint32_t i = 0; i < annotations.size(); ++i) {
+    if (annotations[i].id.form == Id::Form::integer && annotations[i].id.number != 0) {
+      ids.emplace_back(annotations[i].id.number, i);
+    } else {
+      wanting.push_back(i);
+    }
+  }
+  std::ranges::sort(ids);
+  for (std::size_t i = 1; i < ids.size(); ++i) {
+    if (ids[i].first == ids[i - 1].first) wanting.push_back(ids[i].second);
+  }
+  std::ranges::sort(wanting);
+  // Counting on from the highest id could overflow, so the gaps are filled first.
+  std::int64_t next = 0;
+  for (const std::uint32_t annotation : wanting) {
+    while (std::ranges::binary_search(ids, ++next, {}, &std::pair<std::int64_t, std::uint32_t>::first)) continue;
+    file.new_ids[annotation] = next;
+  }
+}
+
+}  // namespace
+
+CocoFile::CocoFile(std::string relative, Index indexed, const Profile& profile, const Settings& settings,
+                   Findings& findings)
+    : path(std::move(relative)), index(std::move(indexed)), split(split_by_folder_or_name(path)) {
+  has_captions = 2 * index.with_captions > index.annotations.size();
+  needs_shapes = settings.task == Task::unknown ? 2 * index.with_shapes > index.annotations.size()
+                                                : settings.task == Task::segmentation;
+  boxes_only = settings.task == Task::detection;
+  const auto has_zero = [](const Record& record) {
+    return record.id.form == Id::Form::integer && record.id.number == 0;
+  };
+  first_zero = std::ranges::find_if(index.annotations, has_zero) - index.annotations.begin();
+  for (const Value& category : index.categories.items) {
+    if (!category["keypoints"].items.empty())
+      keypoint_counts[category["id"].integer] = category["keypoints"].items.size();
+  }
+  report_encoding(findings, index.encoding, path);
+  if (!index.fault.empty()) {
+    report(findings, broken_file, "the file is not valid JSON: {}", index.fault).at(path, index.fault_line);
+  } else if (index.images.empty()) {
+    report(findings, broken_file, "the file has no images").at(path);
+  } else if (index.categories.items.empty() && !has_captions && !index.annotations.empty()) {
+    report(findings, broken_file, "the file has no categories")
+        .at(path)
+        .advise("Add a list of categories, each with its id and name.");
+  }
+  if (const auto text = std::ranges::find(index.images, Id::Form::text, [](const Record& r) { return r.id.form; });
+      text != index.images.end()) {
+    report(findings, id_rule, "the ids of images are text, not integers").at(path, text->line);
+  }
+  tie_annotations(*this, profile, findings);
+  choose_new_ids(*this);
+}
+
+void add_categories(const CocoFile& file, Classes& classes, Findings& findings) {
+  std::set<std::string> groups;
+  for (const Value& category : file.index.categories.items) {
+    if (category["supercategory"].text != category["name"].text) groups.insert(category["supercategory"].text);
+  }
+  for (const Value& category : file.index.categories.items) {
+    const std::string& name = category["name"].text;
+    if (!category["id"].is(Value::Kind::integer)) {
+      report(findings, category_clash, "the id of the category {} is {}", quote(name), show(category["id"]))
+          .at(file.path, file.index.categories_line);
+    }
+    const auto id = category["id"].whole_number();
+    if (!id) continue;
+    // Roboflow lists a category that only groups the others, and that no object has.
+    const auto [known, is_new] = classes.by_id.try_emplace(*id, Classes::Category{name, groups.contains(name)});
+    if (known->second.name == name) continue;
+    report(findings, category_clash, "the category {} is both {} and {}", *id, quote(known->second.name), quote(name))
+        .at(file.path, file.index.categories_line);
+  }
+}
+
+void check_category_ids(const Classes& classes, const Settings& settings, Findings& findings) {
+  if (!settings.num_classes || classes.by_id.empty()) return;
+  const std::int64_t highest = classes.by_id.rbegin()->first;
+  if (highest < *settings.num_classes || classes.in_use() > *settings.num_classes) return;
+  report(findings, category_ids, "the highest category id is {}, and --num-classes is {}; unmapped, the ids need {}",
+         highest, *settings.num_classes, counted(static_cast<std::uint64_t>(highest) + 1, "class"));
+}
+
+}  // namespace datavet::coco

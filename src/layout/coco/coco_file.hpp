@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <unordered_map>
+
+#include "layout/coco/index.hpp"
+#include "layout/locate.hpp"
+#include "model/dataset.hpp"
+#include "settings/settings.hpp"
+
+namespace datavet::coco {
+
+/// A sample's record is these three pieces of text, with the image and its annotations between them.
+inline constexpr std::string_view record_start = "{\"image\": ";
+inline constexpr std::string_view record_middle = ", \"annotations\": [";
+inline constexpr std::string_view record_end = "]}";
+
+extern const Rule id_rule;
+
+/// An indexed file, with its annotations tied to their images.
+struct CocoFile {
+  CocoFile(std::string relative, Index indexed, const Profile& profile, const Settings& settings, Findings& findings);
+
+  /// Positions in `index.annotations`.
+  [[nodiscard]] std::span<const std::uint32_t> annotations_of(std::size_t image) const {
+    return std::span(by_image).subspan(first_annotation[image], first_annotation[image + 1] - first_annotation[image]);
+  }
+
+  std::string path;  ///< From the root.
+  Index index;
+  std::string split;
+  PathFrame frame;
+  bool has_captions = false;
+  bool needs_shapes = false;
+  bool boxes_only = false;
+  std::uint32_t first_zero = 0;                         ///< The first annotation with the id 0.
+  std::map<std::int64_t, std::size_t> keypoint_counts;  ///< By category.
+
+  std::vector<std::uint32_t> by_image;
+  std::vector<std::uint32_t> first_annotation;
+  std::vector<std::uint32_t> dropped;  ///< Annotations that belong to no image.
+  /// For an image whose id another has too, that other image.
+  std::unordered_map<std::size_t, std::size_t> rivals;
+  /// For annotations whose id is absent, text, repeated or 0.
+  std::unordered_map<std::uint32_t, std::int64_t> new_ids;
+};
+
+/// Adds a file's categories to those of the others, and reports where they disagree.
+void add_categories(const CocoFile& file, Classes& classes, Findings& findings);
+
+/// Reports ids that cannot be used as labels as they are.
+void check_category_ids(const Classes& classes, const Settings& settings, Findings& findings);
+
+}  // namespace datavet::coco

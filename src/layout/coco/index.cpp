@@ -1,0 +1,178 @@
+#include "layout/coco/index.hpp"
+
+#include "parse/json.hpp"
+#include "parse/json_framer.hpp"
+#include "parse/json_members.hpp"
+#include "util/fail.hpp"
+#include "util/hash.hpp"
+#include "util/machine.hpp"
+#include "util/text.hpp"
+
+namespace datavet::coco {
+namespace {
+
+Id id_of(std::string_view written) {
+  if (const auto number = parse_integer(written)) return {*number, Id::Form::integer};
+  const Value value = parse_json(written).value;
+  if (const auto number = value.whole_number())
+    return {*number, value.is_number() ? Id::Form::integer : Id::Form::quoted_integer};
+  return value.is_missing() ? Id{} : Id{static_cast<std::int64_t>(hash64(value.text)), Id::Form::text};
+}
+
+/// A fault of the text, as a clause for `Index::fault`.
+struct Fault : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Reads the outermost object.
+class Indexer {
+ public:
+  Indexer(LineWindow& window, Index& index) : window_(window), index_(index) {}
+
+  void read_object() {
+    expect('{');
+    for (bool first = true; peek() != '}'; first = false) {
+      if (!first) expect(',');
+      const std::string key = peek() == '"' ? take_value() : "";
+      expect(':');
+      if ((key == "\"images\"" || key == "\"annotations\"") && peek() == '[') {
+        read_records(key == "\"images\"");
+      } else if (key == "\"categories\"") {
+        index_.categories_line = window_.line();
+        index_.categories = parse(take_value());
+      } else {
+        parse(take_value());
+      }
+    }
+    window_.consume(1);
+    skip_spaces();
+    if (window_.has(0)) throw Fault("more text follows its end");
+  }
+
+ private:
+  void skip_spaces() {
+    for (std::size_t count = 1; count > 0; window_.consume(count)) {
+      for (count = 0; count < 4096 && window_.has(count) && is_space(window_[count]);) ++count;
+    }
+  }
+
+  char peek() {
+    skip_spaces();
+    if (!window_.has(0)) throw Fault("it is cut off before its end");
+    return window_[0];
+  }
+
+  void expect(char wanted) {
+    if (peek() != wanted) throw Fault(fmt::format("{} stands where '{}' belongs", quote(window_.view(1)), wanted));
+    window_.consume(1);
+  }
+
+  std::size_t measure_value() {
+    if (peek() == '{' || peek() == '[') {
+      const auto size = measure_json_container(window_);
+      if (!size) throw Fault("a record is cut off, has unmatched brackets, or is longer than 64 MiB");
+      return *size;
+    }
+    std::size_t size = 1;
+    const bool is_string = window_[0] == '"';
+    for (; size < max_record_bytes && window_.has(size); ++size) {
+      if (is_string ? window_[size] == '"' : contains(",]} \t\r\n", {window_.view(size + 1).data() + size, 1}))
+        return size + (is_string ? 1 : 0);
+      if (window_[size] == '\\' && window_.has(size + 1)) ++size;
+    }
+    throw Fault("it is cut off before its end");
+  }
+
+  std::string take_value() {
+    std::string text(window_.view(measure_value()));
+    window_.consume(text.size());
+    return text;
+  }
+
+  static Value parse(const std::string& text) {
+    ParsedJson json = parse_json(text);
+    if (!json.error.empty()) throw Fault(json.error);
+    return std::move(json.value);
+  }
+
+  void read_records(bool images) {
+    if (std::exchange(images ? index_.has_images : index_.has_annotations, true)) throw Fault("it has a key twice");
+    expect('[');
+    for (bool first = true; peek() != ']'; first = false) {
+      if (!first) expect(',');
+      if (peek() == ']') throw Fault("a comma stands before ']'");
+      const std::size_t size = measure_value();
+      Record record{window_.offset(), static_cast<std::uint32_t>(size), static_cast<std::uint32_t>(window_.line())};
+      note_members(window_.view(size), record, images);
+      (images ? index_.images : index_.annotations).push_back(record);
+      window_.consume(size);
+    }
+    window_.consume(1);
+  }
+
+  void note_members(std::string_view text, Record& record, bool is_image) {
+    constexpr std::size_t enough_names = 100;
+    for (JsonMembers members(text); text[0] == '{' && members.next();) {
+      const std::string_view value = members.value.of(text);
+      if (members.key == "id") record.id = id_of(value);
+      if (is_image && members.key == "file_name" && index_.some_file_names.size() < enough_names) {
+        index_.some_file_names.push_back(parse_json(value).value.text);
+      }
+      if (is_image) continue;
+      if (members.key == "image_id") record.image = id_of(value);
+      index_.with_shapes += members.key == "segmentation" && std::ranges::any_of(value, is_digit) ? 1 : 0;
+      index_.with_captions += members.key == "caption" ? 1 : 0;
+      index_.with_keypoints += members.key == "keypoints" ? 1 : 0;
+      index_.is_panoptic = index_.is_panoptic || members.key == "segments_info";
+    }
+  }
+
+  LineWindow& window_;
+  Index& index_;
+};
+
+bool starts_like_coco(LineWindow& window) {
+  constexpr std::size_t enough = 256 << 10;
+  window.has(enough);
+  const std::string_view start = trim(window.view(enough));
+  return start.starts_with('{') &&
+         (contains(start, "\"images\"") || contains(start, "\"annotations\"") || contains(start, "\"categories\""));
+}
+
+File transcoded_copy(const std::string& path, const std::string& encoding) {
+  File copy = File::temporary(environment("TMPDIR").empty() ? "/tmp" : environment("TMPDIR"));
+  TextReader reader(File::open(path), encoding);
+  for (std::string text; reader.read_more(text); text.clear()) copy.write(text);
+  return copy;
+}
+
+}  // namespace
+
+std::string Index::read(std::uint64_t offset, std::size_t size) const {
+  std::string bytes(size, '\0');
+  if (text.read_at(start + offset, bytes.data(), size) != size) fail("{} changed while it was being read", text.name());
+  return bytes;
+}
+
+std::optional<Index> index_file(const std::string& path, const std::string& encoding) {
+  LineWindow window(TextReader(File::open(path), encoding));
+  if (!starts_like_coco(window)) return std::nullopt;
+  const Encoding& saved = window.encoding();
+  Index index{saved.name.empty() ? File::open(path) : transcoded_copy(path, encoding),
+              saved.name.empty() && saved.has_bom ? 3U : 0U, saved};
+  try {
+    Indexer(window, index).read_object();
+  } catch (const Fault& fault) {
+    index.fault = fault.what();
+    index.fault_line = window.line();
+  }
+  const int parts =
+      (index.has_images ? 1 : 0) + (index.has_annotations ? 1 : 0) + (index.categories.is_missing() ? 0 : 1);
+  const bool has_ids = index.images.empty() || std::ranges::any_of(index.images, [](const Record& image) {
+                         return image.id.form != Id::Form::absent;
+                       });
+  return parts >= (index.fault.empty() ? 2 : 1) && (has_ids || index.has_annotations) ? std::optional(std::move(index))
+                                                                                      : std::nullopt;
+}
+
+}  // namespace datavet::coco

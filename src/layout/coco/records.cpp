@@ -1,0 +1,252 @@
+#include "layout/coco/records.hpp"
+
+#include <cmath>
+
+#include "layout/annotations.hpp"
+#include "layout/coco/shapes.hpp"
+#include "layout/text_faults.hpp"
+#include "parse/json.hpp"
+#include "parse/json_members.hpp"
+#include "util/text.hpp"
+
+namespace datavet::coco {
+namespace {
+
+using Kind = Value::Kind;
+
+const Rule id_zero{{
+    .id = "coco-id-zero",
+    .topic = Topic::coco,
+    .severity = Severity::warning,
+    .finds = "An annotation with the id 0.",
+    .effect = "COCOeval takes 0 for 'no match', so that one object is never counted as found.",
+    .cure = "Number the annotations from 1; `datavet fix` gives it another id.",
+}};
+
+const Rule missing_field{{
+    .id = "coco-missing-field",
+    .topic = Topic::coco,
+    .severity = Severity::error,
+    .finds = "An object without area or iscrowd.",
+    .effect = "The file loads, and evaluation crashes after the first epoch.",
+    .cure = "Fill them in; clean/ gives the box's area, and iscrowd 0.",
+}};
+
+const Rule bad_shape{{
+    .id = "coco-segmentation",
+    .topic = Topic::coco,
+    .severity = Severity::error,
+    .finds = "An RLE that does not fit its size; where most objects have masks, a segmentation that is empty, flat, or "
+             "starts with a polygon of two points.",
+    .effect = "Decoding the mask crashes, or silently gives garbage.",
+    .cure = "Correct the segmentation; if you train only on boxes, pass --task detection.",
+}};
+
+void move_spans(Value& value, std::uint32_t by) {
+  value.span = {value.span.begin + by, value.span.end + by};
+  for (Value& item : value.items) move_spans(item, by);
+}
+
+/// Parses a piece of the sample's record, given as `text` if part of it has been cut out. Absent if it is no object.
+Value parse_piece(std::string_view text, std::string_view noun, Sample& sample) {
+  if (report_undecodable(sample.findings, text)) return {};
+  ParsedJson json = parse_json(text);
+  if (json.error.empty() && !json.repeated_key.empty())
+    json.error = fmt::format("it has the key {} twice", quote(json.repeated_key));
+  if (json.error.empty() && !json.value.is(Kind::object))
+    json.error = fmt::format("it is {}", describe(json.value.kind));
+  if (json.error.empty()) return std::move(json.value);
+  report_malformed_annotation(sample, fmt::format("the {} cannot be read: {}", noun, json.error));
+  return {};
+}
+
+/// Reads the polygons, and parses the rest with a 0 in their place.
+Value parse_annotation(Span piece, Annotation& annotation, Sample& sample) {
+  const std::string_view text = piece.of(sample.record);
+  Span cut;
+  for (JsonMembers members(text); text[0] == '{' && cut.empty() && members.next();) {
+    if (members.key == "segmentation" && read_polygons(members.value.of(text), annotation)) cut = members.value;
+  }
+  const std::string rest = cut.empty() ? "" : fmt::format("{}0{}", text.substr(0, cut.begin), text.substr(cut.end));
+  Value value = parse_piece(cut.empty() ? text : rest, "annotation", sample);
+  for (Value& member : value.items)
+    move_spans(member, piece.begin + (!cut.empty() && member.span.begin > cut.begin ? cut.end - cut.begin - 1 : 0));
+  return value;
+}
+
+class AnnotationReader {
+ public:
+  AnnotationReader(const CocoFile& file, std::uint32_t position, Span piece, Sample& sample)
+      : file_(file), position_(position), piece_(piece), sample_(sample) {}
+
+  void read(bool renumber_zero) {
+    const std::size_t first = sample_.findings.size();
+    annotation_ = {.field = fmt::format("annotations[{}]", position_),
+                   .line = file_.index.annotations[position_].line,
+                   .parts = {piece_}};
+    value_ = parse_annotation(piece_, annotation_, sample_);
+    if (!value_.is_missing()) {
+      check_ids(renumber_zero);
+      file_.has_captions ? read_caption() : read_object();
+    }
+    for (std::size_t i = first; i < sample_.findings.size(); ++i)
+      sample_.findings[i].in(annotation_.field).line = annotation_.line;
+    if (!value_.is_missing() && !file_.has_captions) sample_.annotations.push_back(std::move(annotation_));
+  }
+
+ private:
+  /// Sets a member, adding it at the front if it is absent.
+  void repair_member(Finding& finding, std::string_view key, const std::string& json) const {
+    if (const Value* member = value_.find(key)) {
+      finding.repair(member->span, json);
+    } else {
+      finding.edits.push_back({{piece_.begin + 1, piece_.begin + 1}, fmt::format("\"{}\": {}, ", key, json)});
+      finding.cured();
+    }
+  }
+
+  void check_ids(bool renumber_zero) {
+    const Record& record = file_.index.annotations[position_];
+    if (record.image.form == Id::Form::quoted_integer) {
+      repair_member(report(sample_.findings, id_rule, "the image_id is {}, a string", show(value_["image_id"])),
+                    "image_id", std::to_string(record.image.number));
+    }
+    const auto new_id = file_.new_ids.find(position_);
+    if (new_id == file_.new_ids.end()) return;
+    const bool is_integer = record.id.form == Id::Form::integer;
+    if (is_integer && record.id.number == 0 && position_ == file_.first_zero) {
+      Finding& finding = report(sample_.findings, id_zero, "the annotation's id is 0");
+      if (renumber_zero) repair_member(finding, "id", std::to_string(new_id->second));
+      return;
+    }
+    const char* fault = is_integer                           ? ", which an earlier one has too"
+                        : record.id.form == Id::Form::absent ? ""
+                                                             : ", not an integer";
+    repair_member(report(sample_.findings, id_rule, "the annotation's id is {}{}", show(value_["id"]), fault), "id",
+                  std::to_string(new_id->second));
+  }
+
+  void read_caption() {
+    sample_.texts.push_back(value_["caption"]);
+    sample_.texts.back().key = "caption";
+  }
+
+  void read_object() {
+    annotation_.category = value_["category_id"];
+    if (annotation_.category.is_missing()) annotation_.category.kind = Kind::null;
+    read_box(value_["bbox"], annotation_, sample_);
+    read_shape();
+    read_keypoints();
+    if (!std::isfinite(value_["area"].number))
+      report_malformed_annotation(sample_, fmt::format("the area is {}", show(value_["area"])));
+    const double area = annotation_.box.empty() ? 0 : annotation_.box[2] * annotation_.box[3];
+    for (const std::string_view key : {"area", "iscrowd"}) {
+      if (value_[key].is_number() || value_[key].is(Kind::boolean) || !std::isfinite(area)) continue;
+      const auto quoted = parse_real(value_[key].text);
+      repair_member(report(sample_.findings, missing_field, "{} is {}", key, show(value_[key])), key,
+                    fmt::format("{}", quoted && std::isfinite(*quoted) ? *quoted
+                                      : key == "area"                  ? area
+                                                                       : 0));
+    }
+  }
+
+  void read_shape() {
+    const Value& shape = value_["segmentation"];
+    std::string fault;
+    if (annotation_.polygons.empty()) {
+      fault = check_other_shape(shape, sample_);
+    } else if (annotation_.polygons.front().numbers <= 4) {
+      fault = fmt::format("the first polygon has only {}", counted(annotation_.polygons.front().numbers, "number"));
+    } else if (sample_.declared_width == 0) {
+      fault = "the image has no width and height to draw the polygon in";
+    }
+    // An annotation without area is dropped whole, so its shape does not matter.
+    const bool dropped = !annotation_.box.empty() && (annotation_.box[2] <= 0 || annotation_.box[3] <= 0);
+    const bool matters = file_.needs_shapes || (shape.is(Kind::object) && !shape.items.empty() && !file_.boxes_only);
+    if (!fault.empty() && matters && !dropped) report(sample_.findings, bad_shape, "{}", fault);
+    if (!file_.needs_shapes || !fault.empty()) annotation_.polygons.clear();
+  }
+
+  void read_keypoints() {
+    const auto& numbers = value_["keypoints"].items;
+    if (numbers.empty()) return;
+    const auto known = file_.keypoint_counts.find(annotation_.category.integer);
+    const std::size_t expected = known == file_.keypoint_counts.end() ? numbers.size() / 3 : known->second;
+    if (numbers.size() != 3 * expected || !std::ranges::all_of(numbers, &Value::is_number)) {
+      report_malformed_annotation(sample_, fmt::format("keypoints has {}, not 3 numbers for each of {}",
+                                                       counted(numbers.size(), "item"), counted(expected, "point")));
+      return;
+    }
+    for (std::size_t at = 0; at < numbers.size(); at += 3)
+      annotation_.keypoints.push_back({numbers[at].number, numbers[at + 1].number, numbers[at + 2].number});
+  }
+
+  const CocoFile& file_;
+  std::uint32_t position_;
+  Span piece_;
+  Sample& sample_;
+  Annotation annotation_;
+  Value value_;
+};
+
+Span append_piece(const CocoFile& file, const Record& record, Sample& sample) {
+  const std::size_t begin = sample.record.size();
+  sample.record += file.index.read(record.offset, record.size);
+  return span_between(begin, sample.record.size());
+}
+
+void check_image_id(const CocoFile& file, std::size_t position, const Value& image, Sample& sample) {
+  const Id id = file.index.images[position].id;
+  if (id.form == Id::Form::absent) report(sample.findings, id_rule, "the image has no id");
+  if (id.form == Id::Form::quoted_integer) {
+    report(sample.findings, id_rule, "the image's id is {}, a string", show(image["id"]))
+        .repair(image["id"].span, std::to_string(id.number));
+  }
+  const auto rival = file.rivals.find(position);
+  if (rival == file.rivals.end()) return;
+  const Record& other = file.index.images[rival->second];
+  const std::string other_name = parse_json(file.index.read(other.offset, other.size)).value["file_name"].text;
+  // If the same picture is listed twice, the first entry can stay.
+  if (other_name == image["file_name"].text && position < rival->second) return;
+  report(sample.findings, id_rule, "the image's id, {}, is also that of {}", show(image["id"]), quote(other_name));
+}
+
+void read_image(const FileTree& tree, const CocoFile& file, std::size_t position, Span piece, Sample& sample) {
+  Value image = parse_piece(piece.of(sample.record), "image", sample);
+  sample.broken = image.is_missing();
+  if (sample.broken) return;
+  move_spans(image, piece.begin);
+  if (image["file_name"].is(Kind::string) && !image["file_name"].text.empty()) {
+    locate(tree, file.frame, image["file_name"], "file_name", sample);
+  } else {
+    report_malformed_annotation(sample, fmt::format("the image's file_name is {}", show(image["file_name"])));
+  }
+  if (!image["width"].is_missing() || !image["height"].is_missing()) {
+    // -1 is no picture's size, so it is reported once the real one is known.
+    const auto side = [](const Value& value) { return value.whole_number() > 0 ? *value.whole_number() : -1; };
+    sample.declared_width = side(image["width"]);
+    sample.declared_height = side(image["height"]);
+  }
+  check_image_id(file, position, image, sample);
+}
+
+}  // namespace
+
+void read_sample(const FileTree& tree, const CocoFile& file, std::size_t image, bool renumber_zero, Sample& sample) {
+  sample.syntax = Syntax::json;
+  sample.source = file.path;
+  sample.split = file.split;
+  sample.line = file.index.images[image].line;
+  sample.record = record_start;
+  read_image(tree, file, image, append_piece(file, file.index.images[image], sample), sample);
+  sample.record += record_middle;
+  for (const std::uint32_t position : file.annotations_of(image)) {
+    if (sample.record.back() != '[') sample.record += ',';
+    const Span piece = append_piece(file, file.index.annotations[position], sample);
+    AnnotationReader(file, position, piece, sample).read(renumber_zero);
+  }
+  sample.record += record_end;
+  if (file.has_captions && file.annotations_of(image).empty() && file.index.fault.empty()) sample.texts.emplace_back();
+}
+
+}  // namespace datavet::coco

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <deque>
+
+#include "layout/coco/coco_file.hpp"
+#include "layout/layout.hpp"
+
+namespace datavet::coco {
+
+/// Copies each file, leaving out and changing only the records that it must.
+std::unique_ptr<CleanWriter> make_writer(const std::deque<CocoFile>& files, const std::string& folder, Purpose purpose);
+
+}  // namespace datavet::coco

@@ -1,0 +1,138 @@
+#include "layout/file_list.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "layout/text_faults.hpp"
+#include "util/fail.hpp"
+#include "util/file_identity.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet {
+
+const Rule skipped_extension{{
+    .id = "skipped-extension",
+    .topic = Topic::files,
+    .severity = Severity::off,
+    .finds = "An image with an extension that the loader does not look for, such as .gif or .jfif.",
+    .effect = "{loader} leaves it out without a word.",
+    .cure = "Convert it to JPEG or PNG.",
+}};
+
+namespace {
+
+const Rule unreadable_label{{
+    .id = "unreadable-label-file",
+    .topic = Topic::files,
+    .severity = Severity::error,
+    .finds = "A label or caption file that is a broken link, a FIFO, not yours to read, or over 64 MiB.",
+    .effect = "{loader} fails on it, or trains on the picture without it.",
+    .cure = "Restore the file, or correct its permissions.",
+}};
+
+const Rule shared_stem{{
+    .id = "shared-stem",
+    .topic = Topic::files,
+    .severity = Severity::error,
+    .finds = "Pictures such as a.jpg and a.png that share one label, caption or mask.",
+    .effect = "One of them is silently trained with the other's label.",
+    .cure = "Give each picture a name and a label of its own.",
+}};
+
+const Rule orphan_label{{
+    .id = "orphan-label",
+    .topic = Topic::files,
+    .severity = Severity::warning,
+    .finds = "A label or caption file that belongs to no image.",
+    .effect = "It is never read; if it is misnamed, its picture is trained without it.",
+    .cure = "Name it as its picture is named, with the extension in lower case, or remove it.",
+}};
+
+class KeptList : public CleanWriter {
+ public:
+  explicit KeptList(const std::string& folder) : file_(create_with_folders(join_path(folder, "kept.txt"))) {}
+
+  void add(const Sample& sample, const Verdict& verdict) override {
+    const std::string& path = sample.images.front().path;
+    if (!verdict.quarantined && path.find_first_of("\r\n") == std::string::npos) file_.write(path + "\n");
+  }
+  void finish() override { file_.close(); }
+
+ private:
+  BufferedFile file_;
+};
+
+class NoWriter : public CleanWriter {
+  void add(const Sample& /*sample*/, const Verdict& /*verdict*/) override {}
+  void finish() override {}
+};
+
+}  // namespace
+
+bool FileListLayout::next(Sample& /*sample*/) { return started_ < size() && ++started_ > 0; }
+
+double FileListLayout::progress() const { return static_cast<double>(started_) / std::max<double>(size(), 1); }
+
+std::unique_ptr<CleanWriter> FileListLayout::writer(const std::string& folder, Purpose purpose) const {
+  if (purpose == Purpose::fix) return std::make_unique<NoWriter>();
+  return std::make_unique<KeptList>(folder);
+}
+
+std::vector<const FileTree::Entry*> visible_images(const FileTree& tree, std::string_view folder) {
+  std::vector<const FileTree::Entry*> images;
+  for (const FileTree::Entry& entry : tree.files_under(folder)) {
+    if (has_image_name(entry.path) && !is_hidden(entry.path)) images.push_back(&entry);
+  }
+  return images;
+}
+
+bool read_side_file(const FileTree& tree, std::string_view path, const std::string& encoding, Sample& sample) {
+  sample.source = path;
+  sample.companions.emplace_back(path);
+  const std::string absolute = tree.absolute(path);
+  try {
+    Text text = read_text(absolute, max_record_bytes, encoding);
+    report_encoding(sample.findings, text.encoding, path);
+    sample.record = std::move(text.utf8);
+    sample.broken = report_undecodable(sample.findings, sample.record);
+  } catch (const Error& error) {
+    const auto identity = identify(absolute);
+    const bool its_fault = identity ? identity->type != S_IFREG || identity->size > max_record_bytes ||
+                                          faccessat(AT_FDCWD, absolute.c_str(), R_OK, AT_EACCESS) != 0
+                                    : errno == ENOENT || errno == ELOOP || errno == EACCES;
+    if (!its_fault) throw;
+    report(sample.findings, unreadable_label, "{}", replace_all(error.what(), absolute, "the file"));
+    sample.broken = true;
+  }
+  return !sample.broken;
+}
+
+void check_shared_stem(const FileTree& tree, std::string_view picture, std::string_view side_file, Sample& sample) {
+  const std::string_view stem = without_extension(picture);
+  for (const FileTree::Entry& other : tree.files_starting_with(std::string(stem) + ".")) {
+    if (other.path == picture || other.path == side_file || without_extension(other.path) != stem ||
+        !has_image_name(other.path))
+      continue;
+    report(sample.findings, shared_stem, "the picture shares {} with {}", quote(name_of(side_file)),
+           quote(name_of(other.path)));
+    return;
+  }
+}
+
+void report_orphan(const FileTree& tree, std::string_view path, Findings& findings) {
+  std::string_view stem = name_of(without_extension(path));
+  if (has_image_name(stem)) stem = without_extension(stem);
+  const auto alike = tree.with_stem(stem, 16);
+  const auto picture = std::ranges::find_if(alike, has_image_name);
+  report(findings, orphan_label, "the file is an orphan, with no image{}",
+         picture == alike.end() ? "" : "; it may be meant for " + quote(*picture))
+      .at(path);
+}
+
+void report_skipped(std::string_view path, Findings& findings) {
+  report(findings, skipped_extension, "the image is skipped for its extension, .{}", extension_of(path)).about(path);
+}
+
+}  // namespace datavet

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "layout/layout.hpp"
+
+namespace datavet {
+
+/// A layout whose samples are known from the listing of the folder alone.
+class FileListLayout : public Layout {
+ public:
+  bool next(Sample& sample) override;
+  [[nodiscard]] double progress() const override;
+  /// With no manifest to clean, clean/kept.txt lists the kept pictures.
+  [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose purpose) const override;
+
+ protected:
+  [[nodiscard]] virtual std::size_t size() const = 0;
+
+ private:
+  std::size_t started_ = 0;
+};
+
+/// The images under a folder that a loader would see: not hidden, and with an image's name.
+std::vector<const FileTree::Entry*> visible_images(const FileTree& tree, std::string_view folder = "");
+
+/// Reads a small text file of a sample into its record, as UTF-8, and reports how it was saved. Returns false, with a
+/// finding, if it cannot be read.
+bool read_side_file(const FileTree& tree, std::string_view path, const std::string& encoding, Sample& sample);
+
+/// Reports another picture that has this one's name but for the extension, and so the same label file.
+void check_shared_stem(const FileTree& tree, std::string_view picture, std::string_view side_file, Sample& sample);
+
+/// Reports a label or caption file that no picture uses.
+void report_orphan(const FileTree& tree, std::string_view path, Findings& findings);
+
+/// Reports an image that the loader passes over because of its extension.
+void report_skipped(std::string_view path, Findings& findings);
+extern const Rule skipped_extension;
+
+}  // namespace datavet

@@ -1,0 +1,232 @@
+#include <map>
+#include <set>
+
+#include "layout/file_list.hpp"
+#include "layout/folders/folders.hpp"
+#include "layout/hugging_face.hpp"
+#include "layout/locate.hpp"
+#include "model/splits.hpp"
+#include "settings/profile.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet {
+namespace {
+
+const Rule false_class{{
+    .id = "folder-is-no-class",
+    .topic = Topic::folders,
+    .severity = Severity::off,
+    .finds = "A folder among the classes that is hidden, such as .ipynb_checkpoints, or that has no images.",
+    .effect = "torchvision takes it for a class: it crashes if there are no images, and else shifts every label.",
+    .cure = "Move the folder out of the dataset.",
+}};
+
+const Rule hidden_image{{
+    .id = "hidden-image",
+    .topic = Topic::folders,
+    .severity = Severity::off,
+    .finds = "An image in a hidden folder inside a class, such as a notebook's checkpoint.",
+    .effect = "torchvision silently trains on it, and it is usually a copy.",
+    .cure = "Move it out of the dataset.",
+}};
+
+const Rule split_classes{{
+    .id = "split-classes",
+    .topic = Topic::folders,
+    .severity = Severity::error,
+    .finds = "Class folders that differ between splits, or from --classes.",
+    .effect = "Each split numbers its own folders, so the same index silently means different classes.",
+    .cure = "Give every split the same class folders.",
+}};
+
+const Rule class_order{{
+    .id = "class-order",
+    .topic = Topic::folders,
+    .severity = Severity::warning,
+    .finds = "Class folders that sort in another order than their numbers, or than --classes.",
+    .effect = "Folders are numbered in text order, so an index is not the class that it seems to be.",
+    .cure = "Pad the numbers with zeros, or take the classes from the loader's class_to_idx.",
+}};
+
+const Rule side_file{{
+    .id = "image-side-file",
+    .topic = Topic::hugging_face,
+    .severity = Severity::off,
+    .finds = "A file such as a.jpg.json among class folders.",
+    .effect = "Hugging Face opens it as an image, and crashes.",
+    .cure = "Move it out of the dataset, or name it a.json.",
+}};
+
+bool torchvision_reads(std::string_view path) {
+  return is_one_of(extension_of(path), {"jpg", "jpeg", "png", "ppm", "bmp", "pgm", "tif", "tiff", "webp"});
+}
+
+/// In byte order, which for UTF-8 is the order in which Python sorts them.
+std::vector<std::string> folders_in(const FileTree& tree, std::string_view parent) {
+  std::vector<std::string> names;
+  for (const FileTree::Entry& folder : tree.folders()) {
+    if (parent_of(folder.path) == parent) names.emplace_back(name_of(folder.path));
+  }
+  return names;
+}
+
+std::vector<std::string> folders_with_images(const FileTree& tree, std::string_view parent) {
+  auto names = folders_in(tree, parent);
+  std::erase_if(names, [&](const std::string& name) {
+    return std::ranges::none_of(tree.files_under(join_path(parent, name)), [](const FileTree::Entry& file) {
+      return has_image_name(file.path) && !is_hidden(file.path);
+    });
+  });
+  return names;
+}
+
+/// The folders that hold class folders: those of the splits, or else the root.
+std::vector<std::string> find_splits(const FileTree& tree) {
+  const auto tops = folders_with_images(tree, "");
+  const auto named = std::ranges::count_if(tops, is_split_name);
+  // Beside train/ and test/ there may be a pred/; but "train" is also a class among vehicles.
+  const bool nested = std::ranges::any_of(
+      tops, [&](const std::string& top) { return is_split_name(top) && folders_with_images(tree, top).size() > 1; });
+  return named > 0 && (named == std::ssize(tops) || nested) ? tops : std::vector<std::string>{""};
+}
+
+std::vector<std::string> quoted(std::vector<std::string> names) {
+  for (std::string& name : names) name = quote(name);
+  return names;
+}
+
+class ClassFolderLayout : public FileListLayout {
+ public:
+  ClassFolderLayout(std::shared_ptr<const FileTree> files, std::vector<std::string> splits, const Settings& settings)
+      : splits_(std::move(splits)) {
+    tree = std::move(files);
+    dataset.layout = "folders";
+    dataset.profile = load_profile(settings, "torchvision");
+    dataset.traits = {"classification"};
+    dataset.lists_every_image = true;
+    dataset.folders_number_classes = true;
+
+    std::map<std::string, std::vector<std::string>> by_split;
+    std::set<std::string> all;
+    for (const std::string& split : splits_) {
+      auto names = folders_with_images(*tree, split);
+      // Competitions put unlabelled pictures in test/, or in one folder inside it for ImageFolder's sake.
+      if (names.size() < 2 && !split.empty() && split_by_folder_or_name(split) != "train" && splits_.size() > 1 &&
+          (names.empty() ||
+           is_one_of(to_lower(names.front()), {"images", "unknown", "unlabeled", "unlabelled", to_lower(split)}))) {
+        continue;
+      }
+      all.insert(names.begin(), names.end());
+      by_split[split] = std::move(names);
+    }
+    dataset.classes = {std::ssize(all), {all.begin(), all.end()}, "the folders"};
+    for (const std::string& split : splits_) add_split(split, by_split.contains(split));
+    for (const auto& [split, names] : by_split) check_folders(split, names);
+    check_order(settings);
+    check_split_guessing(*tree, {}, findings);
+  }
+
+  void complete(Sample& sample) const override {
+    const Item& item = items_[sample.index];
+    sample.images.push_back(image_at(*tree, *item.file));
+    const std::string& folder = splits_[item.split];
+    sample.split = is_split_name(folder) ? split_by_folder_or_name(folder) : folder;
+    if (item.label >= 0) {
+      sample.labels.push_back(
+          {.kind = Value::Kind::integer, .integer = item.label, .text = std::to_string(item.label)});
+    }
+    if (is_hidden(parent_of(item.file->path))) report(sample.findings, hidden_image, "the image is in a hidden folder");
+  }
+
+ private:
+  struct Item {
+    const FileTree::Entry* file;
+    std::uint32_t split;
+    std::int32_t label;
+  };
+
+  [[nodiscard]] std::size_t size() const override { return items_.size(); }
+
+  void add_split(const std::string& split, bool labelled) {
+    const std::vector<std::string>& names = dataset.classes.names;
+    for (const FileTree::Entry& file : tree->files_under(split)) {
+      if (!is_hidden(file.path) && !has_image_name(file.path) && has_image_name(without_extension(file.path))) {
+        report(findings, side_file, "the name has an image's extension inside it").about(file.path).set_aside();
+      }
+      const std::string_view inside = *path_within(split, file.path);
+      const auto name = std::ranges::lower_bound(names, inside.substr(0, inside.find('/')));
+      const bool in_class = name != names.end() && path_within(*name, inside) && *name != inside;
+      if (!has_image_name(file.path) || (labelled && !in_class)) continue;
+      if (is_hidden(file.path) && !(labelled && dataset.profile.reports(hidden_image) && torchvision_reads(file.path)))
+        continue;
+      if (labelled && !torchvision_reads(file.path) && dataset.profile.reports(skipped_extension)) {
+        report_skipped(file.path, findings);
+      } else {
+        items_.push_back({&file, static_cast<std::uint32_t>(&split - splits_.data()),
+                          labelled ? static_cast<std::int32_t>(name - names.begin()) : -1});
+      }
+    }
+  }
+
+  void check_folders(const std::string& split, const std::vector<std::string>& names) {
+    const auto present = folders_in(*tree, split);
+    for (const std::string& name : present) {
+      const std::string folder = join_path(split, name);
+      const bool readable = std::ranges::any_of(tree->files_under(folder), torchvision_reads, &FileTree::Entry::path);
+      if (readable && !is_hidden(name)) continue;
+      Finding& finding = report(findings, false_class, "the folder {}",
+                                is_hidden(name) ? "is hidden" : "has no images that torchvision reads")
+                             .about(folder);
+      if (name == ".git" || name == ".dvc") {
+        finding.advise("Keep the class folders in a folder of their own inside the repository.");
+      } else {
+        finding.set_aside();
+      }
+    }
+    std::vector<std::string> absent;
+    std::ranges::set_difference(dataset.classes.names, names, std::back_inserter(absent));
+    if (!absent.empty())
+      report(findings, split_classes, "the split has no images of {}, and another has", listed(quoted(absent)))
+          .about(split);
+  }
+
+  void check_order(const Settings& settings) {
+    const std::vector<std::string>& names = dataset.classes.names;
+    std::vector<std::string> meant = settings.classes;
+    if (meant.empty() &&
+        std::ranges::all_of(names, [](const std::string& name) { return parse_integer(name).has_value(); })) {
+      meant = names;
+      std::ranges::stable_sort(meant, {}, parse_integer);
+    }
+    std::vector<std::string> differing;
+    std::ranges::set_symmetric_difference(names, std::set(meant.begin(), meant.end()), std::back_inserter(differing));
+    if (!meant.empty() && !differing.empty()) {
+      report(findings, split_classes, "the folders and --classes differ in {}", listed(quoted(differing)));
+    } else if (!meant.empty() && meant != names) {
+      std::vector<std::string> mapping;
+      for (std::size_t i = 0; i < names.size(); ++i) mapping.push_back(fmt::format("{} is {}", quote(names[i]), i));
+      report(findings, class_order, "the folders sort in text order: {}", listed(mapping));
+    }
+  }
+
+  std::vector<std::string> splits_;
+  std::vector<Item> items_;
+};
+
+}  // namespace
+
+std::unique_ptr<Layout> open_class_folders(Location& location) {
+  if (location.is_file) return nullptr;
+  auto tree = location.tree(location.folder);
+  auto splits = find_splits(*tree);
+  std::size_t classes = 0;
+  for (const std::string& split : splits) classes = std::max(classes, folders_with_images(*tree, split).size());
+  const auto images = visible_images(*tree);
+  const auto loose = std::ranges::count_if(images, [](const auto* image) { return parent_of(image->path).empty(); });
+  const bool asked_for = !location.settings.layout.empty();
+  if (classes < (asked_for ? 1 : 2) || (2 * loose > std::ssize(images) && !asked_for)) return nullptr;
+  return std::make_unique<ClassFolderLayout>(std::move(tree), std::move(splits), location.settings);
+}
+
+}  // namespace datavet

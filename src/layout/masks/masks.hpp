@@ -1,0 +1,10 @@
+#pragma once
+
+#include "layout/layout.hpp"
+
+namespace datavet {
+
+/// Images with segmentation masks: in paired folders, with a suffix such as _mask, or as in Pascal VOC.
+std::unique_ptr<Layout> open_masks(Location& location);
+
+}  // namespace datavet

@@ -1,0 +1,104 @@
+#include "layout/masks/pairing.hpp"
+
+#include <map>
+#include <unordered_map>
+
+#include "layout/file_list.hpp"
+#include "model/splits.hpp"
+#include "parse/value.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+#include "util/text_reader.hpp"
+
+namespace datavet {
+namespace {
+
+bool is_mask_word(std::string_view word) {
+  return is_one_of(
+      word, {"mask", "masks", "label", "labels", "annotation", "annotations", "ann", "anns", "annot", "gt", "seg",
+             "segs", "segmentation", "segmentations", "groundtruth", "trimaps", "segmentationclass"});
+}
+
+bool is_picture_word(std::string_view word) {
+  return is_one_of(word, {"image", "images", "img", "imgs", "photos", "rgb", "frames", "dir", "jpegimages", "sat"});
+}
+
+/// What is left of a path without the words that tell pictures from masks: equal for the two of a pair.
+struct Key {
+  std::string text;
+  bool is_mask = false;
+};
+
+Key key_of(std::string_view path) {
+  Key key;
+  for (const std::string_view folder : split(parent_of(path), '/')) {
+    std::string name = replace_all(to_lower(folder), "annot", "_annot");  // CamVid has "trainannot".
+    std::ranges::replace_if(
+        name, [](char c) { return c == '-' || c == ' '; }, '_');
+    for (const std::string_view word : split(name, '_')) {
+      key.is_mask = key.is_mask || is_mask_word(word);
+      if (!word.empty() && !is_mask_word(word) && !is_picture_word(word)) (key.text += word) += '/';
+    }
+  }
+  std::string_view stem = name_of(without_extension(path));
+  if (const std::size_t cut = stem.find_last_of("_-."); cut != std::string_view::npos) {
+    const std::string suffix = to_lower(stem.substr(cut + 1));
+    key.is_mask = key.is_mask || is_mask_word(suffix);
+    if (is_mask_word(suffix) || is_picture_word(suffix)) stem = stem.substr(0, cut);
+  }
+  key.text += stem;
+  return key;
+}
+
+/// VOC has pictures for other tasks too, so its lists say which are meant, or else the masks do.
+void keep_listed(const FileTree& tree, std::string_view folder, Pairing& pairing) {
+  std::map<std::string, std::string, std::less<>> splits;
+  for (const std::string_view list : {"train.txt", "val.txt"}) {
+    const std::string path = join_path(join_path(folder, "ImageSets/Segmentation"), list);
+    if (tree.file(path) == nullptr) continue;
+    const std::string text = read_text(tree.absolute(path), max_record_bytes).utf8;
+    for (const std::string_view id : split_lines(text)) splits.emplace(trim(id), split_by_folder_or_name(list));
+  }
+  std::erase_if(pairing.pairs, [&](MaskPair& pair) {
+    const auto listed = splits.find(name_of(without_extension(pair.picture->path)));
+    if (listed != splits.end()) pair.split = listed->second;
+    return parent_of(pair.picture->path) != join_path(folder, "JPEGImages") ||
+           (listed == splits.end() && pair.mask == nullptr);
+  });
+}
+
+}  // namespace
+
+Pairing pair_masks(const FileTree& tree) {
+  Pairing pairing;
+  std::unordered_map<std::string, const FileTree::Entry*> masks;
+  const auto images = visible_images(tree);
+  std::vector<const FileTree::Entry*> pictures;
+  for (const FileTree::Entry* image : images) {
+    Key key = key_of(image->path);
+    if (!key.is_mask) {
+      pictures.push_back(image);
+      continue;
+    }
+    ++pairing.masks;
+    const FileTree::Entry*& mask = masks[std::move(key.text)];
+    if (mask == nullptr || extension_of(image->path) == "png") mask = image;
+  }
+  if (masks.empty()) return pairing;
+
+  for (const FileTree::Entry* picture : pictures) {
+    const auto mask = masks.find(key_of(picture->path).text);
+    pairing.pairs.push_back({picture, mask == masks.end() ? nullptr : mask->second, split_by_folder(picture->path)});
+  }
+  for (const FileTree::Entry& folder : tree.folders()) {
+    const std::string_view parent = parent_of(folder.path);
+    if (name_of(folder.path) != "SegmentationClass" || tree.folder(join_path(parent, "JPEGImages")) == nullptr)
+      continue;
+    pairing.is_voc = true;
+    keep_listed(tree, parent, pairing);
+    break;
+  }
+  return pairing;
+}
+
+}  // namespace datavet

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "layout/file_tree.hpp"
+
+namespace datavet {
+
+struct MaskPair {
+  const FileTree::Entry* picture = nullptr;
+  const FileTree::Entry* mask = nullptr;  ///< Null if the picture has none.
+  std::string split;
+};
+
+struct Pairing {
+  std::vector<MaskPair> pairs;
+  std::size_t masks = 0;  ///< The files that look like masks, with a picture or not.
+  bool is_voc = false;
+};
+
+Pairing pair_masks(const FileTree& tree);
+
+}  // namespace datavet

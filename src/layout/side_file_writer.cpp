@@ -1,0 +1,25 @@
+#include "layout/side_file_writer.hpp"
+
+#include <algorithm>
+
+#include "util/file.hpp"
+#include "util/path.hpp"
+
+namespace datavet {
+
+void SideFileWriter::add(const Sample& sample, const Verdict& verdict) {
+  if (verdict.quarantined || std::ranges::count(sample.companions, sample.source) == 0) return;
+  if (purpose_ == Purpose::fix && verdict.edits.empty() && std::ranges::none_of(verdict.findings, &Finding::repaired))
+    return;
+  write(sample.source, apply_edits(sample.record, verdict.edits, sample.syntax));
+}
+
+void SideFileWriter::write(std::string_view path, std::string_view text) const {
+  const std::string target = join_path(folder_, path);
+  if (!path_within("", path) || is_file(target)) return;
+  File file = create_with_folders(target);
+  file.write(text);
+  file.close();
+}
+
+}  // namespace datavet

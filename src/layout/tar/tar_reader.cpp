@@ -1,0 +1,146 @@
+#include "layout/tar/tar_reader.hpp"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include "util/fail.hpp"
+#include "util/interrupt.hpp"
+#include "util/text.hpp"
+
+namespace datavet::tar {
+namespace {
+
+constexpr std::size_t block = 512;
+constexpr std::size_t chunk = 256 << 10;
+
+}  // namespace
+
+TarReader::TarReader(const std::string& path)
+    : file_(File::open(path)),
+      packed_(chunk, '\0'),
+      unpacker_(archive_read_new(), archive_read_free),
+      parser_(nullptr, archive_read_free) {
+  // Not support_filter_all, which runs other programs for some formats.
+  for (const auto support :
+       {archive_read_support_filter_gzip, archive_read_support_filter_bzip2, archive_read_support_filter_xz,
+        archive_read_support_filter_zstd, archive_read_support_format_raw}) {
+    support(unpacker_.get());
+  }
+  const auto read_file = [](archive* /*unpacker*/, void* self, const void** bytes) -> la_ssize_t {
+    auto& reader = *static_cast<TarReader*>(self);
+    try {
+      const std::size_t count = reader.file_.read_at(reader.offset_, reader.packed_.data(), reader.packed_.size());
+      reader.offset_ += count;
+      *bytes = reader.packed_.data();
+      return static_cast<la_ssize_t>(count);
+    } catch (...) {
+      reader.machine_fault_ = std::current_exception();
+      return ARCHIVE_FATAL;
+    }
+  };
+  archive_entry* whole = nullptr;
+  unpacker_failed_ = archive_read_open(unpacker_.get(), this, nullptr, read_file, nullptr) != ARCHIVE_OK ||
+                     archive_read_next_header(unpacker_.get(), &whole) != ARCHIVE_OK;
+}
+
+TarReader::~TarReader() = default;
+
+int TarReader::filter() const { return archive_filter_code(unpacker_.get(), 0); }
+
+std::size_t TarReader::fill(std::size_t size) {
+  while (unpacked_.size() - used_ < size && !unpacker_failed_) {
+    const void* bytes = nullptr;
+    std::size_t count = 0;
+    la_int64_t offset = 0;
+    const int code = archive_read_data_block(unpacker_.get(), &bytes, &count, &offset);
+    unpacker_failed_ = code < ARCHIVE_OK;
+    if (code != ARCHIVE_OK) break;
+    unpacked_.erase(0, std::exchange(used_, 0)).append(static_cast<const char*>(bytes), count);
+  }
+  return unpacked_.size() - used_;
+}
+
+std::string_view TarReader::take_for_parser() {
+  // Never more than the parser is sure to use, so that the next header is still ours to look at.
+  const std::size_t size = std::min<std::uint64_t>(fill(block), content_left_ > 0 ? content_left_ : block);
+  content_left_ -= std::min<std::uint64_t>(content_left_, size);
+  return {unpacked_.data() + std::exchange(used_, used_ + size), size};
+}
+
+void TarReader::stop(const std::string& fault) {
+  if (machine_fault_) std::rethrow_exception(machine_fault_);
+  if (!std::exchange(ended_, true)) fault_ = fault + (last_name_.empty() ? "" : ", at or after " + quote(last_name_));
+}
+
+bool TarReader::seek_header() {
+  bool past_marker = false;
+  for (; fill(block) >= block; used_ += block, past_marker = true) {
+    throw_if_interrupted();
+    if (std::string_view(unpacked_).substr(used_, block).find_first_not_of('\0') == std::string_view::npos) continue;
+    if (past_marker && fault_.empty())
+      fault_ = fmt::format("more follows an end marker after {}, as when archives are joined", quote(last_name_));
+    return true;
+  }
+  if (unpacker_failed_ && file_.size() > 0) {
+    stop("its compressed data is cut off or damaged");
+  } else if (!past_marker) {
+    stop(file_.size() == 0 ? "it is empty" : "it is cut off before its end marker");
+  }
+  ended_ = true;
+  return false;
+}
+
+bool TarReader::finish_member() {
+  const bool whole = archive_read_data_skip(parser_.get()) == ARCHIVE_OK;
+  if (!whole) stop("it is cut off inside a member");
+  return whole;
+}
+
+std::optional<Member> TarReader::next() {
+  if (ended_ || (parser_ && !finish_member()) || !seek_header()) return std::nullopt;
+  content_left_ = 0;
+  if (!parser_) {
+    parser_.reset(archive_read_new());
+    archive_read_support_format_tar(parser_.get());
+    // A macOS companion file is a member like any other to a loader.
+    archive_read_set_format_option(parser_.get(), "tar", "mac-ext", nullptr);
+    const auto feed = [](archive* /*parser*/, void* self, const void** bytes) {
+      const std::string_view taken = static_cast<TarReader*>(self)->take_for_parser();
+      *bytes = taken.data();
+      return static_cast<la_ssize_t>(taken.size());
+    };
+    if (archive_read_open(parser_.get(), this, nullptr, feed, nullptr) != ARCHIVE_OK) stop("it is not a tar archive");
+  }
+  archive_entry* header = nullptr;
+  const int code = ended_ ? ARCHIVE_FATAL : archive_read_next_header(parser_.get(), &header);
+  // A warning is about a name that the locale cannot hold, and its bytes are still there.
+  if (code != ARCHIVE_OK && code != ARCHIVE_WARN) {
+    stop("a header is damaged or cut off");
+    return std::nullopt;
+  }
+  const char* name = archive_entry_pathname(header);
+  last_name_ = name == nullptr ? "" : name;
+  member_size_ = std::max<la_int64_t>(archive_entry_size(header), 0);
+  // A sparse member is stored in fewer bytes than it has.
+  if (archive_entry_sparse_count(header) == 0) content_left_ = (member_size_ + block - 1) / block * block;
+  return Member{last_name_, member_size_,
+                archive_entry_filetype(header) == AE_IFREG && archive_entry_hardlink(header) == nullptr, header};
+}
+
+std::optional<std::string> TarReader::read() {
+  std::string content;
+  // Grown as the bytes come, so that a header cannot claim memory for bytes that are not there.
+  while (content.size() < member_size_) {
+    throw_if_interrupted();
+    const std::size_t done = content.size();
+    content.resize(std::min<std::uint64_t>(member_size_, std::max<std::size_t>(2 * done, 4 << 20)));
+    if (archive_read_data(parser_.get(), content.data() + done, content.size() - done) !=
+        static_cast<la_ssize_t>(content.size() - done)) {
+      stop("it is cut off inside a member");
+      return std::nullopt;
+    }
+  }
+  return content;
+}
+
+}  // namespace datavet::tar

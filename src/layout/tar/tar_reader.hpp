@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "util/file.hpp"
+
+struct archive;
+struct archive_entry;
+
+namespace datavet::tar {
+
+struct Member {
+  std::string name;
+  std::uint64_t size = 0;
+  bool is_regular = false;
+  archive_entry* header = nullptr;  ///< Valid until the next member.
+};
+
+/// Streams the members of a tar file, compressed or not. Tar readers stop in silence at a cut or at an end marker, so
+/// this one looks at each block where a header should be, and reads on past a marker that more members follow.
+class TarReader {
+ public:
+  explicit TarReader(const std::string& path);
+  TarReader(const TarReader&) = delete;
+  TarReader& operator=(const TarReader&) = delete;
+  ~TarReader();
+
+  std::optional<Member> next();
+  /// The current member's content; nothing if the archive is cut or damaged within it.
+  std::optional<std::string> read();
+
+  /// What is wrong with the archive so far, as a clause; empty if nothing is.
+  [[nodiscard]] const std::string& fault() const { return fault_; }
+  /// Of the file as it is on disk.
+  [[nodiscard]] std::uint64_t bytes_read() const { return offset_; }
+  /// libarchive's code for the compression.
+  [[nodiscard]] int filter() const;
+
+ private:
+  using Archive = std::unique_ptr<archive, int (*)(archive*)>;
+
+  /// Makes that many unpacked bytes available, or as many as there are.
+  std::size_t fill(std::size_t size);
+  std::string_view take_for_parser();
+  /// Passes over blocks of zeros. Returns whether a header follows.
+  bool seek_header();
+  void stop(const std::string& fault);
+  bool finish_member();
+
+  File file_;
+  std::uint64_t offset_ = 0;
+  std::string packed_;
+  std::exception_ptr machine_fault_;
+  Archive unpacker_;
+  std::string unpacked_;
+  std::size_t used_ = 0;
+  bool unpacker_failed_ = false;
+  Archive parser_;
+  std::uint64_t content_left_ = 0;  ///< Of the current member, with its padding.
+  std::uint64_t member_size_ = 0;
+  std::string last_name_;
+  std::string fault_;
+  bool ended_ = false;
+};
+
+}  // namespace datavet::tar

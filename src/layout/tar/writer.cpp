@@ -1,0 +1,129 @@
+#include "layout/tar/writer.hpp"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include <map>
+
+#include "layout/tar/groups.hpp"
+#include "util/fail.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet::tar {
+namespace {
+
+/// What becomes of a sample, by the number of its first member.
+struct Fate {
+  bool kept = true;
+  std::optional<std::string> label;
+};
+using Fates = std::map<std::uint64_t, Fate>;
+
+class TarWriter {
+ public:
+  TarWriter(std::string path, int filter) : path_(std::move(path)), archive_(archive_write_new(), archive_write_free) {
+    make_folders(std::string(parent_of(path_)));
+    check(archive_write_set_format_pax_restricted(archive_.get()));
+    check(archive_write_add_filter(archive_.get(), std::max(filter, ARCHIVE_FILTER_NONE)));
+    archive_write_set_options(archive_.get(), "gzip:!timestamp");
+    check(archive_write_open_filename(archive_.get(), path_.c_str()));
+  }
+
+  void add(archive_entry* header, std::string_view content) {
+    archive_entry_sparse_clear(header);
+    if (archive_entry_filetype(header) == AE_IFREG)
+      archive_entry_set_size(header, static_cast<la_int64_t>(content.size()));
+    check(archive_write_header(archive_.get(), header));
+    if (!content.empty() && archive_write_data(archive_.get(), content.data(), content.size()) != std::ssize(content))
+      check(ARCHIVE_FATAL);
+  }
+
+  void close() { check(archive_write_close(archive_.get())); }
+
+ private:
+  void check(int code) const {
+    const char* cause = archive_error_string(archive_.get());
+    if (code < ARCHIVE_WARN)
+      fail("cannot write {}: {}", path_,
+           archive_errno(archive_.get()) > 0 ? describe_errno(archive_errno(archive_.get()))
+           : cause == nullptr                ? ""
+                                             : cause);
+  }
+
+  std::string path_;
+  std::unique_ptr<archive, int (*)(archive*)> archive_;
+};
+
+void rewrite_shard(const std::string& from, const std::string& to, const Fates& fates) {
+  TarReader reader(from);
+  TarWriter writer(to, reader.filter());
+  for (std::uint64_t number = 1; const auto member = reader.next(); ++number) {
+    const auto name = name_of_member(*member);
+    const auto after = fates.upper_bound(number);
+    const Fate fate = name && after != fates.begin() ? std::prev(after)->second : Fate{};
+    if (!fate.kept) continue;
+    if (member->size > max_member_bytes)
+      fail("cannot rewrite {}: {} is larger than {}", from, quote(member->name), byte_size(max_member_bytes));
+    const auto content = reader.read();
+    if (content) writer.add(member->header, fate.label && is_label_field(name->field) ? *fate.label : *content);
+  }
+  writer.close();
+}
+
+class Writer : public CleanWriter {
+ public:
+  Writer(const FileTree& tree, const std::vector<Shard>& shards, const Findings& findings, std::string folder,
+         Purpose purpose)
+      : tree_(tree), shards_(shards), findings_(findings), folder_(std::move(folder)), purpose_(purpose) {}
+
+  void add(const Sample& sample, const Verdict& verdict) override {
+    while (part_ < sample.part) write_shard();
+    const Fate fate{!verdict.quarantined, verdict.edits.empty()
+                                              ? std::nullopt
+                                              : std::optional(apply_edits(sample.record, verdict.edits, Syntax::text))};
+    changes_ = changes_ || !fate.kept || fate.label;
+    if (purpose_ == Purpose::fix) fates_[sample.line] = fate;
+    if (purpose_ == Purpose::check && fate.kept) keys_ += printable(sample.key) + "\n";
+  }
+
+  void finish() override {
+    while (part_ < shards_.size()) write_shard();
+  }
+
+ private:
+  void write_shard() {
+    const std::string& path = shards_[part_++].path;
+    const bool damaged = std::ranges::any_of(
+        findings_, [&](const Finding& finding) { return finding.source == path && finding.remedy == Remedy::rewrite; });
+    if (purpose_ == Purpose::check) {
+      File file = create_with_folders(join_path(folder_, path + ".keys"));
+      file.write(keys_);
+      file.close();
+    } else if (changes_ || damaged) {
+      rewrite_shard(tree_.absolute(path), join_path(folder_, path), fates_);
+    }
+    keys_.clear();
+    fates_.clear();
+    changes_ = false;
+  }
+
+  const FileTree& tree_;
+  const std::vector<Shard>& shards_;
+  const Findings& findings_;
+  std::string folder_;
+  Purpose purpose_;
+  std::size_t part_ = 0;
+  std::string keys_;
+  Fates fates_;
+  bool changes_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<CleanWriter> make_writer(const FileTree& tree, const std::vector<Shard>& shards,
+                                         const Findings& findings, const std::string& folder, Purpose purpose) {
+  return std::make_unique<Writer>(tree, shards, findings, folder, purpose);
+}
+
+}  // namespace datavet::tar

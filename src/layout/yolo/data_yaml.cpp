@@ -1,0 +1,193 @@
+#include "layout/yolo/data_yaml.hpp"
+
+#include <set>
+
+#include "layout/text_faults.hpp"
+#include "parse/yaml.hpp"
+#include "settings/class_file.hpp"
+#include "util/fail.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet::yolo {
+
+const Rule data_yaml_rule{{
+    .id = "yolo-data-yaml",
+    .topic = Topic::yolo,
+    .severity = Severity::error,
+    .finds = "A data.yaml with a key missing, misnamed or given twice, or whose nc, names or kpt_shape do not fit.",
+    .effect = "Ultralytics refuses it, or silently takes the last value.",
+    .cure = "Give train, val, and names as a list or a map from 0; clean/ has what is certain corrected.",
+}};
+
+namespace {
+
+const Rule misread_name{{
+    .id = "yolo-misread-name",
+    .topic = Topic::yolo,
+    .severity = Severity::error,
+    .finds = "A class name such as no, on, null or 010 without quotes.",
+    .effect = "YAML silently turns it into False, True, None or 8.",
+    .cure = "Put the names in quotes; clean/ does.",
+}};
+
+const Rule repeated_name{{
+    .id = "yolo-repeated-name",
+    .topic = Topic::yolo,
+    .severity = Severity::warning,
+    .finds = "Two classes with one name.",
+    .effect = "They are trained apart, and cannot be told apart in the results.",
+    .cure = "Rename or merge them.",
+}};
+
+const Rule download_script{{
+    .id = "yolo-download",
+    .topic = Topic::yolo,
+    .severity = Severity::warning,
+    .finds = "A download key in data.yaml. datavet never runs it.",
+    .effect = "If the validation images are missing, Ultralytics fetches it or runs it as code.",
+    .cure = "Remove the key, unless you trust it.",
+}};
+
+bool is_misread(const Value& name) {
+  if (name.is(Value::Kind::null)) return true;
+  if (!name.untyped) return false;
+  if (is_one_of(to_lower(name.text), {"yes", "no", "on", "off", "true", "false"}))
+    return !is_one_of(name.text, {"True", "False"});
+  if (name.is(Value::Kind::integer))
+    return name.text != std::to_string(name.integer) && name.text.find_first_of("89") == std::string::npos;
+  return name.is(Value::Kind::real) && contains(name.text, ".") && name.text.ends_with('0') &&
+         !name.text.ends_with(".0");
+}
+
+void check_names(DataYaml& yaml, std::vector<std::string>& names) {
+  const auto& items = yaml.value["names"].items;
+  if (const auto misread = std::ranges::find_if(items, is_misread); misread != items.end()) {
+    std::ranges::replace(names, std::string(), std::string("null"));
+    std::vector<std::string> quoted = names;
+    for (std::string& name : quoted) name = json_quote(name);
+    yaml.report_at(misread_name, "names",
+                   fmt::format("the name {} has no quotes, and is not read as text", show(*misread)))
+        .cured(yaml.rewrite("names", "names: [" + join(quoted, ", ") + "]"));
+  }
+  std::set<std::string> seen;
+  const auto repeated = std::ranges::find_if(names, [&](const std::string& name) { return !seen.insert(name).second; });
+  if (repeated != names.end())
+    yaml.report_at(repeated_name, "names", fmt::format("the name {} is given twice", quote(*repeated)));
+  if (names.front().starts_with("n0") && !(names.front().size() == 9 && parse_integer(names.front().substr(1)))) {
+    yaml.report_at(data_yaml_rule, "names",
+                   "the first of the names starts with 'n0', so all are taken for ImageNet's codes")
+        .advise("Rename the first class.");
+  }
+}
+
+}  // namespace
+
+std::optional<DataYaml> DataYaml::read(const std::string& path, const std::string& encoding, bool certain) {
+  const Text saved = read_text(path, max_yaml_bytes, encoding);
+  DataYaml yaml;
+  yaml.path = path;
+  // yaml-cpp does not take a lone CR for a line break, as PyYAML does.
+  yaml.text = yaml.original_ = contains(saved.utf8, "\n") ? saved.utf8 : replace_all(saved.utf8, "\r", "\n");
+  ParsedYaml parsed = parse_yaml(yaml.text);
+  const auto has = [&](std::string_view key) { return parsed.value.find(key) != nullptr; };
+  if (!certain && !((has("train") || has("val")) && (has("names") || has("nc")))) return std::nullopt;
+
+  if (!saved.encoding.name.empty()) report_encoding(yaml.findings, saved.encoding, "");
+  report_undecodable(yaml.findings, yaml.text);
+  if (!parsed.error.empty()) {
+    report(yaml.findings, data_yaml_rule, "the file is not valid YAML: {}", parsed.error).line = parsed.error_line;
+    return yaml;
+  }
+  yaml.value = std::move(parsed.value);
+  std::set<std::string> keys;
+  for (const Value& member : std::vector(yaml.value.items)) {
+    if (keys.insert(member.key).second) continue;
+    report(yaml.findings, data_yaml_rule, "the key {} is given twice", quote(member.key)).line =
+        line_of(member, yaml.text);
+    *yaml.value.find(member.key) = member;
+  }
+  if (!yaml.value["download"].is_missing()) yaml.report_at(download_script, "download", "the file has a download key");
+  return yaml;
+}
+
+Finding& DataYaml::report_at(const Rule& rule, std::string_view key, const std::string& what) {
+  Finding& finding = report(findings, rule, "{}", what).in(key);
+  if (const Value* member = value.find(key)) finding.line = line_of(*member, original_);
+  return finding;
+}
+
+bool DataYaml::rewrite(std::string_view key, const std::string& line) {
+  std::size_t begin = std::string::npos;
+  std::size_t end = 0;
+  for (const std::string_view old : split_lines(text)) {
+    const std::string_view head = trim(old.substr(0, old.find(':')));
+    const bool starts_key = !old.empty() && !is_space(old[0]) && !contains("-#]}", old.substr(0, 1));
+    if (starts_key && begin != std::string::npos) break;
+    if (starts_key && (head == key || (head.size() == key.size() + 2 && head.substr(1, key.size()) == key)))
+      begin = old.data() - text.data();
+    if (!trim(old).empty() && !trim(old).starts_with('#')) end = old.data() + old.size() - text.data();
+  }
+  if (begin == std::string::npos) return false;
+  if (line.empty()) end = std::min(text.find('\n', end), text.size() - 1) + 1;
+  std::string changed = text.substr(0, begin) + line + text.substr(end);
+  // An anchor that another key uses may have gone with the value.
+  if (!parse_yaml(changed).error.empty()) return false;
+  text = std::move(changed);
+  return true;
+}
+
+Classes read_classes(DataYaml& yaml) {
+  const std::string origin(name_of(yaml.path));
+  const Value& listed_names = yaml.value["names"];
+  const auto count = yaml.value["nc"].is(Value::Kind::integer) ? std::optional(yaml.value["nc"].integer) : std::nullopt;
+  if (!yaml.value["nc"].is_missing() && count.value_or(0) <= 0) {
+    yaml.report_at(data_yaml_rule, "nc", fmt::format("nc is {}, not a number of classes", show(yaml.value["nc"])));
+  }
+  if (listed_names.is_missing()) {
+    if (yaml.value["nc"].is_missing() && !yaml.value.is_missing())
+      yaml.report_at(data_yaml_rule, "names", "there is neither names nor nc");
+    return count > 0 ? Classes{count, {}, origin} : Classes{};
+  }
+  auto names = listed_names.is_container() ? class_names_in({.kind = listed_names.kind, .items = listed_names.items})
+                                           : std::nullopt;
+  const bool by_index =
+      listed_names.is(Value::Kind::list) ||
+      std::ranges::all_of(listed_names.items, [](const Value& name) { return parse_integer(name.key).has_value(); });
+  if (!names || !by_index) {
+    yaml.report_at(data_yaml_rule, "names",
+                   listed_names.is(Value::Kind::object)
+                       ? "the keys of names are not the numbers from 0, each once"
+                       : fmt::format("names is {}, not a list of names", show(listed_names)));
+    return {};
+  }
+  check_names(yaml, *names);
+  if (count > 0 && count != std::ssize(*names)) {
+    yaml.report_at(data_yaml_rule, "nc",
+                   fmt::format("nc is {}, but there are {}", *count, counted(names->size(), "name")));
+    // Which of them is right is not known, so no sample is blamed that either would allow.
+    if (count > std::ssize(*names)) return {count, {}, origin};
+  }
+  return {std::ssize(*names), *names, origin};
+}
+
+KeypointShape read_keypoint_shape(DataYaml& yaml) {
+  const Value& shape = yaml.value["kpt_shape"];
+  if (shape.is_missing()) return {};
+  if (shape.items.size() != 2 || shape.items[0].integer <= 0 || shape.items[0].integer > 100'000 ||
+      (shape.items[1].integer != 2 && shape.items[1].integer != 3)) {
+    yaml.report_at(data_yaml_rule, "kpt_shape",
+                   fmt::format("kpt_shape is {}, not [points, 2] or [points, 3]", show(shape)));
+    return {};
+  }
+  const auto points = static_cast<std::size_t>(shape.items[0].integer);
+  const std::size_t flips = yaml.value["flip_idx"].items.size();
+  if (flips > 0 && flips != points) {
+    yaml.report_at(
+        data_yaml_rule, "flip_idx",
+        fmt::format("flip_idx has {}, and kpt_shape gives {}", counted(flips, "item"), counted(points, "point")));
+  }
+  return {points, static_cast<std::size_t>(shape.items[1].integer)};
+}
+
+}  // namespace datavet::yolo

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/dataset.hpp"
+#include "model/finding.hpp"
+#include "parse/value.hpp"
+#include "util/text_reader.hpp"
+
+namespace datavet::yolo {
+
+/// A data.yaml, and its text with the repairs so far.
+class DataYaml {
+ public:
+  /// Nothing if the file is not one. With `certain`, any file is taken for one.
+  static std::optional<DataYaml> read(const std::string& path, const std::string& encoding, bool certain);
+
+  /// Starts a finding at the line of a key.
+  Finding& report_at(const Rule& rule, std::string_view key, const std::string& what);
+  /// Puts a line in the place of a top-level key and its value; an empty one removes them. Returns whether it could.
+  bool rewrite(std::string_view key, const std::string& line);
+
+  std::string path;  ///< Absolute.
+  Value value;
+  std::string text;
+  Findings findings;  ///< Their source is for the caller to fill in.
+
+ private:
+  std::string original_;
+};
+
+extern const Rule data_yaml_rule;
+
+struct KeypointShape {
+  std::size_t points = 0;
+  std::size_t numbers = 0;  ///< For each point: 2, or 3 with its visibility.
+};
+
+Classes read_classes(DataYaml& yaml);
+KeypointShape read_keypoint_shape(DataYaml& yaml);
+
+}  // namespace datavet::yolo

@@ -1,0 +1,195 @@
+#include "layout/yolo/label_file.hpp"
+
+#include <span>
+
+#include "layout/annotations.hpp"
+#include "util/text.hpp"
+
+namespace datavet::yolo {
+namespace {
+
+const Rule row_syntax{{
+    .id = "yolo-row-syntax",
+    .topic = Topic::yolo,
+    .severity = Severity::error,
+    .finds = "A label file with commas, a comment, or a line of only spaces between its rows.",
+    .effect = "Ultralytics drops the image, with one line in its log.",
+    .cure = "Write only numbers, with spaces between them; clean/ does.",
+}};
+
+const Rule row_kind{{
+    .id = "yolo-row-kind",
+    .topic = Topic::yolo,
+    .severity = Severity::error,
+    .finds = "A box among polygons, in one file or in a dataset of them; an oriented box without four corners.",
+    .effect = "Ultralytics silently reads the box as a polygon, or crashes when it reaches the file.",
+    .cure = "Give every object a shape of the same kind.",
+}};
+
+std::vector<std::string_view> words_in(std::string_view line) {
+  std::vector<std::string_view> words;
+  for (std::size_t at = 0; (at = line.find_first_not_of(" \t", at)) != std::string_view::npos;
+       at += words.back().size()) {
+    words.push_back(line.substr(at, line.find_first_of(" \t", at) - at));
+  }
+  return words;
+}
+
+bool are_numbers(const std::vector<std::string_view>& words) {
+  return words.size() >= 5 &&
+         std::ranges::all_of(words, [](std::string_view word) { return parse_real(word).has_value(); });
+}
+
+/// The row without what is certainly no part of it. Sets `fault` if there was any.
+std::string mended_row(std::string_view line, std::string_view& fault) {
+  std::string row(line.substr(0, line.find('#')));
+  if (row.size() < line.size()) fault = "a comment";
+  if (contains(row, "\xc2\xa0")) row = replace_all(row, "\xc2\xa0", " ");  // Python splits at these too.
+  if (row.find_first_of(",;") == std::string::npos) return row;
+  row = replace_all(row, ";", " ");
+  // Commas are decimal points if spaces already separate enough numbers.
+  for (const std::string_view comma : {".", " "}) {
+    std::string tried = replace_all(row, ",", comma);
+    if (!are_numbers(words_in(tried)) || (comma == "." && contains(row, "."))) continue;
+    fault = "commas or semicolons";
+    return tried;
+  }
+  return std::string(line);
+}
+
+/// Mends the record line by line, leaving each row on its line so that line numbers stay true.
+void mend_rows(Sample& sample) {
+  std::string mended;
+  std::uint64_t number = 0;
+  const std::string_view rows = trim(sample.record);
+  for (const std::string_view line : split_lines(sample.record)) {
+    std::string_view fault;
+    const std::string row = mended_row(line, fault);
+    const bool between_rows = line.data() > rows.data() && line.data() < rows.data() + rows.size();
+    if (!line.empty() && trim(line).empty() && between_rows) fault = "nothing but spaces";
+    ++number;
+    if (!fault.empty()) report(sample.findings, row_syntax, "the line has {}", fault).cured().line = number;
+    const auto words = words_in(row);
+    mended += join({words.begin(), words.end()}, " ") + "\n";
+  }
+  const bool has_faults = std::ranges::count(sample.findings, row_syntax.id, &Finding::rule) > 0;
+  if (has_faults || contains(sample.record, "\xc2\xa0"))
+    sample.original = std::exchange(sample.record, std::move(mended));
+}
+
+Span span_in(std::string_view record, std::string_view first, std::string_view last) {
+  return span_between(first.data() - record.data(), last.data() + last.size() - record.data());
+}
+
+/// Returns what is wrong with the number of values, if anything is.
+std::string read_shape(const RowShape& shape, const std::vector<double>& numbers, Annotation& annotation) {
+  const std::size_t keypoint_numbers = shape.keypoints.points * shape.keypoints.numbers;
+  if (shape.task == Task::pose && keypoint_numbers > 0 && numbers.size() != 4 + keypoint_numbers) {
+    return fmt::format("kpt_shape asks for {}", 5 + keypoint_numbers);
+  }
+  if (numbers.size() == 4 || (shape.task == Task::pose && numbers.size() > 4)) {
+    annotation.box.assign(numbers.begin(), numbers.begin() + 4);
+    for (std::size_t at = 4; at < 4 + keypoint_numbers; at += shape.keypoints.numbers) {
+      annotation.keypoints.push_back(
+          {numbers[at], numbers[at + 1], shape.keypoints.numbers == 3 ? numbers[at + 2] : 2});
+    }
+    return {};
+  }
+  if (numbers.size() < 6 || numbers.size() % 2 != 0)
+    return "a box has 5, and a polygon a class and three or more pairs";
+  Polygon& polygon = annotation.polygons.emplace_back();
+  for (const double number : numbers) polygon.add(number);
+  annotation.box = {(polygon.left + polygon.right) / 2, (polygon.top + polygon.bottom) / 2,
+                    polygon.right - polygon.left, polygon.bottom - polygon.top};
+  return {};
+}
+
+void read_row(const RowShape& shape, std::string_view line, std::uint64_t number, Sample& sample) {
+  const auto words = words_in(line);
+  if (words.empty()) return;
+  std::vector<double> numbers;
+  for (const std::string_view word : std::span(words).subspan(1)) {
+    const auto value = parse_real(word);
+    if (!value) {
+      report_malformed_annotation(sample, fmt::format("{} is not a number", quote(word))).line = number;
+      return;
+    }
+    numbers.push_back(*value);
+  }
+  Annotation annotation{.line = number,
+                        .category = untyped_value(std::string(words[0]), span_in(sample.record, words[0], words[0]))};
+  if (const auto whole = annotation.category.whole_number()) {
+    annotation.category.kind = Value::Kind::integer;  // Ultralytics reads every value as a float.
+    annotation.category.integer = *whole;
+  }
+  if (const std::string fault = read_shape(shape, numbers, annotation); !fault.empty()) {
+    report_malformed_annotation(sample, fmt::format("the row has {}; {}", counted(words.size(), "column"), fault))
+        .line = number;
+    return;
+  }
+  if (annotation.polygons.empty()) annotation.box_span = span_in(sample.record, words[1], words[4]);
+  const std::size_t begin = line.data() - sample.record.data();
+  annotation.parts = {span_between(
+      begin, std::min(sample.record.find_first_not_of("\r\n", begin + line.size()), sample.record.size()))};
+  sample.annotations.push_back(std::move(annotation));
+}
+
+void check_kinds(const RowShape& shape, Sample& sample) {
+  const bool has_polygons =
+      std::ranges::any_of(sample.annotations, [](const Annotation& row) { return !row.polygons.empty(); });
+  for (const Annotation& row : sample.annotations) {
+    if (row.polygons.empty() && (has_polygons || shape.task == Task::segmentation || shape.task == Task::obb)) {
+      report(sample.findings, row_kind, "the row is a box, and {} has polygons",
+             has_polygons ? "the file" : "the dataset")
+          .line = row.line;
+      return;
+    }
+    if (shape.task == Task::obb && row.polygons.front().numbers != 8) {
+      report(sample.findings, row_kind, "the row is a polygon of {} corners, not an oriented box of 4",
+             row.polygons.front().numbers / 2)
+          .line = row.line;
+    }
+  }
+}
+
+}  // namespace
+
+void parse_label_file(const RowShape& shape, Sample& sample) {
+  mend_rows(sample);
+  std::uint64_t number = 0;
+  for (const std::string_view line : split_lines(sample.record)) read_row(shape, line, ++number, sample);
+  check_kinds(shape, sample);
+}
+
+void RowSurvey::add(std::string_view text) {
+  const auto lines = split_lines(trim(text));
+  if (lines.empty()) return;
+  std::string_view ignored;
+  const std::string first = mended_row(lines.front(), ignored);
+  const auto words = words_in(first);
+  ++files;
+  numeric_files += are_numbers(words) ? 1 : 0;
+  const auto all_rows = [&](auto holds) {
+    return std::ranges::all_of(lines,
+                               [&](std::string_view line) { return trim(line).empty() || holds(words_in(line)); });
+  };
+  polygon_files += all_rows([](const auto& row) { return row.size() <= 6; }) ? 0 : 1;
+  four_corner_files += all_rows([](const auto& row) { return row.size() == 9; }) ? 1 : 0;
+  keypoint_files += all_rows([](const auto& row) {
+    bool flags = row.size() >= 8 && row.size() % 3 == 2;
+    for (std::size_t at = 7; flags && at < row.size(); at += 3)
+      flags = parse_real(row[at]) == 0 || parse_real(row[at]) == 1 || parse_real(row[at]) == 2;
+    return flags;
+  })
+                        ? 1
+                        : 0;
+}
+
+Task RowSurvey::task() const {
+  if (2 * keypoint_files > files) return Task::pose;
+  if (2 * polygon_files <= files) return Task::detection;
+  // Four corners are a polygon too, so only a dataset with no other is taken for oriented boxes.
+  return four_corner_files == polygon_files && files >= 20 ? Task::obb : Task::segmentation;
+}
+
+}  // namespace datavet::yolo

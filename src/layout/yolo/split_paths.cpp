@@ -1,0 +1,170 @@
+#include "layout/yolo/split_paths.hpp"
+
+#include "util/file.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet::yolo {
+
+const Rule fragile_path{{
+    .id = "yolo-fragile-path",
+    .topic = Topic::yolo,
+    .severity = Severity::warning,
+    .finds =
+        "A relative path: in data.yaml, a line of a list that does not start with ./, or a test split that is missing.",
+    .effect =
+        "Ultralytics looks for it from the working folder, so it is found only if training starts in the right one.",
+    .cure = "Leave out path:, and start the lines of lists with ./; clean/ does.",
+}};
+
+namespace {
+
+const Rule wrong_path{{
+    .id = "yolo-path",
+    .topic = Topic::yolo,
+    .severity = Severity::error,
+    .finds =
+        "A path in data.yaml that leads nowhere, to another copy of the dataset, or through a link to other labels.",
+    .effect = "Ultralytics finds no images or no labels, or silently trains on other data.",
+    .cure = "Leave out path:, and give each split as seen from data.yaml; clean/ does where it finds the folder.",
+}};
+
+bool exists(const std::string& path) { return is_folder(path) || is_file(path); }
+
+std::string at(const std::string& folder, std::string_view path) { return normalise_path(join_path(folder, path)); }
+
+/// What exists under `folder` of a path from elsewhere, losing as few of its first names as need be.
+std::string find_nearby(const std::string& folder, const std::string& written) {
+  std::string path = normalise_path(replace_all(written, "\\", "/"));
+  for (std::size_t slash = 0; slash != std::string::npos; path.erase(0, (slash = path.find('/')) + 1)) {
+    if (path_within("", path) && exists(at(folder, path))) return at(folder, path);
+  }
+  return {};
+}
+
+std::vector<std::string> entries_of(const Value& value) {
+  std::vector<std::string> entries;
+  if (!value.is_container() && !value.text.empty()) entries.push_back(value.text);
+  for (const Value& item : value.items) entries.push_back(item.text);
+  return entries;
+}
+
+/// Where the splits are found, and where Ultralytics starts looking for them.
+struct Base {
+  std::string folder;
+  bool key_removed = false;
+};
+
+Base resolve_base(DataYaml& yaml, bool portable) {
+  const std::string here(parent_of(yaml.path));
+  const std::string& written = yaml.value["path"].text;
+  if (written.empty()) return {here};
+  const auto entries = entries_of(yaml.value["train"]);
+  const auto holds_data = [&](const std::string& folder) {
+    return is_folder(folder) &&
+           (entries.empty() || entries.front().starts_with('/') || !find_nearby(folder, entries.front()).empty());
+  };
+  const std::string named = at(here, written);
+  const bool absolute = written.starts_with('/') || written.starts_with('~') || contains(written, ":");
+  const bool is_here = real_path(named) == real_path(here);
+  const bool inside = path_within(here, named).has_value();
+  // Data beside data.yaml is what the user means to check, even if the key leads to another copy.
+  const std::string folder = holds_data(named) && !is_here && (inside || !holds_data(here)) ? named : here;
+  const bool sound = absolute && (is_here || folder == named);
+  if (sound && !(portable && inside)) return {folder};
+
+  const bool removed = yaml.rewrite("path", "");
+  if (!absolute) {
+    yaml.report_at(fragile_path, "path",
+                   fmt::format("path is {}, which is not taken from this file's folder", quote(written)))
+        .cured(removed);
+  } else if (!sound) {
+    yaml.report_at(wrong_path, "path",
+                   fmt::format("path is {}, which {}", quote(written),
+                               is_folder(named) ? "is another folder than this dataset's" : "does not exist here"))
+        .cured(removed);
+  }
+  return {folder, removed};
+}
+
+/// Ultralytics resolves links in a split's path, and then seeks the labels beside the target.
+void check_link(DataYaml& yaml, const std::string& key, const std::string& folder) {
+  const auto labels_of = [](std::string images) {
+    const std::size_t found = (images += '/').rfind("/images/");
+    return real_path(found == std::string::npos ? images : images.replace(found, 8, "/labels/"));
+  };
+  if (!is_folder(labels_of(folder)) || labels_of(folder) == labels_of(real_path(folder))) return;
+  yaml.report_at(wrong_path, key, fmt::format("{} is a link, so its labels are sought beside the target", key))
+      .advise("Make it a real folder, and link the files in it one by one.");
+}
+
+/// Finds one entry. Sets `fault` unless Ultralytics would find the same.
+std::string resolve_entry(const std::string& base, const std::string& entry, bool in_list, std::string& fault) {
+  const std::string direct = at(base, entry);
+  const std::string stripped = entry.starts_with("../") ? at(base, entry.substr(3)) : "";
+  if (!stripped.empty() && exists(stripped) && real_path(stripped) != real_path(direct)) {
+    if (exists(direct)) fault = "leads outside the dataset, to a folder that exists too";
+    if (!exists(direct) && in_list) fault = "does not exist, and '../' is forgiven only outside a list";
+    return stripped;
+  }
+  if (exists(direct)) return direct;
+  fault = "does not exist";
+  return find_nearby(base, entry);
+}
+
+void resolve_split(DataYaml& yaml, const Base& base, const std::string& key, bool portable,
+                   std::vector<SplitPath>& splits) {
+  const Value& value = yaml.value[key];
+  const std::string here(parent_of(yaml.path));
+  const std::string origin = base.key_removed || yaml.value["path"].is_missing() ? here : base.folder;
+  const std::size_t first_finding = yaml.findings.size();
+  std::vector<std::string> proper;
+  bool all_found = true;
+  bool rewrite = key == "valid" || origin != base.folder;
+  for (const std::string& entry : entries_of(value)) {
+    std::string fault;
+    const std::string found = resolve_entry(base.folder, entry, value.is_container(), fault);
+    if (!fault.empty()) {
+      const std::string instead =
+          found.empty() ? "" : fmt::format("; {} was checked", quote(relative_path(here, found)));
+      Finding& finding = yaml.report_at(found.empty() && key == "test" ? fragile_path : wrong_path, key,
+                                        fmt::format("{} is {}, which {}{}", key, quote(entry), fault, instead));
+      if (found.empty()) finding.advise("Correct the path, or fetch the split.");
+    }
+    all_found = all_found && !found.empty();
+    if (found.empty()) continue;
+    rewrite = rewrite || !fault.empty() || (portable && entry.starts_with('/') && path_within(here, found));
+    proper.push_back(json_quote(found == origin ? "." : relative_path(origin, found)));
+    splits.push_back({key.starts_with("val") ? "validation" : key, found});
+  }
+  if (key == "valid") yaml.report_at(data_yaml_rule, key, "the key is valid, and must be val");
+  if (rewrite && all_found && !proper.empty()) {
+    const std::string paths = value.is_container() ? "[" + join(proper, ", ") + "]" : proper.front();
+    const bool rewritten = yaml.rewrite(key, (key == "valid" ? "val" : key) + ": " + paths);
+    for (std::size_t i = first_finding; i < yaml.findings.size(); ++i) yaml.findings[i].cured(rewritten);
+  }
+}
+
+}  // namespace
+
+std::vector<SplitPath> resolve_splits(DataYaml& yaml, bool portable) {
+  std::vector<SplitPath> splits;
+  if (yaml.value.is_missing()) return splits;
+  const Base base = resolve_base(yaml, portable);
+  std::string validation = "val";
+  for (const char* other : {"validation", "valid"}) {
+    if (yaml.value[validation].is_missing() && !yaml.value[other].is_missing()) validation = other;
+  }
+  for (const std::string& key : {std::string("train"), validation, std::string("test")}) {
+    if (entries_of(yaml.value[key]).empty() && key != "test")
+      yaml.report_at(data_yaml_rule, key, fmt::format("there is no {} key", key));
+    const std::size_t first = splits.size();
+    resolve_split(yaml, base, key, portable, splits);
+    for (std::size_t i = first; i < splits.size(); ++i) {
+      if (is_folder(splits[i].path)) check_link(yaml, key, splits[i].path);
+    }
+  }
+  return splits;
+}
+
+}  // namespace datavet::yolo

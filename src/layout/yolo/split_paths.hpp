@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "layout/yolo/data_yaml.hpp"
+
+namespace datavet::yolo {
+
+extern const Rule fragile_path;
+
+struct SplitPath {
+  std::string split;
+  std::string path;  ///< Of a folder or a list file; absolute.
+};
+
+/// Finds what `train`, `val` and `test` mean, and reports where Ultralytics would look elsewhere.
+/// With `portable`, the file's text is made to hold no path that would lead from a copy back to this dataset.
+std::vector<SplitPath> resolve_splits(DataYaml& yaml, bool portable);
+
+}  // namespace datavet::yolo

@@ -1,0 +1,39 @@
+- name: sound
+  base: captions
+  files:
+    README.txt: x
+  status: 0
+  kept: 3
+  spares: [orphan-label, shared-stem, unreadable-label-file]
+  clean:
+    p1.txt: "a photo\n"
+- name: one has another extension
+  base: captions
+  run: mv p1.txt p1.caption
+  status: 1
+  kept: 2
+  fires: [missing-text, orphan-label]
+  quarantined: p1.png
+- name: saved as UTF-16
+  base: captions
+  run: iconv -t utf16 p0.txt -o p1.txt
+  status: 1
+  kept: 3
+  fires: encoding
+  clean:
+    p1.txt: "a photo\n"
+- name: two pictures share a caption
+  base: captions
+  files:
+    p1.jpg: '@image sound.jpg'
+  status: 1
+  kept: 2
+  fires: shared-stem
+  quarantined: [p1.jpg, p1.png]
+- name: caption is a broken link
+  base: captions
+  run: ln -sf gone p1.txt
+  status: 1
+  kept: 2
+  fires: unreadable-label-file
+  quarantined: p1.png

@@ -1,0 +1,194 @@
+- name: sound files keep their bytes
+  base: coco
+  flags: '--num-classes 4'
+  status: 0
+  kept: 3
+  spares: [coco-id, coco-file, coco-unknown-image, coco-category-clash, coco-category-ids, coco-id-zero, coco-missing-field, coco-segmentation, declared-size, odd-polygon]
+  clean:
+    coco.json: '@base'
+- name: UTF-16
+  base: coco
+  run: 'iconv -t utf16 coco.json -o t; mv t coco.json'
+  status: 1
+  kept: 3
+  fires: encoding
+  clean:
+    coco.json: '@base'
+- name: byte-order mark
+  base: coco
+  files:
+    coco.json: "@replace {\"images\" => \uFEFF{\"images\""
+  status: 1
+  kept: 3
+  fires: byte-order-mark
+  clean:
+    coco.json: '@base'
+- name: cut off
+  base: coco
+  run: truncate -s -150 coco.json
+  status: 1
+  kept: 3
+  fires: coco-file
+  says: 'coco.json:9'
+- name: annotation id twice
+  base: coco
+  files:
+    coco.json: '@replace "id": 12 => "id": 11'
+  status: 1
+  kept: 3
+  fires: coco-id
+  clean:
+    coco.json: '~{"id": 1, "image_id": 3'
+- name: annotation id 0
+  base: coco
+  files:
+    coco.json: '@replace "id": 12 => "id": 0'
+  status: 0
+  kept: 3
+  fires: coco-id-zero
+  clean:
+    coco.json: '~{"id": 0, "image_id": 3'
+- name: image id in quotes
+  base: coco
+  files:
+    coco.json: '@replace "image_id": 3 => "image_id": "3"'
+  status: 1
+  kept: 3
+  fires: coco-id
+  clean:
+    coco.json: '@base'
+- name: image id twice
+  base: coco
+  files:
+    coco.json: '@replace "id": 3, "file => "id": 1, "file'
+  status: 1
+  kept: 1
+  fires: [coco-id, coco-unknown-image, quarantine-side-effect]
+  quarantined: [p0.png, p2.png]
+- name: unknown image
+  base: coco
+  files:
+    coco.json: '@replace "image_id": 2 => "image_id": 9'
+  status: 1
+  kept: 3
+  fires: coco-unknown-image
+  clean:
+    coco.json: "~[3000, 72]}}\n], \"cat"
+- name: unknown category
+  base: coco
+  files:
+    coco.json: '@replace "category_id": 3, "bbox": [5 => "category_id": 2, "bbox": [5'
+  status: 1
+  kept: 2
+  fires: unknown-class
+  quarantined: p2.png
+  clean:
+    coco.json: "~\"p1.png\", \"width\": 64, \"height\": 48}\n], \"ann"
+- name: the first image goes
+  base: coco
+  files:
+    coco.json: '@replace "p0.png", "width": 64 => "p0.png", "width": 640'
+  status: 1
+  kept: 2
+  fires: [declared-size, coco-segmentation]
+  quarantined: p0.png
+  clean:
+    coco.json: "~{\"images\": [\n  {\"id\": 2,"
+- name: repair after the polygons
+  base: coco
+  files:
+    coco.json: '@replace 25]], "category_id": 3 => 25]], "category_id": "3"'
+  status: 1
+  kept: 3
+  fires: label-type
+  clean:
+    coco.json: '@base'
+- name: no area
+  base: coco
+  files:
+    coco.json: '@replace "area": 200,  => '
+  status: 1
+  kept: 3
+  fires: coco-missing-field
+  clean:
+    coco.json: '~{"area": 400, "id": 12'
+- name: box without area
+  base: coco
+  files:
+    coco.json: '@replace [4, 4, 20, 20] => [4, 4, 0, 20]'
+  status: 1
+  kept: 3
+  fires: empty-box
+  clean:
+    coco.json: "~\"annotations\": [\n  {\"id\": 12"
+- name: runs that fall short
+  base: coco
+  files:
+    coco.json: '@replace 3000, 72 => 3000, 71'
+  status: 1
+  kept: 2
+  fires: coco-segmentation
+  quarantined: p0.png
+- name: packed runs
+  base: coco
+  files:
+    coco.json: '@replace [3000, 72] => "hm2X2"'
+  status: 0
+  kept: 3
+- name: polygon of two points
+  base: coco
+  files:
+    coco.json: '@replace 5, 25, 25]] => 5]]'
+  status: 1
+  kept: 2
+  fires: coco-segmentation
+  quarantined: p2.png
+- name: 'the same, for boxes only'
+  base: coco
+  files:
+    coco.json: '@replace 5, 25, 25]] => 5]]'
+  flags: '--task detection'
+  status: 0
+  kept: 3
+- name: polygon of seven numbers
+  base: coco
+  files:
+    coco.json: '@replace 25, 25]] => 25, 25, 9]]'
+  status: 0
+  kept: 3
+  fires: odd-polygon
+- name: NaN in a polygon
+  base: coco
+  files:
+    coco.json: '@replace 25, 25]] => 25, NaN]]'
+  status: 1
+  kept: 2
+  fires: non-finite-number
+  quarantined: p2.png
+- name: one id with two names
+  base: coco
+  files:
+    coco.json: '@replace "id": 3, "name": "dog"} => "id": 3, "name": "dog"}, {"id": 3, "name": "emu"}'
+  status: 1
+  kept: 3
+  fires: coco-category-clash
+- name: ids past the class count
+  base: coco
+  flags: '--num-classes 2'
+  status: 0
+  kept: 3
+  fires: coco-category-ids
+- name: 'official layout, with captions'
+  base: coco
+  files:
+    annotations/captions_val2017.json: '{"images": [{"id": 1, "file_name": "p0.png"}, {"id": 2, "file_name": "p1.png"}], "annotations": [{"id": 1, "image_id": 1, "caption": "a cat"}]}'
+  run: 'mkdir val2017; mv p*.png val2017; mv coco.json annotations/instances_val2017.json'
+  status: 1
+  kept: 4
+  fires: missing-text
+- name: one file of the official layout
+  base: coco
+  run: 'mkdir val2017 annotations; mv p*.png val2017; mv coco.json annotations/instances_val2017.json'
+  path: annotations/instances_val2017.json
+  status: 0
+  kept: 3

@@ -1,0 +1,113 @@
+- name: '255, declared'
+  base: masks
+  files:
+    masks/p1.png: '@stripes 0,255'
+  flags: '--num-classes 3 --ignore-index 255'
+  status: 0
+  kept: 3
+  spares: [mask-size, mask-not-indices, mask-encoding, masks-0-255, missing-mask]
+- name: out of range
+  base: masks
+  files:
+    masks/p1.png: '@stripes 0,3'
+  flags: '--num-classes 3'
+  status: 1
+  kept: 2
+  fires: label-out-of-range
+  quarantined: images/p1.png
+- name: all ignored
+  base: masks
+  files:
+    masks/p1.png: '@stripes 255'
+  flags: '--num-classes 3 --ignore-index 255'
+  status: 1
+  kept: 2
+  fires: all-ignored
+  quarantined: images/p1.png
+- name: another size
+  base: masks
+  files:
+    masks/p1.png: '@stripes 0,1 48 64'
+  flags: '--num-classes 3'
+  status: 1
+  kept: 2
+  fires: mask-size
+  quarantined: images/p1.png
+- name: no mask
+  base: masks
+  files:
+    masks/p1.png: '@remove'
+  flags: '--num-classes 3'
+  status: 1
+  kept: 2
+  fires: missing-mask
+  quarantined: images/p1.png
+- name: in colour
+  base: masks
+  files:
+    masks/p1.png: '@image mask-rgb.png'
+  flags: '--num-classes 3'
+  status: 1
+  kept: 2
+  fires: mask-not-indices
+  quarantined: images/p1.png
+- name: two bits
+  base: masks
+  files:
+    masks/p1.png: '@image mask-2bit.png'
+  flags: ''
+  status: 0
+  kept: 3
+  fires: mask-encoding
+- name: all in colour
+  base: masks
+  files:
+    'masks/p{0,1,2}.png': '@image mask-rgb.png'
+  status: 1
+  kept: 3
+  fires: mask-not-indices
+- name: only 0 and 255
+  base: masks
+  files:
+    'masks/p{0,1,2}.png': '@stripes 0,255'
+  flags: '--num-classes 2'
+  status: 1
+  kept: 3
+  fires: masks-0-255
+- name: one output
+  base: masks
+  files:
+    'masks/p{0,1,2}.png': '@stripes 0,1'
+  flags: '--num-classes 1'
+  status: 0
+  kept: 3
+- name: suffixes
+  base: pictures
+  files:
+    'p{0,1,2}_mask.png': '@stripes 0,1'
+  status: 0
+  kept: 3
+  prints: layout masks
+- name: Pascal VOC
+  base: nothing
+  files:
+    'JPEGImages/{a,b,other}.png': '@png'
+    'SegmentationClass/{a,b}.png': '@stripes 0,1,255'
+    SegmentationObject/a.png: '@stripes 0,9'
+    ImageSets/Segmentation/val.txt: "b\n"
+  flags: '--num-classes 2'
+  status: 0
+  kept: 2
+- name: a column of masks
+  base: masks
+  files:
+    metadata.jsonl: |
+      {"file_name": "images/p0.png", "mask_file_name": "masks/p0.png"}
+      {"file_name": "images/p1.png", "mask_file_name": "masks/p1.png"}
+      {"file_name": "images/p2.png", "mask_file_name": "masks/p2.png"}
+    masks/p1.png: '@stripes 7'
+  flags: '--num-classes 3'
+  status: 1
+  kept: 2
+  fires: label-out-of-range
+  quarantined: images/p1.png
