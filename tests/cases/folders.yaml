@@ -22,6 +22,7 @@
     'test/p{0,1}.png': '@png'
   status: 0
   kept: 10
+  fires: unlabelled-split
 - name: masked faces are classes
   base: nothing
   files:
