@@ -17,7 +17,7 @@ find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
 
 # Each folder may use only those before it.
-foreach(folder util parse cache image model settings worker layout rules output pipeline cli)
+foreach(folder util parse cache image model settings worker layout rules output pipeline fix cli)
   add_subdirectory(src/${folder})
 endforeach()
 

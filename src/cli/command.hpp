@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/summary.hpp"
 #include "settings/options.hpp"
 
 // Commands are described as plain values, so that only command_line.cpp needs CLI11.
@@ -44,7 +45,12 @@ struct Command {
 Command cache_command();
 Command check_command();
 Command explain_command();
+Command fix_command();
 Command init_command();
+Command undo_command();
+
+/// Prints a summary in the format that the settings ask for, and returns the exit status that it means.
+ExitStatus present(const Summary& summary, const Settings& settings);
 
 /// Parses the command line and runs the command that it names.
 int run_command_line(const std::vector<Command>& commands, int count, char** words);

@@ -1,6 +1,5 @@
 #include "layout/locate.hpp"
 
-#include <charconv>
 #include <map>
 
 #include "util/file.hpp"
@@ -48,19 +47,6 @@ const Rule path_form{{
 }};
 
 constexpr std::size_t enough_rows = 100;
-
-std::string without_percent_escapes(std::string_view text) {
-  std::string plain;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    unsigned byte = 0;
-    const char* digits = text.data() + at + 1;
-    const bool escape =
-        text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    plain += escape ? static_cast<char>(byte) : text[at];
-    at += escape ? 2 : 0;
-  }
-  return plain;
-}
 
 bool is_absolute_somewhere(std::string_view path) {
   return path.starts_with('/') || (path.size() > 2 && path.substr(1, 2) == ":/");

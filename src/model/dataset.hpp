@@ -75,6 +75,8 @@ struct Dataset {
   bool splits_share_columns = false;
   /// Several annotation files may describe one picture, each for its own task.
   bool parts_share_images = false;
+  /// One manifest was named, and others beside it may use the same images.
+  bool is_one_of_several = false;
   /// A class's index is its place among the folders of a split.
   bool folders_number_classes = false;
   /// What the layout's own convention ignores, if --ignore-index does not say.

@@ -8,11 +8,6 @@
 namespace datavet {
 namespace {
 
-std::string spell(const Edit& edit, Syntax syntax) {
-  if (edit.kind != Edit::Kind::string || syntax == Syntax::text) return edit.text;
-  return syntax == Syntax::json ? json_quote(edit.text) : csv_quote(edit.text);
-}
-
 /// Takes away the comma after a removed item, or else the one before it. Returns where the record goes on.
 std::size_t remove_comma(std::string& before, std::string_view record, std::size_t after) {
   const auto skip_spaces = [&](std::size_t at) {
@@ -26,6 +21,11 @@ std::size_t remove_comma(std::string& before, std::string_view record, std::size
 }
 
 }  // namespace
+
+std::string spell(const Edit& edit, Syntax syntax) {
+  if (edit.kind != Edit::Kind::string || syntax == Syntax::text) return edit.text;
+  return syntax == Syntax::json ? json_quote(edit.text) : csv_quote(edit.text);
+}
 
 std::string apply_edits(std::string_view record, std::vector<Edit> edits, Syntax syntax) {
   std::ranges::stable_sort(edits, [](const Edit& a, const Edit& b) {

@@ -25,6 +25,9 @@ struct Edit {
   auto members() { return std::tie(span, text, kind); }
 };
 
+/// The text that takes the span's place.
+std::string spell(const Edit& edit, Syntax syntax);
+
 /// Where two edits overlap, the one that starts first holds, and of those the wider.
 std::string apply_edits(std::string_view record, std::vector<Edit> edits, Syntax syntax);
 

@@ -15,6 +15,13 @@ enum class Remedy : std::uint8_t {
   none,
   set_aside,  ///< The file or folder at `path` leaves the dataset.
   rewrite,    ///< The layout's writer cures it when it writes for a fix.
+  rename,     ///< The names at `path` that Hugging Face takes for splits get a capital letter.
+  // The image at `path` is rewritten.
+  strip_metadata,
+  turn_upright,
+  to_rgb8,
+  replace_non_finite,
+  map_255_to_1,
 };
 
 /// One fault. For a sample's finding, a place that is left empty is filled in from the sample.

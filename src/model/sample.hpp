@@ -133,6 +133,7 @@ struct Sample {
 
 struct Verdict {
   Findings findings;  ///< Those that the profile reports, each with its severity and place.
+  Findings quiet_repairs;
   bool quarantined = false;
   std::vector<Edit> edits;  ///< For a kept sample.
 };

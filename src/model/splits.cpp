@@ -60,6 +60,17 @@ std::string split_by_whole_folder(std::string_view path) {
   return {};
 }
 
+std::string with_capital_split_words(std::string_view path, std::size_t spared) {
+  std::string changed(path);
+  std::size_t seen = 0;
+  for (const std::string_view name : split(path, '/')) {
+    for (const std::string_view word : words_of(name)) {
+      if (!split_of_word(word).empty() && ++seen > spared) changed[word.data() - path.data()] += 'A' - 'a';
+    }
+  }
+  return changed;
+}
+
 bool is_split_name(std::string_view name) {
   const std::string lower = to_lower(name);
   auto words = words_of(lower);

@@ -23,6 +23,9 @@ std::string split_by_whole_folder(std::string_view path);
 /// As `split_by_folder`, or else going by the file's own name, as in train.csv or instances_val2017.json.
 std::string split_by_folder_or_name(std::string_view path);
 
+/// The path with a capital on each split's word but the first `spared`.
+std::string with_capital_split_words(std::string_view path, std::size_t spared);
+
 /// Whether the name is a split's word and nothing more, bar a number or a word such as "set": "val2017", "test_set".
 bool is_split_name(std::string_view name);
 

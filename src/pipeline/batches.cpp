@@ -1,6 +1,7 @@
 #include "pipeline/batches.hpp"
 
 #include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
@@ -16,6 +17,15 @@ void with_threads(unsigned threads, const std::function<void()>& job) {
   // Without this, oneTBB starts no more threads than there are cores.
   const tbb::global_control allow(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(static_cast<int>(threads)).execute(job);
+}
+
+void for_each_in_parallel(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& job) {
+  with_threads(threads, [&] {
+    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t number) {
+      throw_if_interrupted();
+      job(number);
+    });
+  });
 }
 
 void run_pipeline(unsigned threads, std::size_t in_flight, const Stages& stages) {

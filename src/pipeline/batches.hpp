@@ -29,6 +29,8 @@ struct Stages {
 /// Runs `job` with that many threads for whatever it does in parallel.
 void with_threads(unsigned threads, const std::function<void()>& job);
 
+void for_each_in_parallel(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& job);
+
 /// A tbb::parallel_pipeline with at most `in_flight` batches. The first exception ends it, and is thrown again.
 void run_pipeline(unsigned threads, std::size_t in_flight, const Stages& stages);
 

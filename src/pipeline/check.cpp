@@ -1,48 +1,56 @@
 #include "pipeline/check.hpp"
 
-#include "output/out_folder.hpp"
 #include "output/records.hpp"
 #include "pipeline/batches.hpp"
 #include "util/interrupt.hpp"
 #include "util/machine.hpp"
 #include "util/path.hpp"
-#include "util/stopwatch.hpp"
 
 namespace datavet {
 
-Summary check_dataset(const std::string& path, Settings settings, const ProgressListener& progress) {
-  Stopwatch whole;
-  Stopwatch step;
+Check::Check(const std::string& path, Settings given) : settings(std::move(given)) {
+  Stopwatch watch;
   if (settings.jobs == 0) settings.jobs = usable_cores();
   if (settings.max_memory == 0) settings.max_memory = usable_memory() / 2;
-
-  std::unique_ptr<Layout> layout;
   // Listing folders is mostly waiting.
   with_threads(4 * settings.jobs, [&] { layout = open_dataset(path, settings); });
   if (!settings.ignore_index_declared && layout->dataset.usual_ignore_index) {
     settings.ignore_index_declared = true;
     settings.ignore_index = layout->dataset.usual_ignore_index;
   }
-  OutFolder out(choose_out_folder(settings.out, layout->dataset.root));
+  listing_seconds_ = watch.lap();
+}
 
-  Spool spool(out.staging());
-  const double listing = step.lap();
+Summary Check::run(const std::string& folder, const ProgressListener& progress, const VerdictListener& listener) {
+  Stopwatch watch;
+  Spool spool(folder);
   Timings timings = observe(*layout, settings, spool, progress);
-  timings.listing = listing;
-  timings.observing = step.lap();
+  timings.listing = listing_seconds_;
+  timings.observing = watch.lap();
   const Survey surveyed = survey(spool, layout->dataset, settings, progress);
-  timings.surveying = step.lap();
-  Summary summary = judge_all(spool, *layout, settings, surveyed, out.staging(), progress);
-  timings.judging = step.lap();
+  timings.surveying = watch.lap();
+  Summary summary = judge_all(spool, *layout, settings, surveyed, folder, progress, listener);
+  timings.judging = watch.lap();
 
   summary.timings = timings;
+  summary.seconds = timings.listing + timings.observing + timings.surveying + timings.judging;
   summary.skipped_rules = rules_left_out(layout->dataset.profile, settings);
+  return summary;
+}
+
+Summary Check::publish(OutFolder& out, const ProgressListener& progress) {
+  Summary summary = run(out.staging(), progress);
   summary.out = out.path();
-  summary.seconds = whole.lap();
   write_new_file(join_path(out.staging(), "summary.json"), summary_json(summary));
   throw_if_interrupted();
   out.commit();
   return summary;
+}
+
+Summary check_dataset(const std::string& path, const Settings& settings, const ProgressListener& progress) {
+  Check check(path, settings);
+  OutFolder out(choose_out_folder(settings.out, check.layout->dataset.root));
+  return check.publish(out, progress);
 }
 
 }  // namespace datavet

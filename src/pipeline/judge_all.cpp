@@ -70,7 +70,7 @@ Survey survey(const Spool& spool, const Dataset& dataset, const Settings& settin
 }
 
 Summary judge_all(const Spool& spool, const Layout& layout, const Settings& settings, const Survey& surveyed,
-                  const std::string& folder, const ProgressListener& progress) {
+                  const std::string& folder, const ProgressListener& progress, const VerdictListener& listener) {
   const Context context{layout.dataset, settings, surveyed};
   const Profile& profile = layout.dataset.profile;
   Summary summary{.dataset = layout.dataset};
@@ -84,7 +84,10 @@ Summary judge_all(const Spool& spool, const Layout& layout, const Settings& sett
     plain_errors.add(findings);
     findings = weigh(profile, std::move(findings));
     tally_dataset(summary, findings);
-    for (const Finding& finding : findings) findings_file.write(finding_line(finding, profile));
+    for (const Finding& finding : findings) {
+ findings_file.write(finding_line(finding, profile));
+ if (listener.of_dataset) listener.of_dataset(finding);
+}
   };
   add_for_dataset(layout.findings);
   add_for_dataset(examine_dataset(context));
@@ -108,6 +111,7 @@ Summary judge_all(const Spool& spool, const Layout& layout, const Settings& sett
       if (verdict.quarantined) quarantine_file.write(quarantine_line(sample, verdict));
       lists.add(sample, verdict);
       clean->add(sample, verdict);
+      if (listener.of_sample) listener.of_sample(sample, verdict);
     }
     progress("Judging", summary.samples, batch.share);
   });

@@ -14,6 +14,12 @@ namespace datavet {
 /// Is told the step, the samples that it has done, and which share of the step they are.
 using ProgressListener = std::function<void(std::string_view step, std::uint64_t samples, double share)>;
 
+/// Is told, in input order, what the judging pass decides. Either may be left empty.
+struct VerdictListener {
+  std::function<void(const Finding&)> of_dataset;
+  std::function<void(const Sample&, const Verdict&)> of_sample;
+};
+
 /// Reads every sample and probes its images, into the spool in input order.
 Timings observe(Layout& layout, const Settings& settings, Spool& spool, const ProgressListener& progress);
 
@@ -26,6 +32,6 @@ Survey survey(const Spool& spool, const Dataset& dataset, const Settings& settin
 
 /// Judges the dataset and each sample, and writes all the results but the summary into `folder`.
 Summary judge_all(const Spool& spool, const Layout& layout, const Settings& settings, const Survey& surveyed,
-                  const std::string& folder, const ProgressListener& progress);
+                  const std::string& folder, const ProgressListener& progress, const VerdictListener& listener);
 
 }  // namespace datavet

@@ -16,6 +16,13 @@ Corners corners_of(std::span<const double> box, BoxFormat format) {
   return {box[0] - box[2] / 2, box[1] - box[3] / 2, box[0] + box[2] / 2, box[1] + box[3] / 2};
 }
 
+std::array<double, 4> box_of(const Corners& corners, BoxFormat format) {
+  const auto [left, top, right, bottom] = corners;
+  if (format == BoxFormat::xyxy || format == BoxFormat::xyxy_unit) return {left, top, right, bottom};
+  if (format != BoxFormat::yolo) return {left, top, right - left, bottom - top};
+  return {(left + right) / 2, (top + bottom) / 2, right - left, bottom - top};
+}
+
 bool is_inside(const Corners& corners, BoxFormat format, const ImageFile* picture) {
   const auto fits = [&](double width, double height, double least_slack) {
     const double across = std::max(least_slack, width / 100);

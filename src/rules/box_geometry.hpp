@@ -28,6 +28,8 @@ struct Corners {
 
 Corners corners_of(std::span<const double> box, BoxFormat format);
 
+std::array<double, 4> box_of(const Corners& corners, BoxFormat format);
+
 /// Whether the corners lie in the picture, give or take what rounding in a labelling tool comes to. A picture with
 /// an EXIF rotation counts either way up, and one of unknown size as large enough.
 bool is_inside(const Corners& corners, BoxFormat format, const ImageFile* picture);

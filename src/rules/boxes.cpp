@@ -4,6 +4,7 @@
 #include "rules/checks.hpp"
 #include "rules/label_rules.hpp"
 #include "util/text.hpp"
+#include "rules/repairs.hpp"
 
 namespace datavet {
 namespace {
@@ -23,7 +24,7 @@ const Rule box_outside{{
     .severity = Severity::error,
     .finds = "A box that passes the picture's edge by more than 1% and 2 pixels.",
     .effect = "The loss is silently inflated, and augmentation libraries refuse it.",
-    .cure = "Clip the box, or check that the picture was not resized after it was labelled.",
+    .cure = "Clip the box (`datavet fix --repair clip-boxes`), or check that the picture was not resized after it was labelled.",
 }};
 
 const Rule box_units{{
@@ -85,6 +86,7 @@ void check_box(const Context& context, const Sample& sample, const Annotation& a
   } else if (!pixels && (highest > 1.01 || lowest < -0.01)) {
     report(findings, box_units, "the box {} is out of the range 0 to 1", show_box(box))
         .advise("Correct or clip the box.");
+    clip_box(context, sample, annotation, findings.back());
   } else if (!corners.has_area()) {
     Finding& finding =
         report(findings, empty_box, "the box {} has no area, read as {}", show_box(box), name(spread.format));
@@ -96,6 +98,7 @@ void check_box(const Context& context, const Sample& sample, const Annotation& a
         pixels ? fmt::format("{}x{} ", sample.picture()->facts.width, sample.picture()->facts.height) : "";
     report(findings, box_outside, "the box {} reaches outside the {}picture, read as {}", show_box(box), size,
            name(spread.format));
+    clip_box(context, sample, annotation, findings.back());
   }
 }
 

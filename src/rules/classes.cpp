@@ -3,6 +3,7 @@
 #include "rules/checks.hpp"
 #include "rules/label_rules.hpp"
 #include "util/text.hpp"
+#include "rules/repairs.hpp"
 
 // One class, given as an index or as a name.
 namespace datavet {
@@ -92,6 +93,9 @@ void check_index(const Context& context, const LabelSpread& spread, const Value&
                  Findings& findings) {
   auto index = value.whole_number();
   if (!index && value.is(Kind::string)) index = index_of(context.dataset.classes, spread, value.text);
+  if (value.whole_number() > 0 && !is_ignored(context.settings, *index) && shifts_labels(context, spread)) {
+    repair_quietly(findings, one_based).repair(value.span, std::to_string(*index - 1));
+  }
   if (!index && value.is(Kind::real) && value.number == std::floor(value.number)) {
     report(findings, out_of_range, "{} {} is out of range for any model", noun, show(value));
   } else if (!index) {
@@ -147,7 +151,7 @@ void check_class(const Context& context, const LabelSpread& spread, const Value&
   if (value.is_missing() || (value.is(Kind::string) && trim(value.text).empty())) {
     report(findings, missing_label, "{} is {}", noun, value.is(Kind::string) ? "empty" : show(value));
   } else if (!(by_name && value.untyped) && !check_finite(value.number, noun, findings)) {
-    return;
+    replace_number(context, value, findings.back());
   } else if (by_name) {
     check_name(context, spread, value, noun, findings);
   } else {

@@ -3,6 +3,7 @@
 #include "parse/csv.hpp"
 #include "rules/checks.hpp"
 #include "util/text.hpp"
+#include "rules/repairs.hpp"
 
 // Rules for any column, whatever it means.
 namespace datavet {
@@ -108,9 +109,9 @@ void check_scalar(const Context& context, const Column& column, const Value& val
   if (value.untyped && column.usual == Kind::string) return;
   if (!std::isfinite(value.number)) {
     // A box's numbers have been through the rules for boxes.
-    if (std::ranges::count(findings, "non-finite-number", &Finding::rule) == 0)
-      check_finite(value.number, quote(column.name), findings);
-    return;
+    if (std::ranges::any_of(findings, [](const Finding& f) { return f.rule == "non-finite-number" && !f.repaired; })) return;
+    check_finite(value.number, quote(column.name), findings);
+    return replace_number(context, value, findings.back());
   }
   check_type(column, value, findings);
   // A column that is mostly this large, such as times, is not one that gets cast.

@@ -100,7 +100,7 @@ const Rule oversized_chunk{{
     .severity = Severity::error,
     .finds = "A PNG with more text or colour profile than Pillow accepts.",
     .effect = "Pillow raises ValueError when it opens the file.",
-    .cure = "Remove the chunk; the pixels are sound.",
+    .cure = "Remove the chunk, as `datavet fix` does; the pixels are sound.",
 }};
 
 const Rule non_finite_pixels{{
@@ -109,7 +109,7 @@ const Rule non_finite_pixels{{
     .severity = Severity::error,
     .finds = "A floating-point image with NaN or infinite values.",
     .effect = "The loss becomes NaN, and one step ruins the weights.",
-    .cure = "Replace the values, or remove the sample.",
+    .cure = "Replace the values (`datavet fix --repair nan=V,inf=V`), or remove the sample.",
 }};
 
 std::string_view describe(Content content) {

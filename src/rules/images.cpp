@@ -2,6 +2,7 @@
 #include "rules/image_damage.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
+#include "rules/repairs.hpp"
 
 // Images that load, but not as a trainer may expect.
 namespace datavet {
@@ -67,7 +68,7 @@ const Rule bad_metadata{{
     .severity = Severity::warning,
     .finds = "EXIF or XMP data that Pillow cannot read or rewrite.",
     .effect = "A loader that looks up the orientation, as Hugging Face does, crashes in the middle of an epoch.",
-    .cure = "Remove the metadata; the pixels are sound.",
+    .cure = "Remove the metadata, as `datavet fix` does; the pixels are sound.",
 }};
 
 const Rule rotated_image{{
@@ -76,7 +77,7 @@ const Rule rotated_image{{
     .severity = Severity::note,
     .finds = "An image whose EXIF or XMP data says to rotate or mirror it.",
     .effect = "Hugging Face, OpenCV and Ultralytics turn it upright; Pillow and torchvision leave it on its side.",
-    .cure = "Turn the pixels upright, so that every loader agrees.",
+    .cure = "Turn the pixels upright (`datavet fix --repair bake-rotation`), so that every loader agrees.",
 }};
 
 const Rule rotated_annotations{{
@@ -85,7 +86,7 @@ const Rule rotated_annotations{{
     .severity = Severity::error,
     .finds = "Such a rotation in an image that has boxes or a mask.",
     .effect = "Labelling tools show it upright; with a loader that does not rotate, the labels miss their objects.",
-    .cure = "Turn the pixels upright, and check that the labels fit.",
+    .cure = "Turn the pixels upright (`datavet fix --repair bake-rotation`), and check that the labels fit.",
 }};
 
 const Rule colour_mode{{
@@ -103,7 +104,7 @@ const Rule high_bit_depth{{
     .severity = Severity::warning,
     .finds = "A grey image of 16 or 32 bits, or a floating-point one.",
     .effect = "convert(\"RGB\") clips its values to 0..255 without scaling, which makes it all white or all black.",
-    .cure = "Scale it to 8 bits, unless your loader reads it as an array.",
+    .cure = "Scale it to 8 bits (`datavet fix --repair to-rgb8`), unless your loader reads it as an array.",
 }};
 
 const Rule constant_image{{
@@ -149,10 +150,7 @@ void check_colours(const image::Facts& facts, Findings& findings) {
   }
 }
 
-}  // namespace
-
-void check_image(const Context& context, const Sample& sample, const ImageFile& file, Findings& findings) {
-  if (!check_soundness(file, findings)) return;
+void check_loaded_image(const Context& context, const Sample& sample, const ImageFile& file, Findings& findings) {
   const image::Facts& facts = file.facts;
   const image::Format promised = image::format_of_name(name_of(file.path));
   if (promised != image::Format::none && promised != facts.format) {
@@ -182,6 +180,25 @@ void check_image(const Context& context, const Sample& sample, const ImageFile& 
   }
   check_limits(context.dataset.profile.limits, facts, findings);
   check_colours(facts, findings);
+}
+
+Remedy remedy_for(const Finding& finding, const image::Facts& facts) {
+  if (is_one_of(finding.rule, {bad_metadata.id, "oversized-chunk"})) return Remedy::strip_metadata;
+  if (is_one_of(finding.rule, {rotated_image.id, rotated_annotations.id})) return Remedy::turn_upright;
+  if (finding.rule == "non-finite-pixels") return Remedy::replace_non_finite;
+  const bool about_colours = is_one_of(finding.rule, {colour_mode.id, high_bit_depth.id}) || (finding.rule == "yolo-image-format" && is_odd_tiff(facts));
+  return about_colours ? Remedy::to_rgb8 : Remedy::none;
+}
+
+}  // namespace
+
+void check_image(const Context& context, const Sample& sample, const ImageFile& file, Findings& findings) {
+  const std::size_t first = findings.size();
+  if (!check_soundness(file, findings)) return;
+  check_loaded_image(context, sample, file, findings);
+  for (std::size_t i = first; i < findings.size(); ++i) {
+    if (const Remedy remedy = remedy_for(findings[i], file.facts); remedy != Remedy::none) repair_image(context, sample, file, remedy, findings[i]);
+  }
 }
 
 }  // namespace datavet

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "rules/checks.hpp"
+#include "rules/repairs.hpp"
 
 namespace datavet {
 
@@ -16,6 +17,7 @@ Findings examine(const Context& context, Sample& sample) {
   for (const auto check : {check_files, check_labels, check_annotations, check_texts, check_columns}) {
     check(context, sample, findings);
   }
+  drop_bad_annotations(context, sample, findings);
   return findings;
 }
 
@@ -46,6 +48,7 @@ Verdict judge(const Profile& profile, const Sample& sample, Findings findings) {
     finding.repaired = finding.repaired && !verdict.quarantined;
     if (finding.repaired) verdict.edits.insert(verdict.edits.end(), finding.edits.begin(), finding.edits.end());
   }
+  std::ranges::copy_if(verdict.findings, std::back_inserter(verdict.quiet_repairs), &Finding::quiet);
   std::erase_if(verdict.findings, [](const Finding& finding) { return finding.quiet; });
   return verdict;
 }

@@ -1,10 +1,10 @@
 #include "rules/checks.hpp"
 #include "rules/label_rules.hpp"
 #include "util/text.hpp"
+#include "rules/repairs.hpp"
 
 // What is wrong with the labels as a whole.
 namespace datavet {
-namespace {
 
 const Rule one_based{{
     .id = "one-based-labels",
@@ -12,8 +12,10 @@ const Rule one_based{{
     .severity = Severity::error,
     .finds = "With N classes, labels that take every value from 1 to N and never 0.",
     .effect = "The label N is out of range, and every other class is off by one.",
-    .cure = "Subtract 1 from every label; if 0 is meant to stay unused, count it among the classes.",
+    .cure = "Subtract 1 (`datavet fix --repair shift-labels`); if 0 is meant to stay unused, count it among the classes.",
 }};
+
+namespace {
 
 const Rule maybe_one_based{{
     .id = "labels-look-one-based",

@@ -3,6 +3,7 @@
 #include "rules/checks.hpp"
 #include "rules/label_rules.hpp"
 #include "util/text.hpp"
+#include "rules/repairs.hpp"
 
 // A sample's label, of whichever kind its column holds.
 namespace datavet {
@@ -53,6 +54,8 @@ std::optional<double> check_number(const Context& context, const Value& value, F
     }
     check_overflow(context, {.kind = Kind::real, .number = number, .text = value.text}, "the label", findings);
     return number;
+  } else {
+    replace_number(context, {.number = number, .span = value.span}, findings.back());
   }
   return std::nullopt;
 }

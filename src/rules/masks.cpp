@@ -1,6 +1,7 @@
 #include "rules/checks.hpp"
 #include "rules/label_rules.hpp"
 #include "util/text.hpp"
+#include "rules/repairs.hpp"
 
 namespace datavet {
 namespace {
@@ -39,7 +40,7 @@ const Rule binary_masks{{
     .severity = Severity::error,
     .finds = "Masks that hold only 0 and 255, with a class count or with 255 ignored.",
     .effect = "The loss crashes on 255; if 255 is ignored, all the foreground is silently lost.",
-    .cure = "Map 255 to 1; if your loader does, set this rule off.",
+    .cure = "Map 255 to 1 (`datavet fix --repair mask-255-to-1`); if your loader does, set this rule off.",
 }};
 
 bool holds_indices(const image::Facts& facts) {
@@ -96,6 +97,9 @@ void check_mask(const Context& context, const Sample& sample, const ImageFile& m
   if (facts.bits != 8 || facts.colour == image::Colour::rgb) {
     report(findings, mask_encoding, "the mask has {}",
            facts.bits != 8 ? counted(facts.bits, "bit") + " for each pixel" : "three equal RGB channels");
+  }
+  if (context.survey.masks.only_0_and_255 && !facts.histogram.values.empty() && facts.histogram.values.back().value == 255) {
+    repair_image(context, sample, mask, Remedy::map_255_to_1, repair_quietly(findings, binary_masks));
   }
   check_values(context, mask, findings);
 }

@@ -92,7 +92,7 @@ std::string render_config_file(const std::vector<Assignment>& chosen) {
     std::vector<std::string> values;
     for (const Assignment& assignment : chosen) {
       if (assignment.name != option.name) continue;
-      if (option.name != "set") values.clear();
+      if (!is_one_of(option.name, {"set", "repair"})) values.clear();
       values.insert(values.end(), assignment.values.begin(), assignment.values.end());
     }
     text += values.empty() ? fmt::format("# {}: {}\n", option.name, option.example)

@@ -125,6 +125,23 @@ void set_severities(Settings& settings, Given given) {
   }
 }
 
+void set_repairs(Settings& settings, Given given) {
+  const std::vector<std::string> names{"clip-boxes", "drop-annotations", "bake-rotation", "to-rgb8", "shift-labels", "mask-255-to-1", "nan", "inf"};
+  constexpr std::array switches{&Repairs::clip_boxes, &Repairs::drop_annotations, &Repairs::bake_rotation, &Repairs::to_rgb8, &Repairs::shift_labels, &Repairs::mask_255_to_1};
+  for (const std::string& word : several(given)) {
+    const auto sides = split(word, '=');
+    const std::size_t which = choice({.values = {std::string(sides[0])}}, names);
+    const double value = sides.size() == 2 ? parse_real(sides[1]).value_or(NAN) : NAN;
+    if (which < switches.size() && sides.size() == 1) {
+      settings.repairs.*switches[which] = true;
+    } else if (which >= switches.size() && std::isfinite(value)) {
+      (names[which] == "nan" ? settings.repairs.nan_value : settings.repairs.inf_value) = value;
+    } else {
+      fail("{}: nan and inf take a number, as in nan=0, and the other repairs take none", quote(word));
+    }
+  }
+}
+
 void set_allowance(Settings& settings, Given given) {
   const std::string& text = one(given);
   const bool percent = text.ends_with('%');
@@ -173,6 +190,9 @@ constexpr auto options = std::to_array<Option>({
   {"rules", "PROFILE|FILE", judging, "The profile that gives each rule its severity", "strict", set_rules},
   {"set", "RULE=LEVEL", judging, "Make one rule an error, a warning, a note or off", "{constant-image: error}",
    set_severities},
+  {"repair", "NAME", judging,
+   "For fix: clip-boxes, drop-annotations, bake-rotation, to-rgb8, nan=V, inf=V, shift-labels or mask-255-to-1",
+   "[clip-boxes, nan=0]", set_repairs},
   {"min-side", "PIXELS", judging, "Refuse pictures with a shorter side", "32",
    [](Settings& s, Given g) { s.limits.min_side = positive(one(g)); }},
   {"max-side", "PIXELS", judging, "Refuse pictures with a longer side", "8192",

@@ -31,6 +31,18 @@ struct Allowance {
   bool percent = false;
 };
 
+/// Repairs that change the meaning of a label or a picture, and so are made only by name.
+struct Repairs {
+  bool clip_boxes = false;
+  bool drop_annotations = false;
+  bool bake_rotation = false;
+  bool to_rgb8 = false;
+  bool shift_labels = false;
+  bool mask_255_to_1 = false;
+  std::optional<double> nan_value;
+  std::optional<double> inf_value;
+};
+
 /// options.cpp says what each member means, and how a flag or datavet.yaml sets it.
 struct Settings {
   std::string layout;
@@ -53,6 +65,7 @@ struct Settings {
 
   /// Set by `fix`, and by no option: the results are to become a dataset of their own.
   bool fixing = false;
+  Repairs repairs;
 
   std::string out;
   std::string format = "text";

@@ -44,6 +44,7 @@ class File {
   /// Network file systems report a full disk only here.
   void close();
 
+  [[nodiscard]] int descriptor() const { return descriptor_.get(); }
   [[nodiscard]] const std::string& name() const { return name_; }
 
  private:

@@ -97,6 +97,19 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
   return replaced += text;
 }
 
+std::string without_percent_escapes(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    unsigned byte = 0;
+    const char* digits = text.data() + at + 1;
+    const bool escape =
+        text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    plain += escape ? static_cast<char>(byte) : text[at];
+    at += escape ? 2 : 0;
+  }
+  return plain;
+}
+
 std::string to_lower(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) {

@@ -25,6 +25,9 @@ std::vector<std::string_view> split_lines(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
+/// "a%20b" as "a b".
+std::string without_percent_escapes(std::string_view text);
+
 /// ASCII letters only.
 std::string to_lower(std::string_view text);
 /// A form that is equal for texts that differ only in letter case or Unicode normal form.

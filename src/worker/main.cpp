@@ -11,27 +11,36 @@
 namespace {
 
 using namespace datavet;
-using Decode = decltype(&image::datavet_decode_image);
 
 /// OpenCV brings over a hundred libraries with it, and under --fast most runs never need them.
-Decode load_decoders() {
-  static const Decode decode = [] {
-    const std::string path = join_path(parent_of(own_executable()), "datavet-decoders.so");
-    void* module = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    void* entry = module == nullptr ? nullptr : dlsym(module, "datavet_decode_image");
-    if (entry == nullptr) fail("cannot load the decoders: {}", dlerror());
-    return reinterpret_cast<Decode>(entry);
-  }();
-  return decode;
+void* decoders() {
+  static void* const module = dlopen(join_path(parent_of(own_executable()), "datavet-decoders.so").c_str(), RTLD_LAZY | RTLD_LOCAL);
+  static const std::string fault = module == nullptr ? dlerror() : "";
+  if (module == nullptr) fail("cannot load the decoders: {}", fault);
+  return module;
+}
+
+template <class Function>
+Function* in_decoders(Function* /*type*/, const char* name) {
+  void* entry = dlsym(decoders(), name);
+  if (entry == nullptr) fail("the decoders belong to another version of datavet");
+  return reinterpret_cast<Function*>(entry);
 }
 
 }  // namespace
 
-void datavet::image::datavet_decode_image(const DecodeJob& job, Facts& facts) { load_decoders()(job, facts); }
+void datavet::image::datavet_decode_image(const DecodeJob& job, Facts& facts) {
+  static const auto decode = in_decoders(datavet_decode_image, "datavet_decode_image");
+  decode(job, facts);
+}
+
+void datavet::image::datavet_recode_image(const RecodeJob& job, std::vector<std::uint8_t>& result) {
+  in_decoders(datavet_recode_image, "datavet_recode_image")(job, result);
+}
 
 int main() {
   // By default each picture's memory would go back to the kernel, and be faulted in again for the next.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
-  return worker::serve(image::probe, [] { load_decoders(); });
+  return worker::serve({image::probe, image::rewrite, [] { decoders(); }});
 }

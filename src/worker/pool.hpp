@@ -17,6 +17,7 @@ struct Outcome {
   FileState state = FileState::present;
   std::string detail;
   image::Facts facts;
+  std::uint64_t rewritten_size = 0;
 };
 
 /// Long-lived workers, started when they are first needed. Any number of threads may use it.

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "image/facts.hpp"
+#include "image/rewrite.hpp"
 #include "util/hash.hpp"
 
 // A worker first sends `greeting`. Then, for each list of Jobs that comes with a descriptor, it sends one Reply a job.
@@ -19,8 +19,10 @@ struct Job {
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
   image::Request request;
+  /// If it asks for any change, the new file is written to the descriptor, right after the old.
+  image::Rewrite rewrite;
 
-  auto members() { return std::tie(offset, size, request); }
+  auto members() { return std::tie(offset, size, request, rewrite); }
 };
 
 /// All the code that a worker's facts can depend on.
@@ -37,8 +39,9 @@ struct Reply {
   Status status = Status::done;
   std::string fault;
   image::Facts facts;
+  std::uint64_t rewritten_size = 0;
 
-  auto members() { return std::tie(status, fault, facts); }
+  auto members() { return std::tie(status, fault, facts, rewritten_size); }
 };
 
 }  // namespace datavet::worker

@@ -40,9 +40,14 @@ class Mapping {
   void* start_;
 };
 
-Reply answer(const Job& job, const Mapping& mapping, Probe probe) {
+Reply answer(const Job& job, const Mapping& mapping, int descriptor, const ImageCode& code) {
   try {
-    return {.facts = probe(mapping.bytes_of(job), job.request)};
+    Reply reply{.facts = code.probe(mapping.bytes_of(job), job.request)};
+    if (!job.rewrite.any()) return reply;
+    const auto bytes = code.rewrite(mapping.bytes_of(job), reply.facts, job.rewrite);
+    if (pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(job.offset + job.size)) != std::ssize(bytes)) throw std::bad_alloc();
+    reply.rewritten_size = bytes.size();
+    return reply;
   } catch (const std::bad_alloc&) {
     return {Reply::Status::no_memory, "the machine has no more memory to give; lower --max-memory or --jobs"};
   } catch (const Error& error) {
@@ -69,7 +74,7 @@ Channel attach() {
   return Channel(Descriptor(channel_descriptor));
 }
 
-int serve(Probe probe, void (*load_all)()) {
+int serve(const ImageCode& code) {
   Channel channel = attach();
   channel.send(greeting);
   for (ring_bell(); channel.receive(); ring_bell()) {
@@ -77,7 +82,7 @@ int serve(Probe probe, void (*load_all)()) {
     if (!message) continue;
     if (message->empty()) {
       try {
-        load_all();
+        code.load_all();
       } catch (const Error&) {
         errno = 0;  // The first image that needs what is missing reports it.
       }
@@ -85,8 +90,9 @@ int serve(Probe probe, void (*load_all)()) {
       continue;
     }
     const auto jobs = wire::decode<std::vector<Job>>(*message);
-    const Mapping mapping(channel.take_descriptor().get(), jobs);
-    for (const Job& job : jobs) channel.send(wire::encode(answer(job, mapping, probe)));
+    const Descriptor bytes = channel.take_descriptor();
+    const Mapping mapping(bytes.get(), jobs);
+    for (const Job& job : jobs) channel.send(wire::encode(answer(job, mapping, bytes.get(), code)));
   }
   return 0;
 }

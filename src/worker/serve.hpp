@@ -1,8 +1,7 @@
 #pragma once
 
-#include <span>
-
-#include "image/facts.hpp"
+#include "image/probe.hpp"
+#include "image/rewrite.hpp"
 #include "worker/channel.hpp"
 
 namespace datavet::worker {
@@ -11,9 +10,13 @@ namespace datavet::worker {
 /// call that hangs, and a crash leaves no core file.
 Channel attach();
 
-using Probe = image::Facts (*)(std::span<const std::uint8_t>, image::Request);
+struct ImageCode {
+  decltype(&image::probe) probe = nullptr;
+  decltype(&image::rewrite) rewrite = nullptr;
+  void (*load_all)() = nullptr;  ///< Loads whatever the others would load later.
+};
 
-/// The whole life of an image worker. `load_all` loads whatever `probe` would load later. Returns the exit status.
-int serve(Probe probe, void (*load_all)());
+/// The whole life of an image worker. Returns the exit status.
+int serve(const ImageCode& code);
 
 }  // namespace datavet::worker

@@ -47,5 +47,5 @@ image::Facts probe(std::span<const std::uint8_t> bytes, image::Request /*request
 }  // namespace
 
 int main() {
-  return worker::serve(probe, [] {});
+  return worker::serve({probe, nullptr, [] {}});
 }

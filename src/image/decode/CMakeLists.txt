@@ -1,4 +1,4 @@
-# The codecs, behind the one function of decode.hpp.
+# The codecs, behind the functions of decode.hpp.
 find_package(GIF REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(TIFF REQUIRED)
@@ -19,6 +19,6 @@ else()
 endif()
 
 datavet_library(image_decode
-  SOURCES decode.cpp giflib.cpp libavif.cpp libjpeg.cpp libtiff.cpp libwebp.cpp measure.cpp opencv.cpp spng.cpp
+  SOURCES decode.cpp giflib.cpp libavif.cpp libjpeg.cpp libtiff.cpp libwebp.cpp measure.cpp opencv.cpp recode.cpp spng.cpp
   USES datavet_image_facts
   PRIVATE datavet_image_scan datavet_opencv fmt::fmt GIF::GIF JPEG::JPEG PkgConfig::codecs TIFF::TIFF)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "image/facts.hpp"
+#include "image/rewrite.hpp"
 #include "image/scan/cursor.hpp"
 
 namespace datavet::image {
@@ -12,7 +13,17 @@ struct DecodeJob {
   Request request;
 };
 
-/// The only way into the codecs, so that they can be loaded only when needed; its name is unmangled for dlsym.
+struct RecodeJob {
+  Bytes file;
+  const Facts& facts;
+  const Rewrite& wanted;
+};
+
+// The only ways into the codecs, so that they can be loaded only when needed; the names are unmangled for dlsym.
+
+/// Makes the changes that need pixels. Leaves `result` empty if it cannot. Throws only std::bad_alloc.
+extern "C" [[gnu::visibility("default")]] void datavet_recode_image(const RecodeJob& job, std::vector<std::uint8_t>& result);
+
 /// Decodes the first picture of a file that the scan has passed, and completes `facts`. Throws only std::bad_alloc.
 extern "C" [[gnu::visibility("default")]] void datavet_decode_image(const DecodeJob& job, Facts& facts);
 

@@ -44,6 +44,7 @@ class CocoLayout : public Layout {
     dataset.profile = load_profile(settings, "coco");
     dataset.box_format = settings.box_format == BoxFormat::unknown ? BoxFormat::xywh : settings.box_format;
     dataset.lists_every_image = !location.is_file;
+    dataset.is_one_of_several = location.is_file;
     dataset.parts_share_images = true;
     const auto add_trait = [&](std::string_view trait) {
       if (std::ranges::count(dataset.traits, trait) == 0) dataset.traits.emplace_back(trait);

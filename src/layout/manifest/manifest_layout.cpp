@@ -97,6 +97,7 @@ class ManifestLayout : public Layout {
     dataset.has_texts = !schema_.texts.empty();
     dataset.splits_share_columns = hugging_face;
     dataset.lists_every_image = hugging_face || !location.is_file;
+    dataset.is_one_of_several = !dataset.lists_every_image;
     has_split_column_ = !hugging_face && found.samples.front().find("split") != nullptr;
     const bool has_masks = std::ranges::any_of(schema_.paths, &PathColumn::is_mask);
     if (!schema_.labels.empty() || !schema_.category.empty() || has_masks) {

@@ -1,0 +1,121 @@
+#include "fix/fix.hpp"
+
+#include <unistd.h>
+
+#include "cli/command.hpp"
+#include "output/progress_bar.hpp"
+#include "output/terminal.hpp"
+#include "parse/json.hpp"
+#include "parse/json_framer.hpp"
+#include "util/fail.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet::cli {
+namespace {
+
+std::string folder_flag(const Arguments& arguments, std::string_view name) {
+  if (arguments.has(name) && arguments.value(name).empty()) fail("--{}: the path is empty", name);
+  return arguments.has(name) ? absolute_path(arguments.value(name)) : "";
+}
+
+std::string describe_change(const Value& change) {
+  const std::string& action = change["action"].text;
+  std::string text = change["source"].text + (change["line"].is_missing() ? "" : ":" + change["line"].text);
+  if (!change["path"].is_missing()) text += (text.empty() ? "" : " ") + change["path"].text;
+  if (!change["rule"].is_missing()) text += " (" + change["rule"].text + ")";
+  const std::string& before = change["before"].text;
+  const std::string& after = change["after"].text;
+  if (action != "quarantine" && !after.empty()) text += fmt::format(": {} becomes {}", quote(before), quote(after));
+  if (action == "repair" && after.empty()) text += ": " + before.substr(0, 160);
+  return fmt::format("{:11}{}\n", action, printable(text));
+}
+
+void print_plan(const std::string& log, bool as_json) {
+  JsonLinesFramer changes(TextReader(File::open(log), ""));
+  while (const auto change = changes.next()) print(as_json ? change->text + "\n" : describe_change(parse_json(change->text).value));
+}
+
+std::string describe_result(const fix::Request& request, const fix::Result& result) {
+  const bool dry = static_cast<bool>(request.dry_run);
+  std::string text = result.rolled_back ? "An earlier fix had been cut short, and was rolled back first.\n" : "";
+  if (result.removed_files + result.written_files == 0) {
+    text += "There is nothing to change.\n";
+  } else {
+    text += fmt::format("{} {} of {} and {} {}: {} {}, {} written.\n", dry ? "Would leave out" : "Left out", grouped(result.quarantined),
+                        counted(result.samples, "sample"), dry ? "repair" : "repaired", grouped(result.repaired),
+                        counted(result.removed_files, "file"), request.to.empty() ? "moved away" : "not copied", grouped(result.written_files));
+  }
+  for (const Finding& effect : result.side_effects) text += fmt::format("Take care: {}.\n", printable(effect.what));
+  if (dry) return text + (2 * result.quarantined > result.samples ? "That is more than half, so it needs --force.\n" : "");
+  if (result.was_up_to_date) return text + printable(display_path(request.to)) + " already holds this result.\n";
+  if (!request.to.empty()) {
+    return text + fmt::format("The new dataset is {}: {} copied, {} linked.\n", printable(display_path(request.to)),
+                              counted(result.copy.copied, "file"), grouped(result.copy.linked));
+  }
+  if (result.backup.empty()) return text;
+  return text + printable(fmt::format("The originals are in {}. To restore them: datavet undo {}{}", display_path(result.backup),
+                                      shell_quote(request.path), request.backup.empty() ? "" : " --backup " + shell_quote(display_path(request.backup)))) + "\n";
+}
+
+ExitStatus run_fix(const Arguments& arguments) {
+  if (arguments.has("to") == arguments.has("in-place")) fail("give either --to DIR or --in-place");
+  if (arguments.has("to") ? arguments.has("backup") : arguments.has("copy")) fail("--copy goes with --to, and --backup with --in-place");
+  fix::Request request{arguments.operands.front(), folder_flag(arguments, "to"), folder_flag(arguments, "backup"), arguments.has("copy"), arguments.has("force")};
+  const Settings settings = make_settings(all_assignments(arguments, request.path));
+  const bool as_text = settings.format == "text";
+  std::optional<ProgressBar> bar(std::in_place);
+  if (arguments.has("dry-run")) {
+    request.dry_run = [&](const std::string& log) {
+      bar.reset();
+      print_plan(log, !as_text);
+    };
+  }
+  const fix::Result result = fix::fix_dataset(request, settings, std::bind_front(&ProgressBar::show, &*bar));
+  bar.reset();
+  if (as_text) print(describe_result(request, result));
+  if (request.dry_run) return passed;
+  if (as_text) print(result.final_check.passed ? "\nA check of the result:\n" : "\nThis could not be cured:\n");
+  return present(result.final_check, settings);
+}
+
+ExitStatus run_undo(const Arguments& arguments) {
+  const std::string& path = arguments.operands.front();
+  const fix::UndoResult result = fix::undo_fixes(path, folder_flag(arguments, "backup"));
+  if (result.runs > 0) {
+    print(fmt::format("Restored {}.\n", counted(result.files, "file")));
+  } else if (is_folder(path) || is_file(path)) {
+    print("There is nothing to undo. If the fix was given --backup, give it here too.\n");
+  } else {
+    fail("there is no {}, and no backup of it", quote(path));
+  }
+  return passed;
+}
+
+}  // namespace
+
+Command fix_command() {
+  return {.name = "fix",
+          .summary = "Make a dataset that trains: without the quarantined samples, and with the repairs",
+          .operand = "PATH",
+          .operand_help = "A dataset, as for check",
+          .flags = {{"to", "DIR", "Build the fixed dataset here"},
+                    {"copy", "", "With --to: copy the images instead of linking them"},
+                    {"in-place", "", "Change the dataset itself, so that `datavet undo` can restore it"},
+                    {"backup", "DIR", "With --in-place: where the originals go (default: beside the dataset)"},
+                    {"dry-run", "", "Print the plan, and change nothing"},
+                    {"force", "", "Go on even if more than half of the samples go"}},
+          .takes_settings = true,
+          .run = run_fix};
+}
+
+Command undo_command() {
+  return {.name = "undo",
+          .summary = "Restore a dataset as it was before `fix --in-place`",
+          .operand = "PATH",
+          .operand_help = "The dataset that was fixed",
+          .flags = {{"backup", "DIR", "The folder that the fix was given, if any"}},
+          .run = run_undo};
+}
+
+}  // namespace datavet::cli

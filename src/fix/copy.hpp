@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "fix/plan.hpp"
+
+namespace datavet::fix {
+
+struct CopyCounts {
+  std::uint64_t linked = 0;
+  std::uint64_t copied = 0;  ///< Reflinks too, which cannot be told from copies.
+};
+
+/// Builds the dataset as the plan would leave it, in an empty folder. With `only_copies`, no file is a hard link.
+CopyCounts build_copy(const Plan& plan, const Check& check, const std::string& folder, bool only_copies);
+
+/// Carries a further plan out in such a copy, whose files need no backup.
+void revise_copy(const Plan& plan, const std::string& folder);
+
+/// Whether two folders hold the same names with the same bytes.
+bool are_alike(const std::string& first, const std::string& second);
+
+}  // namespace datavet::fix

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "fix/backup.hpp"
+#include "fix/copy.hpp"
+
+namespace datavet::fix {
+
+struct Request {
+  std::string path;
+  std::string to;      ///< Absolute; empty to fix in place.
+  std::string backup;  ///< Absolute; empty for the default.
+  bool only_copies = false;
+  bool force = false;
+  /// If set, it is given the path of changes.jsonl, and nothing is changed.
+  std::function<void(const std::string&)> dry_run;
+};
+
+struct Result {
+  std::uint64_t samples = 0;  ///< Before.
+  std::uint64_t quarantined = 0;
+  std::uint64_t repaired = 0;
+  std::uint64_t removed_files = 0;
+  std::uint64_t written_files = 0;
+  CopyCounts copy;
+  std::string backup;          ///< Empty if nothing went there.
+  bool rolled_back = false;    ///< An earlier run had been cut short.
+  bool was_up_to_date = false; ///< The copy was there already.
+  Findings side_effects;
+  Summary final_check;         ///< For a dry run, the check of the dataset as it is.
+};
+
+Result fix_dataset(const Request& request, const Settings& settings, const ProgressListener& progress);
+
+/// Undoes every fix that was made in place on the dataset. `backup` is empty unless the fix was given one.
+UndoResult undo_fixes(const std::string& path, const std::string& backup);
+
+}  // namespace datavet::fix

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace datavet::fix {
+
+inline constexpr int journal_format_version = 1;
+
+struct Step {
+  enum class Action : std::uint8_t { remove, replace, create, remove_folder, create_folder };
+
+  Action action = Action::remove;
+  std::string path;         ///< From the root.
+  std::string fingerprint;  ///< Of the file that `replace` or `create` puts there.
+
+  [[nodiscard]] bool takes_old() const { return action == Action::remove || action == Action::replace; }
+  [[nodiscard]] bool brings_new() const { return action == Action::replace || action == Action::create; }
+};
+
+/// All that one run means to do, written before it does any of it.
+struct Journal {
+  std::string root;  ///< As seen from the backup folder, so that the two can be moved together.
+  std::vector<Step> steps;
+};
+
+std::string render_journal(const Journal& journal);
+
+/// Throws an Error, with `name` in it, for any text that `render_journal` would not have written.
+Journal parse_journal(std::string_view text, std::string_view name);
+
+}  // namespace datavet::fix

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "pipeline/check.hpp"
+
+namespace datavet::fix {
+
+/// What must happen to a dataset's files. Paths are from its root.
+struct Plan {
+  Summary summary;  ///< Of the check that it came from.
+  std::set<std::string> removed;
+  std::set<std::string> removed_folders;
+  /// Files that are new or take another's place. Each waits under `staged`.
+  std::set<std::string> written;
+  std::string staged;
+
+  [[nodiscard]] bool empty() const { return removed.empty() && removed_folders.empty() && written.empty(); }
+};
+
+/// changes.jsonl: each change, with its value before and after.
+class ChangeLog {
+ public:
+  struct Change {
+    std::string_view action;
+    std::string_view rule;
+    std::string_view source;
+    std::uint64_t line = 0;
+    std::string_view path;
+    std::string_view before;
+    std::string_view after;
+  };
+
+  explicit ChangeLog(const std::string& path) : file_(File::create(path)) {}
+  void add(const Change& change);
+  void close() { file_.close(); }
+
+ private:
+  BufferedFile file_;
+};
+
+/// Checks the dataset, and works out its repairs in the folder `work`. Changes nothing in the dataset.
+Plan make_plan(Check& check, const std::string& work, ChangeLog& log, const ProgressListener& progress);
+
+}  // namespace datavet::fix

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "rules/judge.hpp"
+
+// The repairs that only `fix` makes. Each does nothing to a finding unless it was asked for and can be made.
+namespace datavet {
+
+/// Has the image's file rewritten.
+void repair_image(const Context& context, const Sample& sample, const ImageFile& file, Remedy remedy, Finding& finding);
+
+/// Puts the value that was asked for in the place of NaN or infinity.
+void replace_number(const Context& context, const Value& value, Finding& finding);
+
+/// Cuts the box down to its picture.
+void clip_box(const Context& context, const Sample& sample, const Annotation& annotation, Finding& finding);
+
+/// Drops each annotation that has an error, where the error would otherwise quarantine its picture.
+void drop_bad_annotations(const Context& context, const Sample& sample, Findings& findings);
+
+/// Whether 1 is to be taken from each of these labels.
+bool shifts_labels(const Context& context, const LabelSpread& spread);
+
+}  // namespace datavet
