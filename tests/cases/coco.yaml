@@ -192,3 +192,57 @@
   path: annotations/instances_val2017.json
   status: 0
   kept: 3
+- name: empty file
+  base: coco
+  files:
+    coco.json: ''
+  status: 1
+  fires: coco-file
+- name: a comment before the start
+  base: coco
+  run: "sed -i '1i // exported' coco.json"
+  status: 1
+  fires: coco-file
+- name: printed by Python
+  base: coco
+  files:
+    coco.json: "{'images': [{'id': 1, 'file_name': 'p0.png'}], 'annotations': []}"
+  status: 1
+  fires: coco-file
+  says: single quotes
+- name: annotations are null
+  base: coco
+  files:
+    coco.json: '@replace "annotations": [ => "annotations": null, "other": ['
+  status: 1
+  kept: 3
+  fires: coco-file
+- name: training file without annotations
+  base: coco
+  run: 'sed s/annotations/annotation/ coco.json > train.json; rm coco.json'
+  status: 1
+  kept: 3
+  fires: coco-file
+- name: empty test split
+  base: coco
+  files:
+    test/coco.json: '{"images": [], "annotations": [], "categories": []}'
+  status: 0
+  kept: 3
+- name: width in quotes
+  base: coco
+  files:
+    coco.json: '@replace "p1.png", "width": 64 => "p1.png", "width": "64"'
+  status: 1
+  kept: 3
+  fires: coco-segmentation
+  clean:
+    coco.json: '@base'
+- name: subsets with names of their own
+  base: coco
+  files:
+    images/{day,night}/p{0,1,2}.png: '@png'
+  run: 'rm p*.png; mkdir annotations; cp coco.json annotations/instances_day.json; mv coco.json annotations/instances_night.json'
+  status: 0
+  kept: 6
+  spares: unlisted-file

@@ -27,6 +27,12 @@ PathFrame frame_of(const FileTree& tree, const CocoFile& file) {
            std::ssize(names);
   };
   if (holds(folder)) return {std::string(folder)};
+  // CVAT's subsets may have any name: instances_night.json describes images/night.
+  for (const FileTree::Entry& other : tree.folders()) {
+    if (without_extension(file.path).ends_with(fmt::format("_{}", name_of(other.path))) &&
+        parent_of(folder) == other.path.substr(0, parent_of(folder).size()) && holds(other.path))
+      return {std::string(other.path)};
+  }
   for (const FileTree::Entry& other : tree.folders()) {
     if (!file.split.empty() && split_by_folder_or_name(other.path) == file.split && holds(other.path))
       return {std::string(other.path)};

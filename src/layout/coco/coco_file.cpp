@@ -24,8 +24,8 @@ const Rule broken_file{{
     .id = "coco-file",
     .topic = Topic::coco,
     .severity = Severity::error,
-    .finds = "A COCO file that is not valid JSON, has no images, or has objects and no categories.",
-    .effect = "pycocotools crashes when it loads or evaluates it.",
+    .finds = "A COCO file that is not valid JSON, has no images or annotations, or has objects and no categories.",
+    .effect = "pycocotools crashes when it loads or evaluates it, or finds nothing to train on.",
     .cure = "Export or copy the file again.",
 }};
 
@@ -43,7 +43,7 @@ const Rule category_clash{{
     .topic = Topic::coco,
     .severity = Severity::error,
     .finds = "A category without an integer id, or one id with two names, in one file or across files.",
-    .effect = "The same label silently means different classes.",
+    .effect = "A label silently means no class, or different ones.",
     .cure = "Give every file the same categories.",
 }};
 
@@ -131,9 +131,12 @@ CocoFile::CocoFile(std::string relative, Index indexed, const Profile& profile, 
   }
   report_encoding(findings, index.encoding, path);
   if (!index.fault.empty()) {
-    report(findings, broken_file, "the file is not valid JSON: {}", index.fault).at(path, index.fault_line);
+    report(findings, broken_file, "the file is not valid COCO JSON: {}", index.fault).at(path, index.fault_line);
   } else if (index.images.empty()) {
-    report(findings, broken_file, "the file has no images").at(path);
+    // Exporters write a file for the test split even if no picture was put in it.
+    if (split != "test") report(findings, broken_file, "the file has no images").at(path);
+  } else if (!index.has_annotations && (split == "train" || split == "validation")) {
+    report(findings, broken_file, "the file has no key named annotations").at(path);
   } else if (index.categories.items.empty() && !has_captions && !index.annotations.empty()) {
     report(findings, broken_file, "the file has no categories")
         .at(path)
@@ -154,9 +157,11 @@ void add_categories(const CocoFile& file, Classes& classes, Findings& findings) 
   }
   for (const Value& category : file.index.categories.items) {
     const std::string& name = category["name"].text;
-    if (!category["id"].is(Value::Kind::integer)) {
-      report(findings, category_clash, "the id of the category {} is {}", quote(name), show(category["id"]))
-          .at(file.path, file.index.categories_line);
+    if (!category["id"].is_number() || !category["id"].whole_number()) {
+      report(findings, category_clash, "the id of the category {} is {}, not an integer", quote(name),
+             show(category["id"]))
+          .at(file.path, file.index.categories_line)
+          .advise("Give each category an integer id, without quotes.");
     }
     const auto id = category["id"].whole_number();
     if (!id) continue;

@@ -1,11 +1,13 @@
 #include "layout/coco/index.hpp"
 
+#include "model/splits.hpp"
 #include "parse/json.hpp"
 #include "parse/json_framer.hpp"
 #include "parse/json_members.hpp"
 #include "util/fail.hpp"
 #include "util/hash.hpp"
 #include "util/machine.hpp"
+#include "util/path.hpp"
 #include "util/text.hpp"
 
 namespace datavet::coco {
@@ -29,10 +31,14 @@ class Indexer {
  public:
   Indexer(LineWindow& window, Index& index) : window_(window), index_(index) {}
 
+  std::string not_a_list;  ///< The key of images or annotations, if it has another kind of value.
+
   void read_object() {
     expect('{');
     for (bool first = true; peek() != '}'; first = false) {
       if (!first) expect(',');
+      if (peek() == '}') throw Fault("a comma stands before '}'");
+      if (peek() == '\'') throw Fault("its keys are in single quotes, as Python prints them");
       const std::string key = peek() == '"' ? take_value() : "";
       expect(':');
       if ((key == "\"images\"" || key == "\"annotations\"") && peek() == '[') {
@@ -41,6 +47,7 @@ class Indexer {
         index_.categories_line = window_.line();
         index_.categories = parse(take_value());
       } else {
+        if (key == "\"images\"" || key == "\"annotations\"") not_a_list = key;
         parse(take_value());
       }
     }
@@ -131,12 +138,24 @@ class Indexer {
   Index& index_;
 };
 
+constexpr std::size_t enough_to_tell = 256 << 10;
+
 bool starts_like_coco(LineWindow& window) {
-  constexpr std::size_t enough = 256 << 10;
-  window.has(enough);
-  const std::string_view start = trim(window.view(enough));
+  const std::string_view start = trim(window.view(enough_to_tell));
   return start.starts_with('{') &&
          (contains(start, "\"images\"") || contains(start, "\"annotations\"") || contains(start, "\"categories\""));
+}
+
+/// A COCO file that does not even start as one must not let its images pass as a folder without labels.
+bool is_spoilt_coco(LineWindow& window, std::string_view path) {
+  const std::string_view start = trim(window.view(enough_to_tell));
+  if (start.find_first_not_of('\0') == std::string_view::npos) {
+    const std::string name = to_lower(name_of(path));
+    return name.ends_with("coco.json") || name.ends_with("annotations.json") || name.starts_with("instances_") ||
+           is_split_name(without_extension(name)) || is_one_of(name, {"labels.json", "result.json"});
+  }
+  if (start.starts_with('{')) return trim(start.substr(1)).starts_with('\'') && contains(start, "'images'");
+  return !start.starts_with('[') && contains(start, "\"images\"") && contains(start, "\"file_name\"");
 }
 
 File transcoded_copy(const std::string& path, const std::string& encoding) {
@@ -156,12 +175,16 @@ std::string Index::read(std::uint64_t offset, std::size_t size) const {
 
 std::optional<Index> index_file(const std::string& path, const std::string& encoding) {
   LineWindow window(TextReader(File::open(path), encoding));
-  if (!starts_like_coco(window)) return std::nullopt;
+  window.has(enough_to_tell);
+  const bool spoilt = is_spoilt_coco(window, path);
+  if (!spoilt && !starts_like_coco(window)) return std::nullopt;
   const Encoding& saved = window.encoding();
   Index index{saved.name.empty() ? File::open(path) : transcoded_copy(path, encoding),
               saved.name.empty() && saved.has_bom ? 3U : 0U, saved};
+  Indexer indexer(window, index);
   try {
-    Indexer(window, index).read_object();
+    if (!window.has(0)) throw Fault("it is empty");
+    indexer.read_object();
   } catch (const Fault& fault) {
     index.fault = fault.what();
     index.fault_line = window.line();
@@ -171,8 +194,9 @@ std::optional<Index> index_file(const std::string& path, const std::string& enco
   const bool has_ids = index.images.empty() || std::ranges::any_of(index.images, [](const Record& image) {
                          return image.id.form != Id::Form::absent;
                        });
-  return parts >= (index.fault.empty() ? 2 : 1) && (has_ids || index.has_annotations) ? std::optional(std::move(index))
-                                                                                      : std::nullopt;
+  if (!spoilt && (parts < (index.fault.empty() ? 2 : 1) || !(has_ids || index.has_annotations))) return std::nullopt;
+  if (index.fault.empty() && !indexer.not_a_list.empty()) index.fault = indexer.not_a_list + " is not a list";
+  return index;
 }
 
 }  // namespace datavet::coco

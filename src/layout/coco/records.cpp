@@ -226,6 +226,12 @@ void read_image(const FileTree& tree, const CocoFile& file, std::size_t position
     const auto side = [](const Value& value) { return value.whole_number() > 0 ? *value.whole_number() : -1; };
     sample.declared_width = side(image["width"]);
     sample.declared_height = side(image["height"]);
+    for (const std::string_view key : {"width", "height"}) {
+      if (!file.needs_shapes || !image[key].is(Kind::string) || side(image[key]) < 0) continue;
+      report(sample.findings, bad_shape, "the image's {} is {}, a string", key, show(image[key]))
+          .advise("Write it without quotes; clean/ does.")
+          .repair(image[key].span, std::to_string(side(image[key])));
+    }
   }
   check_image_id(file, position, image, sample);
 }
