@@ -315,3 +315,48 @@
   status: 0
   kept: 4
   fires: yolo-transposed
+- name: two documents
+  base: yolo
+  files:
+    data.yaml: "+---\nnote: x"
+  status: 1
+  kept: 3
+  fires: yolo-data-yaml
+- name: a line with only a tab
+  base: yolo
+  files:
+    data.yaml: "train: images/train\n\t\nval: images/val\nnames: [cat, dog]\n"
+  status: 1
+  kept: 3
+  fires: yolo-data-yaml
+  says: starts with a tab
+- name: a test split that was not exported
+  base: yolo
+  files:
+    data.yaml: '+test: ../test/images'
+  status: 0
+  kept: 3
+  fires: yolo-no-test-split
+- name: a test split that is there
+  base: yolo
+  files:
+    images/test/p3.png: '@png'
+    labels/test/p3.txt: "0 0.5 0.5 0.4 0.4\n1 0.2 0.2 0.1 0.1\n"
+    data.yaml: '+test: images/test'
+  status: 0
+  kept: 4
+  spares: yolo-no-test-split
+- name: a picture outside the splits
+  base: yolo
+  files:
+    data.yaml: '@remove'
+    preview.png: '@png'
+  status: 0
+  kept: 4
+- name: class folders with a data.yaml
+  base: folders
+  files:
+    data.yaml: "train: train\nval: val\nnames: [cat, dog]\n"
+  status: 0
+  kept: 8
+  prints: layout folders

@@ -81,6 +81,25 @@ void check_names(DataYaml& yaml, std::vector<std::string>& names) {
   }
 }
 
+/// Reports what yaml-cpp takes and PyYAML does not.
+void check_lines(DataYaml& yaml) {
+  std::uint64_t number = 0;
+  std::ptrdiff_t open_brackets = 0;
+  bool has_content = false;
+  for (const std::string_view line : split_lines(yaml.text)) {
+    ++number;
+    const std::string_view content = trim(line.substr(0, line.find('#')));
+    const bool starts_document = line.starts_with("---") && content == "---";
+    if (starts_document && has_content)
+      report(yaml.findings, data_yaml_rule, "the line starts a second document").advise("Remove the ---.").line =
+          number;
+    if (line.starts_with('\t') && open_brackets == 0)
+      report(yaml.findings, data_yaml_rule, "the line starts with a tab").advise("Indent with spaces.").line = number;
+    has_content = has_content || !(content.empty() || starts_document || line.starts_with('%'));
+    for (const char c : content) open_brackets += c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
+  }
+}
+
 }  // namespace
 
 std::optional<DataYaml> DataYaml::read(const std::string& path, const std::string& encoding, bool certain) {
@@ -95,7 +114,10 @@ std::optional<DataYaml> DataYaml::read(const std::string& path, const std::strin
 
   if (!saved.encoding.name.empty()) report_encoding(yaml.findings, saved.encoding, "");
   report_undecodable(yaml.findings, yaml.text);
+  const std::size_t earlier = yaml.findings.size();
+  check_lines(yaml);
   if (!parsed.error.empty()) {
+    if (yaml.findings.size() > earlier) return yaml;  // Those name the cause better.
     report(yaml.findings, data_yaml_rule, "the file is not valid YAML: {}", parsed.error).line = parsed.error_line;
     return yaml;
   }
@@ -142,7 +164,8 @@ Classes read_classes(DataYaml& yaml) {
   const Value& listed_names = yaml.value["names"];
   const auto count = yaml.value["nc"].is(Value::Kind::integer) ? std::optional(yaml.value["nc"].integer) : std::nullopt;
   if (!yaml.value["nc"].is_missing() && count.value_or(0) <= 0) {
-    yaml.report_at(data_yaml_rule, "nc", fmt::format("nc is {}, not a number of classes", show(yaml.value["nc"])));
+    yaml.report_at(data_yaml_rule, "nc",
+                   fmt::format("the key nc is {}, not a number of classes", show(yaml.value["nc"])));
   }
   if (listed_names.is_missing()) {
     if (yaml.value["nc"].is_missing() && !yaml.value.is_missing())
@@ -158,13 +181,13 @@ Classes read_classes(DataYaml& yaml) {
     yaml.report_at(data_yaml_rule, "names",
                    listed_names.is(Value::Kind::object)
                        ? "the keys of names are not the numbers from 0, each once"
-                       : fmt::format("names is {}, not a list of names", show(listed_names)));
+                       : fmt::format("the key names is {}, not a list of names", show(listed_names)));
     return {};
   }
   check_names(yaml, *names);
   if (count > 0 && count != std::ssize(*names)) {
     yaml.report_at(data_yaml_rule, "nc",
-                   fmt::format("nc is {}, but there are {}", *count, counted(names->size(), "name")));
+                   fmt::format("the key nc is {}, but names has {}", *count, counted(names->size(), "name")));
     // Which of them is right is not known, so no sample is blamed that either would allow.
     if (count > std::ssize(*names)) return {count, {}, origin};
   }
@@ -177,15 +200,15 @@ KeypointShape read_keypoint_shape(DataYaml& yaml) {
   if (shape.items.size() != 2 || shape.items[0].integer <= 0 || shape.items[0].integer > 100'000 ||
       (shape.items[1].integer != 2 && shape.items[1].integer != 3)) {
     yaml.report_at(data_yaml_rule, "kpt_shape",
-                   fmt::format("kpt_shape is {}, not [points, 2] or [points, 3]", show(shape)));
+                   fmt::format("the key kpt_shape is {}, not [points, 2] or [points, 3]", show(shape)));
     return {};
   }
   const auto points = static_cast<std::size_t>(shape.items[0].integer);
   const std::size_t flips = yaml.value["flip_idx"].items.size();
   if (flips > 0 && flips != points) {
-    yaml.report_at(
-        data_yaml_rule, "flip_idx",
-        fmt::format("flip_idx has {}, and kpt_shape gives {}", counted(flips, "item"), counted(points, "point")));
+    yaml.report_at(data_yaml_rule, "flip_idx",
+                   fmt::format("the key flip_idx has {}, and kpt_shape gives {}", counted(flips, "item"),
+                               counted(points, "point")));
   }
   return {points, static_cast<std::size_t>(shape.items[1].integer)};
 }

@@ -69,6 +69,15 @@ ImageList all_images(const FileTree& tree) {
   return images;
 }
 
+/// Ultralytics' classification datasets are class folders, and some come with a data.yaml all the same.
+bool is_in_class_folders(const Found& found) {
+  return !found.images.items.empty() && found.classes.names.size() > 1 &&
+         std::ranges::all_of(found.images.items, [&](const Item& item) {
+           return !contains(item.path, "images/") &&
+                  std::ranges::count(found.classes.names, name_of(parent_of(item.path))) > 0;
+         });
+}
+
 /// For a split that is checked alone: the classes and keypoints in the data.yaml above it.
 void look_above(const Location& location, Found& found) {
   const std::string path = join_path(parent_of(location.folder), "data.yaml");
@@ -96,6 +105,8 @@ std::optional<Found> discover(Location& location) {
                                 : list_images(*found.tree, splits, settings.encoding, settings.fixing, found.findings);
 
   const RowSurvey rows = survey_rows(*found.tree, found.images.items);
+  if (rows.files == 0 && !location.is_file && settings.layout.empty() && is_in_class_folders(found))
+    return std::nullopt;
   if (!found.yaml) {
     if (found.images.items.empty() || (2 * rows.numeric_files <= rows.files && settings.layout.empty()))
       return std::nullopt;

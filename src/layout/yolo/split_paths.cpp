@@ -1,5 +1,6 @@
 #include "layout/yolo/split_paths.hpp"
 
+#include "model/splits.hpp"
 #include "util/file.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -10,8 +11,7 @@ const Rule fragile_path{{
     .id = "yolo-fragile-path",
     .topic = Topic::yolo,
     .severity = Severity::warning,
-    .finds =
-        "A relative path: in data.yaml, a line of a list that does not start with ./, or a test split that is missing.",
+    .finds = "A relative path: in data.yaml, or a line of a list that does not start with ./.",
     .effect =
         "Ultralytics looks for it from the working folder, so it is found only if training starts in the right one.",
     .cure = "Leave out path:, and start the lines of lists with ./; clean/ does.",
@@ -29,6 +29,15 @@ const Rule wrong_path{{
     .cure = "Leave out path:, and give each split as seen from data.yaml; clean/ does where it finds the folder.",
 }};
 
+const Rule no_test_split{{
+    .id = "yolo-no-test-split",
+    .topic = Topic::yolo,
+    .severity = Severity::warning,
+    .finds = "A test split that data.yaml names and that does not exist.",
+    .effect = "Training does not read it; validating with split=test fails.",
+    .cure = "Correct the path, or remove the key.",
+}};
+
 bool exists(const std::string& path) { return is_folder(path) || is_file(path); }
 
 std::string at(const std::string& folder, std::string_view path) { return normalise_path(join_path(folder, path)); }
@@ -38,6 +47,8 @@ std::string find_nearby(const std::string& folder, const std::string& written) {
   std::string path = normalise_path(replace_all(written, "\\", "/"));
   for (std::size_t slash = 0; slash != std::string::npos; path.erase(0, (slash = path.find('/')) + 1)) {
     if (path_within("", path) && exists(at(folder, path))) return at(folder, path);
+    // Without its split's name, test/images would be taken for the images of all splits.
+    if (std::ranges::count(path, '/') == 1 && path.ends_with("/images") && is_split_name(parent_of(path))) break;
   }
   return {};
 }
@@ -76,11 +87,11 @@ Base resolve_base(DataYaml& yaml, bool portable) {
   const bool removed = yaml.rewrite("path", "");
   if (!absolute) {
     yaml.report_at(fragile_path, "path",
-                   fmt::format("path is {}, which is not taken from this file's folder", quote(written)))
+                   fmt::format("the key path is {}, which is not taken from this file's folder", quote(written)))
         .cured(removed);
   } else if (!sound) {
     yaml.report_at(wrong_path, "path",
-                   fmt::format("path is {}, which {}", quote(written),
+                   fmt::format("the key path is {}, which {}", quote(written),
                                is_folder(named) ? "is another folder than this dataset's" : "does not exist here"))
         .cured(removed);
   }
@@ -94,7 +105,8 @@ void check_link(DataYaml& yaml, const std::string& key, const std::string& folde
     return real_path(found == std::string::npos ? images : images.replace(found, 8, "/labels/"));
   };
   if (!is_folder(labels_of(folder)) || labels_of(folder) == labels_of(real_path(folder))) return;
-  yaml.report_at(wrong_path, key, fmt::format("{} is a link, so its labels are sought beside the target", key))
+  yaml.report_at(wrong_path, key,
+                 fmt::format("the folder of {} is a link, so its labels are sought beside the target", key))
       .advise("Make it a real folder, and link the files in it one by one.");
 }
 
@@ -127,9 +139,9 @@ void resolve_split(DataYaml& yaml, const Base& base, const std::string& key, boo
     if (!fault.empty()) {
       const std::string instead =
           found.empty() ? "" : fmt::format("; {} was checked", quote(relative_path(here, found)));
-      Finding& finding = yaml.report_at(found.empty() && key == "test" ? fragile_path : wrong_path, key,
-                                        fmt::format("{} is {}, which {}{}", key, quote(entry), fault, instead));
-      if (found.empty()) finding.advise("Correct the path, or fetch the split.");
+      Finding& finding = yaml.report_at(found.empty() && key == "test" ? no_test_split : wrong_path, key,
+                                        fmt::format("the key {} is {}, which {}{}", key, quote(entry), fault, instead));
+      if (found.empty() && key != "test") finding.advise("Correct the path, or fetch the split.");
     }
     all_found = all_found && !found.empty();
     if (found.empty()) continue;

@@ -164,7 +164,8 @@ class YoloLayout : public FileListLayout {
     }
     for (const auto& [split, counts] : splits) {
       const std::string name = split.empty() ? "the dataset" : fmt::format("the split '{}'", split);
-      if (counts.second == 0 && split != "test") {
+      const bool is_stray = split.empty() && splits.size() > 1;
+      if (counts.second == 0 && split != "test" && !is_stray) {
         report(findings, no_labels, "{} has {} and no label file", name, counted(counts.first, "image"));
       } else if (counts.second < counts.first) {
         report(findings, backgrounds, "{} has no label file for {} of {}", name, grouped(counts.first - counts.second),
