@@ -111,3 +111,42 @@
   kept: 2
   fires: label-out-of-range
   quarantined: images/p1.png
+- name: prefixes
+  base: nothing
+  files:
+    'images/img_{0,1}.png': '@png'
+    'masks/mask_{0,1}.png': '@stripes 0,1'
+  status: 0
+  kept: 2
+  prints: layout masks
+- name: Cityscapes
+  base: nothing
+  files:
+    'leftImg8bit/train/ulm/ulm_{0,1}_leftImg8bit.png': '@png'
+    'gtFine/train/ulm/ulm_{0,1}_gtFine_labelIds.png': '@stripes 0,1'
+  status: 0
+  kept: 2
+  prints: layout masks
+- name: two extensions
+  base: nothing
+  files:
+    'images/{a,b}.png': '@png'
+    'masks/{a,b}.png.png': '@stripes 0,1'
+  status: 0
+  kept: 2
+  prints: layout masks
+- name: inside a folder named seg
+  base: nothing
+  files:
+    'seg/images/{a,b}.png': '@png'
+    'seg/masks/{a,b}.png': '@stripes 0,1'
+  status: 0
+  kept: 2
+  prints: layout masks
+- name: a figure at the top
+  base: masks
+  files:
+    preview.png: '@png'
+  status: 0
+  kept: 3
+  fires: unlisted-file

@@ -16,11 +16,12 @@ namespace {
 bool is_mask_word(std::string_view word) {
   return is_one_of(
       word, {"mask", "masks", "label", "labels", "annotation", "annotations", "ann", "anns", "annot", "gt", "seg",
-             "segs", "segmentation", "segmentations", "groundtruth", "trimaps", "segmentationclass"});
+             "segs", "segmentation", "segmentations", "groundtruth", "trimaps", "segmentationclass", "gtfine"});
 }
 
 bool is_picture_word(std::string_view word) {
-  return is_one_of(word, {"image", "images", "img", "imgs", "photos", "rgb", "frames", "dir", "jpegimages", "sat"});
+  return is_one_of(
+      word, {"image", "images", "img", "imgs", "photos", "rgb", "frames", "dir", "jpegimages", "sat", "leftimg8bit"});
 }
 
 /// What is left of a path without the words that tell pictures from masks: equal for the two of a pair.
@@ -29,7 +30,20 @@ struct Key {
   bool is_mask = false;
 };
 
-Key key_of(std::string_view path) {
+/// Takes off the rarer marks: img_1 and mask_1, a.jpg.png, CamVid's a_L, and Cityscapes' a_gtFine_labelIds.
+std::string_view loosen(std::string_view stem, Key& key) {
+  if (has_image_name(stem)) stem = without_extension(stem);
+  for (const std::string_view suffix : {"_L", "_labelIds", "_labelTrainIds"}) {
+    if (key.is_mask && stem.ends_with(suffix)) stem.remove_suffix(suffix.size());
+  }
+  const std::size_t cut = stem.find_first_of("_-0123456789");
+  const std::string prefix = to_lower(stem.substr(0, cut));
+  if (cut == std::string_view::npos || !(is_mask_word(prefix) || is_picture_word(prefix))) return stem;
+  key.is_mask = key.is_mask || is_mask_word(prefix);
+  return stem.substr(cut);
+}
+
+Key key_of(std::string_view path, bool loosely) {
   Key key;
   for (const std::string_view folder : split(parent_of(path), '/')) {
     std::string name = replace_all(to_lower(folder), "annot", "_annot");  // CamVid has "trainannot".
@@ -41,6 +55,7 @@ Key key_of(std::string_view path) {
     }
   }
   std::string_view stem = name_of(without_extension(path));
+  if (loosely) stem = loosen(stem, key);
   if (const std::size_t cut = stem.find_last_of("_-."); cut != std::string_view::npos) {
     const std::string suffix = to_lower(stem.substr(cut + 1));
     key.is_mask = key.is_mask || is_mask_word(suffix);
@@ -67,15 +82,21 @@ void keep_listed(const FileTree& tree, std::string_view folder, Pairing& pairing
   });
 }
 
-}  // namespace
+bool has_mask(const MaskPair& pair) { return pair.mask != nullptr; }
 
-Pairing pair_masks(const FileTree& tree) {
+Pairing pair_by_keys(const FileTree& tree, bool loosely) {
   Pairing pairing;
   std::unordered_map<std::string, const FileTree::Entry*> masks;
   const auto images = visible_images(tree);
+  if (images.empty()) return pairing;
+  // A folder above everything, such as seg_data/, says nothing of which files are the masks.
+  const std::size_t shared = common_folder(parent_of(images.front()->path), parent_of(images.back()->path)).size();
+  const auto key_for = [&](const FileTree::Entry* image) {
+    return key_of(image->path.substr(shared == 0 ? 0 : shared + 1), loosely);
+  };
   std::vector<const FileTree::Entry*> pictures;
   for (const FileTree::Entry* image : images) {
-    Key key = key_of(image->path);
+    Key key = key_for(image);
     if (!key.is_mask) {
       pictures.push_back(image);
       continue;
@@ -87,9 +108,14 @@ Pairing pair_masks(const FileTree& tree) {
   if (masks.empty()) return pairing;
 
   for (const FileTree::Entry* picture : pictures) {
-    const auto mask = masks.find(key_of(picture->path).text);
+    const auto mask = masks.find(key_for(picture).text);
     pairing.pairs.push_back({picture, mask == masks.end() ? nullptr : mask->second, split_by_folder(picture->path)});
   }
+  // Where the pairs are all in folders, a picture at the top is a figure for the README.
+  const auto is_at_top = [](const MaskPair& pair) { return parent_of(pair.picture->path).empty(); };
+  if (std::ranges::any_of(pairing.pairs, has_mask) &&
+      std::ranges::none_of(pairing.pairs, [&](const MaskPair& pair) { return is_at_top(pair) && has_mask(pair); }))
+    std::erase_if(pairing.pairs, is_at_top);
   for (const FileTree::Entry& folder : tree.folders()) {
     const std::string_view parent = parent_of(folder.path);
     if (name_of(folder.path) != "SegmentationClass" || tree.folder(join_path(parent, "JPEGImages")) == nullptr)
@@ -99,6 +125,14 @@ Pairing pair_masks(const FileTree& tree) {
     break;
   }
   return pairing;
+}
+
+}  // namespace
+
+Pairing pair_masks(const FileTree& tree) {
+  Pairing pairing = pair_by_keys(tree, false);
+  // Loose keys could confuse img_1 with image_1, so they are a last resort.
+  return std::ranges::any_of(pairing.pairs, has_mask) ? pairing : pair_by_keys(tree, true);
 }
 
 }  // namespace datavet
