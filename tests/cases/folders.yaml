@@ -130,3 +130,18 @@
     notes.md: x
   status: 2
   prints: [looked for, data.yaml]
+- name: wrapped in one folder
+  base: folders
+  files:
+    train/bird/p0.png: '@png'
+  run: 'mkdir pets; mv train val pets'
+  status: 1
+  kept: 9
+  fires: split-classes
+- name: each split inside its own name
+  base: nothing
+  files:
+    '{train/train,val/val}/{cat,dog}/p{0,1}.png': '@png'
+  status: 0
+  kept: 8
+  prints: class folders as in val/val

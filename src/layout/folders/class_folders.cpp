@@ -1,5 +1,6 @@
 #include <map>
 #include <set>
+#include <utility>
 
 #include "layout/file_list.hpp"
 #include "layout/folders/folders.hpp"
@@ -81,14 +82,33 @@ std::vector<std::string> folders_with_images(const FileTree& tree, std::string_v
   return names;
 }
 
+/// Unpacking often leaves a folder that holds nothing but another. Gives the first below it that holds several.
+std::string unwrapped(const FileTree& tree, const std::string& folder) {
+  const auto names = folders_with_images(tree, folder);
+  if (names.size() != 1) return folder;
+  const std::string only = join_path(folder, names.front());
+  if (visible_images(tree, only).size() < visible_images(tree, folder).size()) return folder;
+  const std::string inner = unwrapped(tree, only);
+  const auto images = visible_images(tree, inner);
+  const auto loose = std::ranges::count_if(images, [&](const auto* image) { return parent_of(image->path) == inner; });
+  return folders_with_images(tree, inner).size() > 1 && 2 * loose <= std::ssize(images) ? inner : folder;
+}
+
+bool is_split_folder(std::string_view folder) { return is_split_name(name_of(folder)); }
+
 /// The folders that hold class folders: those of the splits, or else the root.
 std::vector<std::string> find_splits(const FileTree& tree) {
-  const auto tops = folders_with_images(tree, "");
-  const auto named = std::ranges::count_if(tops, is_split_name);
+  const std::string root = unwrapped(tree, "");
+  auto tops = folders_with_images(tree, root);
+  for (std::string& top : tops) {
+    const std::string name = std::exchange(top, join_path(root, top));
+    if (is_split_name(name) && unwrapped(tree, top) == join_path(top, name)) top = join_path(top, name);
+  }
+  const auto named = std::ranges::count_if(tops, is_split_folder);
   // Beside train/ and test/ there may be a pred/; but "train" is also a class among vehicles.
   const bool nested = std::ranges::any_of(
-      tops, [&](const std::string& top) { return is_split_name(top) && folders_with_images(tree, top).size() > 1; });
-  return named > 0 && (named == std::ssize(tops) || nested) ? tops : std::vector<std::string>{""};
+      tops, [&](const std::string& top) { return is_split_folder(top) && folders_with_images(tree, top).size() > 1; });
+  return named > 0 && (named == std::ssize(tops) || nested) ? tops : std::vector{root};
 }
 
 std::vector<std::string> quoted(std::vector<std::string> names) {
@@ -104,6 +124,9 @@ class ClassFolderLayout : public FileListLayout {
     dataset.layout = "folders";
     dataset.profile = load_profile(settings, "torchvision");
     dataset.traits = {"classification"};
+    const std::string& last = splits_.back();
+    if (contains(last, "/") || !(last.empty() || is_split_name(last) || splits_.size() > 1))
+      dataset.traits.push_back("class folders as in " + last);
     dataset.lists_every_image = true;
     dataset.folders_number_classes = true;
 
@@ -112,9 +135,10 @@ class ClassFolderLayout : public FileListLayout {
     for (const std::string& split : splits_) {
       auto names = folders_with_images(*tree, split);
       // Competitions put unlabelled pictures in test/, or in one folder inside it for ImageFolder's sake.
-      if (names.size() < 2 && !split.empty() && split_by_folder_or_name(split) != "train" && splits_.size() > 1 &&
-          (names.empty() ||
-           is_one_of(to_lower(names.front()), {"images", "unknown", "unlabeled", "unlabelled", to_lower(split)}))) {
+      if (names.size() < 2 && !split.empty() && split_by_folder_or_name(name_of(split)) != "train" &&
+          splits_.size() > 1 &&
+          (names.empty() || is_one_of(to_lower(names.front()),
+                                      {"images", "unknown", "unlabeled", "unlabelled", to_lower(name_of(split))}))) {
         continue;
       }
       all.insert(names.begin(), names.end());
@@ -130,8 +154,12 @@ class ClassFolderLayout : public FileListLayout {
   void complete(Sample& sample) const override {
     const Item& item = items_[sample.index];
     sample.images.push_back(image_at(*tree, *item.file));
-    const std::string& folder = splits_[item.split];
-    sample.split = is_split_name(folder) ? split_by_folder_or_name(folder) : folder;
+    const std::string_view folder = name_of(splits_[item.split]);
+    if (is_split_name(folder)) {
+      sample.split = split_by_folder_or_name(folder);
+    } else if (splits_.size() > 1) {
+      sample.split = folder;
+    }
     if (item.label >= 0) {
       sample.labels.push_back(
           {.kind = Value::Kind::integer, .integer = item.label, .text = std::to_string(item.label)});
