@@ -37,3 +37,9 @@
   kept: 2
   fires: unreadable-label-file
   quarantined: p1.png
+- name: regularisation pictures take their folder's name
+  base: captions
+  files:
+    reg/1_dog/r{0,1}.png: '@png'
+  status: 0
+  kept: 5

@@ -1,6 +1,7 @@
 #include "layout/captions/captions.hpp"
 
 #include <array>
+#include <set>
 
 #include "layout/file_list.hpp"
 #include "layout/locate.hpp"
@@ -27,6 +28,13 @@ constexpr std::array<Naming, 4> namings{{{"txt", false}, {"caption", false}, {"t
 
 using Images = std::vector<const FileTree::Entry*>;
 
+/// kohya's trainers take the caption from a folder such as 10_dog where there is no file.
+std::string_view class_words(std::string_view folder) {
+  const std::string_view name = name_of(folder);
+  const std::size_t cut = name.find('_');
+  return cut != std::string_view::npos && parse_integer(name.substr(0, cut)) ? name.substr(cut + 1) : "";
+}
+
 class CaptionLayout : public FileListLayout {
  public:
   CaptionLayout(std::shared_ptr<const FileTree> files, Images images, Naming naming, const Settings& settings)
@@ -37,6 +45,11 @@ class CaptionLayout : public FileListLayout {
     dataset.profile = load_profile(settings, "plain");
     dataset.has_texts = true;
     dataset.traits = {fmt::format("captions in .{} files beside the images", naming.extension)};
+    for (const FileTree::Entry* image : images_) {
+      for (const Naming& any : namings) {
+        if (tree->file(any.caption_of(image->path)) != nullptr) captioned_folders_.insert(parent_of(image->path));
+      }
+    }
     find_orphans();
   }
 
@@ -46,6 +59,9 @@ class CaptionLayout : public FileListLayout {
     sample.split = split_by_whole_folder(picture.path);
     const std::string caption = naming_.caption_of(picture.path);
     Value& text = sample.texts.emplace_back();
+    const std::string_view folder = parent_of(picture.path);
+    if (!captioned_folders_.contains(folder) && !class_words(folder).empty())
+      text = {.kind = Value::Kind::string, .text = std::string(class_words(folder))};
     if (tree->file(caption) == nullptr || !read_side_file(*tree, caption, encoding_, sample)) return;
     text = {.kind = Value::Kind::string, .text = sample.record};
     if (!naming_.keeps_image_extension) check_shared_stem(*tree, picture.path, caption, sample);
@@ -75,6 +91,7 @@ class CaptionLayout : public FileListLayout {
   }
 
   Images images_;
+  std::set<std::string_view> captioned_folders_;
   Naming naming_;
   std::string encoding_;
 };
