@@ -100,3 +100,19 @@
   status: 1
   kept: 3
   fires: tar-damaged
+- name: test shard without labels
+  base: members
+  files:
+    t{0,1,2,3}.png: '@png'
+  run: 'tar --remove-files -cf test.tar t?.png; sh shard train.tar p*'
+  status: 0
+  kept: 7
+  fires: unlabelled-split
+- name: a dot in every name
+  base: members
+  run: 'for f in p*; do mv $f img.$f; done; sh shard a.tar img*'
+  status: 1
+  quarantined: [a.tar/img.p0.png, a.tar/img.p1.png, a.tar/img.p2.png]
+  kept: 0
+  fires: tar-fields
+  says: first dot

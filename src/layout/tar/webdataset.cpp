@@ -60,12 +60,13 @@ bool is_shard_name(std::string_view path) {
          (without_extension(name).ends_with(".tar") && is_one_of(extension_of(name), {"gz", "bz2", "xz", "zst"}));
 }
 
-/// The fields that most of the first samples with an image have.
-std::set<std::string> usual_fields(const FileTree& tree, const std::vector<Shard>& shards) {
+/// The fields that most of the first samples with an image have, in the test split or outside it.
+std::set<std::string> usual_fields(const FileTree& tree, const std::vector<Shard>& shards, bool in_test) {
   constexpr std::size_t enough = 100;
   std::map<std::set<std::string>, std::size_t> counts;
   std::size_t seen = 0;
   for (std::size_t i = 0; i < shards.size() && seen < enough; ++i) {
+    if ((shards[i].split == "test") != in_test) continue;
     GroupReader reader(tree.absolute(shards[i].path));
     for (std::optional<Group> group; seen < enough && (group = reader.next()); ++seen) {
       if (!group->key.ends_with('/')) ++counts[group->field_names()];
@@ -84,6 +85,8 @@ std::string listed_fields(const std::vector<std::string>& fields) {
   return listed(shown);
 }
 
+bool is_mask_field(std::string_view field) { return contains(field, "mask.") || contains(field, "seg."); }
+
 void read_label(const Field& field, Sample& sample) {
   sample.record = *field.content;
   const std::string_view word = trim(sample.record);
@@ -100,7 +103,7 @@ void read_field(Field& field, const std::string& shard, bool is_usual, Sample& s
   if (is_image_field(field.field)) {
     ImageFile& image = sample.images.emplace_back(
         ImageFile{.path = normalise_path(shard + "/" + replace_all(field.member, "../", "__/")), .field = field.field});
-    image.is_mask = contains(field.field, "mask.") || contains(field.field, "seg.");
+    image.is_mask = is_mask_field(field.field);
     image.bytes = std::move(field.content);
     if (!image.bytes) image.state = FileState::too_large;
     if (!image.bytes)
@@ -126,6 +129,11 @@ class WebDatasetLayout : public Layout {
                    const Settings& settings)
       : shards_(std::move(shards)), usual_(std::move(usual)) {
     tree = std::move(files);
+    // A test split may come without its answers.
+    const std::set<std::string> in_test = usual_fields(*tree, shards_, true);
+    for (const std::string& field : usual_) {
+      if (in_test.contains(field) || (is_image_field(field) && !is_mask_field(field))) usual_in_test_.insert(field);
+    }
     dataset.layout = "webdataset";
     dataset.profile = load_profile(settings, "webdataset");
     dataset.has_texts = std::ranges::any_of(usual_, is_text_field);
@@ -184,9 +192,13 @@ class WebDatasetLayout : public Layout {
   void check_fields(const Group& group, Sample& sample) const {
     const std::set<std::string> names = group.field_names();
     std::vector<std::string> missing;
-    std::ranges::set_difference(usual_, names, std::back_inserter(missing));
+    std::ranges::set_difference(sample.split == "test" ? usual_in_test_ : usual_, names, std::back_inserter(missing));
     if (names.size() < group.fields.size())
       report(sample.findings, wrong_fields, "the sample {} has a member twice", quote(group.key));
+    if (std::ranges::count_if(names, [](const std::string& name) { return name.ends_with(".cls"); }) > 1) {
+      report(sample.findings, wrong_fields,
+             "several labelled pictures are one sample, {}, as a key ends at the first dot", quote(group.key));
+    }
     if (!missing.empty()) {
       Finding& finding = report(sample.findings, wrong_fields, "the sample {} has {}, and lacks {}", quote(group.key),
                                 listed_fields({names.begin(), names.end()}), listed_fields(missing));
@@ -203,6 +215,7 @@ class WebDatasetLayout : public Layout {
 
   std::vector<Shard> shards_;
   std::set<std::string> usual_;
+  std::set<std::string> usual_in_test_;
   std::uint64_t total_bytes_ = 0;
   std::uint64_t finished_bytes_ = 0;
   std::uint32_t part_ = 0;
@@ -228,7 +241,8 @@ std::unique_ptr<Layout> open_webdataset(Location& location) {
   if (shards.empty() ||
       (!location.is_file && !asked_for && visible_images(*tree).size() >= std::max(few_images, shards.size())))
     return nullptr;
-  auto usual = tar::usual_fields(*tree, shards);
+  auto usual = tar::usual_fields(*tree, shards, false);
+  if (usual.empty()) usual = tar::usual_fields(*tree, shards, true);
   if (!usual.empty() && std::ranges::none_of(usual, tar::is_image_field)) return nullptr;
   return std::make_unique<tar::WebDatasetLayout>(std::move(tree), std::move(shards), std::move(usual),
                                                  location.settings);
