@@ -15,3 +15,9 @@ rules:
   skipped-extension: warning
   yolo-trailing-bytes: warning
   yolo-transposed: warning
+effects:
+  box-outside-image: Ultralytics accepts it, and clips it when it augments the picture.
+  empty-box: Ultralytics accepts it, and removes it when it augments the picture.
+  label-out-of-range: Ultralytics drops the image, with one line in its log.
+  label-type: Ultralytics drops the image if the class is text, and silently cuts a fraction off.
+  non-finite-number: Ultralytics drops the image, with one line in its log.

@@ -33,7 +33,8 @@ std::string describe_change(const Value& change) {
 
 void print_plan(const std::string& log, bool as_json) {
   JsonLinesFramer changes(TextReader(File::open(log), ""));
-  while (const auto change = changes.next()) print(as_json ? change->text + "\n" : describe_change(parse_json(change->text).value));
+  while (const auto change = changes.next())
+    print(as_json ? change->text + "\n" : describe_change(parse_json(change->text).value));
 }
 
 std::string describe_result(const fix::Request& request, const fix::Result& result) {
@@ -42,26 +43,34 @@ std::string describe_result(const fix::Request& request, const fix::Result& resu
   if (result.removed_files + result.written_files == 0) {
     text += "There is nothing to change.\n";
   } else {
-    text += fmt::format("{} {} of {} and {} {}: {} {}, {} written.\n", dry ? "Would leave out" : "Left out", grouped(result.quarantined),
-                        counted(result.samples, "sample"), dry ? "repair" : "repaired", grouped(result.repaired),
-                        counted(result.removed_files, "file"), request.to.empty() ? "moved away" : "not copied", grouped(result.written_files));
+    text += fmt::format("{} {} of {} and {} {}: {} {}, {} written.\n", dry ? "Would leave out" : "Left out",
+                        grouped(result.quarantined), counted(result.samples, "sample"), dry ? "repair" : "repaired",
+                        grouped(result.repaired), counted(result.removed_files, "file"),
+                        request.to.empty() ? "moved away" : "not copied", grouped(result.written_files));
   }
   for (const Finding& effect : result.side_effects) text += fmt::format("Take care: {}.\n", printable(effect.what));
-  if (dry) return text + (2 * result.quarantined > result.samples ? "That is more than half, so it needs --force.\n" : "");
+  if (dry)
+    return text + (2 * result.quarantined > result.samples ? "That is more than half, so it needs --force.\n" : "");
   if (result.was_up_to_date) return text + printable(display_path(request.to)) + " already holds this result.\n";
   if (!request.to.empty()) {
     return text + fmt::format("The new dataset is {}: {} copied, {} linked.\n", printable(display_path(request.to)),
                               counted(result.copy.copied, "file"), grouped(result.copy.linked));
   }
   if (result.backup.empty()) return text;
-  return text + printable(fmt::format("The originals are in {}. To restore them: datavet undo {}{}", display_path(result.backup),
-                                      shell_quote(request.path), request.backup.empty() ? "" : " --backup " + shell_quote(display_path(request.backup)))) + "\n";
+  return text +
+         printable(
+             fmt::format("The originals are in {}. To restore them: datavet undo {}{}", display_path(result.backup),
+                         shell_quote(request.path),
+                         request.backup.empty() ? "" : " --backup " + shell_quote(display_path(request.backup)))) +
+         "\n";
 }
 
 ExitStatus run_fix(const Arguments& arguments) {
   if (arguments.has("to") == arguments.has("in-place")) fail("give either --to DIR or --in-place");
-  if (arguments.has("to") ? arguments.has("backup") : arguments.has("copy")) fail("--copy goes with --to, and --backup with --in-place");
-  fix::Request request{arguments.operands.front(), folder_flag(arguments, "to"), folder_flag(arguments, "backup"), arguments.has("copy"), arguments.has("force")};
+  if (arguments.has("to") ? arguments.has("backup") : arguments.has("copy"))
+    fail("--copy goes with --to, and --backup with --in-place");
+  fix::Request request{arguments.operands.front(), folder_flag(arguments, "to"), folder_flag(arguments, "backup"),
+                       arguments.has("copy"), arguments.has("force")};
   const Settings settings = make_settings(all_assignments(arguments, request.path));
   const bool as_text = settings.format == "text";
   std::optional<ProgressBar> bar(std::in_place);

@@ -22,7 +22,9 @@ struct Run {
   [[nodiscard]] std::string in_dataset(const Step& step) const { return join_path(root, step.path); }
   [[nodiscard]] std::string original(const Step& step) const { return join_path(folder + "/original", step.path); }
   [[nodiscard]] std::string fresh(const Step& step) const { return join_path(folder + "/new", step.path); }
-  [[nodiscard]] std::string journal_file(std::string_view state) const { return fmt::format("{}/{}.jsonl", folder, state); }
+  [[nodiscard]] std::string journal_file(std::string_view state) const {
+    return fmt::format("{}/{}.jsonl", folder, state);
+  }
 
   void change_state(std::string_view from, std::string_view to) const {
     sync_files(root);
@@ -38,7 +40,8 @@ std::vector<std::string> run_folders(const std::string& backup) {
   if (!is_folder(backup)) return {};
   for (const auto& entry : std::filesystem::directory_iterator(backup)) {
     const std::string name = entry.path().filename();
-    if (const auto number = name.starts_with("run-") ? parse_integer(name.substr(4)) : std::nullopt) by_number[*number] = entry.path();
+    if (const auto number = name.starts_with("run-") ? parse_integer(name.substr(4)) : std::nullopt)
+      by_number[*number] = entry.path();
   }
   std::vector<std::string> folders;
   folders.reserve(by_number.size());
@@ -52,14 +55,17 @@ std::vector<Step> steps_of(const Plan& plan, const std::string& root) {
   for (const std::string& path : plan.removed) {
     if (!plan.written.contains(path)) steps.push_back({remove, path});
   }
-  for (auto folder = plan.removed_folders.rbegin(); folder != plan.removed_folders.rend(); ++folder) steps.push_back({remove_folder, *folder});
+  for (auto folder = plan.removed_folders.rbegin(); folder != plan.removed_folders.rend(); ++folder)
+    steps.push_back({remove_folder, *folder});
   std::set<std::string_view> new_folders;
   for (const std::string& path : plan.written) {
-    for (auto folder = parent_of(path); !folder.empty() && !exists(join_path(root, folder)); folder = parent_of(folder)) new_folders.insert(folder);
+    for (auto folder = parent_of(path); !folder.empty() && !exists(join_path(root, folder)); folder = parent_of(folder))
+      new_folders.insert(folder);
   }
   for (const std::string_view folder : new_folders) steps.push_back({create_folder, std::string(folder)});
   for (const std::string& path : plan.written) {
-    steps.push_back({exists(join_path(root, path)) ? replace : create, path, fingerprint(join_path(plan.staged, path))});
+    steps.push_back(
+        {exists(join_path(root, path)) ? replace : create, path, fingerprint(join_path(plan.staged, path))});
   }
   for (const Step& step : steps) {
     const std::string folder = join_path(root, parent_of(step.path));
@@ -93,7 +99,8 @@ bool undo_step(const Run& run, const Step& step) {
   if (step.action == Step::Action::remove_folder) make_folders(path);
   if (step.action == Step::Action::create_folder) rmdir(path.c_str());  // It stays if the user has put files in it.
   const bool taken = step.takes_old() && exists(run.original(step));
-  const bool brought = step.brings_new() && (taken || !step.takes_old()) && exists(path) && fingerprint(path) == step.fingerprint;
+  const bool brought =
+      step.brings_new() && (taken || !step.takes_old()) && exists(path) && fingerprint(path) == step.fingerprint;
   if (brought) finish_move(path, run.fresh(step));
   if (taken) finish_move(run.original(step), path);
   return taken || brought;
@@ -110,14 +117,17 @@ std::uint64_t undo_run(const Run& run, bool applied) {
   }
   if (applied) run.change_state("applied", "pending");
   std::uint64_t files = 0;
-  for (auto step = run.journal.steps.rbegin(); step != run.journal.steps.rend(); ++step) files += undo_step(run, *step) ? 1 : 0;
+  for (auto step = run.journal.steps.rbegin(); step != run.journal.steps.rend(); ++step)
+    files += undo_step(run, *step) ? 1 : 0;
   run.change_state("pending", "undone");
   return files;
 }
 
 }  // namespace
 
-std::string default_backup_folder(const std::string& root) { return enclosing_dataset(real_path(root)) + std::string(backup_suffix); }
+std::string default_backup_folder(const std::string& root) {
+  return enclosing_dataset(real_path(root)) + std::string(backup_suffix);
+}
 
 std::vector<std::string> backup_folders_near(const std::string& path) {
   std::vector<std::string> folders;

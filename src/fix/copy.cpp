@@ -38,12 +38,14 @@ CopyCounts build_copy(const Plan& plan, const Check& check, const std::string& f
     const std::string path(tree.files()[i].path);
     const std::string from = tree.absolute(path);
     const std::string to = join_path(folder, path);
-    const bool left_out = plan.removed.contains(path) || plan.removed.contains(std::string(parent_of(path))) || check.layout->is_derived(path);
+    const bool left_out = plan.removed.contains(path) || plan.removed.contains(std::string(parent_of(path))) ||
+                          check.layout->is_derived(path);
     if (left_out || plan.written.contains(path) || !is_file(from)) return;
     make_folders(std::string(parent_of(to)));
     if (can_share && (can_share = copy_file(from, to, true))) {
       ++copied;
-    } else if (!only_copies && is_safe_to_link(from) && linkat(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), AT_SYMLINK_FOLLOW) == 0) {
+    } else if (!only_copies && is_safe_to_link(from) &&
+               linkat(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), AT_SYMLINK_FOLLOW) == 0) {
       ++linked;
     } else {
       copied += copy_file(from, to) ? 1 : 0;
@@ -55,7 +57,8 @@ CopyCounts build_copy(const Plan& plan, const Check& check, const std::string& f
 
 void revise_copy(const Plan& plan, const std::string& folder) {
   for (const std::string& path : plan.removed) remove_file(join_path(folder, path));
-  for (auto path = plan.removed_folders.rbegin(); path != plan.removed_folders.rend(); ++path) rmdir(join_path(folder, *path).c_str());
+  for (auto path = plan.removed_folders.rbegin(); path != plan.removed_folders.rend(); ++path)
+    rmdir(join_path(folder, *path).c_str());
   for (const std::string& path : plan.written) {
     if (exists(join_path(folder, path))) remove_file(join_path(folder, path));
     move_file(join_path(plan.staged, path), join_path(folder, path));

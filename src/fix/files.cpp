@@ -29,7 +29,8 @@ struct stat status_of(const std::string& path) {
 template <class Take>
 void for_each_block(const File& file, Take take) {
   std::string block(std::clamp<std::uint64_t>(file.size(), 4096, 1 << 20), '\0');
-  for (std::uint64_t offset = 0, count = 0; (count = file.read_at(offset, block.data(), block.size())) > 0; offset += count) {
+  for (std::uint64_t offset = 0, count = 0; (count = file.read_at(offset, block.data(), block.size())) > 0;
+       offset += count) {
     throw_if_interrupted();
     take(std::string_view(block).substr(0, count));
   }
@@ -50,7 +51,10 @@ std::string fingerprint(const std::string& path) {
   const mode_t type = status_of(path).st_mode & S_IFMT;
   Digest digest = digest_of(type == S_IFLNK ? std::filesystem::read_symlink(path).string() : "");
   // Journals keep these, so the size of the blocks and the way that they are chained are part of their format.
-  if (type == S_IFREG) for_each_block(File::open(path), [&](std::string_view block) { digest = digest_of(wire::encode(digest) + wire::encode(digest_of(block))); });
+  if (type == S_IFREG)
+    for_each_block(File::open(path), [&](std::string_view block) {
+      digest = digest_of(wire::encode(digest) + wire::encode(digest_of(block)));
+    });
   return fmt::format("{:o}-{:016x}{:016x}", type >> 12, digest.high, digest.low);
 }
 
@@ -64,7 +68,7 @@ bool copy_file(const std::string& from, const std::string& to, bool only_shared)
   }
   if (!shared) for_each_block(source, [&](std::string_view block) { copy.write(block); });
   // Not every file system keeps these, and the bytes are what matters.
-  if (struct stat status {}; fstat(source.descriptor(), &status) == 0) {
+  if (struct stat status{}; fstat(source.descriptor(), &status) == 0) {
     fchmod(copy.descriptor(), status.st_mode & 0777);
     futimens(copy.descriptor(), std::array{status.st_atim, status.st_mtim}.data());
   }
@@ -84,7 +88,8 @@ void move_file(const std::string& from, const std::string& to) {
   if (S_ISREG(mode)) {
     copy_file(from, temporary);
     if (fsync(File::open(temporary).descriptor()) != 0) fail_errno("write", to);
-  } else if ((S_ISLNK(mode) ? symlink(std::filesystem::read_symlink(from).c_str(), temporary.c_str()) : mknod(temporary.c_str(), mode, 0)) != 0) {
+  } else if ((S_ISLNK(mode) ? symlink(std::filesystem::read_symlink(from).c_str(), temporary.c_str())
+                            : mknod(temporary.c_str(), mode, 0)) != 0) {
     fail_errno("write", to);
   }
   if (rename(temporary.c_str(), to.c_str()) != 0) fail_errno("write", to);

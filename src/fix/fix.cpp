@@ -20,7 +20,9 @@ bool overlap(const std::string& first, const std::string& second) {
   return path_within(real_path(first), real_path(second)) || path_within(real_path(second), real_path(first));
 }
 
-bool holds_anything(const std::string& folder) { return exists(folder) && !(is_folder(folder) && std::filesystem::is_empty(folder)); }
+bool holds_anything(const std::string& folder) {
+  return exists(folder) && !(is_folder(folder) && std::filesystem::is_empty(folder));
+}
 
 [[noreturn]] void refuse_other_data(const std::string& folder) {
   fail("--to: {} holds other data; choose a folder that is new or empty", display_path(folder));
@@ -37,7 +39,11 @@ struct Scaffold {
 class Fixer {
  public:
   Fixer(const Request& request, const Settings& settings, const ProgressListener& progress)
-      : request_(request), settings_(settings), progress_(progress), check_(open(request.path)), root_(check_->layout->dataset.root) {}
+      : request_(request),
+        settings_(settings),
+        progress_(progress),
+        check_(open(request.path)),
+        root_(check_->layout->dataset.root) {}
 
   Result run() {
     const bool in_place = request_.to.empty();
@@ -75,17 +81,21 @@ class Fixer {
   }
 
   void check_backup(const std::string& backup) const {
-    if (path_within(real_path(root_), real_path(backup))) fail("--backup: {} is inside the dataset, where a loader would find it", display_path(backup));
+    if (path_within(real_path(root_), real_path(backup)))
+      fail("--backup: {} is inside the dataset, where a loader would find it", display_path(backup));
   }
 
   void check_destination() const {
     const std::string& to = request_.to;
-    if (overlap(root_, to)) fail("--to: {} and the dataset overlap; choose a folder outside {}", display_path(to), root_);
+    if (overlap(root_, to))
+      fail("--to: {} and the dataset overlap; choose a folder outside {}", display_path(to), root_);
     if (!holds_anything(to)) return;
     // It may be the result of this very command, which is known once that has been built again.
     if (!is_folder(to)) refuse_other_data(to);
     const FileTree there(to);
-    const auto is_foreign = [&](const FileTree::Entry& file) { return check_->layout->tree->spelled_like(file.path).empty(); };
+    const auto is_foreign = [&](const FileTree::Entry& file) {
+      return check_->layout->tree->spelled_like(file.path).empty();
+    };
     if (there.files().empty() || std::ranges::any_of(there.files(), is_foreign)) refuse_other_data(to);
   }
 
@@ -97,12 +107,17 @@ class Fixer {
     result_.removed_files += next.removed.size();
     result_.written_files += next.written.size();
     for (const RuleCount& rule : next.summary.rules) {
-      if (rule.rule->id == "quarantine-side-effect") result_.side_effects.insert(result_.side_effects.end(), rule.examples.begin(), rule.examples.end());
+      if (rule.rule->id == "quarantine-side-effect")
+        result_.side_effects.insert(result_.side_effects.end(), rule.examples.begin(), rule.examples.end());
     }
     if (2 * result_.quarantined > samples && !request_.force && !request_.dry_run) {
-      const auto worst = std::ranges::find_if(next.summary.rules, [](const RuleCount& rule) { return rule.of_samples > 0; });
-      fail("this would remove {} of {}{}. That is usually a wrong class count or root; `datavet check` shows the findings. To go on, pass --force",
-           grouped(result_.quarantined), counted(samples, "sample"), worst == next.summary.rules.end() ? "" : fmt::format(", most for {}", worst->rule->id));
+      const auto worst =
+          std::ranges::find_if(next.summary.rules, [](const RuleCount& rule) { return rule.of_samples > 0; });
+      fail(
+          "this would remove {} of {}{}. That is usually a wrong class count or root; `datavet check` shows the "
+          "findings. To go on, pass --force",
+          grouped(result_.quarantined), counted(samples, "sample"),
+          worst == next.summary.rules.end() ? "" : fmt::format(", most for {}", worst->rule->id));
     }
     return next;
   }
@@ -134,8 +149,10 @@ class Fixer {
     const bool occupied = holds_anything(to);
     make_folders(parent);
     // A folder that is a mount point or a link cannot be replaced, so it is filled where it is.
-    const bool direct = !occupied && exists(to) && (real_path(to) != join_path(real_path(parent), name_of(to)) || access(parent.c_str(), W_OK) != 0 ||
-                                                    identify(to).value_or(FileIdentity{}).device != identify(parent).value_or(FileIdentity{}).device);
+    const bool direct =
+        !occupied && exists(to) &&
+        (real_path(to) != join_path(real_path(parent), name_of(to)) || access(parent.c_str(), W_OK) != 0 ||
+         identify(to).value_or(FileIdentity{}).device != identify(parent).value_or(FileIdentity{}).device);
     const std::string building = direct ? to : join_path(parent, fmt::format(".{}.datavet-partial", name_of(to)));
     make_folders(building);
     const Descriptor lock = lock_folder(building);
@@ -179,7 +196,8 @@ UndoResult roll_back_all(const std::string& path, const std::string& backup, boo
 
 Result fix_dataset(const Request& request, const Settings& settings, const ProgressListener& progress) {
   // Planning afresh from the dataset as it was is safer than finishing a plan that may be days old.
-  const bool rolled_back = request.to.empty() && !request.dry_run && roll_back_all(request.path, request.backup, true).runs > 0;
+  const bool rolled_back =
+      request.to.empty() && !request.dry_run && roll_back_all(request.path, request.backup, true).runs > 0;
   Result result = Fixer(request, settings, progress).run();
   result.rolled_back = rolled_back;
   return result;

@@ -25,11 +25,11 @@ struct Result {
   std::uint64_t removed_files = 0;
   std::uint64_t written_files = 0;
   CopyCounts copy;
-  std::string backup;          ///< Empty if nothing went there.
-  bool rolled_back = false;    ///< An earlier run had been cut short.
-  bool was_up_to_date = false; ///< The copy was there already.
+  std::string backup;           ///< Empty if nothing went there.
+  bool rolled_back = false;     ///< An earlier run had been cut short.
+  bool was_up_to_date = false;  ///< The copy was there already.
   Findings side_effects;
-  Summary final_check;         ///< For a dry run, the check of the dataset as it is.
+  Summary final_check;  ///< For a dry run, the check of the dataset as it is.
 };
 
 Result fix_dataset(const Request& request, const Settings& settings, const ProgressListener& progress);

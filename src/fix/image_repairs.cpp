@@ -10,29 +10,36 @@ namespace datavet::fix {
 namespace {
 
 std::string describe(const image::Facts& facts) {
-  const char* colour = facts.colour == image::Colour::cmyk ? "CMYK" : facts.colour == image::Colour::grey ? "grey" : facts.colour == image::Colour::palette ? "palette" : "RGB";
-  return fmt::format("{} {}x{}, {}-bit {}{}, orientation {}", name(facts.format), facts.width, facts.height, facts.bits, colour,
-                     facts.alpha ? " with alpha" : "", facts.orientation);
+  const char* colour = facts.colour == image::Colour::cmyk      ? "CMYK"
+                       : facts.colour == image::Colour::grey    ? "grey"
+                       : facts.colour == image::Colour::palette ? "palette"
+                                                                : "RGB";
+  return fmt::format("{} {}x{}, {}-bit {}{}, orientation {}", name(facts.format), facts.width, facts.height, facts.bits,
+                     colour, facts.alpha ? " with alpha" : "", facts.orientation);
 }
 
 std::string describe(const image::Rewrite& wanted) {
   std::vector<std::string> steps{"without metadata"};
   if (wanted.turn_upright) steps.emplace_back("upright");
   if (wanted.to_rgb8) steps.emplace_back("8-bit RGB");
-  if (wanted.replace_non_finite) steps.push_back(fmt::format("NaN as {} and infinity as {}", wanted.nan_value, wanted.inf_value));
+  if (wanted.replace_non_finite)
+    steps.push_back(fmt::format("NaN as {} and infinity as {}", wanted.nan_value, wanted.inf_value));
   if (wanted.map_255_to_1) steps.emplace_back("255 as 1");
   return join(steps, ", ");
 }
 
 /// Returns the facts of the old image, or nothing if no new one could be made.
-std::optional<image::Facts> rewrite_image(worker::Pool& workers, const std::string& from, const std::string& to, const image::Rewrite& wanted) {
+std::optional<image::Facts> rewrite_image(worker::Pool& workers, const std::string& from, const std::string& to,
+                                          const image::Rewrite& wanted) {
   const File file = File::open(from);
   worker::SharedBuffer buffer;
   buffer.reserve(file.size());
-  const worker::Job job{.size = file.read_at(0, buffer.data(), file.size()), .request = {.pixels = false}, .rewrite = wanted};
+  const worker::Job job{
+      .size = file.read_at(0, buffer.data(), file.size()), .request = {.pixels = false}, .rewrite = wanted};
   const worker::Outcome outcome = workers.probe(buffer.descriptor(), {&job, 1}).front();
   std::string bytes(outcome.rewritten_size, '\0');
-  if (bytes.empty() || read_range(buffer.descriptor(), job.size, bytes.data(), bytes.size()) != bytes.size()) return std::nullopt;
+  if (bytes.empty() || read_range(buffer.descriptor(), job.size, bytes.data(), bytes.size()) != bytes.size())
+    return std::nullopt;
   File result = create_with_folders(to);
   result.write(bytes);
   result.close();
@@ -59,10 +66,15 @@ void rewrite_images(const ImageRepairs& repairs, const Check& check, const std::
   const std::vector<ImageRepairs::value_type> list(repairs.begin(), repairs.end());
   std::vector<std::optional<image::Facts>> before(list.size());
   for_each_in_parallel(list.size(), settings.jobs, [&](std::size_t i) {
-    before[i] = rewrite_image(workers, check.layout->tree->absolute(list[i].first), join_path(folder, list[i].first), list[i].second);
+    before[i] = rewrite_image(workers, check.layout->tree->absolute(list[i].first), join_path(folder, list[i].first),
+                              list[i].second);
   });
   for (std::size_t i = 0; i < list.size(); ++i) {
-    if (before[i]) log.add({.action = "rewrite", .path = list[i].first, .before = describe(*before[i]), .after = describe(list[i].second)});
+    if (before[i])
+      log.add({.action = "rewrite",
+               .path = list[i].first,
+               .before = describe(*before[i]),
+               .after = describe(list[i].second)});
   }
 }
 

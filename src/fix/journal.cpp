@@ -16,16 +16,26 @@ constexpr std::array<std::string_view, 5> action_names{"remove", "replace", "cre
 std::string escaped(std::string_view path) {
   std::string text;
   const bool valid = is_utf8(path);
-  for (const char c : path) text += c == '%' || (!valid && (c & 0x80) != 0) ? fmt::format("%{:02X}", static_cast<unsigned char>(c)) : std::string(1, c);
+  for (const char c : path)
+    text += c == '%' || (!valid && (c & 0x80) != 0) ? fmt::format("%{:02X}", static_cast<unsigned char>(c))
+                                                    : std::string(1, c);
   return text;
 }
 
 }  // namespace
 
 std::string render_journal(const Journal& journal) {
-  std::string text = JsonObject().value("format_version", journal_format_version).text("root", escaped(journal.root)).value("steps", journal.steps.size()).line();
+  std::string text = JsonObject()
+                         .value("format_version", journal_format_version)
+                         .text("root", escaped(journal.root))
+                         .value("steps", journal.steps.size())
+                         .line();
   for (const Step& step : journal.steps) {
-    text += JsonObject().text("action", action_names[static_cast<std::size_t>(step.action)]).text("path", escaped(step.path)).text_if_any("new", step.fingerprint).line();
+    text += JsonObject()
+                .text("action", action_names[static_cast<std::size_t>(step.action)])
+                .text("path", escaped(step.path))
+                .text_if_any("new", step.fingerprint)
+                .line();
   }
   return text;
 }
@@ -34,17 +44,22 @@ Journal parse_journal(std::string_view text, std::string_view name) {
   const auto lines = split_lines(text);
   const Value header = lines.empty() ? Value{} : parse_json(lines.front()).value;
   if (header["format_version"].integer > journal_format_version) {
-    fail("{} has format_version {}, and this datavet reads {}; upgrade datavet", name, header["format_version"].integer, journal_format_version);
+    fail("{} has format_version {}, and this datavet reads {}; upgrade datavet", name, header["format_version"].integer,
+         journal_format_version);
   }
-  if (header["format_version"].integer < 1 || header["steps"].integer != std::ssize(lines) - 1 || header["root"].text.empty()) fail("the journal {} is damaged or cut off", name);
+  if (header["format_version"].integer < 1 || header["steps"].integer != std::ssize(lines) - 1 ||
+      header["root"].text.empty())
+    fail("the journal {} is damaged or cut off", name);
 
   Journal journal{without_percent_escapes(header["root"].text)};
   for (std::size_t i = 1; i < lines.size(); ++i) {
     const ParsedJson json = parse_json(lines[i]);
     const auto* action = std::ranges::find(action_names, json.value["action"].text);
     const std::string path = without_percent_escapes(json.value["path"].text);
-    const bool stays_inside = !path.empty() && path == normalise_path(path) && path_within("", path) && path.find('\0') == std::string::npos;
-    if (!json.error.empty() || action == action_names.end() || !stays_inside) fail("the journal {} is damaged at line {}", name, i + 1);
+    const bool stays_inside =
+        !path.empty() && path == normalise_path(path) && path_within("", path) && path.find('\0') == std::string::npos;
+    if (!json.error.empty() || action == action_names.end() || !stays_inside)
+      fail("the journal {} is damaged at line {}", name, i + 1);
     journal.steps.push_back({static_cast<Step::Action>(action - action_names.begin()), path, json.value["new"].text});
   }
   return journal;

@@ -16,7 +16,8 @@ namespace fs = std::filesystem;
 
 class Planner {
  public:
-  Planner(const Check& check, Plan& plan, ChangeLog& log) : check_(check), tree_(*check.layout->tree), plan_(plan), log_(log) {}
+  Planner(const Check& check, Plan& plan, ChangeLog& log)
+      : check_(check), tree_(*check.layout->tree), plan_(plan), log_(log) {}
 
   void add_for_dataset(const Finding& finding) {
     if (finding.repaired || finding.remedy == Remedy::rewrite) log_repair(finding, "", "");
@@ -47,7 +48,8 @@ class Planner {
     for (const auto& entry : fs::recursive_directory_iterator(plan_.staged)) {
       if (entry.is_directory()) continue;
       const std::string path = entry.path().string().substr(plan_.staged.size() + 1);
-      if (!is_file(tree_.absolute(path)) || fingerprint(real_path(tree_.absolute(path))) != fingerprint(entry.path())) plan_.written.insert(path);
+      if (!is_file(tree_.absolute(path)) || fingerprint(real_path(tree_.absolute(path))) != fingerprint(entry.path()))
+        plan_.written.insert(path);
     }
     for (const auto& [from, to] : renamed_) rename(from, to);
     for (const FileTree::Entry& file : tree_.files()) {
@@ -59,7 +61,8 @@ class Planner {
 
  private:
   void log_repair(const Finding& finding, std::string_view before, std::string_view after) {
-    log_.add({"repair", finding.rule, finding.source, finding.line, finding.path, before.empty() && after.empty() ? finding.what : before, after});
+    log_.add({"repair", finding.rule, finding.source, finding.line, finding.path,
+              before.empty() && after.empty() ? finding.what : before, after});
   }
 
   void add_repair(const Sample& sample, const Finding& finding) {
@@ -72,8 +75,9 @@ class Planner {
 
   void quarantine(const Sample& sample, const Verdict& verdict) {
     const auto error = std::ranges::find(verdict.findings, Severity::error, &Finding::severity);
-    log_.add({"quarantine", error == verdict.findings.end() ? "" : std::string_view(error->rule), sample.source, sample.line,
-              sample.images.empty() ? "" : std::string_view(sample.images.front().path), sample.original.empty() ? sample.record : sample.original});
+    log_.add({"quarantine", error == verdict.findings.end() ? "" : std::string_view(error->rule), sample.source,
+              sample.line, sample.images.empty() ? "" : std::string_view(sample.images.front().path),
+              sample.original.empty() ? sample.record : sample.original});
     if (check_.layout->dataset.is_one_of_several) return;
     for (const ImageFile& image : sample.images) {
       const bool is_image = has_image_name(image.path) || image.facts.content == image::Content::image;
@@ -92,7 +96,8 @@ class Planner {
     }
     plan_.removed_folders.insert(finding.path);
     for (const auto& entry : fs::recursive_directory_iterator(top)) {
-      (fs::is_directory(entry.symlink_status()) ? plan_.removed_folders : plan_.removed).insert(relative_path(tree_.root(), entry.path().string()));
+      (fs::is_directory(entry.symlink_status()) ? plan_.removed_folders : plan_.removed)
+          .insert(relative_path(tree_.root(), entry.path().string()));
     }
   }
 
@@ -135,7 +140,9 @@ Plan make_plan(Check& check, const std::string& work, ChangeLog& log, const Prog
   make_folders(work);
   Plan plan{.staged = join_path(work, "clean")};
   Planner planner(check, plan, log);
-  plan.summary = check.run(work, progress, {std::bind_front(&Planner::add_for_dataset, &planner), std::bind_front(&Planner::add_sample, &planner)});
+  plan.summary = check.run(
+      work, progress,
+      {std::bind_front(&Planner::add_for_dataset, &planner), std::bind_front(&Planner::add_sample, &planner)});
   planner.finish();
   return plan;
 }

@@ -23,7 +23,9 @@ struct Rewrite {
 
   [[nodiscard]] bool changes_pixels() const { return turn_upright || to_rgb8 || replace_non_finite || map_255_to_1; }
   [[nodiscard]] bool any() const { return strip_metadata || changes_pixels(); }
-  auto members() { return std::tie(strip_metadata, turn_upright, to_rgb8, replace_non_finite, nan_value, inf_value, map_255_to_1); }
+  auto members() {
+    return std::tie(strip_metadata, turn_upright, to_rgb8, replace_non_finite, nan_value, inf_value, map_255_to_1);
+  }
 };
 
 /// The new file; empty if it cannot be made. `facts` are those of `file`. Only worker processes call this.

@@ -81,7 +81,8 @@ void check_file_names(const std::vector<std::string_view>& files, bool has_manif
   const std::string others = named.size() > 1 ? fmt::format(" (and {})", counted(named.size() - 1, "other file")) : "";
   report(findings, split_word, "the name {}{} is taken to mean the split '{}'", quote(name_of(named.front())), others,
          splits_of_file(named.front()).front())
-      .about(named.front()).remedy = Remedy::rename;
+      .about(named.front())
+      .remedy = Remedy::rename;
 }
 
 void check_manifests(const std::map<std::string_view, GuessedSplit>& splits, const std::vector<std::string>& manifests,
@@ -115,12 +116,14 @@ Value read_card(const FileTree& tree) {
 std::vector<std::pair<std::string, std::string>> renamings_for(const FileTree& tree, std::string_view path) {
   std::vector<std::pair<std::string, std::string>> renamings;
   const bool is_one_folder = tree.folder(path) != nullptr;
-  const std::string folder = with_capital_split_words(path, splits_in_folders(std::string(path) + "/").size() > 1 ? 1 : 0);
+  const std::string folder =
+      with_capital_split_words(path, splits_in_folders(std::string(path) + "/").size() > 1 ? 1 : 0);
   for (const FileTree::Entry& file : is_one_folder ? tree.files_under(path) : tree.files()) {
     if (is_one_folder) {
       renamings.emplace_back(file.path, join_path(folder, *path_within(path, file.path)));
     } else if (is_seen(file.path) && !splits_of_file(file.path).empty()) {
-      renamings.emplace_back(file.path, join_path(parent_of(file.path), with_capital_split_words(name_of(file.path), 0)));
+      renamings.emplace_back(file.path,
+                             join_path(parent_of(file.path), with_capital_split_words(name_of(file.path), 0)));
     }
   }
   return renamings;
@@ -158,7 +161,8 @@ void check_split_guessing(const FileTree& tree, const std::vector<std::string>& 
     if (std::exchange(folder, parent_of(entry.path)) != parent_of(entry.path)) {
       names = splits_in_folders(entry.path);
       if (names.size() > 1) {
-        report(findings, two_splits, "the folder is in both '{}' and '{}'", names[0], names[1]).about(folder).remedy = manifests.empty() ? Remedy::none : Remedy::rename;
+        report(findings, two_splits, "the folder is in both '{}' and '{}'", names[0], names[1]).about(folder).remedy =
+            manifests.empty() ? Remedy::none : Remedy::rename;
       }
     }
     for (const std::string_view name : names) {
@@ -173,7 +177,8 @@ void check_split_guessing(const FileTree& tree, const std::vector<std::string>& 
   for (const auto& [name, split] : splits) {
     if (split.images > 0 || split.has_manifest) continue;
     report(findings, split_word, "the folder is taken for the split '{}', and has no images", name)
-        .about(parent_of(split.first_file)).remedy = Remedy::rename;
+        .about(parent_of(split.first_file))
+        .remedy = Remedy::rename;
   }
   check_manifests(splits, manifests, findings);
 }

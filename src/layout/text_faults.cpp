@@ -45,7 +45,8 @@ void report_encoding(Findings& findings, const Encoding& encoding, std::string_v
 
 bool report_undecodable(Findings& findings, std::string_view text) {
   if (is_utf8(text)) return false;
-  const std::string readings = legacy_readings(text);
+  // Binary data reads as nothing in any encoding.
+  const std::string readings = contains(text, std::string_view("\0", 1)) ? "" : legacy_readings(text);
   report(findings, undecodable_text, "the text is not valid UTF-8{}{}", readings.empty() ? "" : "; it reads ",
          readings);
   return true;

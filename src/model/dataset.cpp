@@ -27,6 +27,7 @@ Severity Profile::severity(const Rule& rule) const {
 }
 
 std::string Profile::effect(const Rule& rule) const {
+  if (effects.contains(&rule)) return effects.at(&rule);
   std::string text = replace_all(rule.effect, "{loader}", loader);
   if (rule.effect.starts_with('{') && text.starts_with("a ")) text[0] = 'A';
   return text;

@@ -51,6 +51,7 @@ struct Profile {
   std::string name;
   std::string loader;  ///< As messages name it.
   std::map<const Rule*, Severity> severities;
+  std::map<const Rule*, std::string> effects;  ///< Where this loader does something else than the rule says.
   Limits limits;
 
   [[nodiscard]] Severity severity(const Rule& rule) const;

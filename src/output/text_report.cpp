@@ -109,8 +109,9 @@ std::string verdict(const Summary& summary, const Terminal& terminal) {
 std::string outputs(const Summary& summary) {
   std::string text = fmt::format("Results are in {}", printable(display_path(summary.out)));
   if (summary.quarantined == 0 && summary.count(Severity::error) == 0) return text + "\n";
-  return text + fmt::format(": clean/, quarantine.txt ({}), damaged.txt ({}), findings.jsonl\n",
-                            counted(summary.images_to_leave_out, "image"), grouped(summary.damaged_images));
+  return text + fmt::format(": {}quarantine.txt ({}), damaged.txt ({}), findings.jsonl\n",
+                            summary.clean_is_fit ? "clean/, " : "", counted(summary.images_to_leave_out, "image"),
+                            grouped(summary.damaged_images));
 }
 
 }  // namespace

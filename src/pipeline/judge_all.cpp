@@ -85,9 +85,9 @@ Summary judge_all(const Spool& spool, const Layout& layout, const Settings& sett
     findings = weigh(profile, std::move(findings));
     tally_dataset(summary, findings);
     for (const Finding& finding : findings) {
- findings_file.write(finding_line(finding, profile));
- if (listener.of_dataset) listener.of_dataset(finding);
-}
+      findings_file.write(finding_line(finding, profile));
+      if (listener.of_dataset) listener.of_dataset(finding);
+    }
   };
   add_for_dataset(layout.findings);
   add_for_dataset(examine_dataset(context));

@@ -3,8 +3,8 @@
 
 #include "rules/checks.hpp"
 #include "rules/label_rules.hpp"
-#include "util/text.hpp"
 #include "rules/repairs.hpp"
+#include "util/text.hpp"
 
 namespace datavet {
 namespace {
@@ -24,7 +24,8 @@ const Rule box_outside{{
     .severity = Severity::error,
     .finds = "A box that passes the picture's edge by more than 1% and 2 pixels.",
     .effect = "The loss is silently inflated, and augmentation libraries refuse it.",
-    .cure = "Clip the box (`datavet fix --repair clip-boxes`), or check that the picture was not resized after it was labelled.",
+    .cure = "Clip the box (`datavet fix --repair clip-boxes`), or check that the picture was not resized after it was "
+            "labelled.",
 }};
 
 const Rule box_units{{

@@ -2,8 +2,8 @@
 
 #include "rules/checks.hpp"
 #include "rules/label_rules.hpp"
-#include "util/text.hpp"
 #include "rules/repairs.hpp"
+#include "util/text.hpp"
 
 // One class, given as an index or as a name.
 namespace datavet {

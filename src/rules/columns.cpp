@@ -2,8 +2,8 @@
 
 #include "parse/csv.hpp"
 #include "rules/checks.hpp"
-#include "util/text.hpp"
 #include "rules/repairs.hpp"
+#include "util/text.hpp"
 
 // Rules for any column, whatever it means.
 namespace datavet {
@@ -109,7 +109,8 @@ void check_scalar(const Context& context, const Column& column, const Value& val
   if (value.untyped && column.usual == Kind::string) return;
   if (!std::isfinite(value.number)) {
     // A box's numbers have been through the rules for boxes.
-    if (std::ranges::any_of(findings, [](const Finding& f) { return f.rule == "non-finite-number" && !f.repaired; })) return;
+    if (std::ranges::any_of(findings, [](const Finding& f) { return f.rule == "non-finite-number" && !f.repaired; }))
+      return;
     check_finite(value.number, quote(column.name), findings);
     return replace_number(context, value, findings.back());
   }

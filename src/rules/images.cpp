@@ -1,8 +1,8 @@
 #include "rules/checks.hpp"
 #include "rules/image_damage.hpp"
+#include "rules/repairs.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
-#include "rules/repairs.hpp"
 
 // Images that load, but not as a trainer may expect.
 namespace datavet {
@@ -186,7 +186,8 @@ Remedy remedy_for(const Finding& finding, const image::Facts& facts) {
   if (is_one_of(finding.rule, {bad_metadata.id, "oversized-chunk"})) return Remedy::strip_metadata;
   if (is_one_of(finding.rule, {rotated_image.id, rotated_annotations.id})) return Remedy::turn_upright;
   if (finding.rule == "non-finite-pixels") return Remedy::replace_non_finite;
-  const bool about_colours = is_one_of(finding.rule, {colour_mode.id, high_bit_depth.id}) || (finding.rule == "yolo-image-format" && is_odd_tiff(facts));
+  const bool about_colours = is_one_of(finding.rule, {colour_mode.id, high_bit_depth.id}) ||
+                             (finding.rule == "yolo-image-format" && is_odd_tiff(facts));
   return about_colours ? Remedy::to_rgb8 : Remedy::none;
 }
 
@@ -197,7 +198,8 @@ void check_image(const Context& context, const Sample& sample, const ImageFile& 
   if (!check_soundness(file, findings)) return;
   check_loaded_image(context, sample, file, findings);
   for (std::size_t i = first; i < findings.size(); ++i) {
-    if (const Remedy remedy = remedy_for(findings[i], file.facts); remedy != Remedy::none) repair_image(context, sample, file, remedy, findings[i]);
+    if (const Remedy remedy = remedy_for(findings[i], file.facts); remedy != Remedy::none)
+      repair_image(context, sample, file, remedy, findings[i]);
   }
 }
 

@@ -1,7 +1,7 @@
 #include "rules/checks.hpp"
 #include "rules/label_rules.hpp"
-#include "util/text.hpp"
 #include "rules/repairs.hpp"
+#include "util/text.hpp"
 
 // What is wrong with the labels as a whole.
 namespace datavet {
@@ -12,7 +12,8 @@ const Rule one_based{{
     .severity = Severity::error,
     .finds = "With N classes, labels that take every value from 1 to N and never 0.",
     .effect = "The label N is out of range, and every other class is off by one.",
-    .cure = "Subtract 1 (`datavet fix --repair shift-labels`); if 0 is meant to stay unused, count it among the classes.",
+    .cure =
+        "Subtract 1 (`datavet fix --repair shift-labels`); if 0 is meant to stay unused, count it among the classes.",
 }};
 
 namespace {

@@ -2,8 +2,8 @@
 
 #include "rules/checks.hpp"
 #include "rules/label_rules.hpp"
-#include "util/text.hpp"
 #include "rules/repairs.hpp"
+#include "util/text.hpp"
 
 // A sample's label, of whichever kind its column holds.
 namespace datavet {

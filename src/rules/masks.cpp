@@ -1,7 +1,7 @@
 #include "rules/checks.hpp"
 #include "rules/label_rules.hpp"
-#include "util/text.hpp"
 #include "rules/repairs.hpp"
+#include "util/text.hpp"
 
 namespace datavet {
 namespace {
@@ -98,7 +98,8 @@ void check_mask(const Context& context, const Sample& sample, const ImageFile& m
     report(findings, mask_encoding, "the mask has {}",
            facts.bits != 8 ? counted(facts.bits, "bit") + " for each pixel" : "three equal RGB channels");
   }
-  if (context.survey.masks.only_0_and_255 && !facts.histogram.values.empty() && facts.histogram.values.back().value == 255) {
+  if (context.survey.masks.only_0_and_255 && !facts.histogram.values.empty() &&
+      facts.histogram.values.back().value == 255) {
     repair_image(context, sample, mask, Remedy::map_255_to_1, repair_quietly(findings, binary_masks));
   }
   check_values(context, mask, findings);

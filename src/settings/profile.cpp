@@ -52,14 +52,14 @@ Profile load(const std::string& name, const std::string& layout_default, int dep
       fail("{}:{}: {}", shown, line_of(member, text), error.what());
     }
   };
-  const std::vector<std::string> keys{"extends", "loader", "warnings", "rules", "limits"};
+  const std::vector<std::string> keys{"extends", "loader", "warnings", "rules", "effects", "limits"};
   for (const Value& member : file.items) {
     at_line_of(member, [&] {
       if (std::ranges::count(keys, member.key) == 0) {
         fail("a profile has no key {}{}", quote(member.key), did_you_mean(member.key, keys));
       }
       const bool is_map = member.is(Value::Kind::object);
-      if (!member.is_missing() && is_map != is_one_of(member.key, {"rules", "limits"})) {
+      if (!member.is_missing() && is_map != is_one_of(member.key, {"rules", "effects", "limits"})) {
         fail("{} must hold {}", quote(member.key), is_map ? "one value" : "lines of `name: value`");
       }
       if (member.key == "loader") profile.loader = member.text;
@@ -68,6 +68,9 @@ Profile load(const std::string& name, const std::string& layout_default, int dep
   }
   for (const Value& rule : file["rules"].items) {
     at_line_of(rule, [&] { profile.severities[&find_rule(rule.key)] = parse_severity(rule.text); });
+  }
+  for (const Value& rule : file["effects"].items) {
+    at_line_of(rule, [&] { profile.effects[&find_rule(rule.key)] = rule.text; });
   }
   for (const Value& limit : file["limits"].items) apply_limit(profile.limits, assignment_of(limit, text, shown));
   return profile;

@@ -14,7 +14,8 @@ using namespace datavet;
 
 /// OpenCV brings over a hundred libraries with it, and under --fast most runs never need them.
 void* decoders() {
-  static void* const module = dlopen(join_path(parent_of(own_executable()), "datavet-decoders.so").c_str(), RTLD_LAZY | RTLD_LOCAL);
+  static void* const module =
+      dlopen(join_path(parent_of(own_executable()), "datavet-decoders.so").c_str(), RTLD_LAZY | RTLD_LOCAL);
   static const std::string fault = module == nullptr ? dlerror() : "";
   if (module == nullptr) fail("cannot load the decoders: {}", fault);
   return module;

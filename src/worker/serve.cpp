@@ -45,7 +45,8 @@ Reply answer(const Job& job, const Mapping& mapping, int descriptor, const Image
     Reply reply{.facts = code.probe(mapping.bytes_of(job), job.request)};
     if (!job.rewrite.any()) return reply;
     const auto bytes = code.rewrite(mapping.bytes_of(job), reply.facts, job.rewrite);
-    if (pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(job.offset + job.size)) != std::ssize(bytes)) throw std::bad_alloc();
+    if (pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(job.offset + job.size)) != std::ssize(bytes))
+      throw std::bad_alloc();
     reply.rewritten_size = bytes.size();
     return reply;
   } catch (const std::bad_alloc&) {

@@ -142,11 +142,9 @@ TEST_CASE("the cache keeps to its limit, and can be shown and cleared") {
 TEST_CASE("slow storage is read many files at a time, and failing storage blames no sample") {
   const Scratch scratch;
   write_many(scratch, 400);
-  const std::string faults =
-      "ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD=$BUILD/tests/libfile-faults.so FAULT_FOLDER=$PWD/set/images ";
-  CHECK(check(scratch, "--jobs 1", faults + "FAULT_DELAY_US=5000 FAULT_LOG=waiters") == "0/0/400");
+  CHECK(check(scratch, "--jobs 1", with_faults("set/images", "FAULT_DELAY_US=5000 FAULT_LOG=waiters")) == "0/0/400");
   CHECK(std::stoi(scratch.read("waiters")) > 1);
-  const Run run = shell(scratch, faults + "FAULT_ERRNO=5 datavet check set --no-cache");
+  const Run run = shell(scratch, with_faults("set/images", "FAULT_ERRNO=5") + "datavet check set --no-cache");
   CHECK(run.status == 2);
   CHECK(contains(run.err, "Input/output error"));
 }

@@ -59,6 +59,12 @@ Run Background::finish() {
 
 Run shell(const Scratch& scratch, const std::string& command) { return Background(scratch, command).finish(); }
 
+std::string with_faults(const std::string& folder, const std::string& faults) {
+  return fmt::format(
+      "ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD=$BUILD/tests/libfile-faults.so FAULT_FOLDER=$PWD/{} {} ",
+      folder, faults);
+}
+
 bool eventually(const std::function<bool()>& condition) {
   for (int tries = 0; tries < 6000; ++tries) {
     if (condition()) return true;

@@ -35,6 +35,9 @@ class Background {
 
 Run shell(const Scratch& scratch, const std::string& command);
 
+/// What goes before a command to make the files under `folder` fail as `faults` say; see file_faults.cpp.
+std::string with_faults(const std::string& folder, const std::string& faults);
+
 /// Waits until the condition holds, for a minute at most.
 bool eventually(const std::function<bool()>& condition);
 

@@ -22,7 +22,8 @@ struct RecodeJob {
 // The only ways into the codecs, so that they can be loaded only when needed; the names are unmangled for dlsym.
 
 /// Makes the changes that need pixels. Leaves `result` empty if it cannot. Throws only std::bad_alloc.
-extern "C" [[gnu::visibility("default")]] void datavet_recode_image(const RecodeJob& job, std::vector<std::uint8_t>& result);
+extern "C" [[gnu::visibility("default")]] void datavet_recode_image(const RecodeJob& job,
+                                                                    std::vector<std::uint8_t>& result);
 
 /// Decodes the first picture of a file that the scan has passed, and completes `facts`. Throws only std::bad_alloc.
 extern "C" [[gnu::visibility("default")]] void datavet_decode_image(const DecodeJob& job, Facts& facts);

@@ -17,14 +17,19 @@ void turn_upright(cv::Mat& pixels, int orientation) {
 
 void replace_non_finite(cv::Mat& pixels, const Rewrite& wanted) {
   for (float& value : cv::Mat_<float>(pixels.reshape(1))) {
-    if (!std::isfinite(value)) value = static_cast<float>(std::isnan(value) ? wanted.nan_value : value > 0 ? wanted.inf_value : -wanted.inf_value);
+    if (!std::isfinite(value))
+      value = static_cast<float>(std::isnan(value) ? wanted.nan_value
+                                 : value > 0       ? wanted.inf_value
+                                                   : -wanted.inf_value);
   }
 }
 
 cv::Mat to_rgb8(const cv::Mat& pixels) {
   double highest = 0;
   cv::minMaxIdx(pixels.reshape(1), nullptr, &highest);
-  const double scale = pixels.depth() == CV_16U ? 1.0 / 257 : pixels.depth() == CV_32F && highest <= 1 ? 255 : 255 / std::max(highest, 255.0);
+  const double scale = pixels.depth() == CV_16U                   ? 1.0 / 257
+                       : pixels.depth() == CV_32F && highest <= 1 ? 255
+                                                                  : 255 / std::max(highest, 255.0);
   cv::Mat bytes;
   pixels.convertTo(bytes, CV_8U, scale);
   std::vector<cv::Mat> planes;

@@ -21,7 +21,8 @@ std::string number(std::uint32_t value, int size, bool big_endian) {
 std::uint32_t number_at(std::string_view file, std::size_t at, int size, bool big_endian) {
   require(at + size <= file.size(), "the file ends early");
   std::uint32_t value = 0;
-  for (int i = 0; i < size; ++i) value |= std::uint32_t{static_cast<std::uint8_t>(file[at + i])} << 8 * (big_endian ? size - 1 - i : i);
+  for (int i = 0; i < size; ++i)
+    value |= std::uint32_t{static_cast<std::uint8_t>(file[at + i])} << 8 * (big_endian ? size - 1 - i : i);
   return value;
 }
 
@@ -58,11 +59,12 @@ std::string strip_png(std::string_view file, const Facts& facts) {
   for (std::size_t at = 8, size = 0; type != "IEND"; at += size) {
     size = 12 + std::size_t{number_at(file, at, 4, true)};
     type = file.substr(at + 4, 4);
-    const bool large_profile = type == "iCCP" && facts.oversized_chunk.find("profile") != std::string::npos;
+    const bool large_profile = type == "iCCP" && facts.oversized_chunk.find(type) != std::string::npos;
     if (type != "eXIf" && !type.ends_with("Xt") && !large_profile) kept += file.substr(at, size);
     if (type != "IHDR" || facts.orientation == 1) continue;
     const std::string chunk = "eXIf" + exif_of(facts.orientation);
-    kept += number(chunk.size() - 4, 4, true) + chunk + number(libdeflate_crc32(0, chunk.data(), chunk.size()), 4, true);
+    kept +=
+        number(chunk.size() - 4, 4, true) + chunk + number(libdeflate_crc32(0, chunk.data(), chunk.size()), 4, true);
   }
   return kept;
 }
@@ -85,7 +87,10 @@ std::string strip_webp(std::string_view file, const Facts& facts) {
 }  // namespace
 
 std::vector<std::uint8_t> strip_metadata(Bytes file, const Facts& facts) {
-  const auto strip = facts.format == Format::jpeg ? strip_jpeg : facts.format == Format::png ? strip_png : facts.format == Format::webp ? strip_webp : nullptr;
+  const auto strip = facts.format == Format::jpeg   ? strip_jpeg
+                     : facts.format == Format::png  ? strip_png
+                     : facts.format == Format::webp ? strip_webp
+                                                    : nullptr;
   const std::string stripped = strip == nullptr ? "" : strip(as_text(file), facts);
   return {stripped.begin(), stripped.end()};
 }

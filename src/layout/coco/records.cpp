@@ -91,7 +91,7 @@ class AnnotationReader {
     }
     for (std::size_t i = first; i < sample_.findings.size(); ++i)
       sample_.findings[i].in(annotation_.field).line = annotation_.line;
-    if (!value_.is_missing() && !file_.has_captions) sample_.annotations.push_back(std::move(annotation_));
+    if (!file_.has_captions) sample_.annotations.push_back(std::move(annotation_));
   }
 
  private:

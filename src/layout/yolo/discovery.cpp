@@ -116,6 +116,7 @@ std::optional<Found> discover(Location& location) {
     const Classes declared = declared_classes(settings, *found.tree, "", found.findings);
     if (declared.count != found.classes.count || !settings.classes.empty()) found.classes = declared;
   }
+  found.shape.is_guessed = settings.task == Task::unknown;
   found.shape.task = settings.task != Task::unknown     ? settings.task
                      : found.shape.keypoints.points > 0 ? Task::pose
                                                         : rows.task();

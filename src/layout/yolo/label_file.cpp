@@ -107,6 +107,11 @@ std::string read_shape(const RowShape& shape, const std::vector<double>& numbers
 void read_row(const RowShape& shape, std::string_view line, std::uint64_t number, Sample& sample) {
   const auto words = words_in(line);
   if (words.empty()) return;
+  // A row that cannot be read is an annotation too, so that it can be dropped on request.
+  const std::size_t begin = line.data() - sample.record.data();
+  const std::size_t end = std::min(sample.record.find_first_not_of("\r\n", begin + line.size()), sample.record.size());
+  Annotation& annotation =
+      sample.annotations.emplace_back(Annotation{.line = number, .parts = {span_between(begin, end)}});
   std::vector<double> numbers;
   for (const std::string_view word : std::span(words).subspan(1)) {
     const auto value = parse_real(word);
@@ -116,35 +121,31 @@ void read_row(const RowShape& shape, std::string_view line, std::uint64_t number
     }
     numbers.push_back(*value);
   }
-  Annotation annotation{.line = number,
-                        .category = untyped_value(std::string(words[0]), span_in(sample.record, words[0], words[0]))};
-  if (const auto whole = annotation.category.whole_number()) {
-    annotation.category.kind = Value::Kind::integer;  // Ultralytics reads every value as a float.
-    annotation.category.integer = *whole;
-  }
   if (const std::string fault = read_shape(shape, numbers, annotation); !fault.empty()) {
     report_malformed_annotation(sample, fmt::format("the row has {}; {}", counted(words.size(), "column"), fault))
         .line = number;
     return;
   }
+  annotation.category = untyped_value(std::string(words[0]), span_in(sample.record, words[0], words[0]));
+  if (const auto whole = annotation.category.whole_number()) {
+    annotation.category.kind = Value::Kind::integer;  // Ultralytics reads every value as a float.
+    annotation.category.integer = *whole;
+  }
   if (annotation.polygons.empty()) annotation.box_span = span_in(sample.record, words[1], words[4]);
-  const std::size_t begin = line.data() - sample.record.data();
-  annotation.parts = {span_between(
-      begin, std::min(sample.record.find_first_not_of("\r\n", begin + line.size()), sample.record.size()))};
-  sample.annotations.push_back(std::move(annotation));
 }
 
 void check_kinds(const RowShape& shape, Sample& sample) {
   const bool has_polygons =
       std::ranges::any_of(sample.annotations, [](const Annotation& row) { return !row.polygons.empty(); });
   for (const Annotation& row : sample.annotations) {
+    if (row.box.empty()) continue;
     if (row.polygons.empty() && (has_polygons || shape.task == Task::segmentation || shape.task == Task::obb)) {
       report(sample.findings, row_kind, "the row is a box, and {} has polygons",
              has_polygons ? "the file" : "the dataset")
           .line = row.line;
       return;
     }
-    if (shape.task == Task::obb && row.polygons.front().numbers != 8) {
+    if (shape.task == Task::obb && !shape.is_guessed && row.polygons.front().numbers != 8) {
       report(sample.findings, row_kind, "the row is a polygon of {} corners, not an oriented box of 4",
              row.polygons.front().numbers / 2)
           .line = row.line;

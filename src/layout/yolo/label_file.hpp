@@ -11,6 +11,7 @@ namespace datavet::yolo {
 /// What the rows of label files must look like.
 struct RowShape {
   Task task = Task::detection;
+  bool is_guessed = false;
   KeypointShape keypoints;
 };
 

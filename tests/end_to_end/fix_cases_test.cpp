@@ -1,0 +1,46 @@
+#include <fmt/core.h>
+
+#include "support/cases.hpp"
+#include "support/doctest.hpp"
+#include "support/program.hpp"
+#include "util/text.hpp"
+
+namespace datavet::test {
+namespace {
+
+TEST_CASE("fix cures each failing case that has a cure, and undo restores it") {
+  for (const Value& expected : all_cases()) {
+    if (expected["status"].integer != 1 || !expected["environment"].is_missing()) continue;
+    SUBCASE((expected["group"].text + ": " + expected["name"].text).c_str()) {
+      const Scratch scratch;
+      const std::string path = write_case(scratch, expected);
+      const std::string_view folder = split(path, '/').front();
+      const std::string flags =
+          fmt::format("{} --force {} {}", shell_quote(path), expected["flags"].text, expected["repair"].text);
+      const auto before = scratch.snapshot(folder);
+
+      const Run copied = shell(scratch, "datavet fix --to copy " + flags);
+      INFO(copied.out, copied.err);
+      CHECK(scratch.snapshot(folder) == before);
+      if (!expected["incurable"].is_missing()) {
+        CHECK(copied.status != 0);
+        continue;
+      }
+      REQUIRE(copied.status == 0);
+      const std::int64_t kept = read_json(scratch, "datavet-out/summary.json")["samples"].integer;
+      CHECK(kept >= expected["kept"].integer);
+
+      const Run in_place = shell(scratch, "datavet fix --in-place " + flags);
+      INFO(in_place.out, in_place.err);
+      CHECK(read_json(scratch, "datavet-out/summary.json")["samples"].integer == kept);
+      const auto after = scratch.snapshot(folder);
+      CHECK(contains(shell(scratch, "datavet fix --in-place " + flags).out, "nothing to change"));
+      CHECK(scratch.snapshot(folder) == after);
+      CHECK(shell(scratch, "datavet undo " + shell_quote(path)).status == 0);
+      CHECK(scratch.snapshot(folder) == before);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace datavet::test
