@@ -7,8 +7,6 @@ rules:
   box-outside-image: warning
   empty-box: warning
   rotated-annotations: note
-  # 8.4.190 reads past the mark; 8.4.25 drops the picture.
-  byte-order-mark: warning
   # What it drops, skips or crashes on.
   keypoint-outside-image: error
   pattern-in-root: error

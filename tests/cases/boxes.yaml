@@ -81,6 +81,7 @@
   base: objects
   flags: '--box-format xyxy'
   status: 1
+  incurable: true
   kept: 3
   fires: box-format
 - name: 'rotated, for a plain loader'

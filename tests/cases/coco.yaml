@@ -27,6 +27,7 @@
   base: coco
   run: truncate -s -150 coco.json
   status: 1
+  incurable: true
   kept: 3
   fires: coco-file
   says: 'coco.json:9'
@@ -170,6 +171,7 @@
   files:
     coco.json: '@replace "id": 3, "name": "dog"} => "id": 3, "name": "dog"}, {"id": 3, "name": "emu"}'
   status: 1
+  incurable: true
   kept: 3
   fires: coco-category-clash
 - name: ids past the class count
@@ -197,17 +199,20 @@
   files:
     coco.json: ''
   status: 1
+  incurable: true
   fires: coco-file
 - name: a comment before the start
   base: coco
   run: "sed -i '1i // exported' coco.json"
   status: 1
+  incurable: true
   fires: coco-file
 - name: printed by Python
   base: coco
   files:
     coco.json: "{'images': [{'id': 1, 'file_name': 'p0.png'}], 'annotations': []}"
   status: 1
+  incurable: true
   fires: coco-file
   says: single quotes
 - name: annotations are null
@@ -215,12 +220,14 @@
   files:
     coco.json: '@replace "annotations": [ => "annotations": null, "other": ['
   status: 1
+  incurable: true
   kept: 3
   fires: coco-file
 - name: training file without annotations
   base: coco
   run: 'sed s/annotations/annotation/ coco.json > train.json; rm coco.json'
   status: 1
+  incurable: true
   kept: 3
   fires: coco-file
 - name: empty test split

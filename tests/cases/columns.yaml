@@ -63,6 +63,7 @@
   base: names
   flags: '--rules diffusion'
   status: 1
+  incurable: true
   kept: 3
   fires: no-text-column
 - name: integers and floats

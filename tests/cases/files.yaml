@@ -193,6 +193,7 @@
   files:
     metadata.jsonl: '@replace "prompt" => "depth_file_name": "d.png", "prompt"'
   status: 1
+  incurable: true
   kept: 0
   fires: missing-file
   quarantined: [p0.png, d.png, p1.png, p2.png]

@@ -59,6 +59,7 @@
   files:
     train/emu/a.png: '@png'
   status: 1
+  incurable: true
   kept: 9
   fires: split-classes
   says: "'emu'"
@@ -80,6 +81,7 @@
   base: folders
   flags: '--num-classes 1'
   status: 1
+  incurable: true
   kept: 8
   fires: class-count
 - name: GIF is skipped
@@ -102,6 +104,7 @@
   files:
     'val/cat/p{0,1}.png': ''
   status: 1
+  incurable: true
   kept: 6
   fires: [empty-file, quarantine-side-effect]
   quarantined: [val/cat/p0.png, val/cat/p1.png]
@@ -136,6 +139,7 @@
     train/bird/p0.png: '@png'
   run: 'mkdir pets; mv train val pets'
   status: 1
+  incurable: true
   kept: 9
   fires: split-classes
 - name: each split inside its own name

@@ -44,6 +44,7 @@
     metadata.jsonl: '@replace "p1.png => "train/p1.png'
   run: 'mkdir train; mv p1.png train'
   status: 1
+  incurable: true
   kept: 3
   fires: split-manifests
 - name: split without a manifest
@@ -51,6 +52,7 @@
   files:
     test/metadata.jsonl: '@remove'
   status: 1
+  incurable: true
   kept: 2
   fires: [split-manifests, unlisted-file]
 - name: manifests of two formats
@@ -62,6 +64,7 @@
       p0.png,0,1
       p1.png,1,1
   status: 1
+  incurable: true
   kept: 4
   fires: split-manifests
 - name: column in one split only
@@ -69,6 +72,7 @@
   files:
     test/metadata.jsonl: '@replace "weight": 2 => "weight": 2, "note": "x"'
   status: 1
+  incurable: true
   kept: 4
   fires: split-columns
 - name: floats in one split only
@@ -86,6 +90,7 @@
     z/x.png: '@png'
     z/metadata.jsonl: '{"file_name": "x.png", "prompt": "x", "label": 0, "note": 1}'
   status: 1
+  incurable: true
   kept: 4
   fires: late-column
 - name: another image before file_name
@@ -170,6 +175,7 @@
     train/metadata.csv: "file_name,label\np0.png,9\np1.png,J\np2.png,Q\n"
     test/metadata.csv: "file_name,label\np0.png,9\np1.png,10\n"
   status: 1
+  incurable: true
   kept: 5
   fires: split-columns
   says: holds a string elsewhere

@@ -168,6 +168,7 @@
   files:
     metadata.jsonl: ''
   status: 1
+  incurable: true
   kept: 0
   fires: empty-manifest
 - name: other column names

@@ -162,6 +162,7 @@
     metadata.jsonl: '@replace "label": 0 => "label": 3'
   flags: '--num-classes 3'
   status: 1
+  repair: --repair shift-labels
   kept: 3
   fires: one-based-labels
   prints: not fit to train on
@@ -276,6 +277,7 @@
     metadata.jsonl: '+{"file_name": "x.png", "label": "emu"}'
   flags: '--num-classes 2'
   status: 1
+  incurable: true
   kept: 4
   fires: class-count
 - name: whole target

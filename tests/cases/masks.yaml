@@ -64,6 +64,7 @@
   files:
     'masks/p{0,1,2}.png': '@image mask-rgb.png'
   status: 1
+  incurable: true
   kept: 3
   fires: mask-not-indices
 - name: only 0 and 255
@@ -72,6 +73,7 @@
     'masks/p{0,1,2}.png': '@stripes 0,255'
   flags: '--num-classes 2'
   status: 1
+  repair: --repair mask-255-to-1
   kept: 3
   fires: masks-0-255
 - name: one output

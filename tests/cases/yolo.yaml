@@ -107,6 +107,7 @@
     labels/train/p1.txt: "0 0.5 0.5 0.4 0.4\n"
   flags: '--task segmentation'
   status: 1
+  incurable: true
   kept: 0
   fires: [yolo-row-kind, quarantine-side-effect]
   quarantined: [images/train/p0.png, images/train/p1.png, images/val/p2.png]
@@ -137,6 +138,7 @@
   files:
     data.yaml: '@replace kpt_shape => shape'
   status: 1
+  incurable: true
   kept: 3
   fires: yolo-data-yaml
 - name: valid for val
@@ -153,6 +155,7 @@
   files:
     data.yaml: '@replace [cat, dog] => {1: cat, 2: dog}'
   status: 1
+  incurable: true
   kept: 3
   fires: yolo-data-yaml
 - name: a class named no
@@ -230,6 +233,7 @@
   base: yolo
   run: mv labels Labels
   status: 1
+  incurable: true
   kept: 3
   fires: yolo-no-labels
 - name: list
@@ -320,6 +324,7 @@
   files:
     data.yaml: "+---\nnote: x"
   status: 1
+  incurable: true
   kept: 3
   fires: yolo-data-yaml
 - name: a line with only a tab
@@ -327,6 +332,7 @@
   files:
     data.yaml: "train: images/train\n\t\nval: images/val\nnames: [cat, dog]\n"
   status: 1
+  incurable: true
   kept: 3
   fires: yolo-data-yaml
   says: starts with a tab

@@ -26,7 +26,8 @@ TEST_CASE("fix cures each failing case that has a cure, and undo restores it") {
         CHECK(copied.status != 0);
         continue;
       }
-      REQUIRE(copied.status == 0);
+      CHECK(copied.status == 0);
+      if (copied.status != 0) continue;
       const std::int64_t kept = read_json(scratch, "datavet-out/summary.json")["samples"].integer;
       CHECK(kept >= expected["kept"].integer);
 

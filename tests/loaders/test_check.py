@@ -27,7 +27,7 @@ def test_error_exactly_where_training_is_harmed(layout, fault, datavet, tmp_path
     harm, evidence = observe(layout, root, samples)
     story = f"{harm.value}: {evidence}; datavet's errors: {sorted(errors)}\n{report}"
     assert harm is fault.harm, story
-    if harm is Harm.NONE:
+    if fault.rule is None:
         assert not errors, story
     else:
         assert fault.rule in errors, story

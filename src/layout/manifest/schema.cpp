@@ -105,7 +105,7 @@ bool is_spaced_list(std::string_view text) {
 /// One such cell among many is a slip.
 bool holds_spaced_lists(const ColumnSample& column) {
   const std::size_t lists = std::ranges::count_if(column.texts, is_spaced_list);
-  return lists > 1 && 20 * lists >= column.texts.size();
+  return lists > 1 ? 20 * lists >= column.texts.size() : lists == 1 && column.texts.size() <= 2;
 }
 
 void find_targets(const ManifestSample& sample, const Settings& settings, Schema& schema) {
