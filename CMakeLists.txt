@@ -2,11 +2,15 @@ cmake_minimum_required(VERSION 3.22)
 project(datavet VERSION 0.1.0 DESCRIPTION "Validator and sanitizer for image training sets" LANGUAGES C CXX)
 
 option(DATAVET_TESTS "Build the tests" ON)
+option(DATAVET_TRAINER "Build the smoke test's trainer, if there is a libtorch" ON)
 option(DATAVET_WERROR "Treat compiler warnings as errors" OFF)
 option(DATAVET_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(tools/cmake/targets.cmake)
 include(tools/cmake/embed.cmake)
+if(DATAVET_TRAINER)
+  include(tools/cmake/libtorch.cmake)
+endif()
 
 add_compile_definitions(DATAVET_VERSION="${PROJECT_VERSION}")
 # The program finds its helpers by this path from bin/, in the build folder as when installed.
@@ -17,7 +21,7 @@ find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
 
 # Each folder may use only those before it.
-foreach(folder util parse cache image model settings worker layout rules output pipeline fix cli)
+foreach(folder util parse cache image model settings worker layout rules output pipeline fix smoke doctor cli)
   add_subdirectory(src/${folder})
 endforeach()
 

@@ -23,6 +23,23 @@ set_target_properties(file-faults PROPERTIES CXX_VISIBILITY_PRESET default)
 target_compile_options(file-faults PRIVATE -U_FORTIFY_SOURCE -fno-sanitize=all)
 target_link_libraries(file-faults PRIVATE ${CMAKE_DL_LIBS})
 
+# Stand-ins for the driver's two libraries, which the doctor finds through LD_LIBRARY_PATH.
+foreach(name nvidia-ml cuda)
+  add_library(stand-in-${name} SHARED support/stand-in-${name}.cpp)
+  set_target_properties(stand-in-${name} PROPERTIES OUTPUT_NAME ${name} VERSION 550.54.15 SOVERSION 1
+    CXX_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY driver)
+  target_include_directories(stand-in-${name} PRIVATE ../src)
+endforeach()
+
+add_executable(faulty-trainer support/faulty_trainer.cpp)
+target_link_libraries(faulty-trainer PRIVATE datavet_smoke_trace)
+
+add_subdirectory(../tools/gpu/programs gpu)
+if(TARGET datavet-trainer)
+  add_test(NAME gpu-check COMMAND ${PROJECT_SOURCE_DIR}/tools/gpu-check)
+  set_tests_properties(gpu-check PROPERTIES ENVIRONMENT "BUILT=${DATAVET_HELPER_FOLDER};DEVICE=cpu;PYTHON=none")
+endif()
+
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 datavet_test(unit SOURCES ${unit_tests} USES test_support datavet_pipeline)
 
@@ -30,6 +47,9 @@ datavet_test(unit SOURCES ${unit_tests} USES test_support datavet_pipeline)
 file(GLOB end_to_end_tests CONFIGURE_DEPENDS end_to_end/*_test.cpp)
 foreach(file IN LISTS end_to_end_tests)
   string(REGEX REPLACE ".*/(.*)_test.cpp" "\\1" name ${file})
+  if(name STREQUAL "smoke" AND NOT TARGET datavet-trainer)
+    continue()
+  endif()
   datavet_test(${name} SOURCES ${file} USES test_support)
-  add_dependencies(${name}_tests datavet faulty-worker file-faults)
+  add_dependencies(${name}_tests datavet faulty-worker faulty-trainer file-faults stand-in-nvidia-ml stand-in-cuda)
 endforeach()

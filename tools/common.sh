@@ -3,10 +3,10 @@
 project=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
-  g++ cmake ninja-build pkg-config
+  g++ python3 procps cmake ninja-build pkg-config
   libopencv-core-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libtbb-dev nlohmann-json3-dev libcli11-dev
   doctest-dev libfmt-dev libyaml-cpp-dev libutf8proc-dev libxxhash-dev libsqlite3-dev libarchive-dev
-  libdeflate-dev libspng-dev libgif-dev libwebp-dev libavif-dev libjpeg-dev libtiff-dev zlib1g-dev
+  libdeflate-dev libspng-dev libgif-dev libwebp-dev libavif-dev libjpeg-dev libtiff-dev zlib1g-dev libtorch-dev
 )
 
 # need_packages NAME... installs those that are missing. Where there is no apt, CMake says what it lacks.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "settings/config_file.hpp"
+#include "util/path.hpp"
 
 namespace datavet::cli {
 
@@ -15,6 +16,14 @@ std::vector<Assignment> all_assignments(const Arguments& arguments, const std::s
   if (std::ranges::any_of(arguments.assignments, is_about_classes)) std::erase_if(assignments, is_about_classes);
   assignments.insert(assignments.end(), arguments.assignments.begin(), arguments.assignments.end());
   return assignments;
+}
+
+Settings settings_for_checking(const Arguments& arguments, const std::string& dataset_path) {
+  Settings settings = make_settings(all_assignments(arguments, dataset_path));
+  settings.repairs = {};  // datavet.yaml may name some for `fix`.
+  if (arguments.has(model_flag.name)) settings.smoke.model = absolute_path(arguments.value(model_flag.name));
+  settings.doctor.python = arguments.value(python_flag.name);
+  return settings;
 }
 
 }  // namespace datavet::cli

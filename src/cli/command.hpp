@@ -20,6 +20,12 @@ struct Flag {
   std::string_view help;
 };
 
+// These name code to run, so a datavet.yaml that comes with a dataset cannot give them.
+inline constexpr Flag model_flag{"model", "FILE",
+                                 "A TorchScript model for the smoke test, in place of the built-in one"};
+inline constexpr Flag python_flag{"python", "PROGRAM|none",
+                                  "The Python that the doctor asks (default: the first on the PATH)"};
+
 /// What the user typed.
 struct Arguments {
   std::vector<std::string> operands;
@@ -39,15 +45,22 @@ struct Command {
   std::vector<Flag> flags;
   /// Whether it takes the table of options, and --config.
   bool takes_settings = false;
+  /// The options that its help shows; empty for all.
+  std::vector<std::string_view> shown_options;
   ExitStatus (*run)(const Arguments&) = nullptr;
 };
 
 Command cache_command();
 Command check_command();
+Command doctor_command();
 Command explain_command();
 Command fix_command();
 Command init_command();
+Command smoke_command();
 Command undo_command();
+
+/// Runs a check, and the further examinations that the settings ask for, and writes the results.
+Summary check_dataset(const std::string& path, const Settings& settings);
 
 /// Prints a summary in the format that the settings ask for, and returns the exit status that it means.
 ExitStatus present(const Summary& summary, const Settings& settings);
@@ -57,5 +70,8 @@ int run_command_line(const std::vector<Command>& commands, int count, char** wor
 
 /// The assignments of the dataset's datavet.yaml, and then those of the flags.
 std::vector<Assignment> all_assignments(const Arguments& arguments, const std::string& dataset_path);
+
+/// The settings that those give, for a command that changes no dataset.
+Settings settings_for_checking(const Arguments& arguments, const std::string& dataset_path);
 
 }  // namespace datavet::cli

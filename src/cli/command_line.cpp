@@ -43,7 +43,9 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
     const auto take = [&](const std::string& word) {
       arguments.assignments.push_back({std::string(option.name), {word}});
     };
-    add_flag(sub, {option.name, option.value_name, option.help}, take)->group(std::string(option.group));
+    const bool is_shown = command.shown_options.empty() || std::ranges::count(command.shown_options, option.name) > 0;
+    add_flag(sub, {option.name, option.value_name, option.help}, take)
+        ->group(std::string(is_shown ? option.group : ""));
   }
 }
 

@@ -5,4 +5,4 @@ add_subdirectory(scan)
 add_subdirectory(decode)
 
 # Whoever links this also supplies the function of decode/decode.hpp.
-datavet_library(image SOURCES probe.cpp rewrite.cpp USES datavet_image_facts PRIVATE datavet_image_scan)
+datavet_library(image SOURCES probe.cpp render.cpp rewrite.cpp USES datavet_image_facts PRIVATE datavet_image_scan)

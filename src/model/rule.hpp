@@ -30,6 +30,10 @@ enum class Topic : std::uint8_t {
   yolo,
   coco,
   webdataset,
+  duplicates,
+  quality,
+  smoke,
+  machine,
 };
 
 std::string_view name(Topic topic);
@@ -56,6 +60,8 @@ struct Rule : RuleText {
   Rule(const Rule&) = delete;
   Rule& operator=(const Rule&) = delete;
 };
+
+inline bool is_about_machine(const Rule& rule) { return rule.topic == Topic::machine; }
 
 /// By topic, then by id.
 const std::vector<const Rule*>& all_rules();

@@ -24,6 +24,13 @@ struct SplitSize {
   std::uint64_t kept = 0;
 };
 
+/// What a further examination, such as the smoke test, has to say besides its findings.
+struct Section {
+  std::string name;                ///< Its key in summary.json.
+  std::string json;                ///< Its value there.
+  std::vector<std::string> lines;  ///< For people. One that starts with a space is part of a table.
+};
+
 /// The outcome of a check.
 struct Summary {
   bool passed = false;
@@ -31,6 +38,7 @@ struct Summary {
   bool forgiven = false;
   /// No error of the whole dataset is left in clean/.
   bool clean_is_fit = true;
+  bool has_clean = true;
 
   Dataset dataset;
   std::uint64_t samples = 0;
@@ -49,6 +57,7 @@ struct Summary {
   std::optional<std::vector<std::string>> plain_errors;
   /// The rules that --fast left out.
   std::vector<std::string> skipped_rules;
+  std::vector<Section> sections;
   std::string out;  ///< Absolute.
   double seconds = 0;
   Timings timings;

@@ -91,6 +91,7 @@ std::string summary_json(const Summary& summary) {
   std::vector<std::string> names = dataset.classes.names;
   for (const auto& [id, category] : dataset.classes.by_id) names.push_back(category.name);
   object.texts("classes", names).raw("splits", splits.json()).texts("skipped_rules", summary.skipped_rules);
+  for (const Section& section : summary.sections) object.raw(section.name, section.json);
   const Timings& timings = summary.timings;
   object.raw("cache", JsonObject()
                           .value("unchanged", timings.by_identity)

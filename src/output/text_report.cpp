@@ -38,7 +38,8 @@ std::string title(const RuleCount& rule, const Terminal& terminal) {
   if (rule.count > 1 || rule.of_samples > 0) counts.push_back(counted(rule.count, "finding"));
   if (rule.repaired > 0)
     counts.push_back(rule.repaired == rule.count ? "repaired" : grouped(rule.repaired) + " repaired");
-  if (rule.severity == Severity::error && rule.of_samples == 0 && rule.repaired < rule.count)
+  if (rule.severity == Severity::error && rule.of_samples == 0 && rule.repaired < rule.count &&
+      !is_about_machine(*rule.rule))
     counts.emplace_back("of the whole dataset");
   return fmt::format("{} {}{}\n", terminal.as(rule.severity, fmt::format("{}:", name(rule.severity))),
                      terminal.bold(rule.rule->id), counts.empty() ? "" : " (" + join(counts, ", ") + ")");
@@ -64,10 +65,25 @@ std::string findings(const Summary& summary, const Terminal& terminal) {
       rest.push_back(fmt::format("{} ({})", rule.rule->id, counted(rule.count, name(rule.severity))));
       continue;
     }
-    const std::size_t examples = rule.severity == Severity::note || rules > 6 ? 1 : rules > 4 ? 2 : 3;
+    const std::size_t examples = is_about_machine(*rule.rule)                   ? rule.examples.size()
+                                 : rule.severity == Severity::note || rules > 6 ? 1
+                                 : rules > 4                                    ? 2
+                                                                                : 3;
     text += (text.empty() || rules <= 6 ? "\n" : "") + section(rule, examples, summary.dataset.profile, terminal);
   }
   return rest.empty() ? text : text + wrap("and: ", join(rest, ", "), terminal.width);
+}
+
+std::string sections(const Summary& summary, const Terminal& terminal) {
+  std::string text;
+  for (const Section& section : summary.sections) {
+    if (!section.lines.empty()) text += "\n" + terminal.bold(section.name) + "\n";
+    for (const std::string& line : section.lines)
+      text += line == " "             ? "\n"
+              : line.starts_with(' ') ? " " + printable(line) + "\n"
+                                      : wrap("  ", printable(line), terminal.width);
+  }
+  return text;
 }
 
 std::string plain_remark(const Summary& summary) {
@@ -79,17 +95,23 @@ std::string plain_remark(const Summary& summary) {
   return fmt::format("A hand-written loader would fail on it (--rules plain): {}.", listed(*summary.plain_errors));
 }
 
-std::string verdict(const Summary& summary, const Terminal& terminal) {
-  std::vector<std::string> totals;
+std::string totals(const Summary& summary) {
+  std::vector<std::string> counts;
   for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
-    if (summary.count(severity) > 0) totals.push_back(counted(summary.count(severity), name(severity)));
+    if (summary.count(severity) > 0) counts.push_back(counted(summary.count(severity), name(severity)));
   }
-  std::string text =
-      fmt::format("\n{} {}: {} kept{}, {} quarantined; {} in {:.1f} s\n",
-                  summary.passed ? terminal.good("PASSED") : terminal.as(Severity::error, "FAILED"),
-                  counted(summary.samples, "sample"), grouped(summary.kept),
-                  summary.repaired > 0 ? fmt::format(" ({} repaired)", grouped(summary.repaired)) : "",
-                  grouped(summary.quarantined), totals.empty() ? "no findings" : listed(totals), summary.seconds);
+  return counts.empty() ? "no findings" : listed(counts);
+}
+
+std::string outcome(const Summary& summary, const Terminal& terminal) {
+  return summary.passed ? terminal.good("PASSED") : terminal.as(Severity::error, "FAILED");
+}
+
+std::string verdict(const Summary& summary, const Terminal& terminal) {
+  std::string text = fmt::format("\n{} {}: {} kept{}, {} quarantined; {} in {:.1f} s\n", outcome(summary, terminal),
+                                 counted(summary.samples, "sample"), grouped(summary.kept),
+                                 summary.repaired > 0 ? fmt::format(" ({} repaired)", grouped(summary.repaired)) : "",
+                                 grouped(summary.quarantined), totals(summary), summary.seconds);
   const auto say = [&](const std::string& sentence) {
     text += sentence.empty() ? "" : wrap("  ", sentence, terminal.width);
   };
@@ -110,14 +132,19 @@ std::string outputs(const Summary& summary) {
   std::string text = fmt::format("Results are in {}", printable(display_path(summary.out)));
   if (summary.quarantined == 0 && summary.count(Severity::error) == 0) return text + "\n";
   return text + fmt::format(": {}quarantine.txt ({}), damaged.txt ({}), findings.jsonl\n",
-                            summary.clean_is_fit ? "clean/, " : "", counted(summary.images_to_leave_out, "image"),
-                            grouped(summary.damaged_images));
+                            summary.clean_is_fit && summary.has_clean ? "clean/, " : "",
+                            counted(summary.images_to_leave_out, "image"), grouped(summary.damaged_images));
 }
 
 }  // namespace
 
 std::string text_report(const Summary& summary, const Terminal& terminal) {
-  return heading(summary, terminal) + findings(summary, terminal) + verdict(summary, terminal) + outputs(summary);
+  if (summary.dataset.root.empty()) {
+    return fmt::format("{}{}\n{} the machine: {}\n", sections(summary, terminal).substr(1), findings(summary, terminal),
+                       outcome(summary, terminal), totals(summary));
+  }
+  return heading(summary, terminal) + sections(summary, terminal) + findings(summary, terminal) +
+         verdict(summary, terminal) + outputs(summary);
 }
 
 }  // namespace datavet

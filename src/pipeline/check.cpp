@@ -29,11 +29,14 @@ Summary Check::run(const std::string& folder, const ProgressListener& progress, 
   timings.observing = watch.lap();
   const Survey surveyed = survey(spool, layout->dataset, settings, progress);
   timings.surveying = watch.lap();
-  Summary summary = judge_all(spool, *layout, settings, surveyed, folder, progress, listener);
+  const Context context{layout->dataset, settings, surveyed};
+  const Extras extras = examine_further ? examine_further(spool, context) : Extras();
+  const double further_seconds = watch.lap();
+  Summary summary = judge_all(spool, *layout, context, extras, folder, progress, listener);
   timings.judging = watch.lap();
 
   summary.timings = timings;
-  summary.seconds = timings.listing + timings.observing + timings.surveying + timings.judging;
+  summary.seconds = timings.listing + timings.observing + timings.surveying + further_seconds + timings.judging;
   summary.skipped_rules = rules_left_out(layout->dataset.profile, settings);
   return summary;
 }
@@ -45,12 +48,6 @@ Summary Check::publish(OutFolder& out, const ProgressListener& progress) {
   throw_if_interrupted();
   out.commit();
   return summary;
-}
-
-Summary check_dataset(const std::string& path, const Settings& settings, const ProgressListener& progress) {
-  Check check(path, settings);
-  OutFolder out(choose_out_folder(settings.out, check.layout->dataset.root));
-  return check.publish(out, progress);
 }
 
 }  // namespace datavet

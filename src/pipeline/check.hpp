@@ -19,14 +19,13 @@ class Check {
   /// The same into a folder of results, which it then puts in place.
   Summary publish(OutFolder& out, const ProgressListener& progress);
 
+  /// Runs between the survey and the judging.
+  std::function<Extras(const Spool&, const Context&)> examine_further;
   Settings settings;
   std::unique_ptr<Layout> layout;
 
  private:
   double listing_seconds_ = 0;
 };
-
-/// The whole of `datavet check`.
-Summary check_dataset(const std::string& path, const Settings& settings, const ProgressListener& progress);
 
 }  // namespace datavet

@@ -69,16 +69,31 @@ Survey survey(const Spool& spool, const Dataset& dataset, const Settings& settin
   return surveyed;
 }
 
-Summary judge_all(const Spool& spool, const Layout& layout, const Settings& settings, const Survey& surveyed,
+std::vector<bool> kept_samples(const Spool& spool, const Context& context) {
+  std::vector<bool> is_kept;
+  const auto work = [&](Batch& batch) {
+    batch.verdicts.clear();
+    for (Sample& sample : batch.samples)
+      batch.verdicts.push_back(judge(context.dataset.profile, sample, examine(context, sample)));
+  };
+  replay(spool, context.settings.jobs, work, [&](Batch& batch) {
+    for (const Verdict& verdict : batch.verdicts) is_kept.push_back(!verdict.quarantined);
+  });
+  return is_kept;
+}
+
+Summary judge_all(const Spool& spool, const Layout& layout, const Context& context, const Extras& extras,
                   const std::string& folder, const ProgressListener& progress, const VerdictListener& listener) {
-  const Context context{layout.dataset, settings, surveyed};
+  const Settings& settings = context.settings;
+  const bool by_rules = !settings.smoke.alone;
   const Profile& profile = layout.dataset.profile;
-  Summary summary{.dataset = layout.dataset};
+  Summary summary{.has_clean = by_rules, .dataset = layout.dataset, .sections = extras.sections};
   PlainErrors plain_errors(settings);
   BufferedFile findings_file(File::create(join_path(folder, "findings.jsonl")));
   BufferedFile quarantine_file(File::create(join_path(folder, "quarantine.jsonl")));
   ImageLists lists(folder);
-  const auto clean = layout.writer(join_path(folder, "clean"), settings.fixing ? Purpose::fix : Purpose::check);
+  const auto clean =
+      by_rules ? layout.writer(join_path(folder, "clean"), settings.fixing ? Purpose::fix : Purpose::check) : nullptr;
 
   const auto add_for_dataset = [&](Findings findings) {
     plain_errors.add(findings);
@@ -89,14 +104,20 @@ Summary judge_all(const Spool& spool, const Layout& layout, const Settings& sett
       if (listener.of_dataset) listener.of_dataset(finding);
     }
   };
-  add_for_dataset(layout.findings);
-  add_for_dataset(examine_dataset(context));
+  if (by_rules) {
+    add_for_dataset(layout.findings);
+    add_for_dataset(examine_dataset(context));
+  }
+  add_for_dataset(extras.of_dataset);
 
   std::vector<bool> is_kept;
   const auto work = [&](Batch& batch) {
     batch.verdicts.clear();
     for (Sample& sample : batch.samples) {
-      Findings findings = examine(context, sample);
+      Findings findings = by_rules ? examine(context, sample) : Findings();
+      sample.broken = sample.broken && by_rules;
+      if (const auto extra = extras.of_samples.find(sample.index); extra != extras.of_samples.end())
+        findings.insert(findings.end(), extra->second.begin(), extra->second.end());
       plain_errors.add(findings);
       batch.verdicts.push_back(judge(profile, sample, std::move(findings)));
     }
@@ -110,24 +131,25 @@ Summary judge_all(const Spool& spool, const Layout& layout, const Settings& sett
       for (const Finding& finding : verdict.findings) findings_file.write(finding_line(finding, profile));
       if (verdict.quarantined) quarantine_file.write(quarantine_line(sample, verdict));
       lists.add(sample, verdict);
-      clean->add(sample, verdict);
+      if (clean) clean->add(sample, verdict);
       if (listener.of_sample) listener.of_sample(sample, verdict);
     }
     progress("Judging", summary.samples, batch.share);
   });
 
-  if (summary.quarantined > 0) {
+  if (by_rules && summary.quarantined > 0) {
     add_for_dataset(
         examine_kept(context, survey(spool, layout.dataset, settings, progress, is_kept), summary.clean_is_fit));
   }
-  if (summary.samples > 0)
-    for_each_unlisted(layout, surveyed, [&](std::string_view path) { add_for_dataset(examine_unlisted(path)); });
-  clean->finish();
+  if (by_rules && summary.samples > 0)
+    for_each_unlisted(layout, context.survey, [&](std::string_view path) { add_for_dataset(examine_unlisted(path)); });
+  if (clean) clean->finish();
   lists.finish(summary);
   findings_file.close();
   quarantine_file.close();
   close_tally(summary, settings);
-  if (layout.dataset.splits_share_columns && settings.rules.empty()) summary.plain_errors = plain_errors.rules();
+  if (by_rules && layout.dataset.splits_share_columns && settings.rules.empty())
+    summary.plain_errors = plain_errors.rules();
   return summary;
 }
 

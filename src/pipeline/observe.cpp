@@ -87,7 +87,8 @@ Timings observe(Layout& layout, const Settings& settings, Spool& spool, const Pr
       for (Sample& sample : batch.samples) layout.complete(sample);
     }
     batch.timings = {.parsing = watch.lap()};
-    prober.probe(batch.samples, turn, batch.timings);
+    // The smoke test opens the pictures itself, and perhaps only a few.
+    if (!settings.smoke.alone) prober.probe(batch.samples, turn, batch.timings);
     batch.block.clear();
     wire::put(batch.block, batch.samples);
     sizer.record(batch.samples.size(), turn.held());

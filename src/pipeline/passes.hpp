@@ -1,11 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string_view>
 
 #include "layout/layout.hpp"
 #include "model/summary.hpp"
-#include "rules/survey.hpp"
+#include "rules/judge.hpp"
 #include "util/spool.hpp"
 
 // A verdict can depend on later samples, so a check goes over them three times, and only the first reads the dataset.
@@ -20,6 +21,13 @@ struct VerdictListener {
   std::function<void(const Sample&, const Verdict&)> of_sample;
 };
 
+/// What examinations other than the rules have found.
+struct Extras {
+  Findings of_dataset;
+  std::map<std::uint64_t, Findings> of_samples;  ///< By the sample's index.
+  std::vector<Section> sections;
+};
+
 /// Reads every sample and probes its images, into the spool in input order.
 Timings observe(Layout& layout, const Settings& settings, Spool& spool, const ProgressListener& progress);
 
@@ -30,8 +38,11 @@ std::vector<std::string> rules_left_out(const Profile& profile, const Settings& 
 Survey survey(const Spool& spool, const Dataset& dataset, const Settings& settings, const ProgressListener& progress,
               const std::vector<bool>& only = {});
 
+/// For each sample, whether the rules keep it.
+std::vector<bool> kept_samples(const Spool& spool, const Context& context);
+
 /// Judges the dataset and each sample, and writes all the results but the summary into `folder`.
-Summary judge_all(const Spool& spool, const Layout& layout, const Settings& settings, const Survey& surveyed,
+Summary judge_all(const Spool& spool, const Layout& layout, const Context& context, const Extras& extras,
                   const std::string& folder, const ProgressListener& progress, const VerdictListener& listener);
 
 }  // namespace datavet

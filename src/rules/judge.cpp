@@ -4,6 +4,7 @@
 
 #include "rules/checks.hpp"
 #include "rules/repairs.hpp"
+#include "rules/tally.hpp"
 
 namespace datavet {
 
@@ -27,12 +28,6 @@ Findings examine_dataset(const Context& context) {
        {check_all_labels, check_all_annotations, check_all_masks, check_all_texts, check_all_columns}) {
     check(context, findings);
   }
-  return findings;
-}
-
-Findings weigh(const Profile& profile, Findings findings) {
-  for (Finding& finding : findings) finding.severity = profile.severity(find_rule(finding.rule));
-  std::erase_if(findings, [](const Finding& finding) { return finding.severity == Severity::off; });
   return findings;
 }
 

@@ -30,7 +30,4 @@ Findings examine_unlisted(std::string_view path);
 /// What the profile makes of a sample's findings.
 Verdict judge(const Profile& profile, const Sample& sample, Findings findings);
 
-/// Sets the severities of findings about the dataset, and drops those that the profile has off.
-Findings weigh(const Profile& profile, Findings findings);
-
 }  // namespace datavet

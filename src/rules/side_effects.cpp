@@ -1,4 +1,5 @@
 #include "rules/checks.hpp"
+#include "rules/tally.hpp"
 #include "util/text.hpp"
 
 // What leaving out the quarantined samples would itself break.

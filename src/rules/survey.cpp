@@ -82,6 +82,7 @@ void Survey::add(const Sample& sample) {
   };
   if (!sample.labels.empty()) note_class(sample.labels.front());
   for (const ImageFile& image : sample.images) {
+    has_masks = has_masks || image.is_mask;
     if (image.is_mask) masks.add(image, sample.split);
     odd_tiffs += &image == sample.picture() && is_odd_tiff(image.facts) ? 1 : 0;
   }

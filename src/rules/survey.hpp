@@ -76,6 +76,7 @@ struct Survey {
   BoxSpread boxes;
   MaskSpread masks;
   std::uint64_t odd_tiffs = 0;
+  bool has_masks = false;
   FileUse files;
 
   void add(const Sample& sample);

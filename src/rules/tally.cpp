@@ -23,10 +23,17 @@ bool is_within(const Allowance& allowance, const Summary& summary) {
 
 }  // namespace
 
+Findings weigh(const Profile& profile, Findings findings) {
+  for (Finding& finding : findings) finding.severity = profile.severity(find_rule(finding.rule));
+  std::erase_if(findings, [](const Finding& finding) { return finding.severity == Severity::off; });
+  return findings;
+}
+
 void tally_dataset(Summary& summary, const Findings& findings) {
   for (const Finding& finding : findings) {
     count_finding(summary, finding);
-    if (finding.severity == Severity::error && !finding.repaired) summary.clean_is_fit = false;
+    if (finding.severity == Severity::error && !finding.repaired && !is_about_machine(find_rule(finding.rule)))
+      summary.clean_is_fit = false;
   }
 }
 
@@ -50,7 +57,10 @@ void close_tally(Summary& summary, const Settings& settings) {
     return weight(a) != weight(b) ? weight(a) > weight(b) : a.rule->id < b.rule->id;
   });
   const bool has_errors = summary.count(Severity::error) > 0;
-  const bool forgivable = settings.max_quarantined && summary.clean_is_fit && summary.kept > 0 &&
+  const bool machine_fails = std::ranges::any_of(summary.rules, [](const RuleCount& rule) {
+    return rule.severity == Severity::error && is_about_machine(*rule.rule);
+  });
+  const bool forgivable = settings.max_quarantined && summary.clean_is_fit && !machine_fails && summary.kept > 0 &&
                           is_within(*settings.max_quarantined, summary);
   const bool warnings_fail = settings.fail_on == Severity::warning && summary.count(Severity::warning) > 0;
   summary.passed = (!has_errors || forgivable) && !warnings_fail;

@@ -7,6 +7,9 @@
 // Counts verdicts into a Summary, and decides whether the gate passes.
 namespace datavet {
 
+/// Sets the severities of findings about the dataset, and drops those that the profile has off.
+Findings weigh(const Profile& profile, Findings findings);
+
 void tally_dataset(Summary& summary, const Findings& findings);
 void tally_sample(Summary& summary, const Sample& sample, const Verdict& verdict);
 void close_tally(Summary& summary, const Settings& settings);

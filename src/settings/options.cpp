@@ -159,6 +159,16 @@ void set_format(Settings& settings, Given given) {
   settings.format = formats[choice(given, formats)];
 }
 
+void set_device(Settings& settings, Given given) {
+  const std::string word = to_lower(one(given));
+  const auto number = word.starts_with("cuda:") ? parse_integer(word.substr(5)) : std::nullopt;
+  if (!is_one_of(word, {"auto", "cpu", "cuda"}) && (!number || *number < 0 || *number > 127))
+    fail("{} is not auto, cpu, cuda or cuda:N", quote(word));
+  settings.smoke.device = number ? fmt::format("cuda:{}", *number) : word;
+}
+
+constexpr std::string_view smoke = "The smoke test";
+constexpr std::string_view machine = "The machine";
 constexpr std::string_view reading = "Reading the dataset";
 constexpr std::string_view training = "The training to come";
 constexpr std::string_view judging = "Rules";
@@ -204,6 +214,31 @@ constexpr auto options = std::to_array<Option>({
   {"max-aspect", "W:H", judging, "Refuse pictures that are wider", "4",
    [](Settings& s, Given g) { s.limits.max_aspect = ratio(g); }},
 
+  {"smoke", "", smoke, "For check: send the kept samples through libtorch too", "true",
+   [](Settings& s, Given g) { s.smoke.wanted = truth(g); }},
+  {"device", "DEVICE", smoke, "auto, cpu, cuda or cuda:N", "cuda", set_device},
+  {"size", "PIXELS", smoke, "The side that pictures are resized to (default: 224)", "512",
+   [](Settings& s, Given g) { s.smoke.size = integer(g, 8, 2048); }},
+  {"batch-size", "N", smoke, "The samples in a batch (default: 32)", "64",
+   [](Settings& s, Given g) { s.smoke.batch_size = integer(g, 1, 65536); }},
+  {"normalize", "HOW", smoke, "fixed, by ImageNet's mean and deviation, or per-image", "per-image",
+   [](Settings& s, Given g) { s.smoke.per_image = choice(g, {"fixed", "per-image"}) == 1; }},
+  {"limit", "N", smoke, "Take only this many samples, chosen at random", "1000",
+   [](Settings& s, Given g) { s.smoke.limit = integer(g, 1, INT64_MAX); }},
+  {"seed", "N", smoke, "Decides which those are (default: 0)", "1",
+   [](Settings& s, Given g) { s.smoke.seed = integer(g, 0, INT64_MAX); }},
+  {"device-memory", "SIZE", smoke, "Act as if the device had only this much memory for a step", "8G",
+   [](Settings& s, Given g) { s.smoke.device_memory = bytes(g); }},
+
+  {"doctor", "", machine, "For check: examine the machine too", "true",
+   [](Settings& s, Given g) { s.doctor.wanted = truth(g); }},
+  {"require-gpu", "", machine, "Fail if there is no GPU to train on", "true",
+   [](Settings& s, Given g) { s.doctor.require_gpu = truth(g); }},
+  {"min-free-memory", "SIZE", machine, "Fail if a visible card has less memory free", "20G",
+   [](Settings& s, Given g) { s.doctor.min_free_memory = bytes(g); }},
+  {"loader-workers", "N", machine, "The loader processes that training will start", "8",
+   [](Settings& s, Given g) { s.doctor.loader_workers = integer(g, 1, 4096); }},
+
   {"out", "DIR", gate, "Where the results go (default: datavet-out)", "../datavet-out",
    [](Settings& s, Given g) { s.out = path(g); }},
   {"format", "FORMAT", gate, "What is printed: text or json", "json", set_format},
@@ -226,7 +261,7 @@ constexpr auto options = std::to_array<Option>({
    [](Settings& s, Given g) { s.cache_size = bytes(g); }},
   {"timings", "", speed, "Show on stderr where the time went", "true",
    [](Settings& s, Given g) { s.timings = truth(g); }},
-  {"timeout", "SECONDS", speed, "The time that one image may take (default: 60)", "120",
+  {"timeout", "SECONDS", speed, "The time that one image, or one question of the doctor, may take (default: 60)", "120",
    [](Settings& s, Given g) { s.timeout_seconds = std::min(positive(one(g)), 1e6); }},
   {"max-memory", "SIZE", speed, "The memory for decoding, over all jobs (default: half of what there is)", "4G",
    [](Settings& s, Given g) { s.max_memory = bytes(g); }},

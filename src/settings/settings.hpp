@@ -43,6 +43,29 @@ struct Repairs {
   std::optional<double> inf_value;
 };
 
+struct SmokeSettings {
+  bool wanted = false;
+  /// Set by `smoke`, and by no option: no rule runs, and the dataset is taken as it is.
+  bool alone = false;
+  std::uint32_t size = 224;
+  std::uint32_t batch_size = 32;
+  bool per_image = false;
+  std::string device = "auto";
+  std::uint64_t device_memory = 0;
+  std::string model;
+  std::uint64_t limit = 0;
+  std::uint64_t seed = 0;
+  std::string record;
+};
+
+struct DoctorSettings {
+  bool wanted = false;
+  bool require_gpu = false;
+  std::uint64_t min_free_memory = 0;
+  std::string python;
+  std::uint32_t loader_workers = 0;
+};
+
 /// options.cpp says what each member means, and how a flag or datavet.yaml sets it.
 struct Settings {
   std::string layout;
@@ -66,6 +89,8 @@ struct Settings {
   /// Set by `fix`, and by no option: the results are to become a dataset of their own.
   bool fixing = false;
   Repairs repairs;
+  SmokeSettings smoke;
+  DoctorSettings doctor;
 
   std::string out;
   std::string format = "text";

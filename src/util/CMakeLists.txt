@@ -5,5 +5,6 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 # Code that knows nothing of datasets.
 datavet_library(util
   SOURCES file.cpp file_identity.cpp hash.cpp interrupt.cpp machine.cpp path.cpp spool.cpp text.cpp text_reader.cpp
+    unicode.cpp
   USES fmt::fmt
   PRIVATE Iconv::Iconv PkgConfig::utf8proc PkgConfig::xxhash)

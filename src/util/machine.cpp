@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <filesystem>
 #include <vector>
 
 #include "util/fail.hpp"
@@ -15,14 +16,6 @@
 
 namespace datavet {
 namespace {
-
-/// A file under /proc or /sys, which reports no size; empty if there is none.
-std::string kernel_text(const std::string& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::string text(4096, '\0');
-  text.resize(file ? read_range(file.get(), 0, text.data(), text.size()).value_or(0) : 0);
-  return std::string(trim(text));
-}
 
 /// The folders of this process's cgroup and of those above it, for version 2 and for version 1's `controller`.
 std::vector<std::string> cgroup_folders(std::string_view controller) {
@@ -44,9 +37,25 @@ std::vector<std::string> cgroup_folders(std::string_view controller) {
 
 }  // namespace
 
-unsigned usable_cores() {
+std::string kernel_text(const std::string& path) {
+  constexpr std::size_t page = 4096;
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  std::string text;
+  for (std::size_t size = 0; file && size == text.size() && size < (1 << 20);) {
+    text.resize(size + page);
+    text.resize(size + read_range(file.get(), size, text.data() + size, page).value_or(0));
+    size += page;
+  }
+  return std::string(trim(text));
+}
+
+unsigned visible_cores() {
   cpu_set_t mask;
-  std::int64_t cores = sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : sysconf(_SC_NPROCESSORS_ONLN);
+  return sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+unsigned usable_cores() {
+  std::int64_t cores = visible_cores();
   for (const std::string& folder : cgroup_folders("cpu")) {
     std::string limit = kernel_text(folder + "/cpu.max");
     if (limit.empty())
@@ -69,7 +78,13 @@ std::uint64_t usable_memory() {
   return bytes;
 }
 
+std::uint64_t inherited_open_file_limit() {
+  static const std::int64_t limit = sysconf(_SC_OPEN_MAX);
+  return limit;
+}
+
 std::uint64_t raise_open_file_limit() {
+  inherited_open_file_limit();
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
   const rlimit raised{std::max<rlim_t>(limit.rlim_cur, std::min<rlim_t>(limit.rlim_max, 16384)), limit.rlim_max};
@@ -77,12 +92,17 @@ std::uint64_t raise_open_file_limit() {
 }
 
 std::uint64_t resident_bytes(int process) {
-  const std::string pages = kernel_text(fmt::format("/proc/{}/statm", process));
+  const std::string pages = kernel_text(fmt::format("/proc/{}/statm", process == 0 ? getpid() : process));
   const auto fields = split(pages, ' ');
   return fields.size() < 2 ? 0 : parse_integer(fields[1]).value_or(0) * sysconf(_SC_PAGESIZE);
 }
 
-std::string own_executable() { return real_path("/proc/self/exe"); }
+std::string own_executable() {
+  // The kernel adds this once an upgrade has replaced the file.
+  constexpr std::string_view gone = " (deleted)";
+  const std::string path = std::filesystem::read_symlink("/proc/self/exe");
+  return path.ends_with(gone) ? path.substr(0, path.size() - gone.size()) : path;
+}
 
 std::string environment(const char* name) {
   const char* value = std::getenv(name);

@@ -6,16 +6,25 @@
 // What this process may use, and where its files go.
 namespace datavet {
 
+/// The first megabyte of a file under /proc or /sys, which reports no size, trimmed; empty if it cannot be read.
+std::string kernel_text(const std::string& path);
+
+/// The cores that the affinity mask allows.
+unsigned visible_cores();
+
 /// The cores that the affinity mask and the cgroup's quota allow.
 unsigned usable_cores();
 
 /// Physical memory, or the cgroup's limit if that is lower.
 std::uint64_t usable_memory();
 
+/// The limit on open files before it was raised.
+std::uint64_t inherited_open_file_limit();
+
 /// Raises the limit on open files as far as allowed, and returns it.
 std::uint64_t raise_open_file_limit();
 
-/// The resident memory of another process; 0 if it has gone.
+/// The resident memory of a process, or of this one for 0; 0 if it has gone.
 std::uint64_t resident_bytes(int process);
 
 std::string own_executable();

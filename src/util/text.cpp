@@ -1,11 +1,10 @@
 #include "util/text.hpp"
 
 #include <fmt/core.h>
-#include <utf8proc.h>
 
+#include <bit>
 #include <charconv>
 #include <cstdlib>
-#include <memory>
 #include <numeric>
 
 namespace datavet {
@@ -16,29 +15,19 @@ struct Character {
   std::size_t size = 1;
 };
 
-const utf8proc_uint8_t* as_bytes(std::string_view text) {
-  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
-}
-
+/// Overlong forms, surrogates and codes past U+10FFFF are invalid.
 Character first_character(std::string_view text) {
-  if (static_cast<unsigned char>(text[0]) < 0x80) return {text[0], 1};
-  std::int32_t code = -1;
-  const auto size = utf8proc_iterate(as_bytes(text), static_cast<utf8proc_ssize_t>(text.size()), &code);
-  return size > 0 ? Character{code, static_cast<std::size_t>(size)} : Character{};
-}
-
-bool is_ascii(std::string_view text) {
-  unsigned char seen = 0;
-  for (const char c : text) seen |= static_cast<unsigned char>(c);
-  return seen < 0x80;
-}
-
-std::string map_unicode(std::string_view text, int options) {
-  utf8proc_uint8_t* mapped = nullptr;
-  const auto size = utf8proc_map(as_bytes(text), static_cast<utf8proc_ssize_t>(text.size()), &mapped,
-                                 static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE | UTF8PROC_COMPOSE));
-  const std::unique_ptr<void, void (*)(void*)> owner(mapped, std::free);
-  return size < 0 ? std::string(text) : std::string(reinterpret_cast<char*>(mapped), size);
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return {lead, 1};
+  const std::size_t size = std::countl_one(lead);
+  if (size < 2 || size > 4 || size > text.size()) return {};
+  std::int32_t code = lead & (0x7f >> size);
+  for (const char next : text.substr(1, size - 1)) {
+    if ((next & 0xc0) != 0x80) return {};
+    code = code << 6 | (next & 0x3f);
+  }
+  const std::int32_t lowest = size == 2 ? 0x80 : size == 3 ? 0x800 : 0x10000;
+  return code < lowest || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff) ? Character{} : Character{code, size};
 }
 
 bool steers_terminal(std::int32_t code) {
@@ -118,11 +107,11 @@ std::string to_lower(std::string_view text) {
   return lower;
 }
 
-std::string fold(std::string_view text) {
-  return is_ascii(text) ? to_lower(text) : map_unicode(text, UTF8PROC_CASEFOLD);
+bool is_ascii(std::string_view text) {
+  unsigned char seen = 0;
+  for (const char c : text) seen |= static_cast<unsigned char>(c);
+  return seen < 0x80;
 }
-
-std::string to_nfc(std::string_view text) { return map_unicode(text, 0); }
 
 bool is_utf8(std::string_view text) {
   if (is_ascii(text)) return true;

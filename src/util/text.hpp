@@ -33,6 +33,7 @@ std::string to_lower(std::string_view text);
 /// A form that is equal for texts that differ only in letter case or Unicode normal form.
 std::string fold(std::string_view text);
 std::string to_nfc(std::string_view text);
+bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 
 std::optional<std::int64_t> parse_integer(std::string_view text);

@@ -2,10 +2,15 @@
 
 #include <poll.h>
 #include <sys/eventfd.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <array>
+#include <cstdio>
 #include <cstring>
+#include <thread>
 
 #include "util/fail.hpp"
 #include "util/wire.hpp"
@@ -20,6 +25,23 @@ struct Control {
 };
 
 }  // namespace
+
+Channel attach() {
+  struct stat status {};
+  if (fstat(channel_descriptor, &status) != 0 || !S_ISSOCK(status.st_mode)) {
+    std::fputs("This program is a part of datavet, which starts it when it is needed.\n", stderr);
+    _exit(2);
+  }
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  // PR_SET_PDEATHSIG would fire when the thread that started us ends, which is not when datavet does.
+  std::thread([] {
+    pollfd watched{.fd = channel_descriptor, .events = POLLRDHUP};
+    while (poll(&watched, 1, -1) <= 0) continue;
+    _exit(0);
+  }).detach();
+  return Channel(Descriptor(channel_descriptor));
+}
 
 void ring_bell() { eventfd_write(bell_descriptor, 1); }
 
@@ -85,6 +107,13 @@ std::optional<std::string> Channel::take() {
   std::string message = arrived_.substr(sizeof length, length);
   arrived_.erase(0, sizeof length + length);
   return message;
+}
+
+std::string Channel::wait() {
+  for (;;) {
+    if (auto message = take()) return std::move(*message);
+    if (!receive()) fail("datavet has gone");
+  }
 }
 
 }  // namespace datavet::worker

@@ -33,6 +33,8 @@ class Channel {
 
   /// The next whole message that has arrived. Throws an Error if it is longer than the limit.
   std::optional<std::string> take();
+  /// The next message, however long that takes. Throws an Error if the other end has gone.
+  std::string wait();
   /// The last descriptor that has arrived.
   Descriptor take_descriptor() { return std::move(received_); }
 
@@ -41,5 +43,9 @@ class Channel {
   Descriptor received_;
   std::string arrived_;
 };
+
+/// A helper's end of the channel. From here on, the process ends as soon as datavet does, even in the middle of a
+/// call that hangs, and a crash leaves no core file.
+Channel attach();
 
 }  // namespace datavet::worker

@@ -39,9 +39,13 @@ void datavet::image::datavet_recode_image(const RecodeJob& job, std::vector<std:
   in_decoders(datavet_recode_image, "datavet_recode_image")(job, result);
 }
 
+void datavet::image::datavet_render_image(const RenderJob& job, std::string& result) {
+  in_decoders(datavet_render_image, "datavet_render_image")(job, result);
+}
+
 int main() {
   // By default each picture's memory would go back to the kernel, and be faulted in again for the next.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
-  return worker::serve({image::probe, image::rewrite, [] { decoders(); }});
+  return worker::serve({image::probe, image::rewrite, [] { decoders(); }, image::render});
 }

@@ -18,6 +18,7 @@ struct Outcome {
   std::string detail;
   image::Facts facts;
   std::uint64_t rewritten_size = 0;
+  std::string rendered;
 };
 
 /// Long-lived workers, started when they are first needed. Any number of threads may use it.

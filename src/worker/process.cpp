@@ -67,6 +67,8 @@ Process::Process(const std::string& program, const std::vector<std::string>& var
 
 Process::~Process() { end(); }
 
+std::uint64_t Process::resident() const { return resident_bytes(id_); }
+
 int Process::end() {
   int status = 0;
   if (id_ == 0) return status;
@@ -92,7 +94,7 @@ Answer Process::wait(double seconds, std::uint64_t memory_limit) {
     // A long gap means that we were stopped ourselves, by Ctrl-Z or a scheduler, and is not the helper's doing.
     const auto now = Clock::now();
     waited += std::min(std::chrono::duration<double>(now - std::exchange(last, now)).count(), 0.25);
-    if (waited > seconds || resident_bytes(id_) > memory_limit) {
+    if (waited > seconds || resident() > memory_limit) {
       end();
       return {.silence = waited > seconds ? Silence::timed_out : Silence::out_of_memory};
     }

@@ -36,6 +36,8 @@ class Process {
   /// The next message. Without one in time, or past the limit on resident memory, the helper is killed.
   Answer wait(double seconds, std::uint64_t memory_limit);
 
+  [[nodiscard]] std::uint64_t resident() const;
+
  private:
   /// Kills the helper if it is still there, and returns its wait status.
   int end();

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "image/render.hpp"
 #include "image/rewrite.hpp"
 #include "util/hash.hpp"
 
@@ -21,8 +22,9 @@ struct Job {
   image::Request request;
   /// If it asks for any change, the new file is written to the descriptor, right after the old.
   image::Rewrite rewrite;
+  image::Render render;
 
-  auto members() { return std::tie(offset, size, request, rewrite); }
+  auto members() { return std::tie(offset, size, request, rewrite, render); }
 };
 
 /// All the code that a worker's facts can depend on.
@@ -40,8 +42,9 @@ struct Reply {
   std::string fault;
   image::Facts facts;
   std::uint64_t rewritten_size = 0;
+  std::string rendered;
 
-  auto members() { return std::tie(status, fault, facts, rewritten_size); }
+  auto members() { return std::tie(status, fault, facts, rewritten_size, rendered); }
 };
 
 }  // namespace datavet::worker

@@ -1,14 +1,9 @@
 #include "worker/serve.hpp"
 
-#include <poll.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
-#include <thread>
 
 #include "util/fail.hpp"
 #include "util/wire.hpp"
@@ -43,6 +38,8 @@ class Mapping {
 Reply answer(const Job& job, const Mapping& mapping, int descriptor, const ImageCode& code) {
   try {
     Reply reply{.facts = code.probe(mapping.bytes_of(job), job.request)};
+    if (job.render.kind != image::Render::Kind::none)
+      reply.rendered = code.render(mapping.bytes_of(job), reply.facts, job.render);
     if (!job.rewrite.any()) return reply;
     const auto bytes = code.rewrite(mapping.bytes_of(job), reply.facts, job.rewrite);
     if (pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(job.offset + job.size)) != std::ssize(bytes))
@@ -57,23 +54,6 @@ Reply answer(const Job& job, const Mapping& mapping, int descriptor, const Image
 }
 
 }  // namespace
-
-Channel attach() {
-  struct stat status {};
-  if (fstat(channel_descriptor, &status) != 0 || !S_ISSOCK(status.st_mode)) {
-    std::fputs("This program is a part of datavet, which starts it when it is needed.\n", stderr);
-    _exit(2);
-  }
-  const rlimit no_core{0, 0};
-  setrlimit(RLIMIT_CORE, &no_core);
-  // PR_SET_PDEATHSIG would fire when the thread that started us ends, which is not when datavet does.
-  std::thread([] {
-    pollfd watched{.fd = channel_descriptor, .events = POLLRDHUP};
-    while (poll(&watched, 1, -1) <= 0) continue;
-    _exit(0);
-  }).detach();
-  return Channel(Descriptor(channel_descriptor));
-}
 
 int serve(const ImageCode& code) {
   Channel channel = attach();

@@ -111,3 +111,23 @@ members:
     p{0,2}.cls: "0"
     p1.cls: "1"
     shard: 'tar --format=ustar --remove-files -caf "$@"; rm -f shard'
+
+# A healthy machine, as `datavet doctor --record` writes one.
+machine:
+  uid: 1000
+  pci_cards: [{address: "0000:01:00.0", driver: nvidia}]
+  module_version: 550.54.15
+  nvml:
+    found: true
+    version: 550.54.15
+    nodes: [{path: /dev/nvidia0}, {path: /dev/nvidiactl}]
+    cards:
+      - {name: RTX 3090, uuid: GPU-a1, minor: 0, capability: 86, total: 25769803776, used: 1048576, free: 25768755200}
+      - {name: RTX 3090, uuid: GPU-b1, minor: 1, capability: 86, total: 25769803776, used: 1048576, free: 25768755200}
+      - {name: RTX 3090, uuid: GPU-c1, minor: 2, capability: 86, total: 25769803776, used: 1048576, free: 25768755200}
+      - {name: RTX 3090, uuid: GPU-d1, minor: 3, capability: 86, total: 25769803776, used: 1048576, free: 25768755200}
+  cuda: {found: true, version: 12040, devices: &devices [{uuid: GPU-a1}, {uuid: GPU-b1}, {uuid: GPU-c1}, {uuid: GPU-d1}]}
+  python: /opt/env/bin/python
+  frameworks: [{name: torch, version: 2.7.0, cuda: "12.6", kernels: [sm_75, sm_80, sm_90], devices: *devices}]
+  limits: {open_files: 65536, open_files_ceiling: 1048576, shm_free: 34359738368, machine_memory: 68719476736,
+           usable_memory: 68719476736, visible_cores: 16, usable_cores: 16}

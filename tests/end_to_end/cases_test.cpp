@@ -50,12 +50,18 @@ void compare_files(const Scratch& scratch, const Value& expected) {
 }
 
 TEST_CASE("datasets get the verdicts of tests/cases") {
+  static const bool has_trainer = shell(Scratch(), "test -e $BUILD/libexec/datavet/datavet-trainer").status == 0;
   for (const Value& expected : all_cases()) {
+    if (expected["group"].text == "smoke" && !has_trainer) continue;
     SUBCASE((expected["group"].text + ": " + expected["name"].text).c_str()) {
       const Scratch scratch;
-      const std::string path = write_case(scratch, expected);
+      const bool of_machine = !expected["machine"].is_missing();
+      const std::string path = of_machine ? write_machine(scratch, expected["machine"]) : write_case(scratch, expected);
+      const std::string command = of_machine                         ? "doctor --snapshot"
+                                  : expected["command"].is_missing() ? "check"
+                                                                     : expected["command"].text;
       const auto before = scratch.snapshot(split(path, '/').front());
-      const Run run = shell(scratch, expected["environment"].text + " datavet check " + shell_quote(path) +
+      const Run run = shell(scratch, expected["environment"].text + " datavet " + command + " " + shell_quote(path) +
                                          " --out out " + expected["flags"].text);
       INFO(run.out, run.err);
       REQUIRE(run.status == expected["status"].integer);
@@ -64,7 +70,7 @@ TEST_CASE("datasets get the verdicts of tests/cases") {
         CHECK_MESSAGE(contains(run.out + run.err, text), "should print: ", text);
       if (run.status != 2) {
         compare_findings(scratch, expected);
-        compare_files(scratch, expected);
+        if (!of_machine) compare_files(scratch, expected);
       }
     }
   }

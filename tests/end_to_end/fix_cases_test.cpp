@@ -10,7 +10,9 @@ namespace {
 
 TEST_CASE("fix cures each failing case that has a cure, and undo restores it") {
   for (const Value& expected : all_cases()) {
-    if (expected["status"].integer != 1 || !expected["environment"].is_missing()) continue;
+    if (expected["status"].integer != 1 || !expected["environment"].is_missing() ||
+        is_one_of(expected["group"].text, {"smoke", "doctor"}))
+      continue;
     SUBCASE((expected["group"].text + ": " + expected["name"].text).c_str()) {
       const Scratch scratch;
       const std::string path = write_case(scratch, expected);

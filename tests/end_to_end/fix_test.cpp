@@ -86,7 +86,8 @@ TEST_CASE("a journal of format 1 is undone, and a damaged one is refused") {
   expect_refusal(scratch, "datavet undo set", "cut off");
   scratch.write(journal, header + R"({"action": "remove", "path": "../x"})");
   expect_refusal(scratch, "datavet undo set", "damaged at line 2");
-  scratch.write(journal, header + R"({"action": "replace", "path": "a%20b.txt", "new": "10-68fe18657ba72bd951406fa92af8e969"})");
+  scratch.write(journal,
+                header + R"({"action": "replace", "path": "a%20b.txt", "new": "10-68fe18657ba72bd951406fa92af8e969"})");
   CHECK(shell(scratch, "datavet undo set").status == 0);
   CHECK(scratch.read("set/a b.txt") == "old");
 }

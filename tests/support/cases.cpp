@@ -88,7 +88,30 @@ void write_files(const Scratch& scratch, const std::string& folder, const Value&
   if (run.status != 0) fail("`{}` failed: {}", description["run"].text, run.err);
 }
 
+/// The JSON of `base` with `changes` laid over it. A mapping changes members, or a list's items by their numbers.
+std::string overlaid(const Value& base, const Value& changes) {
+  const Value none;
+  if (!changes.is_missing() && (!changes.is(Value::Kind::object) || base.is_missing())) return overlaid(changes, none);
+  if (!base.is_container()) return base.is(Value::Kind::string) ? json_quote(base.text) : base.text;
+  const bool is_list = base.is(Value::Kind::list);
+  std::vector<std::string> parts;
+  for (const Value& item : base.items) {
+    const std::string json = overlaid(item, changes[is_list ? std::to_string(parts.size()) : item.key]);
+    parts.push_back(is_list ? json : json_quote(item.key) + ": " + json);
+  }
+  for (const Value& added : changes.items) {
+    if (!is_list && base.find(added.key) == nullptr)
+      parts.push_back(json_quote(added.key) + ": " + overlaid(added, none));
+  }
+  return (is_list ? "[" : "{") + join(parts, ", ") + (is_list ? "]" : "}");
+}
+
 }  // namespace
+
+std::string write_machine(const Scratch& scratch, const Value& changes) {
+  scratch.write("set/machine.json", overlaid(base_named("machine"), changes));
+  return "set/machine.json";
+}
 
 const std::vector<Value>& all_cases() {
   static const auto cases = [] {

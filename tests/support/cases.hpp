@@ -21,6 +21,9 @@ void write_base(const Scratch& scratch, const std::string& base, const std::stri
 /// Writes a case's dataset, and returns the path to check.
 std::string write_case(const Scratch& scratch, const Value& test_case);
 
+/// Writes the snapshot of a healthy machine with these changes, and returns its path.
+std::string write_machine(const Scratch& scratch, const Value& changes);
+
 /// The text of a file in a base dataset.
 std::string base_text(const std::string& base, const std::string& file);
 

@@ -1,5 +1,6 @@
 # Compiler settings, and the functions with which each folder declares its target.
 
+get_filename_component(DATAVET_ROOT ${CMAKE_CURRENT_LIST_DIR}/../.. ABSOLUTE)
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -32,7 +33,7 @@ endif()
 function(datavet_library name)
   cmake_parse_arguments(ARG "" "" "SOURCES;USES;PRIVATE" ${ARGN})
   add_library(datavet_${name} STATIC ${ARG_SOURCES})
-  target_include_directories(datavet_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(datavet_${name} PUBLIC ${DATAVET_ROOT}/src ${DATAVET_ROOT}/include)
   target_link_libraries(datavet_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_PRIVATE})
 endfunction()
 

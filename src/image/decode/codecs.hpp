@@ -4,7 +4,7 @@
 #include <new>
 #include <optional>
 
-#include "image/facts.hpp"
+#include "image/decode/decode.hpp"
 #include "image/scan/raster.hpp"
 
 // One function for each library. They throw a Fault for bad data, and std::bad_alloc when memory runs out.
@@ -16,6 +16,9 @@ std::unique_ptr<Object, Free> own(Object* object, Free free) {
   if (object == nullptr) throw std::bad_alloc();
   return {object, free};
 }
+
+/// Picks the codec. A JPEG comes at an eighth of its size, unless a histogram is asked for.
+std::optional<Raster> decode_picture(const DecodeJob& job, Facts& facts);
 
 enum class Scale : std::uint8_t { full, eighth };
 

@@ -33,6 +33,8 @@ std::optional<Raster> decode_jpeg2000(const DecodeJob& job, const Facts& facts) 
   return raster;
 }
 
+}  // namespace
+
 std::optional<Raster> decode_picture(const DecodeJob& job, Facts& facts) {
   switch (facts.format) {
     case Format::jpeg: return decode_jpeg(job, facts);
@@ -51,8 +53,6 @@ std::optional<Raster> decode_picture(const DecodeJob& job, Facts& facts) {
     default: return std::nullopt;
   }
 }
-
-}  // namespace
 
 void datavet_decode_image(const DecodeJob& job, Facts& facts) {
   errno = 0;

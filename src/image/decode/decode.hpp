@@ -1,6 +1,7 @@
 #pragma once
 
 #include "image/facts.hpp"
+#include "image/render.hpp"
 #include "image/rewrite.hpp"
 #include "image/scan/cursor.hpp"
 
@@ -19,11 +20,20 @@ struct RecodeJob {
   const Rewrite& wanted;
 };
 
+struct RenderJob {
+  Bytes file;
+  const Facts& facts;
+  Render wanted;
+};
+
 // The only ways into the codecs, so that they can be loaded only when needed; the names are unmangled for dlsym.
 
 /// Makes the changes that need pixels. Leaves `result` empty if it cannot. Throws only std::bad_alloc.
 extern "C" [[gnu::visibility("default")]] void datavet_recode_image(const RecodeJob& job,
                                                                     std::vector<std::uint8_t>& result);
+
+/// Leaves `result` empty if it cannot. Throws only std::bad_alloc.
+extern "C" [[gnu::visibility("default")]] void datavet_render_image(const RenderJob& job, std::string& result);
 
 /// Decodes the first picture of a file that the scan has passed, and completes `facts`. Throws only std::bad_alloc.
 extern "C" [[gnu::visibility("default")]] void datavet_decode_image(const DecodeJob& job, Facts& facts);

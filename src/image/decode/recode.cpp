@@ -3,17 +3,11 @@
 #include <opencv2/imgcodecs.hpp>
 
 #include "image/decode/decode.hpp"
+#include "image/decode/matrix.hpp"
 
 // Repairs that change pixels.
 namespace datavet::image {
 namespace {
-
-void turn_upright(cv::Mat& pixels, int orientation) {
-  if (orientation >= 5) pixels = pixels.t();
-  // After that, 5 to 8 need the same mirroring as 1 to 4.
-  const int mirroring = (orientation - 1) % 4;
-  if (mirroring != 0) cv::flip(pixels, pixels, mirroring == 1 ? 1 : mirroring == 2 ? -1 : 0);
-}
 
 void replace_non_finite(cv::Mat& pixels, const Rewrite& wanted) {
   for (float& value : cv::Mat_<float>(pixels.reshape(1))) {

@@ -1,0 +1,78 @@
+#include "cli/command.hpp"
+#include "doctor/diagnosis.hpp"
+#include "doctor/gather/gather.hpp"
+#include "doctor/recorded.hpp"
+#include "output/out_folder.hpp"
+#include "output/records.hpp"
+#include "parse/json.hpp"
+#include "settings/profile.hpp"
+#include "util/fail.hpp"
+#include "util/path.hpp"
+#include "util/stopwatch.hpp"
+#include "util/text.hpp"
+
+namespace datavet::cli {
+namespace {
+
+doctor::Snapshot read_snapshot(const std::string& path) {
+  const ParsedJson json = parse_json(read_file(path, max_record_bytes));
+  try {
+    if (!json.error.empty()) fail("{}", json.error);
+    return doctor::from_json(json.value);
+  } catch (const Error& error) {
+    fail("{}: {}", path, error.what());
+  }
+}
+
+double watch_seconds(const Arguments& arguments) {
+  if (!arguments.has("watch")) return 0;
+  const double seconds = parse_real(arguments.value("watch")).value_or(0);
+  if (!(seconds > 0 && seconds <= 3600))
+    fail("--watch: {} is not from 1 to 3,600 seconds", quote(arguments.value("watch")));
+  return seconds;
+}
+
+void write_results(const std::string& folder, const Findings& findings, Summary& summary) {
+  OutFolder out(folder);
+  summary.out = folder;
+  std::string lines;
+  for (const Finding& finding : findings) lines += finding_line(finding, summary.dataset.profile);
+  write_new_file(join_path(out.staging(), "findings.jsonl"), lines);
+  write_new_file(join_path(out.staging(), "summary.json"), summary_json(summary));
+  out.commit();
+}
+
+ExitStatus run(const Arguments& arguments) {
+  Stopwatch watch;
+  const Settings settings = settings_for_checking(arguments, ".");
+  const Profile profile = load_profile(settings, "plain");
+  const doctor::Snapshot machine =
+      arguments.has("snapshot")
+          ? read_snapshot(arguments.value("snapshot"))
+          : doctor::gather({settings.doctor.python, settings.timeout_seconds, watch_seconds(arguments)});
+  if (arguments.has("record")) write_new_file(arguments.value("record"), doctor::to_json(machine));
+  const doctor::Diagnosis diagnosis = doctor::diagnose(machine, settings.doctor, profile);
+  Summary summary = doctor::summarise(diagnosis, settings, profile);
+  summary.seconds = watch.lap();
+  // The folder that datavet.yaml names holds the results of a check.
+  if (std::ranges::count(arguments.assignments, "out", &Assignment::name) > 0)
+    write_results(settings.out, diagnosis.findings, summary);
+  return present(summary, settings);
+}
+
+}  // namespace
+
+Command doctor_command() {
+  return {.name = "doctor",
+          .summary = "Say why this machine will not train, or not on its GPU. Changes nothing",
+          .flags = {python_flag,
+                    {"watch", "SECONDS", "Sample a running job, and say whether its card idles"},
+                    {"record", "FILE", "Also write all that was gathered to a new file"},
+                    {"snapshot", "FILE", "Judge such a file, and not this machine"}},
+          .takes_settings = true,
+          .shown_options = {"require-gpu", "min-free-memory", "loader-workers", "rules", "set", "out", "format",
+                            "fail-on", "exit-zero", "timeout"},
+          .run = run};
+}
+
+}  // namespace datavet::cli

@@ -1,0 +1,61 @@
+#include <unistd.h>
+
+#include "doctor/gather/child.hpp"
+#include "doctor/gather/embedded.hpp"
+#include "doctor/gather/gather.hpp"
+#include "util/fail.hpp"
+#include "util/file.hpp"
+#include "util/machine.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet::doctor {
+namespace {
+
+/// Empty if there is no such program.
+std::string find_program(const std::string& name) {
+  const auto runs = [](const std::string& path) { return is_file(path) && access(path.c_str(), X_OK) == 0; };
+  if (contains(name, "/")) return runs(name) ? name : "";
+  const std::string folders = environment("PATH");
+  for (const std::string_view folder : split(folders, ':')) {
+    if (!folder.empty() && runs(join_path(folder, name))) return join_path(folder, name);
+  }
+  return "";
+}
+
+void take_answer(std::string_view line, Framework& framework) {
+  const std::string_view key = line.substr(0, line.find(' '));
+  const std::string value(trim(line.substr(key.size())));
+  if (key == "version") framework.version = value;
+  if (key == "cuda") framework.cuda = value;
+  if (key == "why_no_device") framework.why_no_device = value;
+  if (key == "raised") framework.failure = "raises " + value;
+  if (key == "device") framework.devices.push_back({value});
+  if (key == "failure" && !framework.devices.empty()) framework.devices.back().failure = value;
+  if (key != "kernels" || value.empty()) return;
+  for (const std::string_view kernel : split(value, ' ')) framework.kernels.emplace_back(kernel);
+}
+
+}  // namespace
+
+void ask_python(const Gathering& how, Snapshot& snapshot) {
+  if (how.python == "none") return;
+  snapshot.python = find_program(how.python.empty() ? "python" : how.python);
+  if (snapshot.python.empty() && !how.python.empty()) fail("--python: there is no program {}", quote(how.python));
+  if (snapshot.python.empty()) snapshot.python = find_program("python3");
+  if (snapshot.python.empty()) return;
+  // One process each, since either may crash, and they do not share a card well.
+  for (const char* name : {"torch", "tensorflow"}) {
+    const ChildResult result = in_child(how.timeout_seconds, [&](int output) {
+      execl(snapshot.python.c_str(), snapshot.python.c_str(), "-c", embedded("ask_framework.py"), name,
+            std::to_string(output).c_str(), nullptr);
+      fail_errno("run", snapshot.python);
+    });
+    if (result.output.starts_with("absent")) continue;
+    Framework& framework = snapshot.frameworks.emplace_back(Framework{name, result.failure});
+    for (const std::string_view line : split_lines(result.output)) take_answer(line, framework);
+    if (framework.failure.empty() && result.output.empty()) framework.failure = "gives no answer";
+  }
+}
+
+}  // namespace datavet::doctor

@@ -1,0 +1,119 @@
+#include <opencv2/core.hpp>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+#include <set>
+
+#include "image/decode/codecs.hpp"
+#include "image/decode/matrix.hpp"
+#include "image/decode/measure.hpp"
+#include "image/scan/fault.hpp"
+
+// Pictures at another size: for the trainer, and for people.
+namespace datavet::image {
+namespace {
+
+std::string bytes_of(const cv::Mat& pixels) { return {pixels.ptr<char>(), pixels.total() * pixels.elemSize()}; }
+
+cv::Mat resized(const cv::Mat& pixels, cv::Size size, int method) {
+  cv::Mat result;
+  cv::resize(pixels, result, size, 0, 0, method);
+  return result;
+}
+
+cv::Size fitted(cv::Size size, int side) {
+  const double scale = std::min(1.0, static_cast<double>(side) / std::max(size.width, size.height));
+  return {std::max(1, cvRound(size.width * scale)), std::max(1, cvRound(size.height * scale))};
+}
+
+std::string encoded(const char* extension, const cv::Mat& pixels, const std::vector<int>& options = {}) {
+  std::vector<std::uint8_t> bytes;
+  cv::imencode(extension, pixels, bytes, options);
+  return {bytes.begin(), bytes.end()};
+}
+
+cv::Mat values_of(const Raster& raster, const Facts& facts, cv::Size size) {
+  cv::Mat values;
+  cv::extractChannel(resized(view_of(raster), size, cv::INTER_NEAREST), values, 0);
+  values.convertTo(values, CV_32S);
+  if (facts.bits == 1 && facts.colour == Colour::grey) values = cv::min(values, 1);
+  return values;
+}
+
+std::string tensor(const Raster& raster, int side) {
+  cv::Mat pixels = colours_of(raster);
+  // Averaging lets every pixel count, but OpenCV does so only where it shrinks both ways.
+  pixels = resized(pixels, {std::min(side, pixels.cols), std::min(side, pixels.rows)}, cv::INTER_AREA);
+  pixels = resized(pixels, {side, side}, cv::INTER_NEAREST);
+  cv::cvtColor(pixels, pixels, cv::COLOR_BGR2RGB);
+  return bytes_of(pixels);
+}
+
+/// A value that this resizing misses would be met by another, or by a crop, so it is put back.
+std::string indices(const Raster& raster, const Facts& facts, int side) {
+  cv::Mat_<std::int32_t> values = values_of(raster, facts, {side, side});
+  const Histogram histogram = count_values(raster, facts);
+  const std::set<std::int64_t> shown(values.begin(), values.end());
+  const bool is_whole =
+      histogram.coloured || std::ranges::all_of(histogram.values, [&](auto v) { return shown.contains(v.value); });
+  auto place = values.begin();
+  for (auto value = histogram.values.rbegin(); !is_whole && value != histogram.values.rend() && place != values.end();
+       ++value) {
+    *place++ = cv::saturate_cast<std::int32_t>(value->value);
+  }
+  return bytes_of(values);
+}
+
+std::string thumbnail(const Raster& raster, const Facts& facts, int side) {
+  constexpr int quality = 72;
+  cv::Mat pixels = colours_of(raster);
+  pixels = resized(pixels, fitted(pixels.size(), side), cv::INTER_AREA);
+  if (pixels.depth() != CV_8U) {
+    cv::patchNaNs(pixels);
+    cv::normalize(pixels, pixels, 0, 255, cv::NORM_MINMAX, CV_8U);
+  }
+  turn_upright(pixels, facts.orientation);
+  return encoded(".jpg", pixels, {cv::IMWRITE_JPEG_QUALITY, quality});
+}
+
+std::string mask_thumbnail(const Raster& raster, const Facts& facts, int side) {
+  const cv::Mat_<std::int32_t> values = values_of(raster, facts, fitted(view_of(raster).size(), side));
+  cv::Mat_<cv::Vec4b> colours(values.size());
+  std::transform(values.begin(), values.end(), colours.begin(), [](std::uint32_t value) {
+    const std::uint32_t mixed = value * 0x9e3779b1;
+    return cv::Vec4b(mixed >> 24, mixed >> 16, mixed >> 8, value == 0 ? 0 : 255);
+  });
+  return encoded(".png", colours);
+}
+
+}  // namespace
+
+void datavet_render_image(const RenderJob& job, std::string& result) {
+  using Kind = Render::Kind;
+  const auto side = static_cast<int>(job.wanted.side);
+  Facts facts = job.facts;
+  const bool is_small = job.wanted.kind == Kind::thumbnail && std::max(facts.width, facts.height) >= 8U * side;
+  try {
+    cv::setNumThreads(0);
+    // With an end marker, libjpeg shows as much of a cut picture as there is.
+    std::vector<std::uint8_t> closed;
+    if (facts.format == Format::jpeg && facts.damage == Damage::truncated) {
+      closed.assign(job.file.begin(), job.file.end());
+      closed.insert(closed.end(), {0xff, 0xd9});
+    } else if (facts.format != Format::jpeg && facts.damage >= Damage::truncated) {
+      return;
+    }
+    const Bytes file = closed.empty() ? job.file : closed;
+    const auto raster = decode_picture({file, file, true, {.histogram = !is_small}}, facts);
+    if (!raster) return;
+    result = job.wanted.kind == Kind::tensor      ? tensor(*raster, side)
+             : job.wanted.kind == Kind::indices   ? indices(*raster, facts, side)
+             : job.wanted.kind == Kind::thumbnail ? thumbnail(*raster, facts, side)
+                                                  : mask_thumbnail(*raster, facts, side);
+  } catch (const Fault&) {
+    result.clear();
+  } catch (const cv::Exception& error) {
+    if (error.code == cv::Error::StsNoMem) throw std::bad_alloc();
+  }
+}
+
+}  // namespace datavet::image

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "image/facts.hpp"
+
+namespace datavet::image {
+
+/// A picture at another size, for a use other than checking it.
+struct Render {
+  enum class Kind : std::uint8_t {
+    none,
+    tensor,          ///< A square of RGB: a byte for each sample, or for a deeper picture a float.
+    indices,         ///< A square of a mask's values, as 32-bit integers. None is lost to the resizing.
+    thumbnail,       ///< An upright JPEG that fits the square, of as much as can be decoded.
+    mask_thumbnail,  ///< A PNG that fits the square, with a colour for each value and none for 0.
+  };
+
+  Kind kind = Kind::none;
+  std::uint32_t side = 0;
+
+  auto members() { return std::tie(kind, side); }
+};
+
+/// Empty if the file cannot be decoded. `facts` are those of `file`. Only worker processes call this.
+std::string render(std::span<const std::uint8_t> file, const Facts& facts, Render wanted);
+
+}  // namespace datavet::image

@@ -1,0 +1,27 @@
+#include "pipeline/renderer.hpp"
+
+#include "pipeline/image_reader.hpp"
+#include "util/path.hpp"
+#include "worker/shared_buffer.hpp"
+
+namespace datavet {
+
+std::string render_image(worker::Pool& workers, const std::string& root, ImageFile& image, image::Render wanted) {
+  if (image.state != FileState::present) return {};
+  const std::string path = join_path(root, image.path);
+  const FileIdentity identity = image.bytes ? FileIdentity{.size = image.bytes->size()} : look_at_image(path, image);
+  if (image.state != FileState::present) return {};
+  worker::SharedBuffer buffer;
+  buffer.reserve(identity.size);
+  if (image.bytes) image.bytes->copy(buffer.data(), identity.size);
+  if (!image.bytes && !read_image(path, identity, buffer.data(), image)) return {};
+
+  const worker::Job job{.size = identity.size, .request = {.pixels = false}, .render = wanted};
+  worker::Outcome outcome = std::move(workers.probe(buffer.descriptor(), {&job, 1}).front());
+  image.state = outcome.state;
+  image.detail = std::move(outcome.detail);
+  image.facts = std::move(outcome.facts);
+  return std::move(outcome.rendered);
+}
+
+}  // namespace datavet

@@ -1,0 +1,77 @@
+#include "smoke/loader.hpp"
+
+#include "pipeline/renderer.hpp"
+#include "rules/tally.hpp"
+
+namespace datavet::smoke {
+namespace {
+
+const Rule cannot_load{{
+    .id = "smoke-load",
+    .topic = Topic::smoke,
+    .severity = Severity::error,
+    .finds = "A sample whose record, files or labels cannot be turned into tensors.",
+    .effect = "The loader crashes on it, or drops it.",
+    .cure = "`datavet check` says more, and `datavet fix` repairs it or leaves it out.",
+}};
+
+const Rule cannot_decode{{
+    .id = "smoke-decode",
+    .topic = Topic::smoke,
+    .severity = Severity::error,
+    .finds = "A sample whose image cannot be decoded whole.",
+    .effect = "The loader crashes on it, or trains on a wrong picture.",
+    .cure = "Download it again, or leave it out.",
+    .damages = true,
+}};
+
+void report_file(const ImageFile& file, bool is_rendered, Findings& findings) {
+  const image::Facts& facts = file.facts;
+  if (file.state >= FileState::crashed) {
+    report(findings, cannot_decode, "the decoder does not survive the file ({})", file.detail).about(file.path);
+  } else if (file.state != FileState::present) {
+    const bool is_absent = file.state == FileState::missing || file.state == FileState::broken_link;
+    report(findings, cannot_load, "the file {}", is_absent ? "is missing" : "cannot be read").about(file.path);
+  } else if (facts.content != image::Content::image) {
+    report(findings, cannot_decode, "the file is not an image").about(file.path);
+  } else if (facts.damage >= image::Damage::truncated ||
+             (!is_rendered && facts.support == image::Support::unloadable)) {
+    report(findings, cannot_decode, "the image cannot be decoded: {}", facts.cause).about(file.path);
+  }
+}
+
+}  // namespace
+
+Loaded load(const Context& context, const Targets& targets, worker::Pool& workers, Sample& sample) {
+  using Kind = image::Render::Kind;
+  const SmokeSettings& settings = context.settings.smoke;
+  Loaded loaded;
+  for (const Finding& finding : settings.alone ? weigh(context.dataset.profile, sample.findings) : Findings()) {
+    if ((finding.severity != Severity::error && !sample.broken) || finding.quiet) continue;
+    report(loaded.findings, cannot_load, "{}", finding.what).at(finding.source, finding.line);
+    return loaded;
+  }
+  Item item{.index = sample.index, .name = sample.images.empty() ? "" : sample.images.front().path};
+  std::string mask;
+  for (ImageFile& file : sample.images) {
+    std::string rendered = render_image(workers, context.dataset.root, file,
+                                        file.is_mask ? image::Render{Kind::indices, settings.size / map_stride}
+                                                     : image::Render{Kind::tensor, settings.size});
+    report_file(file, !rendered.empty(), loaded.findings);
+    // Further pictures and masks only have to decode.
+    if (&file == sample.picture())
+      item.pixels = std::move(rendered);
+    else if (file.is_mask && mask.empty())
+      mask = std::move(rendered);
+  }
+  if (!loaded.findings.empty() || item.pixels.empty()) return loaded;
+  try {
+    item.targets = targets.of(sample, mask);
+    loaded.item = std::move(item);
+  } catch (const Unloadable& fault) {
+    report(loaded.findings, cannot_load, "{}", fault.what);
+  }
+  return loaded;
+}
+
+}  // namespace datavet::smoke

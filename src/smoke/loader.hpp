@@ -1,0 +1,17 @@
+#pragma once
+
+#include "smoke/targets.hpp"
+#include "worker/pool.hpp"
+
+namespace datavet::smoke {
+
+struct Loaded {
+  /// Nothing if the sample has findings, or no picture that datavet can decode.
+  std::optional<Item> item;
+  Findings findings;
+};
+
+/// Does for one sample what a Dataset's __getitem__ does. Any number of threads may call it.
+Loaded load(const Context& context, const Targets& targets, worker::Pool& workers, Sample& sample);
+
+}  // namespace datavet::smoke

@@ -1,0 +1,102 @@
+#include "smoke/outcome.hpp"
+
+#include <array>
+
+#include "smoke/trace/describe.hpp"
+#include "util/json_text.hpp"
+
+namespace datavet::smoke {
+namespace {
+
+const Rule non_finite{{
+    .id = "smoke-non-finite",
+    .topic = Topic::smoke,
+    .severity = Severity::error,
+    .finds = "A sample that gives NaN or infinity in the input, the loss or a gradient.",
+    .effect = "The data is at fault: one such step ruins the weights.",
+    .cure = "Correct the sample or leave it out; `datavet check` with the same flags usually names the value.",
+}};
+
+const Rule crash{{
+    .id = "smoke-crash",
+    .topic = Topic::smoke,
+    .severity = Severity::error,
+    .finds = "A sample on which a training step raises or crashes.",
+    .effect = "The data is at fault. On a GPU this is usually 'device-side assert triggered', on an unrelated line.",
+    .cure = "Correct the label or the number of classes, or leave the sample out.",
+}};
+
+const Rule device{{
+    .id = "smoke-device",
+    .topic = Topic::machine,
+    .severity = Severity::error,
+    .finds = "A batch that fails on the device, though none of its samples is to blame.",
+    .effect = "The device or the model is at fault, not the data.",
+    .cure = "Run `datavet doctor`, and try another card or --device cpu.",
+}};
+
+const Rule memory{{
+    .id = "smoke-memory",
+    .topic = Topic::machine,
+    .severity = Severity::error,
+    .finds = "A batch that does not fit in the device's memory.",
+    .effect = "Memory is at fault: training stops with 'out of memory'.",
+    .cure = "Use a smaller batch or size; `datavet doctor` shows what else holds the memory.",
+}};
+
+const Rule transient{{
+    .id = "smoke-transient",
+    .topic = Topic::machine,
+    .severity = Severity::warning,
+    .finds = "A batch that failed once, and passed when it was replayed.",
+    .effect = "The data is not at fault, but whatever ended this step can end a training run.",
+    .cure = "If it comes again, look for the kernel's out-of-memory killer or for Xid errors in `dmesg`.",
+}};
+
+double rate(std::uint64_t samples, double seconds) { return seconds > 0 ? static_cast<double>(samples) / seconds : 0; }
+
+std::vector<std::string> describe(const Context& context, const Loading& loading, const Trace& trace) {
+  const SmokeSettings& settings = context.settings.smoke;
+  std::vector<std::string> lines{fmt::format("{} of {} went through {} at {}x{}. {}", grouped(trace.passed),
+                                             counted(context.survey.samples, "sample"),
+                                             settings.model.empty() ? "the built-in network" : settings.model,
+                                             settings.size, settings.size, describe_device(trace.ready))};
+  const double loads = rate(loading.tried, loading.seconds);
+  const double steps = rate(trace.passed, trace.seconds);
+  if (trace.passed > 0) {
+    lines.push_back(fmt::format(
+        "Samples a second: {} loaded by {}, {} through the step, so {}. Peak memory: {}.", grouped(std::llround(loads)),
+        counted(context.settings.jobs, "job"), grouped(std::llround(steps)),
+        loads < steps ? "the step would wait for the loader" : "the loader keeps up", byte_size(trace.peak_memory)));
+  }
+  if (loading.skipped > 0)
+    lines.push_back(fmt::format("{} had no picture that datavet can decode.", counted(loading.skipped, "sample")));
+  if (loading.tried < loading.chosen)
+    lines.push_back(fmt::format("It stopped with {} to go.", counted(loading.chosen - loading.tried, "sample")));
+  if (loading.lacks_class_count) lines.emplace_back("Without --num-classes, no label can be found too large.");
+  return lines;
+}
+
+}  // namespace
+
+void add_outcome(const Context& context, const Loading& loading, const Trace& trace, Extras& extras) {
+  const std::array rules{&non_finite, &crash, &device, &memory, &transient};
+  for (const Fault& fault : trace.faults) {
+    const Rule& rule = *rules.at(static_cast<std::size_t>(fault.cause));
+    report(is_about_machine(rule) ? extras.of_dataset : extras.of_samples[fault.index], rule, "{}", fault.what);
+  }
+  if (trace.fitting_batch > 0) {
+    report(extras.of_dataset, memory, "a batch of {} runs out of memory on {}, and one of {} fits",
+           std::min<std::uint64_t>(context.settings.smoke.batch_size, loading.chosen), trace.ready.device,
+           trace.fitting_batch);
+  }
+  JsonObject object;
+  object.text("device", trace.ready.device).text("library", trace.ready.library).value("chosen", loading.chosen);
+  object.value("trained", trace.passed).value("skipped", loading.skipped).value("peak_memory", trace.peak_memory);
+  object.value("batch_size", trace.fitting_batch > 0 ? trace.fitting_batch : context.settings.smoke.batch_size);
+  object.value("loaded_per_second", std::llround(rate(loading.tried, loading.seconds)));
+  object.value("stepped_per_second", std::llround(rate(trace.passed, trace.seconds)));
+  extras.sections.push_back({"smoke", object.json(), describe(context, loading, trace)});
+}
+
+}  // namespace datavet::smoke

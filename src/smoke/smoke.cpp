@@ -1,0 +1,105 @@
+#include "smoke/smoke.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "pipeline/batches.hpp"
+#include "smoke/loader.hpp"
+#include "smoke/outcome.hpp"
+#include "smoke/trace/recording.hpp"
+#include "util/fail.hpp"
+#include "util/stopwatch.hpp"
+
+namespace datavet::smoke {
+namespace {
+
+/// Keeps those whose index has the lowest hashes, so that a larger limit takes the same samples and more.
+void limit(std::vector<bool>& wanted, const SmokeSettings& settings) {
+  std::vector<std::pair<std::uint64_t, std::size_t>> ranked;
+  for (std::size_t i = 0; settings.limit > 0 && i < wanted.size(); ++i) {
+    if (wanted[i]) ranked.emplace_back(hash64(std::to_string(i), settings.seed), i);
+  }
+  std::ranges::sort(ranked);
+  for (std::size_t i = settings.limit; i < ranked.size(); ++i) wanted[ranked[i].second] = false;
+}
+
+Setup make_setup(const Settings& settings, const Targets& targets) {
+  constexpr std::array precisions{"fp32", "fp16", "bf16"};
+  const SmokeSettings& smoke = settings.smoke;
+  Setup setup{smoke.device,  precisions.at(static_cast<std::size_t>(settings.precision)),
+              smoke.model,   smoke.size,
+              settings.jobs, smoke.per_image};
+  if (settings.ignore_index_declared) setup.ignore_index = settings.ignore_index.value_or(INT64_MIN);
+  setup.memory = smoke.device_memory;
+  setup.heads = targets.heads();
+  return setup;
+}
+
+/// The next wanted samples, as many as are still needed for a batch.
+std::vector<Sample> next_samples(Layout& layout, const std::vector<bool>& wanted, std::uint64_t& position,
+                                 std::size_t count) {
+  std::vector<Sample> samples;
+  while (samples.size() < count && position < wanted.size()) {
+    Sample sample{.index = position};
+    if (!layout.next(sample)) fail("the dataset has changed during the run; test it once it is written");
+    if (wanted[position++]) samples.push_back(std::move(sample));
+  }
+  return samples;
+}
+
+}  // namespace
+
+std::string find_trainer() {
+  std::string program = worker::helper_path("datavet-trainer", "DATAVET_TRAINER");
+  if (is_file(program)) return program;
+  fail(
+      "the smoke test needs {}, which is built only where there is a libtorch. Install Debian's libtorch-dev, or "
+      "configure with -DDATAVET_TORCH_PYTHON=$(which python) to use your own PyTorch, and build datavet again",
+      program);
+}
+
+void run_smoke_test(const std::string& path, const Context& context, std::vector<bool> wanted,
+                    const ProgressListener& progress, Extras& extras) {
+  const Settings& settings = context.settings;
+  const std::size_t batch_size = settings.smoke.batch_size;
+  limit(wanted, settings.smoke);
+  const Targets targets(context);
+  const Setup setup = make_setup(settings, targets);
+  Tracer tracer(find_trainer(), setup, 10 * settings.timeout_seconds);
+  std::optional<Recorder> recorder;
+  if (!settings.smoke.record.empty()) recorder.emplace(settings.smoke.record, setup);
+
+  // The spool does not hold the members of an archive, so the dataset is read again, as a loader would.
+  const auto layout = open_dataset(path, settings);
+  worker::Pool workers(settings.jobs, settings.timeout_seconds, settings.max_memory);
+  // Starting them is no part of the time that loading takes.
+  for_each_in_parallel(settings.jobs, settings.jobs, [&](std::size_t /*job*/) { workers.loaded_code(); });
+  Loading loading{.chosen = static_cast<std::uint64_t>(std::count(wanted.begin(), wanted.end(), true)),
+                  .lacks_class_count = targets.lacks_class_count()};
+  std::vector<Item> batch;
+  // Loading and training take turns, so that neither slows the other's figure.
+  for (std::uint64_t position = 0; position < wanted.size();) {
+    Stopwatch watch;
+    std::vector<Sample> samples = next_samples(*layout, wanted, position, batch_size - batch.size());
+    std::vector<Loaded> loaded(samples.size());
+    for_each_in_parallel(samples.size(), settings.jobs, [&](std::size_t i) {
+      layout->complete(samples[i]);
+      loaded[i] = load(context, targets, workers, samples[i]);
+    });
+    loading.seconds += watch.lap();
+    loading.tried += samples.size();
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      loading.skipped += !loaded[i].item && loaded[i].findings.empty() ? 1 : 0;
+      if (loaded[i].item) batch.push_back(std::move(*loaded[i].item));
+      if (!loaded[i].findings.empty()) extras.of_samples[samples[i].index] = std::move(loaded[i].findings);
+    }
+    if (batch.empty() || (batch.size() < batch_size && position < wanted.size())) continue;
+    if (recorder) recorder->add(batch);
+    if (!tracer.run(std::exchange(batch, {}))) break;
+    progress("Training", loading.tried, static_cast<double>(loading.tried) / static_cast<double>(loading.chosen));
+  }
+  if (recorder) recorder->finish();
+  add_outcome(context, loading, tracer.trace(), extras);
+}
+
+}  // namespace datavet::smoke

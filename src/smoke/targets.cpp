@@ -1,0 +1,187 @@
+#include "smoke/targets.hpp"
+
+#include <cstring>
+
+#include "rules/checks.hpp"
+#include "util/text.hpp"
+
+namespace datavet::smoke {
+namespace {
+
+/// The outputs of a head whose class count is not known.
+constexpr std::int64_t stand_in_classes = 16;
+
+bool is_by_name(const LabelSpread& spread) { return spread.kind == LabelKind::name || spread.kind == LabelKind::names; }
+
+bool is_error(const Context& context, std::string_view rule) {
+  return context.dataset.profile.severity(find_rule(rule)) == Severity::error;
+}
+
+Target points(const Sample& sample) {
+  Target target;
+  for (const Annotation& annotation : sample.annotations) {
+    for (const Polygon& polygon : annotation.polygons)
+      target.numbers.insert(target.numbers.end(), {polygon.left, polygon.bottom, polygon.first_non_finite});
+    for (const Keypoint& point : annotation.keypoints) target.numbers.insert(target.numbers.end(), {point.x, point.y});
+  }
+  return target;
+}
+
+Target caption(const Sample& sample) {
+  constexpr std::size_t most_tokens = 77;
+  Target target;
+  for (const Value& text : sample.texts) {
+    for (const char byte : std::string_view(text.text).substr(0, most_tokens))
+      target.indices.push_back(static_cast<unsigned char>(byte));
+  }
+  return target;
+}
+
+}  // namespace
+
+Targets::Targets(const Context& context) : context_(context), as_repaired_(!context.settings.smoke.alone) {
+  const Survey& survey = context.survey;
+  for (const auto& [id, category] : context.dataset.classes.by_id) place_of_id_.emplace(id, place_of_id_.size());
+  for (std::size_t column = 0; column < survey.labels.size(); ++column) {
+    if (survey.labels[column].kind == LabelKind::none) continue;
+    columns_.push_back(column);
+    heads_.push_back(head_for(survey.labels[column]));
+  }
+  // With one output and a sigmoid, a mask holds 0 and 1.
+  if (survey.has_masks) heads_.push_back({Loss::mask, std::max<std::int64_t>(class_count(survey.masks.values), 2)});
+  if (survey.boxes.boxes > 0 || survey.categories.kind != LabelKind::none) {
+    heads_.push_back({Loss::boxes, class_count(survey.categories)});
+    heads_.push_back({Loss::points, 1});
+  }
+  if (heads_.empty() || context.dataset.has_texts) heads_.push_back({Loss::reconstruction, 3});
+}
+
+bool Targets::lacks_class_count() const {
+  const auto has_indices = [](const Head& head) { return head.loss <= Loss::class_set || head.loss == Loss::boxes; };
+  return !context_.dataset.classes.count && context_.settings.smoke.model.empty() &&
+         std::ranges::any_of(heads_, has_indices);
+}
+
+std::int64_t Targets::class_count(const LabelSpread& spread) const {
+  if (!place_of_id_.empty()) return std::ssize(place_of_id_);
+  return spread.kind == LabelKind::flag ? 2 : context_.dataset.classes.count.value_or(stand_in_classes);
+}
+
+Head Targets::head_for(const LabelSpread& spread) const {
+  const auto length = static_cast<std::int64_t>(std::max<std::size_t>(spread.usual_length, 1));
+  switch (spread.kind) {
+    case LabelKind::quantity:
+    case LabelKind::quantities: return {Loss::regression, length};
+    case LabelKind::multi_hot: return {Loss::multi_hot, length};
+    case LabelKind::soft: return {Loss::soft, length};
+    case LabelKind::names: return {Loss::class_set, class_count(spread)};
+    case LabelKind::indices:
+      return {context_.settings.task == Task::multi_label ? Loss::class_set : Loss::tokens, class_count(spread)};
+    default: return {Loss::classes, class_count(spread)};
+  }
+}
+
+/// Without a count, any index from 0 up must pass, and none may become the ignored one.
+std::int64_t Targets::fitted(std::int64_t index, bool has_count) const {
+  if (has_count || index < 0 || is_ignored(context_.settings, index)) return index;
+  index %= stand_in_classes;
+  return is_ignored(context_.settings, index) ? index ^ 1 : index;
+}
+
+std::int64_t Targets::index_of(const LabelSpread& spread, const Value& value) const {
+  const Classes& classes = context_.dataset.classes;
+  if (value.is_missing()) throw Unloadable{fmt::format("the label is {}", show(value))};
+  if (spread.kind == LabelKind::flag && value.is(Value::Kind::boolean)) return value.number != 0 ? 1 : 0;
+  const auto whole = value.whole_number();
+  if (is_by_name(spread) || (as_repaired_ && !whole)) {
+    if (classes.names.empty()) return is_ignored(context_.settings, 0) ? 1 : 0;
+    const auto [first, last] = spread.declared.equal_range(fold(trim(value.text)));
+    for (auto name = first; name != last; ++name) {
+      if (as_repaired_ || classes.names[name->second] == value.text) return name->second;
+    }
+    throw Unloadable{fmt::format("the class {} is not among those of {}", show(value), classes.origin)};
+  }
+  if (!whole || !(as_repaired_ || value.is(Value::Kind::integer)))
+    throw Unloadable{fmt::format("the label is {}, {}, and not a class index", show(value), describe(value.kind))};
+  if (place_of_id_.empty() || is_ignored(context_.settings, *whole))
+    return fitted(*whole, classes.count || !context_.settings.smoke.model.empty());
+  if (!place_of_id_.contains(*whole)) throw Unloadable{fmt::format("the category {} is not declared", *whole)};
+  return place_of_id_.at(*whole);
+}
+
+double Targets::number_of(const Value& value) const {
+  if (value.is_number() || value.is(Value::Kind::boolean)) return value.number;
+  const auto quoted = as_repaired_ ? parse_real(trim(value.text)) : std::nullopt;
+  if (!quoted) throw Unloadable{fmt::format("the label is {}, and not a number", show(value))};
+  return *quoted;
+}
+
+Target Targets::label(const LabelSpread& spread, Loss loss, const Value& value) const {
+  const bool wants_list = loss != Loss::classes && spread.kind != LabelKind::quantity;
+  if (value.is(Value::Kind::list) != wants_list)
+    throw Unloadable{fmt::format("the label is {}, which cannot be collated with the others", show(value))};
+  Target target;
+  for (const Value& item : wants_list ? std::span(value.items) : std::span(&value, 1)) {
+    if (loss <= Loss::class_set) {
+      target.indices.push_back(index_of(spread, item));
+    } else {
+      target.numbers.push_back(number_of(item));
+    }
+  }
+  if (loss > Loss::class_set && target.numbers.empty()) throw Unloadable{"the label is an empty list"};
+  return target;
+}
+
+Target Targets::boxes(const Sample& sample) const {
+  const BoxFormat format =
+      context_.dataset.box_format == BoxFormat::unknown ? context_.survey.boxes.format : context_.dataset.box_format;
+  const image::Facts& facts = sample.images.front().facts;
+  const double width = is_in_pixels(format) ? facts.width : 1;
+  const double height = is_in_pixels(format) ? facts.height : 1;
+  const bool drops_empty = as_repaired_ || !is_error(context_, "empty-box");
+  Target target;
+  for (const Annotation& annotation : sample.annotations) {
+    if (!annotation.box.empty()) {
+      const auto [x, y, across, down] = box_of(corners_of(annotation.box, format), BoxFormat::yolo);
+      if (drops_empty && (across <= 0 || down <= 0)) continue;
+      target.numbers.insert(target.numbers.end(), {x / width, y / height, across / width, down / height});
+    }
+    if (!annotation.category.is(Value::Kind::absent))
+      target.indices.push_back(index_of(context_.survey.categories, annotation.category));
+  }
+  return target;
+}
+
+Target Targets::mask_values(std::string_view mask) const {
+  const bool has_count = context_.dataset.classes.count || !context_.settings.smoke.model.empty();
+  // If either rule is off, the user's loader maps the values.
+  const bool is_mapped = !is_error(context_, "masks-0-255") || !is_error(context_, "mask-not-indices");
+  Target target;
+  for (std::int32_t value = 0; !mask.empty(); mask.remove_prefix(sizeof value)) {
+    std::memcpy(&value, mask.data(), sizeof value);
+    target.indices.push_back(is_mapped ? std::min(value, 1) : fitted(value, has_count));
+  }
+  return target;
+}
+
+std::vector<Target> Targets::of(const Sample& sample, std::string_view mask) const {
+  std::vector<Target> targets;
+  for (const Head& head : heads_) {
+    Target& target = targets.emplace_back();
+    if (targets.size() <= columns_.size()) {
+      const std::size_t column = columns_[targets.size() - 1];
+      const LabelSpread& spread = context_.survey.labels[column];
+      const bool is_lacking = column >= sample.labels.size() || sample.labels[column].is_missing();
+      if (column >= sample.labels.size() || spread.is_withheld(sample.split)) continue;
+      if (!is_lacking || is_error(context_, "missing-label")) target = label(spread, head.loss, sample.labels[column]);
+    } else {
+      target = head.loss == Loss::mask     ? mask_values(mask)
+               : head.loss == Loss::boxes  ? boxes(sample)
+               : head.loss == Loss::points ? points(sample)
+                                           : caption(sample);
+    }
+  }
+  return targets;
+}
+
+}  // namespace datavet::smoke

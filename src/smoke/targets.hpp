@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+
+#include "rules/judge.hpp"
+#include "smoke/trace/protocol.hpp"
+
+namespace datavet::smoke {
+
+/// Thrown for a sample that a loader could not turn into tensors.
+struct Unloadable {
+  std::string what;
+};
+
+/// Chooses a loss for each kind of label that the dataset has, and turns samples into targets for them.
+class Targets {
+ public:
+  explicit Targets(const Context& context);
+
+  [[nodiscard]] const std::vector<Head>& heads() const { return heads_; }
+  /// Whether some classes have no known count, so that no label can be found too large.
+  [[nodiscard]] bool lacks_class_count() const;
+
+  /// `mask` holds the values of the sample's mask, if it has one. Throws Unloadable.
+  [[nodiscard]] std::vector<Target> of(const Sample& sample, std::string_view mask) const;
+
+ private:
+  [[nodiscard]] std::int64_t class_count(const LabelSpread& spread) const;
+  [[nodiscard]] Head head_for(const LabelSpread& spread) const;
+  [[nodiscard]] std::int64_t index_of(const LabelSpread& spread, const Value& value) const;
+  [[nodiscard]] std::int64_t fitted(std::int64_t index, bool has_count) const;
+  [[nodiscard]] double number_of(const Value& value) const;
+  [[nodiscard]] Target label(const LabelSpread& spread, Loss loss, const Value& value) const;
+  [[nodiscard]] Target boxes(const Sample& sample) const;
+  [[nodiscard]] Target mask_values(std::string_view mask) const;
+
+  const Context& context_;
+  /// Values are read as clean/ holds them, and not as they are on disk.
+  bool as_repaired_;
+  std::vector<Head> heads_;
+  std::vector<std::size_t> columns_;  ///< Of the first heads, in Sample::labels.
+  std::map<std::int64_t, std::int64_t> place_of_id_;
+};
+
+}  // namespace datavet::smoke

@@ -1,0 +1,111 @@
+#include "smoke/trace/tracer.hpp"
+
+#include <algorithm>
+
+#include "util/fail.hpp"
+#include "util/text.hpp"
+
+namespace datavet::smoke {
+
+using Status = Outcome::Status;
+
+Tracer::Tracer(const std::string& program, const Setup& setup, double timeout_seconds)
+    : device_(program, setup, timeout_seconds), trace_{.ready = device_.ready()} {
+  if (trace_.ready.device == "cpu") return;
+  Setup again = setup;
+  again.device = trace_.ready.device;
+  // Kernels then run one by one, so that an error comes from the call that caused it.
+  blocking_.emplace(program, again, timeout_seconds, std::vector<std::string>{"CUDA_LAUNCH_BLOCKING=1"});
+  again.device = "cpu";
+  again.memory = 0;
+  cpu_.emplace(program, again, timeout_seconds);
+}
+
+bool Tracer::run(std::span<const Item> batch) {
+  while (!batch.empty() && !stopped_) {
+    const std::size_t size = trace_.fitting_batch == 0 ? batch.size() : std::min(trace_.fitting_batch, batch.size());
+    run_fitting(batch.first(size));
+    batch = batch.subspan(size);
+  }
+  return !stopped_;
+}
+
+void Tracer::run_fitting(std::span<const Item> batch) {
+  const Outcome outcome = device_.step(batch);
+  if (outcome.status == Status::passed) return count(outcome, batch.size());
+  if (outcome.status == Status::out_of_memory) return halve(batch, outcome);
+  investigate(batch, outcome);
+}
+
+void Tracer::count(const Outcome& outcome, std::size_t items) {
+  if (outcome.device != trace_.ready.device)
+    fail("the step ran on {}, though {} was chosen", outcome.device, trace_.ready.device);
+  trace_.passed += items;
+  trace_.seconds += outcome.seconds;
+  trace_.peak_memory = std::max(trace_.peak_memory, outcome.peak_memory);
+}
+
+void Tracer::halve(std::span<const Item> batch, const Outcome& outcome) {
+  if (batch.size() == 1) {
+    trace_.fitting_batch = 0;
+    return blame_batch(Fault::Cause::memory, batch, outcome.what);
+  }
+  trace_.fitting_batch = batch.size() / 2;
+  run(batch);
+}
+
+void Tracer::investigate(std::span<const Item> batch, const Outcome& first) {
+  // Its memory would be in the way of the replay.
+  if (blocking_) device_.stop();
+  TrainerProcess& replayer = blocking_ ? *blocking_ : device_;
+  const Outcome again = replayer.step(batch);
+  if (again.status == Status::passed) {
+    if (blocking_) blocking_->stop();
+    count(again, batch.size());
+    return blame_batch(Fault::Cause::transient, batch, first.what);
+  }
+  // It is the kernel that kills a process each time it runs the same batch.
+  if (again.status == Status::out_of_memory || again.status == Status::killed) {
+    if (blocking_) blocking_->stop();
+    return halve(batch, again);
+  }
+
+  const std::size_t known = trace_.faults.size();
+  const std::string& device = trace_.ready.device;
+  std::vector<Item> rest =
+      sift(cpu_ ? *cpu_ : device_, batch, cpu_ ? fmt::format("; on {}, {}", device, again.what) : "");
+  if (rest.size() == batch.size() && blocking_) {
+    // Real fp16 arithmetic can overflow where the CPU's does not. If every sample fails, it is not the samples.
+    rest = sift(*blocking_, batch, fmt::format(" on {}, though not on the CPU", device));
+    if (rest.empty() && batch.size() > 1) trace_.faults.erase(trace_.faults.begin() + known, trace_.faults.end());
+  }
+  if (blocking_) blocking_->stop();
+  if (trace_.faults.size() == known) return blame_batch(Fault::Cause::device, batch, again.what);
+  run(rest);
+}
+
+std::vector<Item> Tracer::sift(TrainerProcess& trainer, std::span<const Item> batch, const std::string& remark) {
+  std::vector<Item> rest;
+  for (const Item& item : batch) {
+    Outcome outcome = trainer.step({&item, 1}, true);
+    if (outcome.status == Status::killed) outcome = trainer.step({&item, 1}, true);
+    if (outcome.status == Status::killed) fail("the trainer keeps being ended from outside");
+    if (outcome.status == Status::passed || outcome.status == Status::out_of_memory) {
+      rest.push_back(item);
+    } else {
+      trace_.faults.push_back({outcome.status == Status::non_finite ? Fault::Cause::non_finite : Fault::Cause::crash,
+                               outcome.what + remark, item.index, item.name});
+    }
+  }
+  return rest;
+}
+
+void Tracer::blame_batch(Fault::Cause cause, std::span<const Item> batch, const std::string& what) {
+  trace_.faults.push_back({cause,
+                           fmt::format("in a batch of {} from {} on, on {}, {}", counted(batch.size(), "sample"),
+                                       quote(batch.front().name), trace_.ready.device, what),
+                           batch.front().index, batch.front().name});
+  stopped_ = cause != Fault::Cause::transient;
+}
+
+}  // namespace datavet::smoke

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+
+#include "smoke/trace/trainer_process.hpp"
+
+namespace datavet::smoke {
+
+/// A failure, and what is to blame for it.
+struct Fault {
+  enum class Cause : std::uint8_t {
+    non_finite,  ///< A sample gives NaN or infinity.
+    crash,       ///< A sample makes the step raise or crash.
+    device,      ///< The batch fails on the device, and no sample of it does alone.
+    memory,      ///< Not even one sample fits.
+    transient,   ///< The batch failed once, and passed when it was replayed.
+  };
+
+  Cause cause;
+  std::string what;
+  std::uint64_t index = 0;  ///< Of the sample, or of the first in the batch.
+  std::string name;
+};
+
+struct Trace {
+  Ready ready;
+  std::vector<Fault> faults;
+  std::uint64_t passed = 0;  ///< Samples that went through a step on the device.
+  double seconds = 0;        ///< That those steps took.
+  std::uint64_t peak_memory = 0;
+  std::uint64_t fitting_batch = 0;  ///< 0 unless a larger one ran out of memory.
+};
+
+/// Trains on batches, and traces each one that fails to its samples.
+class Tracer {
+ public:
+  /// Throws an Error with the reason if the device or the model cannot be used.
+  Tracer(const std::string& program, const Setup& setup, double timeout_seconds);
+
+  /// False once there is no point in going on.
+  bool run(std::span<const Item> batch);
+  [[nodiscard]] const Trace& trace() const { return trace_; }
+
+ private:
+  void run_fitting(std::span<const Item> batch);
+  void count(const Outcome& outcome, std::size_t items);
+  void halve(std::span<const Item> batch, const Outcome& outcome);
+  void investigate(std::span<const Item> batch, const Outcome& first);
+  /// Records the samples that fail alone, and returns the others.
+  std::vector<Item> sift(TrainerProcess& trainer, std::span<const Item> batch, const std::string& remark);
+  void blame_batch(Fault::Cause cause, std::span<const Item> batch, const std::string& what);
+
+  TrainerProcess device_;
+  // Neither is started before a batch fails, and on the CPU `device_` stands for both.
+  std::optional<TrainerProcess> blocking_;
+  std::optional<TrainerProcess> cpu_;
+  Trace trace_;
+  bool stopped_ = false;
+};
+
+}  // namespace datavet::smoke

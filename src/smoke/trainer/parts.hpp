@@ -1,0 +1,41 @@
+#pragma once
+
+#include <ATen/ATen.h>
+
+#include <functional>
+
+#include "smoke/trace/protocol.hpp"
+
+// The parts of the trainer. They use neither fmt nor util/, since PyTorch brings an fmt of its own.
+namespace datavet::smoke {
+
+/// Where tensors go, and as what.
+struct Placement {
+  at::Device device = at::kCPU;
+  at::ScalarType stored = at::kFloat;
+  at::ScalarType computed = at::kFloat;
+
+  [[nodiscard]] at::Tensor cast(const at::Tensor& tensor) const { return tensor.to(device).to(stored).to(computed); }
+};
+
+/// Throws if CUDA is asked for and cannot be had.
+at::Device choose_device(const Setup& setup, Ready& ready);
+/// Of tensors on a GPU; on the CPU, of the process.
+std::uint64_t peak_memory(at::Device device);
+
+struct Network {
+  /// One output for each head, with a row for each picture.
+  std::function<std::vector<at::Tensor>(const at::Tensor& pictures)> forward;
+  std::vector<at::Tensor> parameters;
+};
+
+Network make_network(const Setup& setup, const Placement& placement);
+
+/// As a message names it: "the box loss".
+const char* name(Loss loss);
+
+/// One sample's loss for one head, in fp32.
+at::Tensor sample_loss(const Setup& setup, const Placement& placement, Loss loss, const at::Tensor& output,
+                       const at::Tensor& picture, const Target& target);
+
+}  // namespace datavet::smoke

@@ -1,0 +1,198 @@
+#include "smoke/trainer/trainer.hpp"
+
+#include <ATen/Parallel.h>
+#include <torch/csrc/autograd/anomaly_mode.h>
+#include <torch/version.h>
+
+#include <chrono>
+#include <cmath>
+
+#include "smoke/trainer/parts.hpp"
+
+namespace datavet::smoke {
+namespace {
+
+using Status = Outcome::Status;
+
+struct NonFinite {
+  std::string what;
+};
+
+/// One line of it: the first, or for TorchScript the last, after its traceback.
+std::string message_of(const std::exception& error) {
+  const auto* of_torch = dynamic_cast<const c10::Error*>(&error);
+  std::string text = of_torch != nullptr ? of_torch->msg() : error.what();
+  text.erase(text.find_last_not_of(". \n") + 1);
+  if (text.find("TorchScript interpreter") != std::string::npos) return text.substr(text.rfind('\n') + 1);
+  return text.substr(0, std::min<std::size_t>(text.find('\n'), 300));
+}
+
+bool is_finite(const at::Tensor& tensor) { return tensor.isfinite().all().item<bool>(); }
+const char* kind_of(const at::Tensor& tensor) { return tensor.isnan().any().item<bool>() ? "NaN" : "infinite"; }
+
+at::Tensor to_tensor(const Item& item, std::int64_t size) {
+  const auto values = static_cast<std::size_t>(size * size * 3);
+  TORCH_CHECK(item.pixels.size() == values || item.pixels.size() == values * sizeof(float), "a picture is cut off");
+  const bool bytes = item.pixels.size() == values;
+  const at::Tensor pixels =
+      at::from_blob(const_cast<char*>(item.pixels.data()), {size, size, 3}, bytes ? at::kByte : at::kFloat);
+  return (bytes ? pixels.to(at::kFloat) / 255 : pixels).permute({2, 0, 1});
+}
+
+at::Tensor normalise(const at::Tensor& pictures, bool per_image) {
+  if (per_image) return (pictures - pictures.mean({1, 2, 3}, true)) / pictures.std({1, 2, 3}, true, true);
+  // ImageNet's.
+  return (pictures - at::tensor({0.485F, 0.456F, 0.406F}).view({3, 1, 1})) /
+         at::tensor({0.229F, 0.224F, 0.225F}).view({3, 1, 1});
+}
+
+/// The weights never change, so that a sample's fate does not depend on those before it.
+class Training {
+ public:
+  Training(const Setup& setup, const Placement& placement)
+      : setup_(setup), placement_(placement), network_(make_network(setup, placement)) {}
+
+  Outcome operator()(std::span<const Item> batch, bool detect_anomalies) {
+    const auto start = std::chrono::steady_clock::now();
+    torch::autograd::AnomalyMode::set_enabled(detect_anomalies);
+    Outcome outcome;
+    try {
+      outcome.device = step(batch);
+      outcome.peak_memory = peak_memory(placement_.device);
+    } catch (const NonFinite& fault) {
+      outcome = {Status::non_finite, fault.what};
+    } catch (const std::exception& error) {
+      const std::string message = message_of(error);
+      const auto says = [&](const char* words) { return message.find(words) != std::string::npos; };
+      const bool no_memory = says("out of memory") || says("allocate memory") || says("bad_alloc");
+      outcome = {no_memory ? Status::out_of_memory : Status::error, c10::str(stage_, " raises \"", message, "\"")};
+    }
+    outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return outcome;
+  }
+
+ private:
+  at::Tensor collate(std::span<const Item> batch) {
+    stage_ = "collation";
+    std::vector<at::Tensor> each;
+    for (const Item& item : batch) each.push_back(to_tensor(item, setup_.size));
+    const at::Tensor read = at::stack(each);
+    const at::Tensor normalised = normalise(read, setup_.per_image);
+    at::Tensor pictures = placement_.cast(normalised);
+    if (is_finite(pictures)) return pictures;
+    throw NonFinite{c10::str("the input is ", kind_of(pictures),
+                             !is_finite(read)         ? " as it is decoded"
+                             : !is_finite(normalised) ? " once it is normalised"
+                                                      : " once it is cast to " + setup_.precision)};
+  }
+
+  at::Tensor head_loss(std::size_t head, const at::Tensor& output, const at::Tensor& pictures,
+                       std::span<const Item> batch) {
+    const Loss loss = setup_.heads[head].loss;
+    stage_ = name(loss);
+    const std::vector<at::Tensor> rows = output.to(placement_.stored).to(at::kFloat).unbind();
+    TORCH_CHECK(rows.size() == batch.size(), "the model does not return a row for each picture");
+    std::vector<at::Tensor> losses{output.sum().to(at::kFloat).nan_to_num(0, 0, 0) * 0};
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      const Target& target = batch[i].targets.at(head);
+      if (target.indices.empty() && target.numbers.empty() && loss != Loss::reconstruction) continue;
+      losses.push_back(sample_loss(setup_, placement_, loss, rows[i], pictures[static_cast<std::int64_t>(i)], target));
+    }
+    return (at::stack(losses) / static_cast<double>(batch.size())).sum();
+  }
+
+  /// Runs the backward pass, and returns the operation at which anomaly detection stops it, if it does.
+  static std::string backward(const at::Tensor& loss) {
+    // As a gradient scaler would, keep the gradients of a large loss within fp16.
+    const auto value = loss.item<double>();
+    try {
+      (std::isfinite(value) ? loss / std::max(std::abs(value), 1.0) : loss).backward();
+    } catch (const std::exception& error) {
+      const std::string message = message_of(error);
+      const std::size_t end = message.find("' returned nan");
+      if (end == std::string::npos) throw;
+      const std::size_t begin = message.find('\'') + 1;
+      return message.substr(begin, end - begin);
+    }
+    return "";
+  }
+
+  /// Returns where it ran.
+  std::string step(std::span<const Item> batch) {
+    const at::Tensor pictures = collate(batch);
+    stage_ = "the forward pass";
+    const std::vector<at::Tensor> outputs = network_.forward(pictures);
+    std::string fault;
+    at::Tensor total = at::zeros({}, at::TensorOptions(placement_.device));
+    for (std::size_t head = 0; head < outputs.size(); ++head) {
+      if (fault.empty() && !is_finite(outputs[head])) fault = c10::str("the output is ", kind_of(outputs[head]));
+      const at::Tensor loss = head_loss(head, outputs[head], pictures, batch);
+      if (fault.empty() && !is_finite(loss)) fault = c10::str(stage_, " is ", kind_of(loss), " at ", setup_.precision);
+      total = total + loss;
+    }
+    stage_ = "the backward pass";
+    for (at::Tensor& parameter : network_.parameters) parameter.mutable_grad().reset();
+    const std::string operation = backward(total);
+    for (const at::Tensor& parameter : network_.parameters) {
+      const at::Tensor& gradient = parameter.grad();
+      if (!gradient.defined()) continue;
+      if (fault.empty() && !is_finite(gradient)) fault = c10::str("a gradient is ", kind_of(gradient));
+      if (gradient.device() != placement_.device) return gradient.device().str();
+    }
+    if (!operation.empty())
+      fault = (fault.empty() ? "a gradient is NaN" : fault) + ", and anomaly detection names " + operation;
+    if (!fault.empty()) throw NonFinite{fault};
+    return outputs.front().device().str();
+  }
+
+  Setup setup_;
+  Placement placement_;
+  Network network_;
+  const char* stage_ = "";
+};
+
+Placement place(const Setup& setup, Ready& ready) {
+  const at::ScalarType type = setup.precision == "fp16"   ? at::kHalf
+                              : setup.precision == "bf16" ? at::kBFloat16
+                                                          : at::kFloat;
+  Placement placement{choose_device(setup, ready), type, type};
+  // libtorch 1.13 has no fp16 convolution for the CPU, and where there is one it is far slower than in fp32.
+  ready.emulated = placement.device.is_cpu() && type != at::kFloat;
+  if (ready.emulated) placement.computed = at::kFloat;
+  ready.device = placement.device.str();
+  return placement;
+}
+
+Item healthy_item(const Setup& setup) {
+  Item item{.pixels = std::string(std::size_t{3} * setup.size * setup.size, '\0')};
+  for (std::size_t i = 0; i < item.pixels.size(); ++i) item.pixels[i] = static_cast<char>(i * 37);
+  for (const Head& head : setup.heads) {
+    const bool is_vector = head.loss == Loss::multi_hot || head.loss == Loss::soft || head.loss == Loss::regression;
+    item.targets.push_back({.numbers = std::vector<double>(is_vector ? head.outputs : 0, 0.5)});
+  }
+  return item;
+}
+
+}  // namespace
+
+Trainer make_trainer(const Setup& setup, Ready& ready) {
+  ready.library = c10::str("libtorch ", TORCH_VERSION_MAJOR, ".", TORCH_VERSION_MINOR);
+  try {
+    at::set_num_threads(static_cast<int>(setup.threads));
+    Training training(setup, place(setup, ready));
+    // What fails here would otherwise be blamed on every sample.
+    const Item item = healthy_item(setup);
+    const Outcome trial = training({&item, 1}, false);
+    if (trial.status != Status::passed && trial.status != Status::out_of_memory) {
+      ready.error = c10::str(setup.model.empty() ? "the built-in network" : setup.model, " fails on ", ready.device,
+                             " for a healthy picture of 3x", setup.size, "x", setup.size, ": ", trial.what);
+    }
+    return training;
+  } catch (const std::exception& error) {
+    const bool of_model = !setup.model.empty() && !ready.device.empty();
+    ready.error = (of_model ? "cannot load " + setup.model + " as TorchScript: " : "") + message_of(error);
+    return {};
+  }
+}
+
+}  // namespace datavet::smoke

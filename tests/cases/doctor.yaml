@@ -1,0 +1,282 @@
+- name: healthy
+  machine:
+    uid: 1000
+  flags: '--require-gpu --min-free-memory 20G --loader-workers 16'
+  status: 0
+  spares: [no-gpu, gpu-required, driver-not-loaded, driver-mismatch, driver-library, container-without-gpu,
+           gpu-device-nodes, gpu-lost, fabric-manager, cuda-start, gpus-hidden, visible-devices-invalid,
+           gpus-renumbered, device-order, gpu-memory-unaccounted, gpu-memory-low, gpu-orphans, gpu-in-use,
+           gpu-bar1-full, ddp-leftovers, gpu-starved, framework-cpu-build, framework-cuda-too-new,
+           framework-no-kernels, framework-no-devices, tensorflow-takes-memory, framework-broken, gpu-work,
+           open-files-limit, shm-small, memory-quota, cpu-quota, too-many-threads]
+  prints: ['cuda:3   3', right on 4 of 4]
+- name: no card
+  machine:
+    module_version: ''
+    nvml: {found: false, cards: [], nodes: []}
+    cuda: {found: false, devices: []}
+    pci_cards: []
+  status: 0
+  fires: no-gpu
+- name: 'no card, but one is required'
+  machine:
+    module_version: ''
+    nvml: {found: false, cards: [], nodes: []}
+    cuda: {found: false, devices: []}
+    pci_cards: []
+  flags: '--require-gpu'
+  status: 1
+  fires: [no-gpu, gpu-required]
+- name: card without a driver
+  machine:
+    module_version: ''
+    nvml: {found: false, cards: [], nodes: []}
+    cuda: {found: false, devices: []}
+    pci_cards: {0: {driver: ''}}
+  status: 1
+  fires: driver-not-loaded
+  says: sudo modprobe nvidia
+  prints: "first step that fails is 'driver'"
+- name: nouveau
+  machine:
+    module_version: ''
+    nvml: {found: false, cards: [], nodes: []}
+    cuda: {found: false, devices: []}
+    pci_cards: {0: {driver: nouveau}}
+  status: 1
+  fires: driver-not-loaded
+  says: blacklists nouveau
+- name: upgraded libraries
+  machine:
+    nvml: {error: 18, version: '550.90.07', cards: []}
+    cuda: {error: 803, devices: []}
+  status: 1
+  fires: driver-mismatch
+  says: ['550.54.15, and the libraries are 550.90.07', sudo reboot]
+- name: compatibility package on a consumer card
+  machine:
+    cuda: {error: 804, devices: []}
+  status: 1
+  fires: driver-mismatch
+  says: cuda-compat
+- name: stub library
+  machine:
+    cuda: {error: 34, devices: []}
+  status: 1
+  fires: driver-library
+  says: stubs folder
+- name: container started without its cards
+  machine:
+    in_container: true
+    nvml: {found: false, cards: [], nodes: []}
+    cuda: {found: false, devices: []}
+  status: 0
+  fires: container-without-gpu
+  says: '--gpus all'
+- name: no device nodes
+  machine:
+    nvml: {error: 9, cards: [], nodes: []}
+    cuda: {error: 100, devices: []}
+  status: 1
+  fires: gpu-device-nodes
+  says: nvidia-modprobe
+- name: container that has lost its cards
+  machine:
+    in_container: true
+    nvml: {error: 999, cards: [], nodes: {1: {error: Operation not permitted}}}
+    cuda: {error: 100, devices: []}
+  status: 1
+  fires: gpu-device-nodes
+  says: Restart it
+- name: card off the bus
+  machine:
+    nvml: {cards: {2: {error: 15}}}
+    cuda: {error: 999, devices: []}
+  status: 1
+  fires: gpu-lost
+  says: [Card 2, Xid]
+- name: no fabric manager
+  machine:
+    cuda: {error: 802, devices: []}
+  status: 1
+  fires: fabric-manager
+  says: systemctl start
+- name: after a suspend
+  machine:
+    cuda: {error: 999, devices: []}
+  status: 1
+  fires: cuda-start
+  says: nvidia_uvm
+- name: empty variable
+  machine:
+    variables: [{name: CUDA_VISIBLE_DEVICES, value: ''}]
+    cuda: {error: 100, devices: []}
+  status: 1
+  fires: gpus-hidden
+  says: unset CUDA_VISIBLE_DEVICES
+  prints: "first step that fails is 'visibility'"
+- name: past the last card
+  machine:
+    variables: [{name: CUDA_VISIBLE_DEVICES, value: '4'}]
+    cuda: {error: 100, devices: []}
+  status: 1
+  fires: visible-devices-invalid
+  says: names none of the 4
+- name: repeated card
+  machine:
+    variables: [{name: CUDA_VISIBLE_DEVICES, value: '1,1'}]
+    cuda: {error: 101, devices: []}
+  status: 1
+  fires: visible-devices-invalid
+  says: twice
+- name: 'reordered, with the start of a UUID'
+  machine:
+    variables: [{name: CUDA_VISIBLE_DEVICES, value: '3,GPU-b'}]
+    cuda: {devices: [{uuid: GPU-d1}, {uuid: GPU-b1}]}
+  status: 0
+  fires: gpus-renumbered
+  says: '0 is card 3'
+  prints: ['cuda:0   3', hidden   0]
+- name: mixed cards
+  machine:
+    nvml: {cards: {1: {name: A100, capability: 80}}}
+  status: 0
+  fires: device-order
+  says: 'export CUDA_DEVICE_ORDER=PCI_BUS_ID'
+- name: mixed cards in bus order
+  machine:
+    variables: [{name: CUDA_DEVICE_ORDER, value: PCI_BUS_ID}]
+    nvml: {cards: {1: {name: A100}}}
+  status: 0
+  spares: device-order
+- name: four cards with 8 to 10 GB used and no process listed
+  machine:
+    hidden_processes: 12
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000}, 1: {used: 9000000000, free: 16000000000}, 2: {used: 9000000000, free: 16000000000}, 3: {used: 10000000000, free: 15000000000}}}
+  status: 0
+  fires: gpu-memory-unaccounted
+  says: ['9.31 GiB on card 3', permissions hide, last resort, '--gpu-reset -i 0,1,2,3']
+- name: 'the same in a container, as a gate'
+  machine:
+    in_container: true
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000}}}
+  flags: '--min-free-memory 20G'
+  status: 1
+  fires: [gpu-memory-unaccounted, gpu-memory-low]
+  says: on the host
+- name: orphans
+  machine:
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000}}}
+    holders:
+      - {pid: 11, parent: 1, uid: 1000, user: u1000, age: 11000, name: python, command: python train.py, parent_command: '/sbin/init', forked: true, minors: [0]}
+      - {pid: 12, parent: 900, uid: 1000, user: u1000, age: 11000, name: python, command: python -c from multiprocessing.spawn import spawn_main, parent_command: systemd --user, forked: false, minors: [0]}
+      - {pid: 13, parent: 1, uid: 1001, user: u1001, age: 11000, name: python, command: python train.py, parent_command: '/sbin/init', forked: true, minors: [0]}
+  status: 0
+  fires: gpu-orphans
+  says: ["11 of u1000, 3 h old: 'python train.py' holds card 0", 'Run `kill 11 12`', 'to run `kill 13`']
+  spares: gpu-memory-unaccounted
+- name: 'a job under nohup with its worker, another user, and a display'
+  machine:
+    nvml: {cards: {0: {used: 9000000000, free: 16000000000, clients: [{pid: 20, memory: 5000000000}, {pid: 30, memory: 3500000000}, {pid: 40, memory: 100000000, graphics: true}]}}}
+    holders:
+      - {pid: 20, parent: 1, uid: 1000, user: u1000, age: 11000, name: python, command: python train.py, parent_command: '/sbin/init', forked: false, minors: [0]}
+      - {pid: 21, parent: 20, uid: 1000, user: u1000, age: 11000, name: python, command: python train.py, parent_command: python train.py, forked: true, minors: [0]}
+      - {pid: 30, parent: 1, uid: 1001, user: u1001, age: 11000, name: python, command: python train.py, parent_command: '/sbin/init', forked: true, minors: [0]}
+      - {pid: 40, parent: 1, uid: 0, user: u0, age: 11000, name: Xorg, command: Xorg, parent_command: '/sbin/init', forked: false, minors: [0]}
+      - {pid: 41, parent: 1, uid: 0, user: u0, age: 11000, name: nvidia-persiste, command: nvidia-persistenced, parent_command: '/sbin/init', forked: true, minors: [0]}
+  status: 0
+  fires: gpu-in-use
+  says: [live job of yours, "Another user's job", display server]
+  spares: [gpu-orphans, gpu-memory-unaccounted]
+- name: full BAR1
+  machine:
+    nvml: {cards: {1: {bar1_total: 268435456, bar1_free: 2097152}}}
+  status: 0
+  fires: gpu-bar1-full
+  says: Resizable BAR
+- name: DDP files
+  machine:
+    ddp_files: ['/home/a b/DDP/_temp_x.py']
+  status: 0
+  fires: ddp-leftovers
+  says: "rm '/home/a b/DDP'/_temp_*"
+- name: starved card
+  machine:
+    nvml: {cards: {0: {used: 9000000000, free: 16000000000, clients: [{pid: 20, memory: 9000000000}], busy: [0, 0, 95, 0]}}}
+  status: 0
+  fires: [gpu-starved, gpu-in-use]
+  says: ['24% of the watch', num_workers]
+- name: build for the CPU
+  machine:
+    frameworks: {0: {cuda: '', devices: []}}
+  status: 1
+  fires: framework-cpu-build
+  says: '/opt/env/bin/python -m pip install'
+- name: build for a later CUDA
+  machine:
+    frameworks: {0: {cuda: '13.0', devices: []}}
+  status: 1
+  fires: framework-cuda-too-new
+  says: goes up to 12.4
+- name: card too new for the build
+  machine:
+    nvml: {cards: {0: {capability: 120}}}
+  status: 1
+  fires: framework-no-kernels
+  says: is sm_120
+- name: PTX for a later card
+  machine:
+    nvml: {cards: {0: {capability: 120}}}
+    frameworks: {0: {kernels: [sm_80, compute_90]}}
+  status: 0
+  spares: framework-no-kernels
+- name: TensorFlow without its libraries
+  machine:
+    frameworks: [{name: tensorflow, version: '2.19.0', cuda: '12.5.1'}]
+  status: 1
+  fires: framework-no-devices
+  says: 'tensorflow[and-cuda]'
+- name: TensorFlow takes all memory
+  machine:
+    frameworks: [{name: tensorflow, version: '2.19.0', cuda: '12.5.1', devices: [{}, {}, {}, {}]}]
+  status: 0
+  fires: tensorflow-takes-memory
+  says: 'TF_FORCE_GPU_ALLOW_GROWTH=true'
+- name: import that segfaults
+  machine:
+    frameworks: [{name: torch, failure: 'crashes (Segmentation fault)'}]
+  status: 1
+  fires: framework-broken
+  says: faulthandler
+- name: product on the wrong device
+  machine:
+    frameworks: {0: {devices: {1: {failure: it ran on cpu}}}}
+  status: 1
+  fires: gpu-work
+  says: 'cuda:1 through torch'
+- name: few open files
+  machine:
+    limits: {open_files: 1024}
+  status: 0
+  fires: open-files-limit
+  says: ulimit -n 65536
+- name: "Docker's shared memory"
+  machine:
+    in_container: true
+    limits: {shm_free: 67108864}
+  status: 0
+  fires: shm-small
+  says: '--shm-size'
+- name: quotas
+  machine:
+    limits: {usable_memory: 4294967296, usable_cores: 2}
+  status: 0
+  fires: [memory-quota, cpu-quota]
+  says: ['--mem', 'OMP_NUM_THREADS=2']
+- name: threads times workers
+  machine:
+    variables: [{name: MKL_NUM_THREADS, value: '16'}]
+  flags: '--loader-workers 8'
+  status: 0
+  fires: too-many-threads
+  says: 'MKL_NUM_THREADS=2'

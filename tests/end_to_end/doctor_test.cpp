@@ -1,0 +1,108 @@
+#include <fmt/core.h>
+
+#include <csignal>
+
+#include "support/cases.hpp"
+#include "support/doctest.hpp"
+#include "support/program.hpp"
+#include "util/text.hpp"
+
+// The gathering. How a snapshot is judged is in tests/cases/doctor.yaml.
+namespace datavet::test {
+namespace {
+
+/// The files of a machine with NVIDIA's driver.
+void write_system(const Scratch& scratch) {
+  for (const char* node : {"nvidiactl", "nvidia0", "nvidia1", "nvidia2", "nvidia3", "shm/a"})
+    scratch.write(fmt::format("root/dev/{}", node), "");
+  scratch.write("root/proc/driver/nvidia/version", "NVRM version: NVIDIA UNIX x86_64 Kernel Module  535.161.08  Tue\n");
+  scratch.write("root/sys/bus/pci/devices/0000:01:00.0/vendor", "0x10de\n");
+  scratch.write("root/sys/bus/pci/devices/0000:01:00.0/class", "0x030200\n");
+}
+
+const std::string stand_in = "DATAVET_DOCTOR_ROOT=$PWD/root LD_LIBRARY_PATH=$BUILD/tests/driver:$LD_LIBRARY_PATH ";
+
+/// The findings, as text.
+std::string examine(const Scratch& scratch, const std::string& before, const std::string& flags = "") {
+  write_system(scratch);
+  const Run run = shell(scratch, before + " " + stand_in + "datavet doctor --python none --out out " + flags);
+  REQUIRE_MESSAGE(run.status <= 1, run.err);
+  return scratch.read("out/findings.jsonl");
+}
+
+TEST_CASE("cards, their memory and their numbers come from the driver's libraries") {
+  const Scratch scratch;
+  const std::string said = examine(scratch, "", "--record machine.json --watch 0.5");
+  CHECK(contains(said, "7.45 GiB on card 0, 8.07 GiB on card 1, 8.69 GiB on card 2 and 9.31 GiB on card 3"));
+  CHECK(contains(said, "0 is card 2 and cuda:1 is card 0"));
+  CHECK(contains(said, "Card 0 has 7.45 GiB taken, and was busy for 12%"));
+  CHECK(!contains(said, "Card 1 has"));
+  CHECK(read_json(scratch, "out/summary.json")["doctor"]["steps"]["work"].text == "ok");
+  CHECK(read_json(scratch, "machine.json")["pci_cards"].items.size() == 1);
+  CHECK(examine(scratch, "", "--snapshot machine.json") == said);
+  CHECK(contains(shell(scratch, "sed -i s/minor/manor/ machine.json; datavet doctor --snapshot machine.json").err,
+                 "machine.json: 'manor' is not"));
+}
+
+TEST_CASE("faults of the driver") {
+  const Scratch scratch;
+  CHECK(contains(examine(scratch, "STAND_IN=mismatch"), "535.161.08, and the libraries are 550.54.15"));
+  CHECK(contains(examine(scratch, "STAND_IN=hung", "--timeout 1"), "NVML does not answer in 1 s"));
+  CHECK(contains(examine(scratch, "STAND_IN=fabric"), "fabric-manager"));
+  CHECK(contains(examine(scratch, "STAND_IN=wrong"), "cuda:1 through the driver fails: its result is wrong"));
+  CHECK(contains(examine(scratch, "STAND_IN=elsewhere"), "it ran on device 0"));
+  CHECK(!contains(examine(scratch, "STAND_IN=crowded"), "gpu-memory-unaccounted"));
+}
+
+TEST_CASE("a real orphan is told from a live job's worker, and is left alive") {
+  const Scratch scratch;
+  write_system(scratch);
+  scratch.write("job.sh", "exec 7<root/dev/nvidia3; mkfifo $1.pipe; (echo $BASHPID >$1; read <$1.pipe) & $2");
+  REQUIRE(shell(scratch, "bash job.sh orphan true").status == 0);
+  Background job(scratch, "exec bash job.sh worker wait");
+  REQUIRE(
+      eventually([&] { return scratch.has("worker") && scratch.has("orphan") && !scratch.read("worker").empty(); }));
+  const std::string said = examine(scratch, "");
+  const int orphan = std::stoi(scratch.read("orphan"));
+  CHECK(kill(orphan, SIGKILL) == 0);
+  CHECK(kill(std::stoi(scratch.read("worker")), SIGKILL) == 0);
+  CHECK(contains(said, fmt::format("Run `kill {}`", orphan)));
+  CHECK(contains(said, "'bash job.sh orphan true' holds card 0"));
+  CHECK(!contains(said, "job.sh worker"));
+}
+
+TEST_CASE("limits and leftovers are the real ones") {
+  const Scratch scratch;
+  scratch.write("settings/Ultralytics/DDP/_temp_ab12.py", "");
+  const std::string said = examine(scratch, "ulimit -Sn 200; OMP_NUM_THREADS=9999 YOLO_CONFIG_DIR=settings");
+  CHECK(contains(said, "limit on open files is 200"));
+  CHECK(contains(said, "OMP_NUM_THREADS is 9999"));
+  CHECK(contains(said, "_temp_ab12.py is left over"));
+}
+
+TEST_CASE("an import that crashes, hangs or raises is a finding") {
+  const Scratch scratch;
+  const auto with = [&](const std::string& code) {
+    scratch.write("site/torch.py", code);
+    scratch.write("site/tensorflow.py", "raise ImportError('libfoo.so')");
+    return examine(scratch, "PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=site", "--python python3 --timeout 3");
+  };
+  const std::string said = with("import os; os.kill(os.getpid(), 11)");
+  CHECK(contains(said, "Importing PyTorch crashes (Segmentation fault)"));
+  CHECK(contains(said, "Importing TensorFlow raises ImportError: libfoo.so"));
+  CHECK(contains(with("import time; time.sleep(100)"), "does not answer in 3 s"));
+  CHECK(shell(scratch, "datavet doctor --python ./nothing").status == 2);
+}
+
+TEST_CASE("check --doctor fails on the machine, and leaves clean/ fit") {
+  const Scratch scratch;
+  write_system(scratch);
+  write_base(scratch, "rows");
+  const std::string check = stand_in + "datavet check set --doctor --python none --max-quarantined 1 --out out";
+  CHECK(shell(scratch, check).status == 0);
+  CHECK(shell(scratch, check + " --min-free-memory 20G").status == 1);
+  CHECK(read_json(scratch, "out/summary.json")["clean_is_fit"].number == 1);
+}
+
+}  // namespace
+}  // namespace datavet::test

@@ -1,0 +1,30 @@
+# The trainer and the doctor alone, for a GPU host that has PyTorch and CMake but none of datavet's other libraries.
+cmake_minimum_required(VERSION 3.22)
+project(datavet_gpu LANGUAGES CXX)
+
+get_filename_component(root ../.. ABSOLUTE)
+include(${root}/tools/cmake/targets.cmake)
+include(${root}/tools/cmake/embed.cmake)
+include(${root}/tools/cmake/libtorch.cmake)
+if(NOT TARGET datavet_libtorch)
+  message(FATAL_ERROR "There is no libtorch; set DATAVET_TORCH_PYTHON to a Python that has PyTorch")
+endif()
+set(DATAVET_HELPER_FOLDER ${PROJECT_BINARY_DIR})
+
+# The few files of the other folders that they use, with the fmt that PyTorch brings if there is no other.
+find_path(fmt_headers fmt/core.h PATHS ${torch_headers} REQUIRED)
+find_package(Threads REQUIRED)
+set(shared
+  model/dataset.cpp model/rule.cpp output/records.cpp output/terminal.cpp output/text_report.cpp rules/tally.cpp
+  util/file.cpp util/interrupt.cpp util/machine.cpp util/path.cpp util/text.cpp worker/channel.cpp worker/process.cpp)
+list(TRANSFORM shared PREPEND ${root}/src/)
+datavet_library(worker SOURCES ${shared} USES Threads::Threads)
+target_include_directories(datavet_worker SYSTEM PUBLIC ${fmt_headers})
+target_compile_definitions(datavet_worker PUBLIC FMT_HEADER_ONLY FMT_DEPRECATED_HEAVY_CORE DATAVET_VERSION="alone")
+add_library(datavet_output ALIAS datavet_worker)
+add_library(datavet_rules ALIAS datavet_worker)
+
+foreach(folder smoke/trace smoke/trainer doctor)
+  add_subdirectory(${root}/src/${folder} ${folder})
+endforeach()
+add_subdirectory(programs)

@@ -1,0 +1,5 @@
+add_executable(datavet-doctor doctor.cpp)
+target_link_libraries(datavet-doctor PRIVATE datavet_doctor)
+add_executable(plant-batches plant_batches.cpp)
+target_link_libraries(plant-batches PRIVATE datavet_smoke_trace)
+set_target_properties(datavet-doctor plant-batches PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DATAVET_HELPER_FOLDER})
