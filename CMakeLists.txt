@@ -21,7 +21,7 @@ find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
 
 # Each folder may use only those before it.
-foreach(folder util parse cache image model settings worker layout rules output pipeline fix smoke doctor cli)
+foreach(folder util parse cache image model settings worker layout duplicates rules output report pipeline fix smoke doctor cli)
   add_subdirectory(src/${folder})
 endforeach()
 

@@ -40,6 +40,9 @@ if(TARGET datavet-trainer)
   set_tests_properties(gpu-check PROPERTIES ENVIRONMENT "BUILT=${DATAVET_HELPER_FOLDER};DEVICE=cpu;PYTHON=none")
 endif()
 
+add_executable(hash-search ../tools/benchmark/hash_search.cpp)
+target_link_libraries(hash-search PRIVATE datavet_duplicates)
+
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 datavet_test(unit SOURCES ${unit_tests} USES test_support datavet_pipeline)
 

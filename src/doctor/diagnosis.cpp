@@ -82,7 +82,7 @@ Diagnosis diagnose(const Snapshot& machine, const DoctorSettings& settings, cons
 
 Summary summarise(const Diagnosis& diagnosis, const Settings& settings, const Profile& profile) {
   Summary summary{.has_clean = false, .dataset = {.profile = profile}, .sections = {diagnosis.section}};
-  tally_dataset(summary, diagnosis.findings);
+  tally_dataset(summary, diagnosis.findings, diagnosis.findings);
   close_tally(summary, settings);
   std::ranges::sort(summary.rules, {}, [&](const RuleCount& rule) {
     return std::pair(-static_cast<int>(rule.severity),

@@ -77,6 +77,9 @@ class Fixer {
   [[nodiscard]] std::unique_ptr<Check> open(const std::string& path) const {
     Settings settings = settings_;
     settings.fixing = true;
+    if (settings.repairs.drop_duplicates) {
+      for (const Rule* rule : rules_for_copies()) settings.severities.emplace_back(rule, Severity::error);
+    }
     return std::make_unique<Check>(path, settings);
   }
 

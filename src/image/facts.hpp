@@ -76,6 +76,46 @@ struct Pixels {
   auto members() { return std::tie(measured, constant, drawn_in_alpha, nan_count, inf_count, lowest, highest); }
 };
 
+/// One colour channel, on a scale of 0 to 255.
+struct Channel {
+  float mean = 0;
+  float deviation = 0;
+
+  bool operator==(const Channel&) const = default;
+  auto members() { return std::tie(mean, deviation); }
+};
+
+/// A picture in a few hundred bytes, to tell its copies by. It is taken upright, and stretched to a square.
+struct Likeness {
+  static constexpr int grid_side = 16;
+  static constexpr int tint_side = 4;
+
+  std::uint64_t hash = 0;  ///< Of the lowest frequencies. Copies differ in few bits.
+  /// Grey levels row by row, stretched to fill a byte. Empty if the picture is too small or too flat to be compared.
+  std::string grid;
+  /// For each cell of a coarser grid, how far its blue and its red are from its grey, as signed bytes.
+  std::string tint;
+
+  bool operator==(const Likeness&) const = default;
+  auto members() { return std::tie(hash, grid, tint); }
+};
+
+/// What the picture looks like, measured at down to an eighth of its size.
+struct Look {
+  bool measured = false;
+  Channel red;
+  Channel green;
+  Channel blue;
+  std::uint8_t shadows = 0;     ///< A hundredth of the pixels are at most this bright.
+  std::uint8_t highlights = 0;  ///< A hundredth are at least this bright.
+  float entropy = 0;            ///< Of the grey levels, in bits.
+  float sharpness = 0;          ///< The deviation of the Laplacian, divided by that of the grey levels.
+  Likeness likeness;
+
+  bool operator==(const Look&) const = default;
+  auto members() { return std::tie(measured, red, green, blue, shadows, highlights, entropy, sharpness, likeness); }
+};
+
 struct ValueCount {
   std::int64_t value = 0;
   std::uint64_t count = 0;
@@ -124,11 +164,12 @@ struct Facts {
 
   Pixels pixels;
   Histogram histogram;
+  Look look;
 
   bool operator==(const Facts&) const = default;
   auto members() {
     return std::tie(content, format, width, height, colour, bits, floating, alpha, lossy, animated, orientation,
-                    trailing_bytes, damage, support, cause, oversized_chunk, metadata_fault, pixels, histogram);
+                    trailing_bytes, damage, support, cause, oversized_chunk, metadata_fault, pixels, histogram, look);
   }
 };
 

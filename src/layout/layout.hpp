@@ -24,6 +24,14 @@ class CleanWriter {
   virtual void finish() = 0;
 };
 
+/// One of `count` parts of a dataset.
+struct Share {
+  std::uint64_t index = 0;
+  std::uint64_t count = 1;
+
+  [[nodiscard]] bool has(std::uint64_t number) const { return number % count == index; }
+};
+
 /// An opened dataset.
 class Layout {
  public:
@@ -39,6 +47,14 @@ class Layout {
   /// Whether a loader made this file from the others, so that a fix would leave it stale.
   [[nodiscard]] virtual bool is_derived(std::string_view /*path*/) const { return false; }
 
+  /// Reads again the bytes of these images of one archive. Stops after `budget` bytes of it, and lowers that.
+  virtual void read_members(const std::string& /*archive*/, std::span<ImageFile*> /*images*/,
+                            std::uint64_t& /*budget*/) const {}
+
+  /// Set before the first `next`. Only a layout that `is_shared_by_part` heeds it; the others give every sample.
+  Share share;
+  /// Whether a record can be reached only by reading all those before it in its part, images included.
+  bool is_shared_by_part = false;
   /// Whether `complete` reads a file for each sample, and so may wait on storage.
   bool completes_from_files = false;
   Dataset dataset;

@@ -41,6 +41,8 @@ struct Finding {
   Remedy remedy = Remedy::none;
   /// Set from the profile, once the finding is judged.
   Severity severity = Severity::off;
+  /// Another image that it is about, such as the one that `path` is a copy of. Never set by a reader.
+  std::string other;
 
   Finding& at(std::string_view file, std::uint64_t number = 0) {
     source = file;

@@ -52,6 +52,8 @@ struct RuleText {
   bool damages = false;
   /// It needs decoded pixels, so --fast leaves it out unless it can fail the gate.
   bool needs_pixels = false;
+  /// It finds more with decoded pixels, so --fast decodes after all if it can fail the gate.
+  bool helped_by_pixels = false;
 };
 
 /// Defining a Rule, beside the code that reports it, is all that it takes to add one.

@@ -15,7 +15,9 @@ struct RuleCount {
   std::uint64_t count = 0;
   std::uint64_t repaired = 0;
   std::uint64_t of_samples = 0;  ///< The others are about the whole dataset.
-  Findings examples;             ///< The first few.
+  Findings examples;             ///< The first `most_examples`.
+
+  static constexpr std::size_t most_examples = 1000;
 };
 
 struct SplitSize {
@@ -45,6 +47,8 @@ struct Summary {
   std::uint64_t kept = 0;
   std::uint64_t quarantined = 0;
   std::uint64_t repaired = 0;  ///< Kept samples with a repair.
+  /// The quarantined samples that count against the gate: all, unless a baseline or --changed-since excuses some.
+  std::uint64_t unexcused = 0;
   std::vector<SplitSize> splits;
   std::vector<RuleCount> rules;  ///< The most severe first, and of those the most frequent.
 

@@ -11,7 +11,9 @@ struct Timings {
   double listing = 0;
   double observing = 0;
   double surveying = 0;
+  double comparing = 0;
   double judging = 0;
+  double reporting = 0;
 
   // Parts of observing, each summed over the threads.
   double parsing = 0;

@@ -30,6 +30,10 @@ std::string message_of(const Finding& finding, const Profile& profile) {
   return message;
 }
 
+std::string place_of(const Finding& finding) {
+  return finding.line > 0 ? fmt::format("{}:{}", finding.source, finding.line) : finding.source;
+}
+
 std::string hint_of(const Finding& finding) {
   return finding.hint.empty() ? std::string(find_rule(finding.rule).cure) : finding.hint;
 }
@@ -41,7 +45,26 @@ std::string finding_line(const Finding& finding, const Profile& profile) {
       .text("message", message_of(finding, profile));
   object.text("hint", hint_of(finding)).value("repaired", finding.repaired).text_if_any("source", finding.source);
   if (finding.line > 0) object.value("line", finding.line);
-  return object.text_if_any("path", finding.path).text_if_any("field", finding.field).line();
+  return object.text_if_any("path", finding.path)
+      .text_if_any("field", finding.field)
+      .text_if_any("other", finding.other)
+      .line();
+}
+
+std::string group_line(const DuplicateGroup& group) {
+  const auto all = [&](std::string Copy::*member) {
+    std::vector<std::string> texts;
+    for (const Copy& copy : group.copies) texts.push_back((copy.*member).empty() ? "null" : json_quote(copy.*member));
+    return texts;
+  };
+  return JsonObject()
+      .list("paths", all(&Copy::path))
+      .text("kind", group.is_exact ? "exact" : "near")
+      .value("crosses_splits", group.crosses_splits)
+      .value("crosses_labels", group.crosses_labels)
+      .list("splits", all(&Copy::split))
+      .list("labels", all(&Copy::label))
+      .line();
 }
 
 std::string quarantine_line(const Sample& sample, const Verdict& verdict) {

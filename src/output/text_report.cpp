@@ -9,21 +9,13 @@ namespace {
 
 std::string heading(const Summary& summary, const Terminal& terminal) {
   const Dataset& dataset = summary.dataset;
-  std::vector<std::string> traits = dataset.traits;
-  if (dataset.classes.count)
-    traits.push_back(fmt::format("{} from {}", counted(*dataset.classes.count, "class"), dataset.classes.origin));
-  std::vector<std::string> splits;
-  for (const SplitSize& split : summary.splits) {
-    if (!split.name.empty()) splits.push_back(fmt::format("{} {}", split.name, grouped(split.samples)));
-  }
-  if (!splits.empty()) traits.push_back("splits " + listed(splits));
   return fmt::format("{}: layout {}, profile {}\n", terminal.bold(printable(display_path(dataset.root))),
                      dataset.layout, printable(dataset.profile.name)) +
-         wrap("  ", printable(join(traits, "; ")), terminal.width);
+         wrap("  ", printable(join(traits_of(summary), "; ")), terminal.width);
 }
 
 std::string example(const Finding& finding, const Terminal& terminal) {
-  std::string place = finding.line > 0 ? fmt::format("{}:{}", finding.source, finding.line) : finding.source;
+  std::string place = place_of(finding);
   if (!finding.path.empty() && finding.path != finding.source) place += (place.empty() ? "" : " ") + finding.path;
   // The place is never broken, so that it can be copied or clicked.
   place = printable(place) + (place.empty() ? "" : ": ");
@@ -112,8 +104,39 @@ std::string verdict(const Summary& summary, const Terminal& terminal) {
                                  counted(summary.samples, "sample"), grouped(summary.kept),
                                  summary.repaired > 0 ? fmt::format(" ({} repaired)", grouped(summary.repaired)) : "",
                                  grouped(summary.quarantined), totals(summary), summary.seconds);
+  for (const std::string& remark : remarks_on(summary)) text += wrap("  ", remark, terminal.width);
+  return text;
+}
+
+std::string outputs(const Summary& summary) {
+  std::string text = fmt::format("Results are in {}", printable(display_path(summary.out)));
+  if (summary.quarantined == 0 && summary.count(Severity::error) == 0)
+    return text + (summary.has_clean ? ": see report.html\n" : "\n");
+  return text + fmt::format(": {}{}quarantine.txt ({}), damaged.txt ({})\n",
+                            summary.has_clean ? "report.html, " : "findings.jsonl, ",
+                            summary.clean_is_fit && summary.has_clean ? "clean/, " : "",
+                            counted(summary.images_to_leave_out, "image"), grouped(summary.damaged_images));
+}
+
+}  // namespace
+
+std::vector<std::string> traits_of(const Summary& summary) {
+  const Dataset& dataset = summary.dataset;
+  std::vector<std::string> traits = dataset.traits;
+  if (dataset.classes.count)
+    traits.push_back(fmt::format("{} from {}", counted(*dataset.classes.count, "class"), dataset.classes.origin));
+  std::vector<std::string> splits;
+  for (const SplitSize& split : summary.splits) {
+    if (!split.name.empty()) splits.push_back(fmt::format("{} {}", split.name, grouped(split.samples)));
+  }
+  if (!splits.empty()) traits.push_back("splits " + listed(splits));
+  return traits;
+}
+
+std::vector<std::string> remarks_on(const Summary& summary) {
+  std::vector<std::string> remarks;
   const auto say = [&](const std::string& sentence) {
-    text += sentence.empty() ? "" : wrap("  ", sentence, terminal.width);
+    if (!sentence.empty()) remarks.push_back(sentence);
   };
   if (summary.forgiven)
     say("The errors are within --max-quarantined: train on the cleaned result, not on the dataset as it is.");
@@ -125,18 +148,8 @@ std::string verdict(const Summary& summary, const Terminal& terminal) {
     say(fmt::format("{} with a line break in the name: see quarantine.jsonl.",
                     counted(summary.unlistable_images, "quarantined image")));
   }
-  return text;
+  return remarks;
 }
-
-std::string outputs(const Summary& summary) {
-  std::string text = fmt::format("Results are in {}", printable(display_path(summary.out)));
-  if (summary.quarantined == 0 && summary.count(Severity::error) == 0) return text + "\n";
-  return text + fmt::format(": {}quarantine.txt ({}), damaged.txt ({}), findings.jsonl\n",
-                            summary.clean_is_fit && summary.has_clean ? "clean/, " : "",
-                            counted(summary.images_to_leave_out, "image"), grouped(summary.damaged_images));
-}
-
-}  // namespace
 
 std::string text_report(const Summary& summary, const Terminal& terminal) {
   if (summary.dataset.root.empty()) {

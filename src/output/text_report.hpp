@@ -10,4 +10,10 @@ namespace datavet {
 /// The summary for a person. With few rules it shows more examples of each, so that it fits a screen.
 std::string text_report(const Summary& summary, const Terminal& terminal);
 
+/// What was recognised: "metadata.jsonl", "3 classes from --num-classes".
+std::vector<std::string> traits_of(const Summary& summary);
+
+/// The sentences that qualify the verdict.
+std::vector<std::string> remarks_on(const Summary& summary);
+
 }  // namespace datavet

@@ -21,7 +21,9 @@ std::string timings_report(const Summary& summary) {
   row("  read and hash", timings.reading, byte_size(timings.bytes_read));
   row("  scan and decode", timings.probing, counted(timings.probed, "image"));
   row("survey", timings.surveying);
+  row("find duplicates", timings.comparing);
   row("judge and write", timings.judging);
+  row("report", timings.reporting);
   row("total", summary.seconds);
   return text;
 }

@@ -1,12 +1,25 @@
 #include "pipeline/check.hpp"
 
+#include "duplicates/finder.hpp"
 #include "output/records.hpp"
 #include "pipeline/batches.hpp"
+#include "pipeline/thumbnails.hpp"
+#include "report/html.hpp"
 #include "util/interrupt.hpp"
 #include "util/machine.hpp"
 #include "util/path.hpp"
+#include "util/stopwatch.hpp"
 
 namespace datavet {
+namespace {
+
+void write_groups(const Duplicates& duplicates, const std::string& folder) {
+  BufferedFile file(File::create(join_path(folder, "duplicates.jsonl")));
+  for (const DuplicateGroup& group : duplicates.groups) file.write(group_line(group));
+  file.close();
+}
+
+}  // namespace
 
 Check::Check(const std::string& path, Settings given) : settings(std::move(given)) {
   Stopwatch watch;
@@ -21,28 +34,64 @@ Check::Check(const std::string& path, Settings given) : settings(std::move(given
   listing_seconds_ = watch.lap();
 }
 
-Summary Check::run(const std::string& folder, const ProgressListener& progress, const VerdictListener& listener) {
+Summary Check::run_passes(const std::string& folder, const ProgressListener& progress, const Conclusion& conclude) {
   Stopwatch watch;
+  const Dataset& dataset = layout->dataset;
+  ImageTools tools(dataset.root, settings);
   Spool spool(folder);
-  Timings timings = observe(*layout, settings, spool, progress);
+  Timings timings = observed_elsewhere ? observed_elsewhere(spool) : observe(*layout, settings, tools, spool, progress);
   timings.listing = listing_seconds_;
   timings.observing = watch.lap();
-  const Survey surveyed = survey(spool, layout->dataset, settings, progress);
+
+  DuplicateFinder finder(folder, dataset.classes);
+  const Survey surveyed = survey(spool, dataset, settings, progress, [&](const Sample& sample) {
+    finder.add(sample);
+    return true;
+  });
   timings.surveying = watch.lap();
-  const Context context{layout->dataset, settings, surveyed};
+  progress("Comparing", surveyed.samples, 0);
+  Duplicates duplicates = finder.finish();
+  if (!duplicates.groups.empty()) choose_keepers(duplicates, kept_samples(spool, {dataset, settings, surveyed}));
+  if (!settings.smoke.alone) write_groups(duplicates, folder);
+  timings.comparing = watch.lap();
+
+  const Context context{dataset, settings, surveyed, &duplicates};
   const Extras extras = examine_further ? examine_further(spool, context) : Extras();
   const double further_seconds = watch.lap();
-  Summary summary = judge_all(spool, *layout, context, extras, folder, progress, listener);
-  timings.judging = watch.lap();
-
+  Summary summary = conclude(context, tools, [&](const VerdictListener& listener) {
+    Summary judged = judge_all(spool, *layout, context, extras, folder, progress, listener);
+    judged.skipped_rules = rules_left_out(dataset.profile, settings);
+    timings.judging = watch.lap();
+    judged.seconds =
+        timings.listing + timings.observing + timings.surveying + timings.comparing + further_seconds + timings.judging;
+    return judged;
+  });
+  tools.cache.flush();
+  timings.cache_trouble = tools.cache.trouble();
+  timings.reporting = watch.lap();
+  summary.seconds += timings.reporting;
   summary.timings = timings;
-  summary.seconds = timings.listing + timings.observing + timings.surveying + further_seconds + timings.judging;
-  summary.skipped_rules = rules_left_out(layout->dataset.profile, settings);
   return summary;
 }
 
+Summary Check::run(const std::string& folder, const ProgressListener& progress, const VerdictListener& listener) {
+  return run_passes(folder, progress, [&](const Context&, ImageTools&, const Judge& judge) { return judge(listener); });
+}
+
 Summary Check::publish(OutFolder& out, const ProgressListener& progress) {
-  Summary summary = run(out.staging(), progress);
+  const auto judge_and_report = [&](const Context& context, ImageTools& tools, const Judge& judge) {
+    if (settings.smoke.alone) return judge({});
+    Statistics statistics(context);
+    Gallery gallery(context);
+    Summary summary = judge({.of_sample = std::bind_front(&Statistics::add, &statistics),
+                             .of_reported = std::bind_front(&Gallery::add, &gallery)});
+    summary.sections.push_back({"statistics", statistics.json()});
+    gallery.choose(summary);
+    make_thumbnails(gallery.thumbnails, *layout, settings.jobs, tools);
+    write_new_file(join_path(out.staging(), "report.html"), html_report(summary, statistics, gallery));
+    return summary;
+  };
+  Summary summary = run_passes(out.staging(), progress, judge_and_report);
   summary.out = out.path();
   write_new_file(join_path(out.staging(), "summary.json"), summary_json(summary));
   throw_if_interrupted();

@@ -69,6 +69,10 @@ Digest FactKeys::by_identity(const std::string& path, const FileIdentity& identi
   return key_of('i', version(), path, identity, request);
 }
 
+Digest FactKeys::for_rendering(const Digest& content, image::Render render) {
+  return key_of('r', version(), content, render);
+}
+
 std::string pack_facts(const ImageFile& image) { return wire::encode(image.content) + wire::encode(image.facts); }
 
 void unpack_facts(std::string_view packed, ImageFile& image) {

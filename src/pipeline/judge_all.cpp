@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <mutex>
 #include <set>
 
@@ -55,13 +56,13 @@ void for_each_unlisted(const Layout& layout, const Survey& surveyed,
 }  // namespace
 
 Survey survey(const Spool& spool, const Dataset& dataset, const Settings& settings, const ProgressListener& progress,
-              const std::vector<bool>& only) {
+              const std::function<bool(const Sample&)>& counts) {
   Survey surveyed;
   replay(
       spool, settings.jobs, [](Batch& /*decoded is enough*/) {},
       [&](Batch& batch) {
         for (const Sample& sample : batch.samples) {
-          if (only.empty() || only[sample.index]) surveyed.add(sample);
+          if (counts(sample)) surveyed.add(sample);
         }
         progress("Surveying", surveyed.samples, batch.share);
       });
@@ -95,14 +96,21 @@ Summary judge_all(const Spool& spool, const Layout& layout, const Context& conte
   const auto clean =
       by_rules ? layout.writer(join_path(folder, "clean"), settings.fixing ? Purpose::fix : Purpose::check) : nullptr;
 
+  Findings unexcused;
+  const auto write_findings = [&](const Sample* sample, const Findings& findings) -> const Findings& {
+    if (extras.excuse) extras.excuse(sample, unexcused = findings);
+    const Findings& reported = extras.excuse ? unexcused : findings;
+    for (const Finding& finding : reported) {
+      findings_file.write(finding_line(finding, profile));
+      if (listener.of_reported) listener.of_reported(finding, sample);
+    }
+    return reported;
+  };
   const auto add_for_dataset = [&](Findings findings) {
     plain_errors.add(findings);
     findings = weigh(profile, std::move(findings));
-    tally_dataset(summary, findings);
-    for (const Finding& finding : findings) {
-      findings_file.write(finding_line(finding, profile));
-      if (listener.of_dataset) listener.of_dataset(finding);
-    }
+    tally_dataset(summary, findings, write_findings(nullptr, findings));
+    if (listener.of_dataset) std::ranges::for_each(findings, listener.of_dataset);
   };
   if (by_rules) {
     add_for_dataset(layout.findings);
@@ -126,9 +134,8 @@ Summary judge_all(const Spool& spool, const Layout& layout, const Context& conte
     for (std::size_t i = 0; i < batch.samples.size(); ++i) {
       const Sample& sample = batch.samples[i];
       const Verdict& verdict = batch.verdicts[i];
-      tally_sample(summary, sample, verdict);
+      tally_sample(summary, sample, verdict, write_findings(&sample, verdict.findings));
       is_kept.push_back(!verdict.quarantined);
-      for (const Finding& finding : verdict.findings) findings_file.write(finding_line(finding, profile));
       if (verdict.quarantined) quarantine_file.write(quarantine_line(sample, verdict));
       lists.add(sample, verdict);
       if (clean) clean->add(sample, verdict);
@@ -138,8 +145,9 @@ Summary judge_all(const Spool& spool, const Layout& layout, const Context& conte
   });
 
   if (by_rules && summary.quarantined > 0) {
-    add_for_dataset(
-        examine_kept(context, survey(spool, layout.dataset, settings, progress, is_kept), summary.clean_is_fit));
+    const Survey kept =
+        survey(spool, layout.dataset, settings, progress, [&](const Sample& sample) { return is_kept[sample.index]; });
+    add_for_dataset(examine_kept(context, kept, summary.clean_is_fit));
   }
   if (by_rules && summary.samples > 0)
     for_each_unlisted(layout, context.survey, [&](std::string_view path) { add_for_dataset(examine_unlisted(path)); });
@@ -147,6 +155,7 @@ Summary judge_all(const Spool& spool, const Layout& layout, const Context& conte
   lists.finish(summary);
   findings_file.close();
   quarantine_file.close();
+  if (extras.conclude) extras.conclude(summary);
   close_tally(summary, settings);
   if (by_rules && layout.dataset.splits_share_columns && settings.rules.empty())
     summary.plain_errors = plain_errors.rules();

@@ -42,19 +42,20 @@ void add(Timings& sum, const Timings& part) {
 std::vector<std::string> rules_left_out(const Profile& profile, const Settings& settings) {
   std::vector<std::string> ids;
   for (const Rule* rule : all_rules()) {
-    if (!settings.fast || !rule->needs_pixels) continue;
+    if (!settings.fast || !(rule->needs_pixels || rule->helped_by_pixels)) continue;
     if (profile.severity(*rule) >= settings.fail_on) return {};
-    ids.emplace_back(rule->id);
+    if (rule->needs_pixels) ids.emplace_back(rule->id);
   }
   return ids;
 }
 
-Timings observe(Layout& layout, const Settings& settings, Spool& spool, const ProgressListener& progress) {
+Timings observe(Layout& layout, const Settings& settings, ImageTools& tools, Spool& spool,
+                const ProgressListener& progress) {
   constexpr std::size_t batch_bytes = 256 << 10;
   Cores cores(settings.jobs);
   // Each of these threads has a file open while it waits.
   Storage storage(std::clamp<std::uint64_t>(raise_open_file_limit() / 4, 1, std::min(64 * settings.jobs, 512U)));
-  Prober prober(layout.dataset.root, settings, rules_left_out(layout.dataset.profile, settings).empty(), storage);
+  Prober prober(layout.dataset.root, rules_left_out(layout.dataset.profile, settings).empty(), storage, tools);
   Latency reading_records;
   Timings timings;
   BatchSizer sizer;
@@ -102,7 +103,7 @@ Timings observe(Layout& layout, const Settings& settings, Spool& spool, const Pr
   };
   run_pipeline(4 * settings.jobs, 32 * settings.jobs, {fill, work, consume});
   spool.finish_writing();
-  timings.cache_trouble = prober.finish();
+  tools.cache.flush();
   return timings;
 }
 

@@ -10,15 +10,6 @@ namespace {
 
 constexpr std::uint64_t group_bytes = 8 << 20;
 
-/// The cache's folder, or none: `check` never writes inside the dataset.
-std::string cache_folder(const Settings& settings, const std::string& root) {
-  if (settings.no_cache) return {};
-  std::string folder = cache::folder_or_default(settings.cache_dir);
-  if (!path_within(real_path(root), real_path(folder))) return folder;
-  if (settings.cache_dir.empty()) return {};
-  fail("--cache-dir: {} is inside the dataset, where a loader could take it for a class", display_path(folder));
-}
-
 }  // namespace
 
 struct Prober::Wanted {
@@ -30,14 +21,6 @@ struct Prober::Wanted {
   std::uint64_t offset = 0;  ///< In the buffer.
   bool was_read = false;
 };
-
-Prober::Prober(std::string root, const Settings& settings, bool pixels, Storage& storage)
-    : root_(std::move(root)),
-      pixels_(pixels),
-      storage_(storage),
-      workers_(settings.jobs, settings.timeout_seconds, settings.max_memory),
-      cache_(cache_folder(settings, root_), settings.cache_size),
-      keys_(cache_, workers_) {}
 
 std::unique_ptr<worker::SharedBuffer> Prober::take_buffer() {
   const std::lock_guard lock(mutex_);
@@ -60,9 +43,9 @@ void Prober::look_up(std::vector<Wanted>& wanted, Turn& turn, Timings& timings) 
   for (Wanted& file : wanted) {
     file.identity_key.reset();
     if (file.image->bytes || !vouches_for_content(file.identity, file.path)) continue;
-    file.identity_key = keys.emplace_back(keys_.by_identity(file.path, file.identity, file.request));
+    file.identity_key = keys.emplace_back(tools_.keys.by_identity(file.path, file.identity, file.request));
   }
-  const auto stored = cache_.get(keys);
+  const auto stored = tools_.cache.get(keys);
   auto packed = stored.begin();
   for (Wanted& file : wanted) {
     if (!file.identity_key || !*packed++) continue;
@@ -77,8 +60,8 @@ void Prober::find_facts(const std::vector<Wanted*>& files, int descriptor, Timin
   Stopwatch watch;
   std::vector<Digest> keys;
   keys.reserve(files.size());
-  for (const Wanted* file : files) keys.push_back(keys_.by_content(file->image->content, file->request));
-  auto packed = cache_.get(keys);
+  for (const Wanted* file : files) keys.push_back(tools_.keys.by_content(file->image->content, file->request));
+  auto packed = tools_.cache.get(keys);
   std::vector<worker::Job> jobs;
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (!packed[i]) jobs.push_back({files[i]->offset, files[i]->identity.size, files[i]->request});
@@ -87,7 +70,7 @@ void Prober::find_facts(const std::vector<Wanted*>& files, int descriptor, Timin
   timings.probed += jobs.size();
   timings.looking_up += watch.lap();
 
-  std::vector<worker::Outcome> outcomes = workers_.probe(descriptor, jobs);
+  std::vector<worker::Outcome> outcomes = tools_.workers.probe(descriptor, jobs);
   timings.probing += watch.lap();
   auto outcome = outcomes.begin();
   for (std::size_t i = 0; i < files.size(); ++i) {
@@ -100,9 +83,9 @@ void Prober::find_facts(const std::vector<Wanted*>& files, int descriptor, Timin
       image.facts = std::move(outcome++->facts);
       // A crash or a limit may not come again on another day or machine.
       if (image.state != FileState::present) continue;
-      cache_.put(keys[i], *(packed[i] = pack_facts(image)));
+      tools_.cache.put(keys[i], *(packed[i] = pack_facts(image)));
     }
-    if (files[i]->identity_key) cache_.put(*files[i]->identity_key, *packed[i]);
+    if (files[i]->identity_key) tools_.cache.put(*files[i]->identity_key, *packed[i]);
   }
   timings.looking_up += watch.lap();
 }
@@ -164,11 +147,6 @@ void Prober::probe(std::span<Sample> samples, Turn& turn, Timings& timings) {
   }
   if (!wanted.empty())
     fail("{} keeps changing; check the dataset once it is written", display_path(wanted.front().path));
-}
-
-std::string Prober::finish() {
-  cache_.flush();
-  return cache_.trouble();
 }
 
 }  // namespace datavet

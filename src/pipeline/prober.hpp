@@ -4,9 +4,8 @@
 #include <string>
 
 #include "model/timings.hpp"
-#include "pipeline/fact_cache.hpp"
+#include "pipeline/image_tools.hpp"
 #include "pipeline/storage.hpp"
-#include "settings/settings.hpp"
 #include "worker/shared_buffer.hpp"
 
 namespace datavet {
@@ -16,13 +15,11 @@ namespace datavet {
 class Prober {
  public:
   /// `pixels` says whether pictures are to be decoded.
-  Prober(std::string root, const Settings& settings, bool pixels, Storage& storage);
+  Prober(std::string root, bool pixels, Storage& storage, ImageTools& tools)
+      : root_(std::move(root)), pixels_(pixels), storage_(storage), tools_(tools) {}
 
   /// Adds what it did to `timings`, which belongs to the calling thread.
   void probe(std::span<Sample> samples, Turn& turn, Timings& timings);
-
-  /// Saves the cache, and says what kept it from being used.
-  std::string finish();
 
  private:
   struct Wanted;
@@ -37,9 +34,7 @@ class Prober {
   const std::string root_;
   const bool pixels_;
   Storage& storage_;
-  worker::Pool workers_;
-  cache::Cache cache_;
-  FactKeys keys_;
+  ImageTools& tools_;
   Latency looking_;
   Latency reading_;
   std::mutex mutex_;

@@ -15,6 +15,7 @@ std::string render_image(worker::Pool& workers, const std::string& root, ImageFi
   buffer.reserve(identity.size);
   if (image.bytes) image.bytes->copy(buffer.data(), identity.size);
   if (!image.bytes && !read_image(path, identity, buffer.data(), image)) return {};
+  image.content = digest_of({buffer.data(), identity.size});
 
   const worker::Job job{.size = identity.size, .request = {.pixels = false}, .render = wanted};
   worker::Outcome outcome = std::move(workers.probe(buffer.descriptor(), {&job, 1}).front());

@@ -17,6 +17,8 @@ void check_labels(const Context& context, const Sample& sample, Findings& findin
 void check_annotations(const Context& context, const Sample& sample, Findings& findings);
 void check_texts(const Context& context, const Sample& sample, Findings& findings);
 void check_columns(const Context& context, const Sample& sample, Findings& findings);
+void check_duplicates(const Context& context, const Sample& sample, Findings& findings);
+void check_quality(const Context& context, const Sample& sample, Findings& findings);
 
 void check_all_labels(const Context& context, Findings& findings);
 void check_all_annotations(const Context& context, Findings& findings);

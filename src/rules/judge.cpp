@@ -15,7 +15,8 @@ void place_findings(Findings& findings, std::size_t first, std::string_view fiel
 Findings examine(const Context& context, Sample& sample) {
   Findings findings = std::move(sample.findings);
   if (sample.broken) return findings;
-  for (const auto check : {check_files, check_labels, check_annotations, check_texts, check_columns}) {
+  for (const auto check :
+       {check_files, check_labels, check_annotations, check_texts, check_columns, check_duplicates, check_quality}) {
     check(context, sample, findings);
   }
   drop_bad_annotations(context, sample, findings);

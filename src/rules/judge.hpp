@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/dataset.hpp"
+#include "model/duplicates.hpp"
 #include "model/sample.hpp"
 #include "rules/survey.hpp"
 #include "settings/settings.hpp"
@@ -12,6 +13,8 @@ struct Context {
   const Dataset& dataset;
   const Settings& settings;
   const Survey& survey;
+  /// Null while the copies to keep are being chosen, which depends on what the other rules keep.
+  const Duplicates* duplicates = nullptr;
 };
 
 /// Everything that the rules see in a sample, whatever the profile makes of it. Takes the reader's findings from it.
@@ -26,6 +29,9 @@ Findings examine_kept(const Context& context, const Survey& kept, bool& is_fit);
 
 /// The findings for an image on disk that no sample uses.
 Findings examine_unlisted(std::string_view path);
+
+/// The rules that report each copy of a picture but the one to keep.
+std::vector<const Rule*> rules_for_copies();
 
 /// What the profile makes of a sample's findings.
 Verdict judge(const Profile& profile, const Sample& sample, Findings findings);

@@ -72,6 +72,7 @@ void Survey::add(const Sample& sample) {
   ++split->samples;
   if (sample.broken) return;
 
+  pictures.add(sample);
   if (!sample.row.is_missing()) rows.add(sample.row, split - splits.begin(), sample.late);
   split->with_text += std::ranges::all_of(sample.texts, &Value::is_missing) ? 0 : 1;
   if (labels.size() < sample.labels.size()) labels.resize(sample.labels.size());
@@ -105,6 +106,7 @@ void Survey::settle(const Dataset& dataset, const Settings& settings) {
   masks.only_0_and_255 = values.size() == 2 && values.contains(0) && values.contains(255);
   rows.settle(quantities);
   settle_boxes(boxes, dataset.box_format);
+  pictures.settle();
   files.settle();
 }
 

@@ -6,6 +6,7 @@
 #include "rules/box_geometry.hpp"
 #include "rules/column_survey.hpp"
 #include "rules/label_survey.hpp"
+#include "rules/quality.hpp"
 
 namespace datavet {
 
@@ -75,6 +76,7 @@ struct Survey {
   LabelSpread categories;
   BoxSpread boxes;
   MaskSpread masks;
+  PictureSpread pictures;
   std::uint64_t odd_tiffs = 0;
   bool has_masks = false;
   FileUse files;

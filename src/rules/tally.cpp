@@ -6,17 +6,16 @@ namespace datavet {
 namespace {
 
 RuleCount& count_finding(Summary& summary, const Finding& finding) {
-  constexpr std::size_t most_examples = 5;
   auto rule = std::ranges::find(summary.rules, finding.rule, [](const RuleCount& known) { return known.rule->id; });
   if (rule == summary.rules.end()) rule = summary.rules.insert(rule, {&find_rule(finding.rule), finding.severity});
   ++rule->count;
   rule->repaired += finding.repaired ? 1 : 0;
-  if (rule->examples.size() < most_examples) rule->examples.push_back(finding);
+  if (rule->examples.size() < RuleCount::most_examples) rule->examples.push_back(finding);
   return *rule;
 }
 
 bool is_within(const Allowance& allowance, const Summary& summary) {
-  const auto quarantined = static_cast<double>(summary.quarantined);
+  const auto quarantined = static_cast<double>(summary.unexcused);
   return allowance.percent ? 100 * quarantined <= allowance.amount * static_cast<double>(summary.samples)
                            : quarantined <= allowance.amount;
 }
@@ -29,15 +28,15 @@ Findings weigh(const Profile& profile, Findings findings) {
   return findings;
 }
 
-void tally_dataset(Summary& summary, const Findings& findings) {
+void tally_dataset(Summary& summary, const Findings& findings, const Findings& reported) {
+  for (const Finding& finding : reported) count_finding(summary, finding);
   for (const Finding& finding : findings) {
-    count_finding(summary, finding);
     if (finding.severity == Severity::error && !finding.repaired && !is_about_machine(find_rule(finding.rule)))
       summary.clean_is_fit = false;
   }
 }
 
-void tally_sample(Summary& summary, const Sample& sample, const Verdict& verdict) {
+void tally_sample(Summary& summary, const Sample& sample, const Verdict& verdict, const Findings& reported) {
   auto split = std::ranges::find(summary.splits, sample.split, &SplitSize::name);
   if (split == summary.splits.end()) split = summary.splits.insert(split, {sample.split});
   ++split->samples;
@@ -45,7 +44,10 @@ void tally_sample(Summary& summary, const Sample& sample, const Verdict& verdict
   ++summary.samples;
   ++(verdict.quarantined ? summary.quarantined : summary.kept);
   summary.repaired += std::ranges::any_of(verdict.findings, &Finding::repaired) ? 1 : 0;
-  for (const Finding& finding : verdict.findings) ++count_finding(summary, finding).of_samples;
+  const bool is_excused = reported.size() < verdict.findings.size() &&
+                          std::ranges::count(reported, Severity::error, &Finding::severity) == 0;
+  summary.unexcused += verdict.quarantined && !is_excused ? 1 : 0;
+  for (const Finding& finding : reported) ++count_finding(summary, finding).of_samples;
 }
 
 void close_tally(Summary& summary, const Settings& settings) {

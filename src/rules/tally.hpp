@@ -10,8 +10,10 @@ namespace datavet {
 /// Sets the severities of findings about the dataset, and drops those that the profile has off.
 Findings weigh(const Profile& profile, Findings findings);
 
-void tally_dataset(Summary& summary, const Findings& findings);
-void tally_sample(Summary& summary, const Sample& sample, const Verdict& verdict);
+// `reported` are those of the findings that count against the gate.
+void tally_dataset(Summary& summary, const Findings& findings, const Findings& reported);
+void tally_sample(Summary& summary, const Sample& sample, const Verdict& verdict, const Findings& reported);
+
 void close_tally(Summary& summary, const Settings& settings);
 
 }  // namespace datavet

@@ -126,10 +126,11 @@ void set_severities(Settings& settings, Given given) {
 }
 
 void set_repairs(Settings& settings, Given given) {
-  const std::vector<std::string> names{"clip-boxes",   "drop-annotations", "bake-rotation", "to-rgb8",
-                                       "shift-labels", "mask-255-to-1",    "nan",           "inf"};
-  constexpr std::array switches{&Repairs::clip_boxes, &Repairs::drop_annotations, &Repairs::bake_rotation,
-                                &Repairs::to_rgb8,    &Repairs::shift_labels,     &Repairs::mask_255_to_1};
+  const std::vector<std::string> names{"clip-boxes",    "drop-annotations", "bake-rotation", "to-rgb8", "shift-labels",
+                                       "mask-255-to-1", "drop-duplicates",  "nan",           "inf"};
+  constexpr std::array switches{&Repairs::clip_boxes,     &Repairs::drop_annotations, &Repairs::bake_rotation,
+                                &Repairs::to_rgb8,        &Repairs::shift_labels,     &Repairs::mask_255_to_1,
+                                &Repairs::drop_duplicates};
   for (const std::string& word : several(given)) {
     const auto sides = split(word, '=');
     const std::size_t which = choice({.values = {std::string(sides[0])}}, names);
@@ -203,7 +204,8 @@ constexpr auto options = std::to_array<Option>({
   {"set", "RULE=LEVEL", judging, "Make one rule an error, a warning, a note or off", "{constant-image: error}",
    set_severities},
   {"repair", "NAME", judging,
-   "For fix: clip-boxes, drop-annotations, bake-rotation, to-rgb8, nan=V, inf=V, shift-labels or mask-255-to-1",
+   "For fix: clip-boxes, drop-annotations, drop-duplicates, bake-rotation, to-rgb8, nan=V, inf=V, shift-labels or "
+   "mask-255-to-1",
    "[clip-boxes, nan=0]", set_repairs},
   {"min-side", "PIXELS", judging, "Refuse pictures with a shorter side", "32",
    [](Settings& s, Given g) { s.limits.min_side = positive(one(g)); }},

@@ -39,6 +39,7 @@ struct Repairs {
   bool to_rgb8 = false;
   bool shift_labels = false;
   bool mask_255_to_1 = false;
+  bool drop_duplicates = false;
   std::optional<double> nan_value;
   std::optional<double> inf_value;
 };
@@ -97,6 +98,12 @@ struct Settings {
   Severity fail_on = Severity::error;
   std::optional<Allowance> max_quarantined;
   bool exit_zero = false;
+  std::string baseline;
+  /// Set by a flag of `check`, and by no option: a datavet.yaml must not make the gate accept everything.
+  bool update_baseline = false;
+  std::string changed_since;
+  /// The files that these settings were read from.
+  std::vector<std::string> files;
 
   unsigned jobs = 0;  ///< 0 is every usable core.
   bool fast = false;

@@ -12,10 +12,13 @@ namespace datavet {
 class Spool {
  public:
   explicit Spool(const std::string& folder) : file_(File::temporary(folder)) {}
+  /// In a file that lasts: a new one to write, or one that was written.
+  explicit Spool(File file) : file_(std::move(file)), size_(file_.file().size()) {}
 
   /// Returns the block's position.
   std::uint64_t append(std::string_view block);
   void finish_writing() { file_.flush(); }
+  void close() { file_.close(); }
 
   /// Reads the block at `position` and moves that on to the next; false after the last. Several threads may call it.
   bool read(std::uint64_t& position, std::string& block) const;

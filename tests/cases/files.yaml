@@ -76,7 +76,7 @@
   flags: '--num-classes 3'
   status: 1
   kept: 3
-  fires: label-out-of-range
+  fires: [label-out-of-range, duplicate-image, conflicting-labels]
 - name: letter case
   base: rows
   files:

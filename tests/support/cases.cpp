@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <numeric>
 #include <set>
 
 #include "parse/yaml.hpp"
@@ -49,6 +50,12 @@ std::string generate(const std::string& name, const std::vector<std::string_view
   };
   if (words[0] == "@png") return picture(hash64(name), number(1, 64), number(2, 48));
   if (words[0] == "@same") return picture(number(1, 0));
+  if (words[0] == "@tiles") return tiles(number(1, 0), number(2, 96), number(3, 96), number(4, 100), number(5, 0));
+  if (words[0] == "@ramp") {
+    std::vector<int> levels(256);
+    std::iota(levels.begin(), levels.end(), 0);
+    return stripes(levels, 256, 96);
+  }
   if (words[0] == "@vast") return vast_picture(number(1, 0), number(2, 0));
   if (words[0] == "@image") {
     const std::string bytes = project_file("testdata/images/" + std::string(words.at(1)));

@@ -46,6 +46,20 @@ std::string picture(std::uint32_t seed, std::uint32_t width, std::uint32_t heigh
   return png(width, height, 8, 2, rows);
 }
 
+std::string tiles(std::uint32_t seed, std::uint32_t width, std::uint32_t height, int gain_percent, int lift) {
+  constexpr std::uint32_t count = 8;
+  std::mt19937 random(seed);
+  std::string colours(std::size_t{3} * count * count, '\0');
+  for (char& level : colours) level = static_cast<char>(random() % 256 * gain_percent / 100 + lift);
+  std::string rows;
+  for (std::uint32_t y = 0; y < height; ++y) {
+    rows += '\0';
+    for (std::uint32_t x = 0; x < width; ++x)
+      rows += colours.substr(3 * (y * count / height * count + x * count / width), 3);
+  }
+  return png(width, height, 8, 2, rows);
+}
+
 std::string stripes(const std::vector<int>& values, std::uint32_t width, std::uint32_t height) {
   std::string row(1, '\0');
   for (std::uint32_t x = 0; x < width; ++x) row += static_cast<char>(values[x * values.size() / width]);

@@ -9,6 +9,10 @@ namespace datavet::test {
 /// A healthy RGB PNG, different for each seed.
 std::string picture(std::uint32_t seed, std::uint32_t width = 64, std::uint32_t height = 48);
 
+/// Picture number `seed` as a grid of 8 by 8 colours, at any size. `gain_percent` and `lift` scale and shift its
+/// levels.
+std::string tiles(std::uint32_t seed, std::uint32_t width, std::uint32_t height, int gain_percent = 100, int lift = 0);
+
 /// A grey PNG of upright stripes with these values.
 std::string stripes(const std::vector<int>& values, std::uint32_t width = 64, std::uint32_t height = 48);
 

@@ -1,15 +1,18 @@
 """Times datavet beside its peers on copies of your photos, and prints Markdown tables."""
 
 import argparse
+import json
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import copies
 import datasets
 from measure import Command, peak_mib, race, seconds
 
@@ -24,6 +27,7 @@ class Bench:
     jpegs: list[bytes]
     pngs: list[bytes]
     rounds: int
+    other_build: Path | None
 
     def datavet(self, root: Path, *flags: str) -> Command:
         places = ["--out", str(self.scratch / "out"), "--cache-dir", str(self.scratch / "cache")]
@@ -69,6 +73,8 @@ def compare(bench: Bench, title: str, images: list[bytes], count: int, checker: 
         "datavet": bench.datavet(root, "--no-cache"),
         "datavet --fast": bench.datavet(root, "--no-cache", "--fast"),
     }
+    if bench.other_build:
+        commands["other build"] = Command([str(bench.other_build), *commands["datavet"].words[1:]])
     times = race(commands, bench.rounds)
     table(f"{count:,} {title}", "Tool", "Seconds", "Against the Pillow pool", f"Against `{checker}`", "Peak MiB")
     for name, command in commands.items():
@@ -135,19 +141,40 @@ def coco(bench: Bench) -> None:
         row(name, f"{times[name]:.1f}", f"{ratio:.1f}x", f"{peak_mib(command):.0f}")
 
 
+def duplicates(bench: Bench) -> None:
+    root = bench.scratch / "planted"
+    planted = copies.plant(root, bench.jpegs)
+    commands = {"CleanVision": peer("cleanvision", root), "datavet": bench.datavet(root, "--no-cache")}
+    times = race(commands, bench.rounds)
+    ours = [json.loads(line)["paths"] for line in (bench.scratch / "out/duplicates.jsonl").read_text().splitlines()]
+    groups = {"CleanVision": json.loads(root.with_suffix(".json").read_text()), "datavet": ours}
+    title = f"{len(bench.jpegs)} photos and {planted:,} planted copies"
+    table(title, "Tool", "Copies found", "False groups", "Seconds", "Against CleanVision")
+    for name in commands:
+        found, false = copies.score(groups[name])
+        ratio = times["CleanVision"] / times[name]
+        row(name, f"{found / planted:.1%}", str(false), f"{times[name]:.1f}", f"{ratio:.1f}x")
+
+    table("Grouping 1,000,000 random hashes", "Of which the same", "Seconds", "Groups")
+    for same in (0, 100_000):
+        took, count = subprocess.check_output([BUILD / "tests/hash-search", str(same)], text=True).split()
+        row(f"{same:,}", took, f"{int(count):,}")
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (formats, reruns, rows, memory, coco)}
+    parts = {part.__name__: part for part in (formats, reruns, rows, memory, coco, duplicates)}
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, help="folders of healthy JPEG and PNG photos")
     parser.add_argument("--only", action="append", choices=list(parts), help="run only this part")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each command, whose median is shown")
+    parser.add_argument("--other-build", type=Path, help="another datavet program, to time on each format too")
     arguments = parser.parse_args()
     jpegs, pngs = (datasets.read_images(arguments.folders, start) for start in (b"\xff\xd8", b"\x89PNG"))
     if not jpegs:
         parser.error("the folders hold no JPEG")
     with tempfile.TemporaryDirectory(prefix="datavet-bench-") as scratch:
         for name in arguments.only or parts:
-            parts[name](Bench(Path(scratch), jpegs, pngs, arguments.rounds))
+            parts[name](Bench(Path(scratch), jpegs, pngs, arguments.rounds, arguments.other_build))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """What people run instead of datavet: peers.py NAME PATH JOBS."""
 
+import json
 import sys
 from collections.abc import Callable
 from multiprocessing import Pool
@@ -31,7 +32,19 @@ def load_all(load: Callable[[str], None], folder: str, jobs: int) -> None:
             pool.map(load, paths, chunksize=32)
 
 
+def with_cleanvision(folder: str, jobs: int) -> None:
+    """Its default run. The groups of duplicates go to FOLDER.json."""
+    from cleanvision import Imagelab
+
+    lab = Imagelab(data_path=folder, verbose=False)
+    lab.find_issues(n_jobs=jobs, verbose=False)
+    groups = lab.info["exact_duplicates"]["sets"] + lab.info["near_duplicates"]["sets"]
+    Path(folder).with_suffix(".json").write_text(json.dumps(groups))
+
+
 def main(name: str, path: str, jobs: str) -> None:
+    if name == "cleanvision":
+        return with_cleanvision(path, int(jobs))
     if name == "pycocotools":
         from pycocotools.coco import COCO
 

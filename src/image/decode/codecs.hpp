@@ -17,14 +17,12 @@ std::unique_ptr<Object, Free> own(Object* object, Free free) {
   return {object, free};
 }
 
-/// Picks the codec. A JPEG comes at an eighth of its size, unless a histogram is asked for.
+/// Picks the codec.
 std::optional<Raster> decode_picture(const DecodeJob& job, Facts& facts);
 
-enum class Scale : std::uint8_t { full, eighth };
-
 /// Nothing if OpenCV fails, which does not tell a bad file from one of a kind that it does not know.
-/// `Scale::eighth` is for JPEG, which can be scaled as it is decoded.
-std::optional<Raster> decode_with_opencv(Bytes file, const Facts& facts, Scale scale = Scale::full);
+/// `reduction` is for JPEG, which can be scaled as it is decoded.
+std::optional<Raster> decode_with_opencv(Bytes file, const Facts& facts, int reduction = 1);
 bool opencv_has_jpeg2000();
 
 /// For the codings that the scan does not walk: runs libjpeg over the file, and heeds its warnings.

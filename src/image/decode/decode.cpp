@@ -3,6 +3,7 @@
 #include <cerrno>
 
 #include "image/decode/codecs.hpp"
+#include "image/decode/look.hpp"
 #include "image/decode/measure.hpp"
 #include "image/scan/fault.hpp"
 
@@ -11,9 +12,10 @@ namespace {
 
 std::optional<Raster> decode_jpeg(const DecodeJob& job, Facts& facts) {
   if (!job.proved) check_with_libjpeg(job.file, facts);
-  if (!job.request.histogram) {
-    if (!job.request.pixels) return std::nullopt;
-    auto small = decode_with_opencv(job.simplified, facts, Scale::eighth);
+  if (!job.request.histogram && !job.request.pixels) return std::nullopt;
+  if (!job.request.histogram && job.reduction > 1) {
+    auto small = decode_with_opencv(job.reduction == 8 ? job.simplified : job.file, facts, job.reduction);
+    if (small) small->reduction = job.reduction;
     // Fine detail averages out, so only the full size can show that a picture is constant.
     if (!small || !measure_pixels(*small).constant) return small;
   }
@@ -58,7 +60,7 @@ void datavet_decode_image(const DecodeJob& job, Facts& facts) {
   errno = 0;
   std::optional<Raster> raster;
   try {
-    raster = decode_picture(job, facts);
+    raster = decode_picture({job.file, job.simplified, job.proved, job.request, reduction_for_look(facts)}, facts);
   } catch (const Fault& fault) {
     if (!job.proved) fault.record(facts);
   }
@@ -66,6 +68,7 @@ void datavet_decode_image(const DecodeJob& job, Facts& facts) {
   if (!raster && errno == ENOMEM) throw std::bad_alloc();
   if (!raster) return;
   if (job.request.pixels || facts.floating) facts.pixels = measure_pixels(*raster);
+  if (job.request.pixels) facts.look = measure_look(*raster, facts);
   if (job.request.histogram) facts.histogram = count_values(*raster, facts);
 }
 

@@ -12,6 +12,8 @@ struct DecodeJob {
   Bytes simplified;     ///< `Scan::simplified`, or else the file again.
   bool proved = false;  ///< See `Scan::proved`.
   Request request;
+  /// 1, 2, 4 or 8: how much smaller a JPEG may come, unless a histogram is asked for.
+  int reduction = 1;
 };
 
 struct RecodeJob {

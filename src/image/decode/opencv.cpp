@@ -7,12 +7,14 @@
 namespace datavet::image {
 namespace {
 
-int read_flags(const Facts& facts, Scale scale) {
+int read_flags(const Facts& facts, int reduction) {
   // OpenCV fails on grey with alpha in this format, unless it is asked for the grey alone.
   if (facts.format == Format::jpeg2000 && facts.colour == Colour::grey) return cv::IMREAD_ANYDEPTH;
-  if (scale == Scale::full) return cv::IMREAD_UNCHANGED;
-  const int reduced = facts.colour == Colour::grey ? cv::IMREAD_REDUCED_GRAYSCALE_8 : cv::IMREAD_REDUCED_COLOR_8;
-  return reduced | cv::IMREAD_IGNORE_ORIENTATION;
+  if (reduction == 1) return cv::IMREAD_UNCHANGED;
+  const int reduced = reduction == 2   ? cv::IMREAD_REDUCED_GRAYSCALE_2
+                      : reduction == 4 ? cv::IMREAD_REDUCED_GRAYSCALE_4
+                                       : cv::IMREAD_REDUCED_GRAYSCALE_8;
+  return reduced | (facts.colour == Colour::grey ? 0 : cv::IMREAD_COLOR) | cv::IMREAD_IGNORE_ORIENTATION;
 }
 
 /// Leaves out a fourth channel that the file only has as padding.
@@ -31,12 +33,12 @@ Raster to_raster(const cv::Mat& picture, bool has_alpha) {
 
 }  // namespace
 
-std::optional<Raster> decode_with_opencv(Bytes file, const Facts& facts, Scale scale) {
+std::optional<Raster> decode_with_opencv(Bytes file, const Facts& facts, int reduction) {
   // The parallelism is between worker processes.
   [[maybe_unused]] static const bool single_threaded = (cv::setNumThreads(0), true);
   if (file.size() > INT_MAX) return std::nullopt;
   try {
-    const cv::Mat picture = cv::imdecode({file.data(), static_cast<int>(file.size())}, read_flags(facts, scale));
+    const cv::Mat picture = cv::imdecode({file.data(), static_cast<int>(file.size())}, read_flags(facts, reduction));
     if (picture.empty()) return std::nullopt;
     if (picture.depth() == CV_8U) return to_raster<std::uint8_t>(picture, facts.alpha);
     if (picture.depth() == CV_16U) return to_raster<std::uint16_t>(picture, facts.alpha);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "image/decode/codecs.hpp"
+#include "image/decode/look.hpp"
 #include "image/decode/matrix.hpp"
 #include "image/decode/measure.hpp"
 #include "image/scan/fault.hpp"
@@ -91,7 +92,8 @@ void datavet_render_image(const RenderJob& job, std::string& result) {
   using Kind = Render::Kind;
   const auto side = static_cast<int>(job.wanted.side);
   Facts facts = job.facts;
-  const bool is_small = job.wanted.kind == Kind::thumbnail && std::max(facts.width, facts.height) >= 8U * side;
+  const int reduction =
+      job.wanted.kind == Kind::thumbnail ? reduction_to(std::max(facts.width, facts.height), side) : 1;
   try {
     cv::setNumThreads(0);
     // With an end marker, libjpeg shows as much of a cut picture as there is.
@@ -103,7 +105,7 @@ void datavet_render_image(const RenderJob& job, std::string& result) {
       return;
     }
     const Bytes file = closed.empty() ? job.file : closed;
-    const auto raster = decode_picture({file, file, true, {.histogram = !is_small}}, facts);
+    const auto raster = decode_picture({file, file, true, {.histogram = reduction == 1}, reduction}, facts);
     if (!raster) return;
     result = job.wanted.kind == Kind::tensor      ? tensor(*raster, side)
              : job.wanted.kind == Kind::indices   ? indices(*raster, facts, side)

@@ -24,6 +24,8 @@ struct Raster {
       samples;
   std::vector<PaletteEntry> palette;  ///< If not empty, the samples are 8-bit indices.
 
+  int reduction = 1;  ///< The picture is this many times as wide and as high.
+
   /// Makes room for the samples, all 0.
   template <class Sample>
   std::vector<Sample>& allocate() {

@@ -99,10 +99,13 @@ void read_label(const Field& field, Sample& sample) {
   }
 }
 
+std::string path_of(const std::string& shard, const Field& field) {
+  return normalise_path(shard + "/" + replace_all(field.member, "../", "__/"));
+}
+
 void read_field(Field& field, const std::string& shard, bool is_usual, Sample& sample) {
   if (is_image_field(field.field)) {
-    ImageFile& image = sample.images.emplace_back(
-        ImageFile{.path = normalise_path(shard + "/" + replace_all(field.member, "../", "__/")), .field = field.field});
+    ImageFile& image = sample.images.emplace_back(ImageFile{.path = path_of(shard, field), .field = field.field});
     image.is_mask = is_mask_field(field.field);
     image.bytes = std::move(field.content);
     if (!image.bytes) image.state = FileState::too_large;
@@ -170,6 +173,21 @@ class WebDatasetLayout : public Layout {
 
   [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose purpose) const override {
     return make_writer(*tree, shards_, findings, folder, purpose);
+  }
+
+  void read_members(const std::string& archive, std::span<ImageFile*> images, std::uint64_t& budget) const override {
+    GroupReader reader(tree->absolute(archive));
+    const auto lacks_bytes = [](const ImageFile* image) { return !image->bytes; };
+    for (std::optional<Group> group; reader.reader().bytes_read() < budget &&
+                                     std::ranges::any_of(images, lacks_bytes) && (group = reader.next());) {
+      for (const Field& field : group->fields) {
+        const std::string path = path_of(archive, field);
+        for (ImageFile* image : images) {
+          if (image->path == path) image->bytes = field.content;
+        }
+      }
+    }
+    budget -= std::min(budget, reader.reader().bytes_read());
   }
 
  private:

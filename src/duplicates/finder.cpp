@@ -1,0 +1,142 @@
+#include "duplicates/finder.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "duplicates/hash_index.hpp"
+#include "duplicates/resemblance.hpp"
+#include "util/text.hpp"
+#include "util/wire.hpp"
+
+namespace datavet {
+namespace {
+
+/// The sample's labels, or the classes of its objects, in a form that is equal where they mean the same.
+std::string label_of(const Sample& sample, const Classes& classes) {
+  const auto describe = [&](const Value& label) {
+    const auto index = label.whole_number();
+    if (label.is_missing() || (index && *index < 0)) return std::string();
+    return index ? classes.describe(*index) : show(label);
+  };
+  std::vector<std::string> parts;
+  for (const Value& label : sample.labels) {
+    std::vector<std::string> items;
+    for (const Value& item : label.items) items.push_back(item.text);
+    parts.push_back(label.is(Value::Kind::list) ? "[" + join(items, ", ") + "]" : describe(label));
+  }
+  std::set<std::string> categories;
+  for (const Annotation& annotation : sample.annotations) categories.insert(describe(annotation.category));
+  parts.insert(parts.end(), categories.begin(), categories.end());
+  std::erase(parts, "");
+  return join(parts, ", ");
+}
+
+/// A manifest of everything, beside those of the splits, makes no copy.
+void drop_unsplit_repeats(std::vector<Copy>& copies) {
+  std::set<std::string> in_splits;
+  for (const Copy& copy : copies) {
+    if (!copy.split.empty()) in_splits.insert(copy.path);
+  }
+  std::erase_if(copies, [&](const Copy& copy) { return copy.split.empty() && in_splits.contains(copy.path); });
+}
+
+void describe_group(DuplicateGroup& group) {
+  const Copy* with_split = &group.copies.front();
+  const Copy* with_label = with_split;
+  for (const Copy& copy : group.copies) {
+    if (with_split->split.empty()) with_split = &copy;
+    if (with_label->label.empty()) with_label = &copy;
+    group.is_exact = group.is_exact && copy.content == group.copies.front().content;
+    group.crosses_splits = group.crosses_splits || copy.is_in_other_split_than(*with_split);
+    group.crosses_labels = group.crosses_labels || copy.has_other_label_than(*with_label);
+  }
+}
+
+}  // namespace
+
+void DuplicateFinder::add(const Sample& sample) {
+  const ImageFile* picture = sample.picture();
+  if (sample.broken || picture == nullptr || picture->state != FileState::present) return;
+  const image::Facts& facts = picture->facts;
+  if (facts.content != image::Content::image || facts.damage >= image::Damage::truncated) return;
+  if (!seen_.insert(Duplicates::key_of(picture->path, sample.split)).second) return;
+
+  const image::Likeness& likeness = facts.look.likeness;
+  const Details details{{picture->path, sample.split, label_of(sample, classes_), sample.index,
+                         sample.key.empty() ? "" : sample.source, picture->content, facts.width, facts.height},
+                        likeness};
+  entries_.push_back({.content = picture->content,
+                      .hash = likeness.hash,
+                      .position = details_.append(wire::encode(details)),
+                      .pixels = std::uint64_t{facts.width} * facts.height,
+                      .is_comparable = !likeness.grid.empty()});
+}
+
+DuplicateFinder::Details DuplicateFinder::details_of(const Entry& entry) const {
+  std::string block;
+  std::uint64_t position = entry.position;
+  details_.read(position, block);
+  return wire::decode<Details>(block);
+}
+
+/// A group's number is the position of its leading entry.
+void DuplicateFinder::assign_groups() {
+  // The largest leads: it is likely the original, and so nearer to each copy than they are to each other.
+  std::ranges::sort(entries_, std::greater(),
+                    [](const Entry& entry) { return std::pair(entry.pixels, entry.content); });
+  const auto repeats = [&](std::size_t at) { return at > 0 && entries_[at].content == entries_[at - 1].content; };
+  std::vector<std::uint32_t> compared;
+  std::vector<std::uint64_t> hashes;
+  for (std::uint32_t at = 0; at < entries_.size(); ++at) {
+    entries_[at].group = at;
+    if (repeats(at) || !entries_[at].is_comparable) continue;
+    compared.push_back(at);
+    hashes.push_back(entries_[at].hash);
+  }
+  const auto likeness_at = [&](std::uint32_t at) { return details_of(entries_[compared[at]]).likeness; };
+  const auto leaders = find_leaders(hashes, [&](std::uint32_t leader, std::uint32_t other) {
+    return show_same_picture(likeness_at(leader), likeness_at(other));
+  });
+  for (std::size_t at = 0; at < compared.size(); ++at) entries_[compared[at]].group = compared[leaders[at]];
+  for (std::size_t at = 0; at < entries_.size(); ++at) {
+    if (repeats(at)) entries_[at].group = entries_[at - 1].group;
+  }
+}
+
+Duplicates DuplicateFinder::finish() {
+  seen_ = std::unordered_set<std::uint64_t>();
+  details_.finish_writing();
+  assign_groups();
+  std::ranges::sort(entries_, {}, [](const Entry& entry) { return std::pair(entry.group, entry.position); });
+  Duplicates duplicates;
+  for (auto first = entries_.begin(), end = first; first != entries_.end(); first = end) {
+    end = std::find_if(first, entries_.end(), [&](const Entry& entry) { return entry.group != first->group; });
+    if (end - first < 2) continue;
+    DuplicateGroup group;
+    for (const Entry& entry : std::span(first, end)) group.copies.push_back(details_of(entry).copy);
+    drop_unsplit_repeats(group.copies);
+    describe_group(group);
+    if (group.copies.size() > 1) duplicates.groups.push_back(std::move(group));
+  }
+  entries_ = std::vector<Entry>();
+  std::ranges::sort(duplicates.groups, {}, [](const DuplicateGroup& group) { return group.copies.front().sample; });
+  return duplicates;
+}
+
+void choose_keepers(Duplicates& duplicates, const std::vector<bool>& is_kept) {
+  const auto claim = [&](const Copy& copy) {
+    return std::tuple(is_kept[copy.sample], copy.split == "test", copy.split == "validation",
+                      std::uint64_t{copy.width} * copy.height);
+  };
+  for (std::uint32_t number = 0; number < duplicates.groups.size(); ++number) {
+    std::vector<Copy>& copies = duplicates.groups[number].copies;
+    const auto keeper = std::ranges::min_element(copies, [&](const Copy& a, const Copy& b) {
+      return claim(a) != claim(b) ? claim(a) > claim(b) : a.path < b.path;
+    });
+    std::rotate(copies.begin(), keeper, keeper + 1);
+    for (std::uint32_t at = 0; at < copies.size(); ++at)
+      duplicates.places[Duplicates::key_of(copies[at].path, copies[at].split)] = {number, at};
+  }
+}
+
+}  // namespace datavet

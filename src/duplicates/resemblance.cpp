@@ -1,0 +1,84 @@
+#include "duplicates/resemblance.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+namespace datavet {
+namespace {
+
+constexpr std::size_t side = image::Likeness::grid_side;
+
+using Grid = std::array<double, side * side>;
+
+/// The cosine of the angle between two vectors, which are given pair by pair.
+struct Agreement {
+  double product = 0;
+  double first_squares = 0;
+  double second_squares = 0;
+
+  void add(double first, double second) {
+    product += first * second;
+    first_squares += first * first;
+    second_squares += second * second;
+  }
+  [[nodiscard]] double cosine() const { return product / std::sqrt(first_squares * second_squares + 1); }
+};
+
+/// The levels, less their mean.
+Grid centred(const std::string& bytes) {
+  Grid grid{};
+  std::ranges::transform(bytes, grid.begin(), [](char level) { return static_cast<std::uint8_t>(level); });
+  const double mean = std::accumulate(grid.begin(), grid.end(), 0.0) / grid.size();
+  for (double& level : grid) level -= mean;
+  return grid;
+}
+
+/// Compares the steps from cell to cell. The levels themselves would agree in any two pictures with a sky on top.
+bool have_same_edges(const Grid& first, const Grid& second) {
+  constexpr double least_agreement = 0.93;
+  Agreement steps;
+  for (std::size_t at = 0; at < first.size(); ++at) {
+    if (at % side > 0) steps.add(first[at] - first[at - 1], second[at] - second[at - 1]);
+    if (at >= side) steps.add(first[at] - first[at - side], second[at] - second[at - side]);
+  }
+  return steps.cosine() >= least_agreement;
+}
+
+/// Copying changes all of a picture a little. Two shots from a fixed camera are alike but for where something moved.
+bool differ_in_one_place(const Grid& first, const Grid& second) {
+  constexpr double least_difference = 36;
+  constexpr double times_the_usual = 6;
+  Agreement levels;
+  for (std::size_t at = 0; at < first.size(); ++at) levels.add(first[at], second[at]);
+  const double gain = levels.product / (levels.first_squares + 1);
+  Grid differences{};
+  for (std::size_t at = 0; at < first.size(); ++at) differences[at] = std::abs(gain * first[at] - second[at]);
+  const auto usual = differences.begin() + differences.size() * 9 / 10;
+  std::ranges::nth_element(differences, usual);
+  return std::ranges::max(differences) > std::max(least_difference, times_the_usual * (*usual + 1));
+}
+
+/// Tells a product from its photo in another colour.
+bool have_same_colours(const std::string& first, const std::string& second) {
+  constexpr double faintest_tint = 4;
+  constexpr double least_agreement = 0.8;
+  Agreement tints;
+  for (std::size_t at = 0; at < std::min(first.size(), second.size()); ++at)
+    tints.add(static_cast<std::int8_t>(first[at]), static_cast<std::int8_t>(second[at]));
+  const double fainter =
+      std::sqrt(std::min(tints.first_squares, tints.second_squares) / std::max<double>(first.size(), 1));
+  return fainter < faintest_tint || tints.cosine() >= least_agreement;
+}
+
+}  // namespace
+
+bool show_same_picture(const image::Likeness& first, const image::Likeness& second) {
+  if (first.grid.size() != side * side || second.grid.size() != side * side) return false;
+  const Grid one = centred(first.grid);
+  const Grid other = centred(second.grid);
+  return have_same_edges(one, other) && !differ_in_one_place(one, other) && have_same_colours(first.tint, second.tint);
+}
+
+}  // namespace datavet

@@ -1,0 +1,124 @@
+#include "image/decode/likeness.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+namespace datavet::image {
+namespace {
+
+constexpr int side = Likeness::grid_side;
+
+using Colour3 = std::array<float, 3>;
+template <class Cell>
+using Grid = std::array<std::array<Cell, side>, side>;
+
+/// Calls `add(pixel, weight)` for the pixels that one of the grid's rows or columns covers, wholly or in part. Rounding
+/// to whole pixels would shift the cells of a resized copy, and change its hash.
+template <class Add>
+void for_each_covered(int cell, double extent, std::size_t pixels, const Add& add) {
+  const double begin = cell * extent / side;
+  const double end = (cell + 1) * extent / side;
+  for (auto pixel = static_cast<std::size_t>(begin); static_cast<double>(pixel) < end && pixel < pixels; ++pixel) {
+    const auto at = static_cast<double>(pixel);
+    add(pixel, static_cast<float>((std::min(at + 1, end) - std::max(at, begin)) / (end - begin)));
+  }
+}
+
+Colour3& upright_cell(Grid<Colour3>& grid, int row, int column, int orientation) {
+  if (orientation >= 5) std::swap(row, column);
+  const int mirroring = (orientation - 1) % 4;
+  return grid[mirroring >= 2 ? side - 1 - row : row][mirroring == 1 || mirroring == 2 ? side - 1 - column : column];
+}
+
+Grid<Colour3> average_cells(const Reduced& picture, int orientation) {
+  Grid<Colour3> grid{};
+  std::vector<float> band(3 * picture.width);
+  for (int row = 0; row < side; ++row) {
+    std::ranges::fill(band, 0);
+    for_each_covered(row, picture.exact_height, picture.height, [&](std::size_t y, float weight) {
+      const std::uint8_t* colours = &picture.colours[y * band.size()];
+      for (float& sum : band) sum += weight * static_cast<float>(*colours++);
+    });
+    for (int column = 0; column < side; ++column) {
+      Colour3& cell = upright_cell(grid, row, column, orientation);
+      for_each_covered(column, picture.exact_width, picture.width, [&](std::size_t x, float weight) {
+        for (int channel = 0; channel < 3; ++channel) cell[channel] += weight * band[3 * x + channel];
+      });
+    }
+  }
+  return grid;
+}
+
+float grey_of(const Colour3& colour) { return 0.114F * colour[0] + 0.587F * colour[1] + 0.299F * colour[2]; }
+
+/// One bit for each of 64 low frequencies of the cosine transform: whether it is above their median.
+std::uint64_t hash_of(const Grid<float>& grey) {
+  static const Grid<float> waves = [] {
+    Grid<float> table{};
+    for (int frequency = 0; frequency < side; ++frequency) {
+      for (int at = 0; at < side; ++at)
+        table[frequency][at] = static_cast<float>(std::cos(std::numbers::pi * frequency * (at + 0.5) / side));
+    }
+    return table;
+  }();
+  Grid<float> down{};
+  for (int frequency = 0; frequency < 8; ++frequency) {
+    for (int y = 0; y < side; ++y) {
+      for (int x = 0; x < side; ++x) down[frequency][x] += waves[frequency][y] * grey[y][x];
+    }
+  }
+  std::array<float, 64> strengths{};
+  for (int i = 0; i < 64; ++i) {
+    // The first would be the brightness, which is above the median in every picture.
+    const int across = i == 0 ? 8 : i % 8;
+    for (int x = 0; x < side; ++x) strengths[i] += waves[across][x] * down[i / 8][x];
+  }
+  std::array<float, 64> sorted = strengths;
+  std::ranges::nth_element(sorted, sorted.begin() + 31);
+  // What a symmetric picture has at half of the frequencies is noise around 0, which must not decide their bits.
+  const float noise = 0.002F * std::abs(*std::ranges::max_element(strengths, {}, [](float s) { return std::abs(s); }));
+  std::uint64_t hash = 0;
+  for (const float strength : strengths) hash = hash << 1 | (strength > sorted[31] + noise ? 1 : 0);
+  return hash;
+}
+
+std::string tint_of(const Grid<Colour3>& colours, const Grid<float>& grey) {
+  constexpr int cells = side / Likeness::tint_side;
+  std::array<float, std::size_t{2} * Likeness::tint_side * Likeness::tint_side> sums{};
+  for (int y = 0; y < side; ++y) {
+    for (int x = 0; x < side; ++x) {
+      const int at = 2 * (y / cells * Likeness::tint_side + x / cells);
+      sums[at] += colours[y][x][0] - grey[y][x];
+      sums[at + 1] += colours[y][x][2] - grey[y][x];
+    }
+  }
+  std::string tint;
+  for (const float sum : sums) tint += static_cast<char>(std::clamp(std::lround(sum / (cells * cells)), -127L, 127L));
+  return tint;
+}
+
+}  // namespace
+
+Likeness likeness_of(const Reduced& picture, int orientation) {
+  const Grid<Colour3> colours = average_cells(picture, orientation);
+  Grid<float> grey{};
+  float lowest = 255;
+  float highest = 0;
+  for (int y = 0; y < side; ++y) {
+    std::ranges::transform(colours[y], grey[y].begin(), grey_of);
+    lowest = std::min(lowest, std::ranges::min(grey[y]));
+    highest = std::max(highest, std::ranges::max(grey[y]));
+  }
+  constexpr float least_contrast = 8;
+  if (highest - lowest < least_contrast) return {};
+  Likeness likeness{.hash = hash_of(grey), .tint = tint_of(colours, grey)};
+  for (const auto& row : grey) {
+    for (const float level : row)
+      likeness.grid += static_cast<char>(std::lrint(255 * (level - lowest) / (highest - lowest)));
+  }
+  return likeness;
+}
+
+}  // namespace datavet::image

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "model/sample.hpp"
+
+namespace datavet {
+
+/// A file as one split uses it. The samples that name it there, such as one for each caption, share one Copy.
+struct Copy {
+  std::string path;
+  std::string split;
+  std::string label;         ///< As a message shows it; empty if it has none.
+  std::uint64_t sample = 0;  ///< The first that names it.
+  std::string archive;       ///< The one that it is a member of, if any.
+  Digest content;
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+
+  [[nodiscard]] bool is_in_other_split_than(const Copy& other) const {
+    return split != other.split && !split.empty() && !other.split.empty();
+  }
+  [[nodiscard]] bool has_other_label_than(const Copy& other) const {
+    return label != other.label && !label.empty() && !other.label.empty();
+  }
+  auto members() { return std::tie(path, split, label, sample, archive, content, width, height); }
+};
+
+/// The files that show one picture.
+struct DuplicateGroup {
+  std::vector<Copy> copies;  ///< The one to keep comes first.
+  bool is_exact = true;      ///< All have the same bytes.
+  bool crosses_splits = false;
+  bool crosses_labels = false;
+};
+
+struct Duplicates {
+  struct Place {
+    std::uint32_t group = 0;
+    std::uint32_t copy = 0;
+  };
+
+  std::vector<DuplicateGroup> groups;               ///< In the order of their first samples.
+  std::unordered_map<std::uint64_t, Place> places;  ///< By `key_of`.
+
+  static std::uint64_t key_of(std::string_view path, std::string_view split) { return hash64(path, hash64(split)); }
+};
+
+}  // namespace datavet

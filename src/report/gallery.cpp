@@ -1,0 +1,102 @@
+#include "report/gallery.hpp"
+
+#include <algorithm>
+
+namespace datavet {
+namespace {
+
+constexpr std::size_t most_scenes = 24;
+constexpr std::size_t most_outlines = 50;
+
+bool can_be_shown(const ImageFile& image) { return image.has_size() && image.facts.support == image::Support::checked; }
+
+Thumbnail thumbnail_of(const ImageFile& image, const Sample& sample) {
+  return {image.path, sample.key.empty() ? "" : sample.source, image.content, image.is_mask};
+}
+
+std::vector<Outline> outlines_of(const Sample& sample, const Finding& finding, BoxFormat format) {
+  const image::Facts& facts = sample.picture()->facts;
+  const bool sideways = facts.orientation >= 5;
+  const double width = !is_in_pixels(format) ? 1 : sideways ? facts.height : facts.width;
+  const double height = !is_in_pixels(format) ? 1 : sideways ? facts.width : facts.height;
+  std::vector<Outline> outlines;
+  for (const Annotation& annotation : sample.annotations) {
+    if (annotation.box.empty() && annotation.polygons.empty()) continue;
+    const auto around = [](const Polygon& shape) { return Corners{shape.left, shape.top, shape.right, shape.bottom}; };
+    const Corners box =
+        annotation.box.empty() ? around(annotation.polygons.front()) : corners_of(annotation.box, format);
+    const bool is_at_fault =
+        annotation.field == finding.field && (annotation.line == 0 || annotation.line == finding.line);
+    if (std::isfinite(box.left + box.top + box.right + box.bottom))
+      outlines.push_back({{box.left / width, box.top / height, box.right / width, box.bottom / height}, is_at_fault});
+  }
+  std::ranges::stable_partition(outlines, &Outline::is_at_fault);
+  outlines.resize(std::min(outlines.size(), most_outlines));
+  return outlines;
+}
+
+std::optional<Scene> scene_of(const Finding& finding, const Sample& sample, BoxFormat format) {
+  const auto named = std::ranges::find(sample.images, finding.path, &ImageFile::path);
+  const bool is_of_mask = named != sample.images.end() && named->is_mask;
+  const ImageFile* picture = named == sample.images.end() || is_of_mask ? sample.picture() : &*named;
+  if (picture == nullptr || !can_be_shown(*picture)) return std::nullopt;
+  Scene scene{thumbnail_of(*picture, sample)};
+  const auto mask = is_of_mask ? named : std::ranges::find_if(sample.images, &ImageFile::is_mask);
+  const Topic topic = find_rule(finding.rule).topic;
+  if (mask != sample.images.end() && can_be_shown(*mask) &&
+      (is_of_mask || topic == Topic::masks || topic == Topic::labels))
+    scene.mask = thumbnail_of(*mask, sample);
+  if (picture == sample.picture()) scene.outlines = outlines_of(sample, finding, format);
+  if (topic == Topic::text && !sample.texts.empty()) scene.caption = sample.texts.front().text.substr(0, 2000);
+  return scene;
+}
+
+}  // namespace
+
+void Gallery::add(const Finding& finding, const Sample* sample) {
+  auto& scenes = scenes_[finding.rule];
+  if (scenes.size() == most_scenes) return;
+  // The groups show those.
+  const bool has_scene = sample != nullptr && finding.other.empty();
+  scenes.push_back(has_scene ? scene_of(finding, *sample, context_.survey.boxes.format) : std::nullopt);
+}
+
+void Gallery::want(const Thumbnail& thumbnail) {
+  if (positions_.try_emplace({thumbnail.content, thumbnail.is_mask}, thumbnails.size()).second)
+    thumbnails.push_back(thumbnail);
+}
+
+void Gallery::choose(const Summary& summary) {
+  for (const DuplicateGroup& group : duplicates().groups) groups.push_back(&group);
+  std::ranges::stable_sort(groups, std::greater(), [](const DuplicateGroup* group) {
+    return std::tuple(group->crosses_labels, group->crosses_splits, group->copies.size());
+  });
+  // A thumbnail costs as much as checking three images, so their number grows with the run that pays for them.
+  const std::size_t budget = std::clamp<std::size_t>(summary.samples / 60, 48, 400);
+  for (std::size_t nth = 0; nth < std::max(most_scenes, budget) && thumbnails.size() < budget; ++nth) {
+    for (const RuleCount& rule : summary.rules) {
+      const Scene* shown = scene(*rule.rule, nth);
+      if (shown == nullptr || (nth > 0 && thumbnails.size() >= budget)) continue;
+      want(shown->picture);
+      if (shown->mask) want(*shown->mask);
+    }
+    if (nth >= groups.size()) continue;
+    for (const Copy& copy : std::span(groups[nth]->copies).first(std::min(most_copies, groups[nth]->copies.size())))
+      want({copy.path, copy.archive, copy.content});
+  }
+}
+
+const Scene* Gallery::scene(const Rule& rule, std::size_t nth) const {
+  const auto found = scenes_.find(rule.id);
+  if (found == scenes_.end() || nth >= found->second.size()) return nullptr;
+  const std::optional<Scene>& shown = found->second[nth];
+  return shown ? &*shown : nullptr;
+}
+
+std::optional<std::size_t> Gallery::find(const Digest& content, bool is_mask) const {
+  const auto found = positions_.find({content, is_mask});
+  if (found == positions_.end() || thumbnails[found->second].bytes.empty()) return std::nullopt;
+  return found->second;
+}
+
+}  // namespace datavet

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "model/summary.hpp"
+#include "rules/judge.hpp"
+
+namespace datavet {
+
+struct Thumbnail {
+  static constexpr std::uint32_t side = 224;
+
+  std::string path;
+  std::string archive;  ///< The one that it is a member of, if any.
+  Digest content;
+  bool is_mask = false;
+  std::string bytes;  ///< A JPEG, or for a mask a PNG. Empty if the file cannot be shown.
+};
+
+/// A box on a picture, in shares of its width and height.
+struct Outline {
+  Corners corners;
+  bool is_at_fault = false;
+};
+
+/// What shows one finding.
+struct Scene {
+  Thumbnail picture;
+  std::optional<Thumbnail> mask;
+  std::vector<Outline> outlines;
+  std::string caption;
+};
+
+/// Decides which findings and duplicates the report shows as pictures.
+class Gallery {
+ public:
+  explicit Gallery(const Context& context) : context_(context) {}
+
+  /// Is given each reported finding, in order.
+  void add(const Finding& finding, const Sample* sample);
+
+  /// Settles `thumbnails` and `groups`. Every rule and kind of group gets a first picture before any gets a second.
+  void choose(const Summary& summary);
+
+  /// The scene of a rule's nth finding; null if it has none.
+  [[nodiscard]] const Scene* scene(const Rule& rule, std::size_t nth) const;
+  /// A position in `thumbnails`, if it was chosen and could be made.
+  [[nodiscard]] std::optional<std::size_t> find(const Digest& content, bool is_mask = false) const;
+  [[nodiscard]] const Duplicates& duplicates() const { return *context_.duplicates; }
+
+  /// How many copies of a group are shown side by side.
+  static constexpr std::size_t most_copies = 6;
+
+  std::vector<Thumbnail> thumbnails;
+  std::vector<const DuplicateGroup*> groups;  ///< All of them, the gravest first.
+
+ private:
+  void want(const Thumbnail& thumbnail);
+
+  const Context& context_;
+  std::map<std::string, std::vector<std::optional<Scene>>, std::less<>> scenes_;  ///< By rule.
+  std::map<std::pair<Digest, bool>, std::size_t> positions_;
+};
+
+}  // namespace datavet

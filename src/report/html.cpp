@@ -1,0 +1,161 @@
+#include "report/html.hpp"
+
+#include "output/records.hpp"
+#include "output/text_report.hpp"
+#include "util/json_text.hpp"
+#include "util/path.hpp"
+
+namespace datavet {
+namespace {
+
+// With the page itself and the statistics, these come to less than 10 MB.
+constexpr std::size_t thumbnail_bytes = 5'000'000;
+constexpr std::size_t finding_bytes = 2'500'000;
+constexpr std::size_t group_bytes = 1'000'000;
+constexpr std::size_t statistics_bytes = 500'000;
+
+std::string_view page_file(std::string_view name) {
+  static const std::map<std::string_view, std::string_view> files{
+#include "page.inc"
+  };
+  return files.at(name);
+}
+
+/// JSON that cannot end the script element that holds it.
+std::string inert(std::string_view json) { return replace_all(json, "<", "\\u003c"); }
+
+/// Takes an item's size from what is left. Once one does not fit, none does, so that a list has no gaps.
+bool fits(std::string_view item, std::size_t& left) {
+  const std::size_t size = item.size() + 5 * std::ranges::count(item, '<') + 2;
+  left = size <= left ? left - size : 0;
+  return left > 0;
+}
+
+/// Hidden characters are shown as escapes, as in the terminal.
+std::string shown(std::string_view text) {
+  std::size_t size = std::min<std::size_t>(text.size(), 600);
+  while (size > 0 && size < text.size() && (text[size] & 0xc0) == 0x80) --size;
+  return printable(text.substr(0, size)) + (size < text.size() ? "…" : "");
+}
+
+std::string base64(std::string_view bytes) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (std::size_t at = 0; at < bytes.size(); at += 3) {
+    const std::string_view part = bytes.substr(at, 3);
+    std::uint32_t bits = 0;
+    for (std::size_t i = 0; i < 3; ++i) bits = bits << 8 | (i < part.size() ? static_cast<std::uint8_t>(part[i]) : 0);
+    for (std::size_t i = 0; i < 4; ++i) text += i <= part.size() ? digits[bits >> (18 - 6 * i) & 63] : '=';
+  }
+  return text;
+}
+
+std::vector<std::string> thumbnails_json(const Gallery& gallery) {
+  std::vector<std::string> items;
+  std::size_t left = thumbnail_bytes;
+  for (const Thumbnail& thumbnail : gallery.thumbnails) {
+    std::string item =
+        fmt::format(R"("data:image/{};base64,{}")", thumbnail.is_mask ? "png" : "jpeg", base64(thumbnail.bytes));
+    if (!fits(item, left)) break;
+    items.push_back(std::move(item));
+  }
+  return items;
+}
+
+void add_scene(JsonObject& object, const Scene& scene, const Gallery& gallery) {
+  const auto picture = gallery.find(scene.picture.content);
+  if (!picture) return;
+  object.value("picture", *picture).text_if_any("caption", shown(scene.caption));
+  if (const auto mask = scene.mask ? gallery.find(scene.mask->content, true) : std::nullopt)
+    object.value("mask", *mask);
+  std::vector<std::string> boxes;
+  for (const auto& [box, is_at_fault] : scene.outlines)
+    boxes.push_back(
+        fmt::format("[{:.4g}, {:.4g}, {:.4g}, {:.4g}, {}]", box.left, box.top, box.right, box.bottom, is_at_fault));
+  object.list("boxes", boxes);
+}
+
+std::string rule_json(const RuleCount& rule, const Profile& profile, const Gallery& gallery, std::size_t left) {
+  const std::string cure = hint_of(rule.examples.front());
+  std::vector<std::string> findings;
+  for (const Finding& finding : rule.examples) {
+    JsonObject object;
+    object.text("what", shown(finding.what)).text_if_any("place", shown(place_of(finding)));
+    if (finding.path != finding.source) object.text_if_any("path", shown(finding.path));
+    if (hint_of(finding) != cure) object.text("hint", shown(hint_of(finding)));
+    if (finding.repaired) object.value("repaired", true);
+    if (const Scene* scene = gallery.scene(*rule.rule, findings.size())) add_scene(object, *scene, gallery);
+    if (!fits(object.json(), left)) break;
+    findings.push_back(object.json());
+  }
+  JsonObject object;
+  object.text("id", rule.rule->id).text("severity", name(rule.severity)).value("count", rule.count);
+  object.value("repaired", rule.repaired).value("of_samples", rule.of_samples).text("finds", rule.rule->finds);
+  object.text("effect", shown(profile.effect(*rule.rule))).text("cure", shown(cure));
+  return object.list("findings", findings).json();
+}
+
+std::vector<std::string> groups_json(const Gallery& gallery) {
+  std::vector<std::string> groups;
+  std::size_t left = group_bytes;
+  for (const DuplicateGroup* group : gallery.groups) {
+    std::vector<std::string> copies;
+    for (const Copy& copy : std::span(group->copies).first(std::min(Gallery::most_copies, group->copies.size()))) {
+      JsonObject object;
+      object.text("path", shown(copy.path))
+          .text_if_any("split", shown(copy.split))
+          .text_if_any("label", shown(copy.label));
+      if (const auto picture = gallery.find(copy.content)) object.value("picture", *picture);
+      copies.push_back(object.value("width", copy.width).value("height", copy.height).json());
+    }
+    JsonObject object;
+    object.value("size", group->copies.size()).value("exact", group->is_exact).list("copies", copies);
+    object.value("crosses_splits", group->crosses_splits).value("crosses_labels", group->crosses_labels);
+    if (!fits(object.json(), left)) break;
+    groups.push_back(object.json());
+  }
+  return groups;
+}
+
+std::string results_json(const Summary& summary, const Statistics& statistics, const Gallery& gallery) {
+  const Dataset& dataset = summary.dataset;
+  const auto all_shown = [](std::vector<std::string> texts) {
+    for (std::string& text : texts) text = shown(text);
+    return texts;
+  };
+  std::vector<std::string> rules;
+  rules.reserve(summary.rules.size());
+  for (const RuleCount& rule : summary.rules)
+    rules.push_back(rule_json(rule, dataset.profile, gallery, finding_bytes / summary.rules.size()));
+  std::vector<std::string> sections;
+  for (const Section& section : summary.sections) {
+    if (!section.lines.empty())
+      sections.push_back(JsonObject().text("name", section.name).texts("lines", all_shown(section.lines)).json());
+  }
+  constexpr std::size_t charted_classes = 24;
+  const std::string splits = statistics.json(charted_classes);
+  std::size_t left = statistics_bytes;
+
+  JsonObject object;
+  object.text("version", DATAVET_VERSION).text("name", shown(name_of(dataset.root)));
+  object.text("path", shown(shell_quote(display_path(dataset.root)))).text("layout", dataset.layout);
+  object.text("profile", shown(dataset.profile.name)).texts("traits", all_shown(traits_of(summary)));
+  object.value("passed", summary.passed).value("clean_is_fit", summary.clean_is_fit).value("samples", summary.samples);
+  object.value("kept", summary.kept).value("repaired", summary.repaired).value("quarantined", summary.quarantined);
+  object.value("damaged", summary.damaged_images).texts("remarks", all_shown(remarks_on(summary)));
+  object.list("sections", sections).list("rules", rules).raw("statistics", fits(splits, left) ? splits : "{}");
+  object.value("group_count", gallery.groups.size()).list("groups", groups_json(gallery));
+  return object.list("thumbnails", thumbnails_json(gallery)).json();
+}
+
+}  // namespace
+
+std::string html_report(const Summary& summary, const Statistics& statistics, const Gallery& gallery) {
+  std::string page(page_file("report.html"));
+  for (const std::string_view name : {"report.css", "report.js"})
+    page = replace_all(page, fmt::format("/* {} */", name), page_file(name));
+  // Last, so that nothing in the results is taken for a place to fill.
+  return replace_all(page, "/* results */", inert(results_json(summary, statistics, gallery)));
+}
+
+}  // namespace datavet

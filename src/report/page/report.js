@@ -1,0 +1,230 @@
+"use strict";
+
+// The user's text reaches the page only as text nodes, through `make`.
+const results = JSON.parse(document.getElementById("results").textContent);
+const severities = ["error", "warning", "note"];
+const view = { query: "", hidden: new Set() };
+
+function make(tag, properties, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const element = Object.assign(document.createElement(name), properties);
+  element.classList.add(...classes);
+  element.append(...children.flat(2).filter(Boolean));
+  return element;
+}
+
+const fill = (id, ...children) => document.getElementById(id).replaceChildren(...children.flat(2).filter(Boolean));
+const grouped = (number) => number.toLocaleString("en");
+const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+const rulesOf = (severity) => results.rules.filter((rule) => rule.severity === severity);
+const countOf = (severity) => sum(rulesOf(severity).map((rule) => rule.count));
+const matches = (...texts) => texts.some((text) => text?.toLowerCase().includes(view.query));
+const prose = (text) => text.split("`").map((part, i) => (i % 2 ? make("code", {}, part) : part));
+const code = (text) => text && make("code", {}, text);
+const tag = (tone, text) => make(`span.tag.${tone}`, {}, text);
+
+// Puts a few items on the page, and more on request, so that it opens at once however many there are.
+function paged(container, items, render, first) {
+  let count = 0;
+  const show = (more) => {
+    container.append(...items.slice(count, (count += more)).map(render));
+    button.hidden = count >= items.length;
+    button.textContent = `Show more (${grouped(items.length - count)} left)`;
+  };
+  const button = make("button", { type: "button", onclick: () => show(100) });
+  show(first);
+  return items.length > 0 && [container, button];
+}
+
+function nextSteps() {
+  const link = (rule) => make("a", { href: `#rule-${rule.id}` }, rule.id);
+  const steps = rulesOf("error")
+    .filter((rule) => rule.of_samples === 0 && rule.repaired < rule.count)
+    .map((rule) => ["Cure ", link(rule), ". ", prose(rule.cure)]);
+  if (results.damaged > 0) {
+    steps.push([`Download again the ${counted(results.damaged, "file")} in `, code("damaged.txt"), "."]);
+  }
+  if (results.quarantined + sum(rulesOf("error").map((rule) => rule.repaired)) > 0) {
+    steps.push([
+      "Cure the errors below, or make a copy without them: ", code(`datavet fix ${results.path} --to DIR`),
+      ", with the flags of this check.",
+    ]);
+  }
+  if (results.group_count > 0) {
+    const leaks = results.groups.some((group) => group.crosses_splits);
+    steps.push([
+      "Look at the ", make("a", { href: "#duplicates" }, `${counted(results.group_count, "group")} of duplicates`),
+      leaks ? ": a copy in another split inflates your scores. " : ". ",
+      code("fix --repair drop-duplicates"), " keeps one of each.",
+    ]);
+  }
+  if (steps.length === 0) {
+    steps.push(countOf("warning") > 0 ? "Read the warnings below; some may matter to your loader." : "Nothing. Go and train.");
+  }
+  return steps.map((step) => make("li", {}, step));
+}
+
+function showVerdict() {
+  document.title = `${results.passed ? "Passed" : "Failed"}: ${results.name} (datavet)`;
+  fill("dataset", make("h1", {}, results.name),
+    make("p.faint", {}, [`layout ${results.layout}`, `profile ${results.profile}`, ...results.traits].join(" · ")));
+  const shares = [
+    ["good", "kept as they are", results.kept - results.repaired],
+    ["warning", "repaired", results.repaired],
+    ["error", "quarantined", results.quarantined],
+  ].filter(([, , count]) => count > 0);
+  const totals = severities.filter(countOf).map((severity) => counted(countOf(severity), severity));
+  fill("verdict",
+    make(`div.card.verdict.${results.passed ? "good" : "error"}`, {},
+      make("div", {},
+        make("div.outcome", {}, results.passed ? "Passed" : "Failed"),
+        make("p", {}, `${counted(results.samples, "sample")}: ${totals.join(", ") || "no findings"}`),
+        make("div.meter", {}, shares.map(([tone, , count]) => make(`div.${tone}`, { style: `flex: ${count}` }))),
+        make("div.figures", {}, shares.map(([tone, label, count]) =>
+          make(`div.faint.${tone}`, {}, make("b", {}, grouped(count)), label)))),
+      make("div", {},
+        make("h3", {}, "What to do"),
+        make("ol", {}, nextSteps()),
+        results.remarks.map((remark) => make("p.faint", {}, remark)))),
+    results.sections.map((section) => make("div.card", {}, make("h3", {}, section.name), make("pre", {}, section.lines.join("\n")))));
+}
+
+function outline([left, top, right, bottom, isBad]) {
+  // A box that is far outside is drawn at the edge of the frame, where it can be seen.
+  const within = (share) => 100 * Math.min(Math.max(share, -0.05), 1.05);
+  const [x0, x1] = [within(left), within(right)].sort((a, b) => a - b);
+  const [y0, y1] = [within(top), within(bottom)].sort((a, b) => a - b);
+  return make(isBad ? "div.box.bad" : "div.box", { style: `inset: ${y0}% ${100 - x1}% ${100 - y1}% ${x0}%` });
+}
+
+function frame(item) {
+  const [picture, mask] = [results.thumbnails[item.picture], results.thumbnails[item.mask]];
+  const onload = ({ target }) => (target.style.width = `min(var(--wide), ${target.naturalWidth / target.naturalHeight} * var(--high))`);
+  return make("div.frame", {}, !picture ? "no preview" : make("div.picture", {},
+    make("img", { src: picture, alt: item.path ?? "", onload }),
+    mask && make("img.mask", { src: mask, alt: "its mask" }),
+    (item.boxes ?? []).map(outline)));
+}
+
+function details(finding) {
+  return [
+    make("div", {}, finding.repaired && [tag("good", "repaired"), " "], finding.what),
+    make("div.place", {}, code(finding.place), code(finding.path)),
+    finding.caption && make("div.faint", {}, `“${finding.caption}”`),
+    finding.hint && make("div.faint", {}, prose(finding.hint)),
+  ].flat();
+}
+
+function ruleCard(rule, position) {
+  const found = matches(rule.id) ? rule.findings : rule.findings.filter((f) => matches(f.place, f.path, f.what, f.caption));
+  if (view.hidden.has(rule.severity) || (view.query && found.length === 0)) return null;
+  const hasPicture = (finding) => finding.picture in results.thumbnails;
+  const tile = (finding) => make("figure", {}, frame(finding), make("figcaption", {}, details(finding)));
+  const open = Boolean(view.query) || rule.severity !== "note" || position === 0;
+  return make(rule.count <= 2 ? "details.card.brief" : "details.card", { id: `rule-${rule.id}`, open },
+    make("summary", {}, tag(rule.severity, rule.severity), code(rule.id),
+      make("span.faint", {}, counted(rule.count, "finding"), rule.repaired > 0 && `, ${grouped(rule.repaired)} repaired`,
+        view.query && `, ${grouped(found.length)} found`)),
+    make("p", {}, prose(`${rule.finds} ${rule.effect}`)),
+    make("p", {}, make("b", {}, "Cure: "), prose(rule.cure)),
+    paged(make("div.tiles", {}), found.filter(hasPicture), tile, 10),
+    paged(make("div.rows", {}), found.filter((f) => !hasPicture(f)), (f) => make("div", {}, details(f)), 3),
+    rule.findings.length < rule.count && make("p.faint.left-out", {},
+      `This page holds the first ${grouped(rule.findings.length)}. All ${grouped(rule.count)} are in findings.jsonl.`));
+}
+
+function groupCard(group) {
+  const tile = (copy, position) => make("figure", {}, frame(copy), make("figcaption", {}, code(copy.path),
+    make("div.faint", {}, [`${copy.width}×${copy.height}`, copy.split].filter(Boolean).join(" · ")),
+    copy.label && make(group.crosses_labels ? "b" : "div.faint", {}, copy.label),
+    position === 0 && !group.crosses_labels && tag("good", "the one to keep")));
+  return make("div.card", {},
+    make("h3", {}, `${grouped(group.size)} ${group.exact ? "identical files" : "pictures alike"}`,
+      group.size > group.copies.length && make("span.faint", {}, `, ${group.copies.length} shown`),
+      group.crosses_splits && tag("warning", "across splits"), group.crosses_labels && tag("warning", "labels differ")),
+    make("div.tiles", {}, group.copies.map(tile)));
+}
+
+function showMatches() {
+  const cards = results.rules.map(ruleCard).filter(Boolean);
+  fill("findings", results.rules.length > 0 &&
+    [make("h2", {}, "Findings"), cards.length > 0 ? make("div.rules", {}, cards) : make("p.faint", {}, "No finding on this page matches.")]);
+  const groups = results.groups.filter((group) => group.copies.some((copy) => matches(copy.path, copy.label)));
+  const pictured = groups.filter((group) => group.copies[0].picture in results.thumbnails).length;
+  fill("duplicates", results.group_count > 0 && [
+    make("h2", {}, "Duplicates"),
+    make("p.faint", {}, `${counted(results.group_count, "group")}, the gravest first`,
+      results.groups.length < results.group_count && `; this page holds ${grouped(results.groups.length)}`,
+      view.query && `; ${grouped(groups.length)} found`, ". Every file is in duplicates.jsonl."),
+    paged(make("div.groups", {}), groups, groupCard, Math.min(Math.max(pictured, 4), 12)),
+  ]);
+}
+
+function bars(title, entries, remark) {
+  const most = Math.max(...entries.map(([, count]) => count));
+  return make("div", {}, make("h4", {}, title),
+    make("div.bars", {}, entries.map(([label, count]) => [
+      make("span", { title: label }, label),
+      make("div.bar", { style: `width: max(2px, ${(100 * count) / most}%)` }),
+      make("span", {}, grouped(count)),
+    ])),
+    remark && make("p.faint", {}, remark));
+}
+
+function histogram(title, spread) {
+  const range = (from) => (from < 2 ? `${from}` : `${grouped(from)}–${grouped(2 * from - 1)}`);
+  return spread && bars(title, Object.entries(spread.histogram).map(([from, count]) => [range(Number(from)), count]));
+}
+
+function splitCard([name, split]) {
+  const classes = Object.entries(split.classes ?? {}).sort((a, b) => b[1] - a[1]);
+  const spread = (values) => values && `${grouped(values.min)} to ${grouped(values.max)}, median ${grouped(values.median)}`;
+  const facts = [
+    ["Formats", Object.entries(split.formats).map(([format, count]) => `${format} ${grouped(count)}`).join(", ")],
+    ["Width", spread(split.width)],
+    ["Height", spread(split.height)],
+    ["Boxes", spread(split.boxes_per_image)],
+    ["Captions", spread(split.caption_length)],
+    ["Imbalance", split.imbalance && `${grouped(split.imbalance)} to 1`],
+    ["RGB mean", split.channel_means?.map((value) => value.toFixed(3)).join(", ")],
+    ["RGB deviation", split.channel_deviations?.map((value) => value.toFixed(2)).join(", ")],
+  ].filter(([, value]) => value);
+  return make("div.card", {},
+    make("h3", {}, name === "all" ? "The whole dataset" : name, make("span.faint", {}, ` · ${counted(split.samples, "kept sample")}`)),
+    make("div.charts", {},
+      classes.length > 0 && bars("Classes", classes, classes.length < split.classes_in_use &&
+        `The commonest and the rarest of ${grouped(split.classes_in_use)}. All are in summary.json.`),
+      histogram("Shorter side, in pixels", split.shorter_side),
+      histogram("Boxes for each image", split.boxes_per_image),
+      histogram("Caption length, in characters", split.caption_length),
+      make("dl", {}, facts.map(([term, value]) => [make("dt", {}, term), make("dd", {}, value)]))));
+}
+
+function showControls() {
+  const parts = [["Findings", results.rules.length], ["Duplicates", results.group_count], ["Statistics", results.kept]];
+  fill("links", parts.map(([title, count]) => count > 0 && make("a", { href: `#${title.toLowerCase()}` }, title)));
+  fill("filters", severities.filter(countOf).map((severity) => {
+    const onclick = ({ target }) => {
+      if (!view.hidden.delete(severity)) view.hidden.add(severity);
+      target.setAttribute("aria-pressed", !view.hidden.has(severity));
+      showMatches();
+    };
+    const button = make(`button.${severity}`, { type: "button", onclick }, counted(countOf(severity), severity));
+    button.setAttribute("aria-pressed", true);
+    return button;
+  }));
+  document.getElementById("search").oninput = ({ target }) => {
+    view.query = target.value.trim().toLowerCase();
+    showMatches();
+  };
+  const theme = document.documentElement.classList;
+  theme.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
+  document.getElementById("theme").onclick = () => theme.toggle("dark");
+}
+
+showControls();
+showVerdict();
+showMatches();
+fill("statistics", results.kept > 0 && [make("h2", {}, "Statistics"), Object.entries(results.statistics).map(splitCard)]);
+fill("footer", `datavet ${results.version}. Only the first findings of each rule and the first groups have pictures.`);

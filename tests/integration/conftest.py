@@ -1,0 +1,54 @@
+"""Tests of datavet with other people's programs: a browser, git, pre-commit, Slurm."""
+
+import json
+import os
+import random
+import subprocess
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+PROJECT = Path(__file__).resolve().parents[2]
+
+
+class Place:
+    """A temporary folder, in which commands find datavet and have a home of their own."""
+
+    project = PROJECT
+
+    def __init__(self, root):
+        self.root = root
+        (root / "home").mkdir()
+        inherited = {key: value for key, value in os.environ.items() if not key.startswith(("GIT", "XDG_", "SLURM"))}
+        self.environment = inherited | {"HOME": str(root / "home"), "PATH": f"{PROJECT}/build/bin:{os.environ['PATH']}"}
+
+    def __truediv__(self, name):
+        return self.root / name
+
+    def run(self, command, status=0):
+        done = subprocess.run(
+            ["bash", "-ec", command], cwd=self.root, env=self.environment, capture_output=True, text=True, timeout=300
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        return done
+
+    def write(self, name, text):
+        (self / name).parent.mkdir(parents=True, exist_ok=True)
+        (self / name).write_text(text)
+
+    def picture(self, name, seed=None, size=(160, 120)):
+        (self / name).parent.mkdir(parents=True, exist_ok=True)
+        noise = random.Random(name if seed is None else seed).randbytes(12 * 12 * 3)
+        Image.frombytes("RGB", (12, 12), noise).resize(size).save(self / name)
+
+    def write_rows(self, name, rows):
+        self.write(name, "".join(json.dumps(row) + "\n" for row in rows))
+
+    def read_rows(self, name):
+        return [json.loads(line) for line in (self / name).read_text().splitlines()]
+
+
+@pytest.fixture
+def place(tmp_path):
+    return Place(tmp_path)

@@ -1,0 +1,48 @@
+"""Plants copies of photos, and counts how many a tool finds."""
+
+import io
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from PIL import Image, ImageEnhance, ImageOps
+
+Change = Callable[[Image.Image], Image.Image]
+
+
+def scaled(factor: float) -> Change:
+    return lambda image: image.resize((round(image.width * factor), round(image.height * factor)))
+
+
+# By name: the change, the extension, and the quality.
+KINDS: dict[str, tuple[Change, str, int]] = {
+    "recompressed": (lambda image: image, "jpg", 30),
+    "halved": (scaled(0.5), "jpg", 85),
+    "enlarged": (scaled(1.3), "jpg", 85),
+    "squared": (lambda image: image.resize((224, 224)), "jpg", 85),
+    "brightened": (lambda image: ImageEnhance.Brightness(image).enhance(1.2), "jpg", 85),
+    "darkened": (lambda image: ImageEnhance.Brightness(image).enhance(0.7), "jpg", 85),
+    "grey": (ImageOps.grayscale, "jpg", 85),
+    "png": (lambda image: image, "png", 0),
+    "webp": (lambda image: image, "webp", 70),
+}
+
+
+def plant(folder: Path, jpegs: list[bytes]) -> int:
+    """Writes NUMBER-original.jpg and a NUMBER-KIND beside it for each kind. Returns the number of copies."""
+    folder.mkdir(parents=True)
+    for number, jpeg in enumerate(jpegs):
+        (folder / f"{number}-original.jpg").write_bytes(jpeg)
+        image = ImageOps.exif_transpose(Image.open(io.BytesIO(jpeg))).convert("RGB")
+        for kind, (change, extension, quality) in KINDS.items():
+            change(image).save(folder / f"{number}-{kind}.{extension}", quality=quality, compress_level=1)
+    return len(jpegs) * len(KINDS)
+
+
+def score(groups: Iterable[list[str]]) -> tuple[int, int]:
+    """The copies that share a group with their original, and the groups that hold different photos."""
+    found, false = set(), 0
+    for group in groups:
+        names = [Path(path).name for path in group]
+        false += len({name.split("-")[0] for name in names}) > 1
+        found |= {name for name in names if "original" not in name and f"{name.split('-')[0]}-original.jpg" in names}
+    return len(found), false
