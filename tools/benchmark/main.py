@@ -74,7 +74,8 @@ def compare(bench: Bench, title: str, images: list[bytes], count: int, checker: 
         "datavet --fast": bench.datavet(root, "--no-cache", "--fast"),
     }
     if bench.other_build:
-        commands["other build"] = Command([str(bench.other_build), *commands["datavet"].words[1:]])
+        other = bench.datavet(root, "--no-cache", "--out", str(bench.scratch / "other"))
+        commands["other build"] = Command([str(bench.other_build), *other.words[1:]])
     times = race(commands, bench.rounds)
     table(f"{count:,} {title}", "Tool", "Seconds", "Against the Pillow pool", f"Against `{checker}`", "Peak MiB")
     for name, command in commands.items():
