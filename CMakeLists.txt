@@ -5,6 +5,7 @@ option(DATAVET_TESTS "Build the tests" ON)
 option(DATAVET_TRAINER "Build the smoke test's trainer, if there is a libtorch" ON)
 option(DATAVET_WERROR "Treat compiler warnings as errors" OFF)
 option(DATAVET_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(DATAVET_FUZZ "Build the fuzzer, which needs Clang and DATAVET_SANITIZE" OFF)
 
 include(tools/cmake/targets.cmake)
 include(tools/cmake/embed.cmake)
@@ -21,9 +22,11 @@ find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
 
 # Each folder may use only those before it.
-foreach(folder util parse cache image model settings worker layout duplicates rules output report pipeline fix smoke doctor cli)
+foreach(folder util parse cache image model settings worker layout duplicates rules output report pipeline shard ci fix smoke doctor cli api)
   add_subdirectory(src/${folder})
 endforeach()
+
+include(tools/cmake/install.cmake)
 
 if(DATAVET_TESTS)
   enable_testing()

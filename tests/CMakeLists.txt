@@ -40,8 +40,24 @@ if(TARGET datavet-trainer)
   set_tests_properties(gpu-check PROPERTIES ENVIRONMENT "BUILT=${DATAVET_HELPER_FOLDER};DEVICE=cpu;PYTHON=none")
 endif()
 
+add_executable(consumer install/consumer/main.cpp)
+target_link_libraries(consumer PRIVATE datavet_api)
+
 add_executable(hash-search ../tools/benchmark/hash_search.cpp)
 target_link_libraries(hash-search PRIVATE datavet_duplicates)
+
+file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*_targets.cpp)
+add_executable(fuzzer fuzz/main.cpp ${fuzz_targets})
+target_link_libraries(fuzzer PRIVATE
+  test_support datavet_ci datavet_fix datavet_shard datavet_image datavet_image_decode datavet_image_scan ZLIB::ZLIB)
+target_compile_definitions(fuzzer PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(DATAVET_FUZZ)
+  target_compile_definitions(fuzzer PRIVATE DATAVET_FUZZ)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+else()
+  target_compile_options(fuzzer PRIVATE -O0)
+  add_test(NAME fuzz-seeds COMMAND fuzzer)
+endif()
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 datavet_test(unit SOURCES ${unit_tests} USES test_support datavet_pipeline)
@@ -56,3 +72,6 @@ foreach(file IN LISTS end_to_end_tests)
   datavet_test(${name} SOURCES ${file} USES test_support)
   add_dependencies(${name}_tests datavet faulty-worker faulty-trainer file-faults stand-in-nvidia-ml stand-in-cuda)
 endforeach()
+
+find_package(rapidcheck REQUIRED)
+target_link_libraries(properties_tests PRIVATE rapidcheck)

@@ -6,8 +6,10 @@ build_packages=(
   g++ python3 procps cmake ninja-build pkg-config
   libopencv-core-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libtbb-dev nlohmann-json3-dev libcli11-dev
   doctest-dev libfmt-dev libyaml-cpp-dev libutf8proc-dev libxxhash-dev libsqlite3-dev libarchive-dev
-  libdeflate-dev libspng-dev libgif-dev libwebp-dev libavif-dev libjpeg-dev libtiff-dev zlib1g-dev libtorch-dev
+  libdeflate-dev libspng-dev libgif-dev libwebp-dev libavif-dev libjpeg-dev libtiff-dev zlib1g-dev
 )
+# What the smoke test and the tests need besides.
+full_packages=("${build_packages[@]}" libtorch-dev librapidcheck-dev)
 
 # need_packages NAME... installs those that are missing. Where there is no apt, CMake says what it lacks.
 need_packages() {
@@ -29,7 +31,7 @@ build() {
   local folder=$project/build
   [[ $1 == release ]] || folder+=/$1
   if [[ ! -f $folder/build.ninja ]]; then
-    need_packages "${build_packages[@]}"
+    need_packages "${full_packages[@]}"
     (cd "$project" && cmake --preset "$1" --log-level=WARNING ${CI:+-DDATAVET_WERROR=ON}) >/dev/null
     echo "Building datavet, which takes a few minutes the first time" >&2
   fi

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -10,6 +11,10 @@
 #include "settings/options.hpp"
 
 // Commands are described as plain values, so that only command_line.cpp needs CLI11.
+namespace datavet {
+class Check;
+}
+
 namespace datavet::cli {
 
 enum ExitStatus : int { passed = 0, failed = 1, could_not_run = 2 };
@@ -25,6 +30,11 @@ inline constexpr Flag model_flag{"model", "FILE",
                                  "A TorchScript model for the smoke test, in place of the built-in one"};
 inline constexpr Flag python_flag{"python", "PROGRAM|none",
                                   "The Python that the doctor asks (default: the first on the PATH)"};
+
+inline constexpr Flag update_baseline_flag{"update-baseline", "",
+                                           "Write the errors and warnings of this run to --baseline"};
+inline constexpr Flag config_flag{"config", "FILE|none",
+                                  "Settings (default: datavet.yaml in the dataset, or else here)"};
 
 /// What the user typed.
 struct Arguments {
@@ -48,6 +58,10 @@ struct Command {
   /// The options that its help shows; empty for all.
   std::vector<std::string_view> shown_options;
   ExitStatus (*run)(const Arguments&) = nullptr;
+
+  [[nodiscard]] bool shows(const Option& option) const;
+  /// All that its help shows.
+  [[nodiscard]] std::vector<Flag> shown_flags() const;
 };
 
 Command cache_command();
@@ -56,14 +70,29 @@ Command doctor_command();
 Command explain_command();
 Command fix_command();
 Command init_command();
+Command merge_command();
+Command print_command();
 Command smoke_command();
 Command undo_command();
 
-/// Runs a check, and the further examinations that the settings ask for, and writes the results.
-Summary check_dataset(const std::string& path, const Settings& settings);
+/// In the order of the help.
+std::vector<Command> all_commands();
+
+inline constexpr std::string_view program_summary =
+    "Finds what would break training in an image dataset, and writes a cleaned one";
+inline constexpr std::string_view exit_statuses =
+    "0 the dataset passes, 1 it does not, 2 datavet could not do the check";
+
+/// Runs a check, and the further examinations that the settings ask for, and writes the results. `prepare`
+/// is called once the dataset has been recognised.
+Summary check_dataset(const std::string& path, const Settings& settings,
+                      const std::function<void(Check&)>& prepare = {});
 
 /// Prints a summary in the format that the settings ask for, and returns the exit status that it means.
 ExitStatus present(const Summary& summary, const Settings& settings);
+
+/// Says on stderr why the cache could not be used, if so.
+void remark_on_cache(const Timings& timings);
 
 /// Parses the command line and runs the command that it names.
 int run_command_line(const std::vector<Command>& commands, int count, char** words);
@@ -73,5 +102,8 @@ std::vector<Assignment> all_assignments(const Arguments& arguments, const std::s
 
 /// The settings that those give, for a command that changes no dataset.
 Settings settings_for_checking(const Arguments& arguments, const std::string& dataset_path);
+
+/// The same from assignments that have been gathered.
+Settings settings_for_checking(const Arguments& arguments, const std::vector<Assignment>& assignments);
 
 }  // namespace datavet::cli

@@ -32,8 +32,7 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
     if (operand.ends_with("...")) option->expected(1, -1)->allow_extra_args();
   }
   std::vector<Flag> flags = command.flags;
-  if (command.takes_settings)
-    flags.push_back({"config", "FILE|none", "Settings (default: datavet.yaml in the dataset, or else here)"});
+  if (command.takes_settings) flags.push_back(config_flag);
   for (const Flag& flag : flags) {
     add_flag(sub, flag,
              [&arguments, flag](const std::string& word) { arguments.flags[std::string(flag.name)] = word; });
@@ -43,9 +42,8 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
     const auto take = [&](const std::string& word) {
       arguments.assignments.push_back({std::string(option.name), {word}});
     };
-    const bool is_shown = command.shown_options.empty() || std::ranges::count(command.shown_options, option.name) > 0;
     add_flag(sub, {option.name, option.value_name, option.help}, take)
-        ->group(std::string(is_shown ? option.group : ""));
+        ->group(std::string(command.shows(option) ? option.group : ""));
   }
 }
 
@@ -70,9 +68,9 @@ void offer_nearest(const CLI::App& app) {
 }  // namespace
 
 int run_command_line(const std::vector<Command>& commands, int count, char** words) {
-  CLI::App app("Finds what would break training in an image dataset, and writes a cleaned one.", "datavet");
+  CLI::App app(fmt::format("{}.", program_summary), "datavet");
   app.set_version_flag("--version", "datavet " DATAVET_VERSION);
-  app.footer("Exit status: 0 the dataset passes, 1 it does not, 2 datavet could not do the check.");
+  app.footer(fmt::format("Exit status: {}.", exit_statuses));
   app.get_formatter()->column_width(30);
   app.require_subcommand(1);
   Arguments arguments;

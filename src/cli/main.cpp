@@ -23,10 +23,7 @@ int main(int count, char** words) {
   catch_interrupts();
   raise_open_file_limit();
   try {
-    return cli::run_command_line(
-        {cli::check_command(), cli::fix_command(), cli::undo_command(), cli::smoke_command(), cli::doctor_command(),
-         cli::explain_command(), cli::init_command(), cli::cache_command()},
-        count, words);
+    return cli::run_command_line(cli::all_commands(), count, words);
   } catch (const Interrupted&) {
     die_by_interrupt();
   } catch (const std::bad_alloc&) {

@@ -5,23 +5,6 @@
 #include "image/scan/scan.hpp"
 
 namespace datavet::image {
-namespace {
-
-Scan scan_format(Bytes file, bool wants_values, Facts& facts) {
-  switch (facts.format) {
-    case Format::jpeg: return scan_jpeg(file, wants_values, facts);
-    case Format::png: return scan_png(file, wants_values, facts);
-    case Format::webp: return scan_webp(file, facts);
-    case Format::bmp: return scan_bmp(file, facts);
-    case Format::tiff: return scan_tiff(file, facts);
-    case Format::gif: return scan_gif(file, facts);
-    case Format::jpeg2000: return scan_jpeg2000(file, facts);
-    case Format::pnm: return scan_pnm(file, facts);
-    default: return {};
-  }
-}
-
-}  // namespace
 
 Facts probe(std::span<const std::uint8_t> bytes, Request request) {
   Facts facts;

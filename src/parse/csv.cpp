@@ -28,7 +28,7 @@ std::optional<std::size_t> measure_row(LineWindow& window, char delimiter) {
 
 CsvRow split_csv_row(std::string_view text, char delimiter) {
   CsvRow row;
-  for (std::size_t at = 0; at <= text.size(); ++at) {
+  for (std::size_t at = 0; at <= text.size() && row.cells.size() <= max_values; ++at) {
     const std::size_t begin = at;
     std::string content;
     if (at < text.size() && text[at] == '"') {

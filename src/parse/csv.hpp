@@ -23,6 +23,7 @@ struct CsvRow {
   bool open_quote = false;
 };
 
+/// Stops once it has more than `max_values` cells.
 CsvRow split_csv_row(std::string_view text, char delimiter);
 
 /// The cell as it must be written, in quotes only where some usual delimiter would need them.

@@ -19,7 +19,7 @@ constexpr bool is_separator(char c) { return c == ',' || c == ':' || is_space(c)
 std::vector<Span> find_tokens(std::string_view text) {
   std::vector<Span> tokens;
   tokens.reserve(32);
-  for (std::size_t at = 0; at < text.size();) {
+  for (std::size_t at = 0; at < text.size() && tokens.size() <= max_values;) {
     const std::size_t begin = at++;
     if (is_separator(text[begin])) continue;
     if (text[begin] == '"') {
@@ -182,6 +182,7 @@ ParsedJson parse_json(std::string_view text) {
   if (text.size() > max_record_bytes) return {.error = "it is longer than " + byte_size(max_record_bytes)};
 
   const std::vector<Span> tokens = find_tokens(text);
+  if (tokens.size() > max_values) return {.error = fmt::format("it has more than {} values", grouped(max_values))};
   std::string stand_in;
   for (const Span& token : tokens) {
     if (!is_non_finite(token.of(text))) continue;

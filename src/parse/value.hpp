@@ -12,6 +12,8 @@ namespace datavet {
 /// The longest record of any text format: one row, one annotation.
 inline constexpr std::size_t max_record_bytes = 64 << 20;
 inline constexpr std::size_t max_nesting = 100;
+/// In one record. Each takes over a hundred bytes, though it may be written in two.
+inline constexpr std::size_t max_values = 2'000'000;
 
 /// A range of bytes in a record's text.
 struct Span {

@@ -13,6 +13,14 @@
 namespace datavet {
 namespace {
 
+std::vector<bool> copies_among(const Duplicates& duplicates, std::uint64_t samples) {
+  std::vector<bool> is_copy(samples);
+  for (const DuplicateGroup& group : duplicates.groups) {
+    for (const Copy& copy : group.copies) is_copy[copy.sample] = true;
+  }
+  return is_copy;
+}
+
 void write_groups(const Duplicates& duplicates, const std::string& folder) {
   BufferedFile file(File::create(join_path(folder, "duplicates.jsonl")));
   for (const DuplicateGroup& group : duplicates.groups) file.write(group_line(group));
@@ -51,7 +59,9 @@ Summary Check::run_passes(const std::string& folder, const ProgressListener& pro
   timings.surveying = watch.lap();
   progress("Comparing", surveyed.samples, 0);
   Duplicates duplicates = finder.finish();
-  if (!duplicates.groups.empty()) choose_keepers(duplicates, kept_samples(spool, {dataset, settings, surveyed}));
+  if (!duplicates.groups.empty())
+    choose_keepers(duplicates,
+                   kept_samples(spool, {dataset, settings, surveyed}, copies_among(duplicates, surveyed.samples)));
   if (!settings.smoke.alone) write_groups(duplicates, folder);
   timings.comparing = watch.lap();
 

@@ -70,12 +70,14 @@ Survey survey(const Spool& spool, const Dataset& dataset, const Settings& settin
   return surveyed;
 }
 
-std::vector<bool> kept_samples(const Spool& spool, const Context& context) {
+std::vector<bool> kept_samples(const Spool& spool, const Context& context, const std::vector<bool>& wanted) {
   std::vector<bool> is_kept;
   const auto work = [&](Batch& batch) {
     batch.verdicts.clear();
-    for (Sample& sample : batch.samples)
-      batch.verdicts.push_back(judge(context.dataset.profile, sample, examine(context, sample)));
+    for (Sample& sample : batch.samples) {
+      batch.verdicts.push_back(wanted[sample.index] ? judge(context.dataset.profile, sample, examine(context, sample))
+                                                    : Verdict{.quarantined = true});
+    }
   };
   replay(spool, context.settings.jobs, work, [&](Batch& batch) {
     for (const Verdict& verdict : batch.verdicts) is_kept.push_back(!verdict.quarantined);

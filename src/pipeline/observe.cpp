@@ -70,6 +70,7 @@ Timings observe(Layout& layout, const Settings& settings, ImageTools& tools, Spo
       more = layout.next(sample);
       if (!more) break;
       ++started;
+      if (!layout.is_shared_by_part && !layout.share.has(sample.index)) continue;
       bytes += sample.record.size();
       // Members of an archive are gone again before the batch waits for its turn, so they count for less.
       for (const ImageFile& image : sample.images) bytes += image.bytes ? image.bytes->size() / 8 : 0;

@@ -48,8 +48,8 @@ std::vector<std::string> rules_left_out(const Profile& profile, const Settings& 
 Survey survey(const Spool& spool, const Dataset& dataset, const Settings& settings, const ProgressListener& progress,
               const std::function<bool(const Sample&)>& counts);
 
-/// For each sample, whether the rules keep it.
-std::vector<bool> kept_samples(const Spool& spool, const Context& context);
+/// Those of the `wanted` samples that the rules keep.
+std::vector<bool> kept_samples(const Spool& spool, const Context& context, const std::vector<bool>& wanted);
 
 /// Judges the dataset and each sample, and writes all the results but the summary into `folder`.
 Summary judge_all(const Spool& spool, const Layout& layout, const Context& context, const Extras& extras,

@@ -72,7 +72,7 @@ void Gallery::choose(const Summary& summary) {
     return std::tuple(group->crosses_labels, group->crosses_splits, group->copies.size());
   });
   // A thumbnail costs as much as checking three images, so their number grows with the run that pays for them.
-  const std::size_t budget = std::clamp<std::size_t>(summary.samples / 60, 48, 400);
+  const std::size_t budget = std::clamp<std::size_t>(summary.samples / 100, 32, 400);
   for (std::size_t nth = 0; nth < std::max(most_scenes, budget) && thumbnails.size() < budget; ++nth) {
     for (const RuleCount& rule : summary.rules) {
       const Scene* shown = scene(*rule.rule, nth);

@@ -9,7 +9,7 @@
 namespace datavet {
 
 struct Thumbnail {
-  static constexpr std::uint32_t side = 224;
+  static constexpr std::uint32_t side = 176;
 
   std::string path;
   std::string archive;  ///< The one that it is a member of, if any.

@@ -83,7 +83,7 @@ const Rule* flaw_of(const image::Facts& facts) {
   if (look.entropy < 1.5) return &low_information;
   if (look.shadows > 160) return &washed_out;
   // A small picture is reduced less before it is measured, which leaves it softer.
-  const double least_sharpness = 0.3 * std::min({facts.width, facts.height, 256U}) / 256;
+  const double least_sharpness = 0.3 * std::min({facts.width, facts.height, 160U}) / 160;
   return look.sharpness < least_sharpness && !look.likeness.grid.empty() ? &blurry_image : nullptr;
 }
 

@@ -83,7 +83,7 @@ void set_classes(Settings& settings, Given given) {
   const std::string& first = given.values.empty() ? one(given) : given.values.front();
   const bool looks_like_file = is_one_of(extension_of(first), {"txt", "names", "json", "yaml", "yml", "csv"});
   if (given.values.size() == 1 && !contains(first, ",") && (looks_like_file || is_file(path(given)))) {
-    settings.classes = read_class_file(path(given), settings.encoding);
+    settings.classes = read_class_file(settings.files.emplace_back(path(given)), settings.encoding);
   } else {
     settings.classes = several(given);
   }
@@ -114,7 +114,7 @@ void set_encoding(Settings& settings, Given given) {
 
 void set_rules(Settings& settings, Given given) {
   const bool is_path = contains(one(given), "/") || contains(one(given), ".");
-  settings.rules = is_path ? path(given) : one(given);
+  settings.rules = is_path ? settings.files.emplace_back(path(given)) : one(given);
 }
 
 void set_severities(Settings& settings, Given given) {
@@ -156,7 +156,7 @@ void set_allowance(Settings& settings, Given given) {
 }
 
 void set_format(Settings& settings, Given given) {
-  const std::vector<std::string> formats{"text", "json"};
+  const std::vector<std::string> formats{"text", "json", "github", "sarif", "junit"};
   settings.format = formats[choice(given, formats)];
 }
 
@@ -243,11 +243,15 @@ constexpr auto options = std::to_array<Option>({
 
   {"out", "DIR", gate, "Where the results go (default: datavet-out)", "../datavet-out",
    [](Settings& s, Given g) { s.out = path(g); }},
-  {"format", "FORMAT", gate, "What is printed: text or json", "json", set_format},
+  {"format", "FORMAT", gate, "What is printed: text, json, github, sarif or junit", "json", set_format},
   {"fail-on", "LEVEL", gate, "The least severity that fails the gate: error or warning", "warning",
    [](Settings& s, Given g) { s.fail_on = choice(g, {"error", "warning"}) == 0 ? Severity::error : Severity::warning; }},
   {"max-quarantined", "N|P%", gate, "Forgive repaired errors and this many quarantined samples", "0.5%",
    set_allowance},
+  {"baseline", "FILE", gate, "Let the findings pass that this file knows", "../datavet.baseline",
+   [](Settings& s, Given g) { s.baseline = path(g); }},
+  {"changed-since", "REF", gate, "Report only on the samples that have changed since this git commit", "origin/main",
+   [](Settings& s, Given g) { s.changed_since = one(g); }},
   {"exit-zero", "", gate, "Exit 0 even if the dataset does not pass", "true",
    [](Settings& s, Given g) { s.exit_zero = truth(g); }},
 

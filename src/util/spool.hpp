@@ -7,10 +7,11 @@
 
 namespace datavet {
 
-/// Blocks of bytes kept in a temporary file, so that a pass over millions of records needs no memory for them.
-/// Write all the blocks, then read them any number of times.
+/// Blocks of bytes kept in a file, each with a checksum, so that a pass over millions of records needs no memory for
+/// them. Write all the blocks, then read them any number of times.
 class Spool {
  public:
+  /// In a temporary file.
   explicit Spool(const std::string& folder) : file_(File::temporary(folder)) {}
   /// In a file that lasts: a new one to write, or one that was written.
   explicit Spool(File file) : file_(std::move(file)), size_(file_.file().size()) {}

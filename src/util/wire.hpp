@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <string>
@@ -41,6 +42,9 @@ void put(std::string& out, const T& value) {
   }
 }
 
+/// Well above what any parser lets through.
+inline constexpr int deepest = 512;
+
 [[noreturn]] inline void malformed() { throw Error("datavet's own working data is damaged"); }
 
 inline std::string_view take(std::string_view& in, std::size_t size) {
@@ -62,9 +66,9 @@ inline std::uint64_t take_number(std::string_view& in) {
 
 /// Reads a value from the front of `in`.
 template <class T>
-void get(std::string_view& in, T& value) {
+void get(std::string_view& in, T& value, int depth = 0) {
   if constexpr (Struct<T>) {
-    std::apply([&](auto&... member) { (get(in, member), ...); }, value.members());
+    std::apply([&](auto&... member) { (get(in, member, depth), ...); }, value.members());
   } else if constexpr (std::is_floating_point_v<T>) {
     std::memcpy(&value, take(in, sizeof value).data(), sizeof value);
   } else if constexpr (std::is_signed_v<T>) {
@@ -77,9 +81,10 @@ void get(std::string_view& in, T& value) {
   } else {
     // Every item takes at least a byte, which bounds what a damaged count can allocate.
     const std::uint64_t count = take_number(in);
-    if (count > in.size()) malformed();
-    value.resize(count);
-    for (auto& item : value) get(in, item);
+    if (count > in.size() || depth > deepest) malformed();
+    // A list grows as it is read, since lists within lists could each claim all of the bytes.
+    value.resize(std::min<std::uint64_t>(count, std::max<std::size_t>(value.size(), 256)));
+    for (std::size_t i = 0; i < count; ++i) get(in, i < value.size() ? value[i] : value.emplace_back(), depth + 1);
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include "support/doctest.hpp"
 
+#include <fmt/core.h>
+
 #include <set>
 
 #include "support/program.hpp"
@@ -49,7 +51,17 @@ void compare_files(const Scratch& scratch, const Value& expected) {
   }
 }
 
-TEST_CASE("datasets get the verdicts of tests/cases") {
+/// The first run had an empty cache, and all the cores.
+void compare_with_shards(const Scratch& scratch, const std::string& check, int status) {
+  const Run merged = shell(scratch, fmt::format("{0} --out s0 --shard 0/2 && {0} --out s1 --shard 1/2 --jobs 1 && "
+                                                "datavet merge s1 s0 --out merged --jobs 3",
+                                                check));
+  INFO(merged.out, merged.err);
+  REQUIRE(merged.status == status);
+  CHECK(exact_results(scratch, "merged") == exact_results(scratch, "out"));
+}
+
+TEST_CASE("datasets get the verdicts of tests/cases, whatever the jobs, the cache and the shards") {
   static const bool has_trainer = shell(Scratch(), "test -e $BUILD/libexec/datavet/datavet-trainer").status == 0;
   for (const Value& expected : all_cases()) {
     if (expected["group"].text == "smoke" && !has_trainer) continue;
@@ -61,8 +73,9 @@ TEST_CASE("datasets get the verdicts of tests/cases") {
                                   : expected["command"].is_missing() ? "check"
                                                                      : expected["command"].text;
       const auto before = scratch.snapshot(split(path, '/').front());
-      const Run run = shell(scratch, expected["environment"].text + " datavet " + command + " " + shell_quote(path) +
-                                         " --out out " + expected["flags"].text);
+      const std::string check = fmt::format("{} datavet {} {} {}", expected["environment"].text, command,
+                                            shell_quote(path), expected["flags"].text);
+      const Run run = shell(scratch, check + " --out out");
       INFO(run.out, run.err);
       REQUIRE(run.status == expected["status"].integer);
       CHECK(scratch.snapshot(split(path, '/').front()) == before);
@@ -71,6 +84,7 @@ TEST_CASE("datasets get the verdicts of tests/cases") {
       if (run.status != 2) {
         compare_findings(scratch, expected);
         if (!of_machine) compare_files(scratch, expected);
+        if (command == "check" && expected["group"].text != "smoke") compare_with_shards(scratch, check, run.status);
       }
     }
   }

@@ -29,9 +29,7 @@ TEST_CASE("results are the same for any number of jobs") {
   std::vector<std::map<std::string, std::string>> results;
   for (const int jobs : {1, 5}) {
     REQUIRE(shell(scratch, fmt::format("datavet check set --num-classes 3 --out out{0} --jobs {0}", jobs)).status == 1);
-    results.push_back(scratch.snapshot(fmt::format("out{}", jobs)));
-    results.back().erase("summary.json");
-    results.back().erase("report.html");
+    results.push_back(exact_results(scratch, fmt::format("out{}", jobs)));
   }
   CHECK(results[0] == results[1]);
   CHECK(split_lines(results[0]["quarantine.txt"]).size() > 150);

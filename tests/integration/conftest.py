@@ -42,6 +42,10 @@ class Place:
         noise = random.Random(name if seed is None else seed).randbytes(12 * 12 * 3)
         Image.frombytes("RGB", (12, 12), noise).resize(size).save(self / name)
 
+    def mask(self, name, value):
+        (self / name).parent.mkdir(parents=True, exist_ok=True)
+        Image.new("L", (160, 120), value).save(self / name)
+
     def write_rows(self, name, rows):
         self.write(name, "".join(json.dumps(row) + "\n" for row in rows))
 
@@ -52,3 +56,15 @@ class Place:
 @pytest.fixture
 def place(tmp_path):
     return Place(tmp_path)
+
+
+@pytest.fixture
+def repository(place):
+    """A git repository whose data/ is in LFS, and has one bad label among six rows."""
+    place.write("home/.gitconfig", "[user]\nname = test\nemail = test@example.com\n[init]\ndefaultBranch = main\n")
+    place.write(".gitignore", "home\ndatavet-out\n")
+    for number in range(6):
+        place.picture(f"data/{number}.jpg")
+    place.write_rows("data/metadata.jsonl", [{"file_name": f"{n}.jpg", "label": n % 3 if n else 9} for n in range(6)])
+    place.run("git init -q; git lfs install; git lfs track '*.jpg'; git add -A; git commit -qm first")
+    return place

@@ -1,7 +1,6 @@
 import shutil
 
 import pytest
-from PIL import Image
 from playwright.sync_api import sync_playwright
 
 HOSTILE = "</script><img src=x onerror=alert(1)> /* results */ `a` <!--"
@@ -78,10 +77,9 @@ def test_the_bad_box_is_drawn_where_it_is(place, open_report):
 
 
 def test_a_mask_lies_over_its_picture(place, open_report):
-    (place / "set/masks").mkdir(parents=True)
     for name, value in (("a", 0), ("b", 1), ("c", 9)):
         place.picture(f"set/images/{name}.png")
-        Image.new("L", (160, 120), value).save(place / f"set/masks/{name}.png")
+        place.mask(f"set/masks/{name}.png", value)
     place.run("datavet check set --num-classes 2", status=1)
     images = open_report().locator("#rule-label-out-of-range img")
     assert images.count() == 2

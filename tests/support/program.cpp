@@ -73,6 +73,13 @@ bool eventually(const std::function<bool()>& condition) {
   return false;
 }
 
+std::map<std::string, std::string> exact_results(const Scratch& scratch, std::string_view folder) {
+  auto files = scratch.snapshot(folder);
+  files.erase("summary.json");
+  files.erase("report.html");
+  return files;
+}
+
 Value read_json(const Scratch& scratch, std::string_view name) { return parse_or_fail(scratch.read(name)); }
 
 std::vector<Value> read_json_lines(const Scratch& scratch, std::string_view name) {

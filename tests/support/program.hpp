@@ -41,6 +41,9 @@ std::string with_faults(const std::string& folder, const std::string& faults);
 /// Waits until the condition holds, for a minute at most.
 bool eventually(const std::function<bool()>& condition);
 
+/// The files in a folder of results that must be the same byte for byte, however they came about.
+std::map<std::string, std::string> exact_results(const Scratch& scratch, std::string_view folder);
+
 Value read_json(const Scratch& scratch, std::string_view name);
 std::vector<Value> read_json_lines(const Scratch& scratch, std::string_view name);
 

@@ -128,7 +128,7 @@ int reduction_to(std::uint32_t side, std::uint32_t least) {
 }
 
 int reduction_for_look(const Facts& facts) {
-  return reduction_to(std::min(facts.width, facts.height), 2 * Likeness::grid_side);
+  return reduction_to(std::min(facts.width, facts.height), 5 * Likeness::grid_side / 4);
 }
 
 Look measure_look(const Raster& raster, const Facts& facts) {

@@ -93,7 +93,7 @@ void datavet_render_image(const RenderJob& job, std::string& result) {
   const auto side = static_cast<int>(job.wanted.side);
   Facts facts = job.facts;
   const int reduction =
-      job.wanted.kind == Kind::thumbnail ? reduction_to(std::max(facts.width, facts.height), side) : 1;
+      job.wanted.kind == Kind::thumbnail ? reduction_to(std::max(facts.width, facts.height), side * 2 / 3) : 1;
   try {
     cv::setNumThreads(0);
     // With an end marker, libjpeg shows as much of a cut picture as there is.

@@ -63,13 +63,18 @@ void put_headers(Buffer& out, const Frame& frame, const Tables& tables, const Sc
 }
 
 void put_blocks(Buffer& out, const std::vector<Block>& blocks, std::span<const std::int16_t> dc) {
+  // A block takes at most 18 bits, and each byte of them may need stuffing.
+  const std::size_t start = out.size();
+  out.resize(start + 5 * dc.size() + 4);
+  std::uint8_t* end = &out[start];
   std::uint64_t bits = 0;
   unsigned pending = 0;
   const auto flush = [&] {
     while (pending >= 8) {
       pending -= 8;
-      out.push_back(static_cast<std::uint8_t>(bits >> pending));
-      if (out.back() == 0xFF) out.push_back(0);
+      const auto byte = static_cast<std::uint8_t>(bits >> pending);
+      *end = byte;
+      end += byte == 0xFF ? 2 : 1;
     }
   };
   std::array<int, 4> previous{};
@@ -77,8 +82,9 @@ void put_blocks(Buffer& out, const std::vector<Block>& blocks, std::span<const s
     for (const Block& block : blocks) {
       const int value = std::clamp<int>(*next++, -largest_value, largest_value);
       const int difference = value - std::exchange(previous[block.component], value);
-      const unsigned size = std::bit_width(static_cast<unsigned>(std::abs(difference)));
-      const unsigned stored = (difference - (difference < 0 ? 1 : 0)) & ((1U << size) - 1);
+      // Without a branch, since whether a difference is 0 or negative cannot be foreseen.
+      const unsigned size = std::bit_width(2U * std::abs(difference) + 1) - 1;
+      const unsigned stored = (difference + (difference >> 31)) & ((1U << size) - 1);
       bits = ((bits << size_code_length | size) << size | stored) << 1;
       pending += size_code_length + size + 1;
       if (pending >= 40) flush();
@@ -87,6 +93,7 @@ void put_blocks(Buffer& out, const std::vector<Block>& blocks, std::span<const s
   bits = bits << 7 | 0x7F;
   pending += 7;
   flush();
+  out.resize(end - out.data());
 }
 
 }  // namespace
@@ -94,7 +101,6 @@ void put_blocks(Buffer& out, const std::vector<Block>& blocks, std::span<const s
 Buffer write_flattened(const Frame& frame, const Tables& tables, const ScanHeader& scan,
                        std::span<const Segment> copied, std::span<const std::int16_t> dc) {
   Buffer out;
-  out.reserve(1024 + 2 * dc.size());
   put(out, {0xFF, marker::start_of_image});
   for (const Segment& segment : copied) put_segment(out, segment.marker, segment.body);
   put_headers(out, frame, tables, scan);

@@ -21,7 +21,10 @@ struct Scan {
 /// Sets `content` and `format`. Throws for an image format that has no scanner.
 void sniff(Bytes file, Facts& facts);
 
-// `simplify` asks for `Scan::simplified`, which is worth making only if a decoder will run.
+/// Runs the scanner for `facts.format`. `simplify` asks for `Scan::simplified`, which is worth making only if a decoder
+/// will run.
+Scan scan_format(Bytes file, bool simplify, Facts& facts);
+
 Scan scan_jpeg(Bytes file, bool simplify, Facts& facts);
 Scan scan_png(Bytes file, bool simplify, Facts& facts);
 Scan scan_webp(Bytes bytes, Facts& facts);

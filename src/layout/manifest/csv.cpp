@@ -229,6 +229,8 @@ class CsvManifest : public Manifest {
     const std::size_t width = dialect_.columns.size();
     if (contains(sample.record, std::string_view("\0", 1))) {
       report_malformed(sample, "it holds zero bytes");
+    } else if (row.cells.size() > max_values) {
+      report_malformed(sample, fmt::format("it has more than {} cells", grouped(max_values)));
     } else if (row.open_quote) {
       report_malformed(sample, "a quote is opened and never closed");
     } else if (row.cells.size() > width) {

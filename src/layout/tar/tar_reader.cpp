@@ -13,6 +13,10 @@ namespace {
 constexpr std::size_t block = 512;
 constexpr std::size_t chunk = 256 << 10;
 
+// Pictures hardly compress, and gzip can do little more than this ratio even with zeros.
+constexpr std::uint64_t most_expansion = 1000;
+constexpr std::uint64_t free_expansion = std::uint64_t{2} << 30;
+
 }  // namespace
 
 TarReader::TarReader(const std::string& path)
@@ -34,7 +38,7 @@ TarReader::TarReader(const std::string& path)
       *bytes = reader.packed_.data();
       return static_cast<la_ssize_t>(count);
     } catch (...) {
-      reader.machine_fault_ = std::current_exception();
+      reader.fatal_ = std::current_exception();
       return ARCHIVE_FATAL;
     }
   };
@@ -55,6 +59,12 @@ std::size_t TarReader::fill(std::size_t size) {
     const int code = archive_read_data_block(unpacker_.get(), &bytes, &count, &offset);
     unpacker_failed_ = code < ARCHIVE_OK;
     if (code != ARCHIVE_OK) break;
+    if (offset + count > free_expansion + most_expansion * offset_) {
+      fatal_ = std::make_exception_ptr(Error(fmt::format(
+          "{} unpacks to more than {} times its size, which is the limit; if it is sound, unpack it to a plain .tar",
+          file_.name(), grouped(most_expansion))));
+      unpacker_failed_ = true;
+    }
     unpacked_.erase(0, std::exchange(used_, 0)).append(static_cast<const char*>(bytes), count);
   }
   return unpacked_.size() - used_;
@@ -68,7 +78,7 @@ std::string_view TarReader::take_for_parser() {
 }
 
 void TarReader::stop(const std::string& fault) {
-  if (machine_fault_) std::rethrow_exception(machine_fault_);
+  if (fatal_) std::rethrow_exception(fatal_);
   if (!std::exchange(ended_, true)) fault_ = fault + (last_name_.empty() ? "" : ", at or after " + quote(last_name_));
 }
 

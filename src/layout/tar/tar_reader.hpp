@@ -53,7 +53,7 @@ class TarReader {
   File file_;
   std::uint64_t offset_ = 0;
   std::string packed_;
-  std::exception_ptr machine_fault_;
+  std::exception_ptr fatal_;  ///< Ends the run. It waits here, since it cannot be thrown through libarchive.
   Archive unpacker_;
   std::string unpacked_;
   std::size_t used_ = 0;

@@ -132,6 +132,7 @@ class WebDatasetLayout : public Layout {
                    const Settings& settings)
       : shards_(std::move(shards)), usual_(std::move(usual)) {
     tree = std::move(files);
+    is_shared_by_part = true;
     // A test split may come without its answers.
     const std::set<std::string> in_test = usual_fields(*tree, shards_, true);
     for (const std::string& field : usual_) {
@@ -148,6 +149,7 @@ class WebDatasetLayout : public Layout {
 
   bool next(Sample& sample) override {
     for (; part_ < shards_.size(); ++part_) {
+      if (!share.has(part_)) continue;
       const Shard& shard = shards_[part_];
       if (!reader_) reader_.emplace(tree->absolute(shard.path));
       if (auto group = reader_->next()) {
@@ -167,8 +169,8 @@ class WebDatasetLayout : public Layout {
   void complete(Sample& /*sample*/) const override {}
 
   [[nodiscard]] double progress() const override {
-    return static_cast<double>(finished_bytes_ + (reader_ ? reader_->reader().bytes_read() : 0)) /
-           std::max<double>(total_bytes_, 1);
+    const std::uint64_t read = finished_bytes_ + (reader_ ? reader_->reader().bytes_read() : 0);
+    return std::min(static_cast<double>(read * share.count) / std::max<double>(total_bytes_, 1), 1.0);
   }
 
   [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose purpose) const override {

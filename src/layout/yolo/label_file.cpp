@@ -26,6 +26,14 @@ const Rule row_kind{{
     .cure = "Give every object a shape of the same kind.",
 }};
 
+constexpr std::size_t most_rows = 100'000;
+
+bool is_too_long(std::string_view text) {
+  if (text.size() <= most_rows) return false;
+  const auto count = [&](char c) -> std::size_t { return std::ranges::count(text, c); };
+  return std::max(count('\n'), count('\r')) > most_rows || count(' ') + count('\t') + count(',') > max_values;
+}
+
 std::vector<std::string_view> words_in(std::string_view line) {
   std::vector<std::string_view> words;
   for (std::size_t at = 0; (at = line.find_first_not_of(" \t", at)) != std::string_view::npos;
@@ -156,6 +164,12 @@ void check_kinds(const RowShape& shape, Sample& sample) {
 }  // namespace
 
 void parse_label_file(const RowShape& shape, Sample& sample) {
+  if (is_too_long(sample.record)) {
+    report(sample.findings, row_syntax, "the file has more than {} rows or {} numbers, which is the limit",
+           grouped(most_rows), grouped(max_values))
+        .advise("Check that it is a label file; cut a vast picture into tiles.");
+    return;
+  }
   mend_rows(sample);
   std::uint64_t number = 0;
   for (const std::string_view line : split_lines(sample.record)) read_row(shape, line, ++number, sample);
@@ -163,6 +177,7 @@ void parse_label_file(const RowShape& shape, Sample& sample) {
 }
 
 void RowSurvey::add(std::string_view text) {
+  if (is_too_long(text)) return;
   const auto lines = split_lines(trim(text));
   if (lines.empty()) return;
   std::string_view ignored;

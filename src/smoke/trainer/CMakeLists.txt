@@ -7,5 +7,4 @@ target_compile_options(datavet_training PRIVATE -O0 -fno-sanitize=all)
 
 add_executable(datavet-trainer main.cpp)
 target_link_libraries(datavet-trainer PRIVATE datavet_training datavet_smoke_trace)
-set_target_properties(datavet-trainer PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${DATAVET_HELPER_FOLDER} INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(datavet-trainer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DATAVET_HELPER_FOLDER})

@@ -1,0 +1,63 @@
+name: datavet
+description: Finds what would break training in an image dataset, and annotates the lines at fault.
+inputs:
+  path:
+    description: The dataset.
+    required: true
+  flags:
+    description: More flags of `datavet check`, separated by spaces.
+    default: ""
+  changed-since:
+    description: Report only on the samples that have changed since this commit.
+    default: ""
+outputs:
+  out:
+    description: The folder that holds report.html and the other results.
+    value: ${{ runner.temp }}/datavet/out
+runs:
+  using: composite
+  steps:
+    - id: source
+      shell: bash
+      run: |
+        source "$GITHUB_ACTION_PATH/tools/common.sh"
+        need_packages "${build_packages[@]}"
+        cd "$project"
+        sources=$(find CMakeLists.txt include rules src tools/cmake -type f -print0 | sort -z | xargs -0 cat /etc/os-release | sha256sum)
+        echo "key=$RUNNER_ARCH-${sources:0:16}" >>"$GITHUB_OUTPUT"
+    - id: program
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/datavet/program
+        key: datavet-program-${{ steps.source.outputs.key }}
+    - if: steps.program.outputs.cache-hit != 'true'
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/tools/install" "$RUNNER_TEMP/datavet/program" -DDATAVET_TRAINER=OFF'
+    # Saving by hand keeps both caches when the dataset fails, which actions/cache alone would not.
+    - if: steps.program.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/datavet/program
+        key: ${{ steps.program.outputs.cache-primary-key }}
+    - id: facts
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/datavet/cache
+        key: datavet-facts-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: datavet-facts-${{ github.job }}-
+    - id: check
+      shell: bash
+      env:
+        DATASET: ${{ inputs.path }}
+        FLAGS: ${{ inputs.flags }}
+        SINCE: ${{ inputs.changed-since }}
+      run: |
+        read -rd '' -a flags <<<"$FLAGS" || true
+        folder=$RUNNER_TEMP/datavet
+        "$folder/program/bin/datavet" check --format github --out "$folder/out" --cache-dir "$folder/cache" \
+          ${SINCE:+"--changed-since=$SINCE"} "${flags[@]}" "$DATASET"
+    - if: always() && steps.check.outcome != 'skipped'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/datavet/cache
+        key: ${{ steps.facts.outputs.cache-primary-key }}

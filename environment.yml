@@ -1,0 +1,32 @@
+# All that datavet is built from, for a machine on which you are not root. docs/install.md has the commands.
+name: datavet
+channels: [conda-forge, nodefaults]
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake
+  - ninja
+  - pkg-config
+  - python
+  - pip
+  - libopencv >=5 headless*
+  - tbb-devel
+  - nlohmann_json
+  - cli11
+  - doctest
+  - rapidcheck
+  - fmt
+  - yaml-cpp
+  - libutf8proc
+  - libiconv
+  - xxhash
+  - libsqlite
+  - libarchive
+  - libdeflate
+  - libspng
+  - giflib
+  - libwebp-base
+  - libavif
+  - libjpeg-turbo
+  - libtiff
+  - zlib

@@ -1,0 +1,3 @@
+# Gating commits: which findings are new, and the formats that CI systems read.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+datavet_library(ci SOURCES ${sources} USES datavet_pipeline)

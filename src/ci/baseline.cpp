@@ -1,0 +1,125 @@
+#include "ci/baseline.hpp"
+
+#include <unistd.h>
+
+#include <array>
+
+#include "parse/json.hpp"
+#include "parse/json_framer.hpp"
+#include "util/fail.hpp"
+#include "util/json_text.hpp"
+#include "util/path.hpp"
+
+namespace datavet::ci {
+namespace {
+
+/// Tells a finding from another of the same rule on the same picture. Stored baselines hold its hash, so it must stay.
+std::string value_at_fault(const Finding& finding, const Sample& sample) {
+  for (const Annotation& annotation : sample.annotations) {
+    if (annotation.field != finding.field || (annotation.line != 0 && annotation.line != finding.line)) continue;
+    std::string text = annotation.category.text;
+    for (const double number : annotation.box) text += fmt::format(" {:.6g}", number);
+    return text;
+  }
+  for (const Value& label : sample.labels) {
+    if (label.key == finding.field) return label.text;
+  }
+  return finding.path.empty() ? std::string(trim(sample.record)) : "";
+}
+
+/// "objects[3].bbox" as "objects[].bbox": an item's place moves as lines do.
+std::string without_positions(std::string_view field) {
+  std::string text;
+  for (const char c : field) {
+    if (!is_digit(c) || !text.ends_with('[')) text += c;
+  }
+  return text;
+}
+
+constexpr auto entry_keys = std::to_array({"path", "source", "rule", "field", "value"});
+
+std::string entry_of(const std::array<std::string, entry_keys.size()>& texts) {
+  JsonObject object;
+  for (std::size_t i = 0; i < texts.size(); ++i) object.text_if_any(entry_keys[i], texts[i]);
+  std::string entry = object.json();
+  entry.pop_back();
+  return entry;
+}
+
+std::string entry_of(const Finding& finding, const Sample* sample) {
+  const std::string value = sample == nullptr ? "" : value_at_fault(finding, *sample);
+  return entry_of({finding.path, finding.source, finding.rule, without_positions(finding.field),
+                   value.empty() ? "" : fmt::format("{:08x}", hash64(value) >> 32)});
+}
+
+}  // namespace
+
+Baseline::Baseline(std::string path, bool updating) : path_(std::move(path)), updating_(updating) {
+  if (!updating_ && !is_file(path_))
+    fail("--baseline: there is no file {}; --update-baseline writes it", display_path(path_));
+  // Reading it before an update makes sure that it is no other file of the user's.
+  if (access(path_.c_str(), F_OK) == 0 && (!updating_ || File::open(path_).size() > 0)) read();
+  if (updating_) entries_.clear();
+}
+
+void Baseline::read() {
+  const std::string name = display_path(path_);
+  JsonLinesFramer lines(TextReader(File::open(path_), ""));
+  const auto first = lines.next();
+  const Value header = first ? parse_json(first->text).value : Value();
+  if (header["datavet"].text != "baseline") fail("--baseline: {} is not a baseline; choose another file", name);
+  if (header["format_version"].integer != baseline_format_version) {
+    fail("{} has format version {}, and this datavet reads {}; upgrade datavet", name, show(header["format_version"]),
+         baseline_format_version);
+  }
+  // An update is also the cure for a damaged one, as after a conflict in git.
+  for (std::optional<Frame> line; !updating_ && (line = lines.next());) {
+    const Value entry = parse_json(line->text).value;
+    if (entry["rule"].text.empty() || entry["count"].integer < 1)
+      fail("{}:{}: this is no entry of a baseline; --update-baseline writes the file anew", name, line->line);
+    std::array<std::string, entry_keys.size()> texts;
+    std::ranges::transform(entry_keys, texts.begin(), [&](const char* key) { return entry[key].text; });
+    entries_[entry_of(texts)] += entry["count"].integer;
+  }
+}
+
+void Baseline::write() const {
+  const std::string target = real_path(path_);
+  const std::string partial = fmt::format("{}.{}.partial", target, getpid());
+  BufferedFile file(create_with_folders(partial));
+  try {
+    file.write(JsonObject().text("datavet", "baseline").value("format_version", baseline_format_version).line());
+    for (const auto& [entry, count] : entries_) file.write(fmt::format("{}, \"count\": {}}}\n", entry, count));
+    file.close();
+    if (rename(partial.c_str(), target.c_str()) != 0) fail_errno("write", path_);
+  } catch (const Error&) {
+    unlink(partial.c_str());
+    throw;
+  }
+}
+
+void Baseline::excuse(const Sample* sample, Findings& findings) {
+  excused_ += std::erase_if(findings, [&](const Finding& finding) {
+    if (finding.severity < Severity::warning || is_about_machine(find_rule(finding.rule))) return false;
+    if (updating_) return ++entries_[entry_of(finding, sample)] > 0;
+    const auto entry = entries_.find(entry_of(finding, sample));
+    if (entry == entries_.end()) return false;
+    if (--entry->second == 0) entries_.erase(entry);
+    return true;
+  });
+}
+
+Section Baseline::finish(bool is_whole) {
+  const std::string name = display_path(path_);
+  std::uint64_t gone = 0;
+  for (const auto& [entry, count] : entries_) gone += is_whole && !updating_ ? count : 0;
+  Section section{"baseline", JsonObject().value("known", excused_).value("gone", gone).json()};
+  if (updating_) write();
+  section.lines = {updating_ ? fmt::format("{} now holds {}.", name, counted(excused_, "finding"))
+                             : fmt::format("Not shown: {} that {} knows.", counted(excused_, "finding"), name)};
+  if (gone > 0)
+    section.lines.push_back(fmt::format("It holds {} more, which --update-baseline would drop.", grouped(gone)));
+  return section;
+}
+
+}  // namespace datavet::ci

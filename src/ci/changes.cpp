@@ -1,0 +1,162 @@
+#include "ci/changes.hpp"
+
+#include "layout/coco/index.hpp"
+#include "model/splits.hpp"
+#include "parse/json.hpp"
+#include "util/json_text.hpp"
+#include "util/path.hpp"
+
+namespace datavet::ci {
+namespace {
+
+std::string_view stem_of(std::string_view path) { return without_extension(name_of(path)); }
+
+std::string flattened(const Value& value) {
+  std::string text = value.key + ":" + value.text + "{";
+  for (const Value& item : value.items) text += flattened(item);
+  return text + "}";
+}
+
+/// Whether it may name the classes, or list the images of a split.
+bool may_define_dataset(std::string_view path) {
+  if (is_hidden(path) || !path_within("", path) || std::ranges::count(path, '/') > 1) return false;
+  const std::string extension = extension_of(path);
+  const std::string stem = to_lower(stem_of(path));
+  return is_one_of(extension, {"yaml", "yml", "names"}) ||
+         (extension == "txt" && (is_split_name(stem) || contains(stem, "classes") || contains(stem, "class_names")));
+}
+
+}  // namespace
+
+Changes::Changes(const Layout& layout, const Settings& settings)
+    : layout_(layout),
+      settings_(settings),
+      commit_(layout.dataset.root, settings.changed_since),
+      files_(commit_.changed_files()) {
+  for (const std::string& file : files_) {
+    if (path_within("", file) && layout.tree->file(file) == nullptr) removed_stems_.emplace(stem_of(file));
+  }
+  if (const std::string file = changed_definition(); !file.empty()) everything_because_ = file + " has changed";
+  if (have_class_folders_changed()) everything_because_ = "the class folders have changed";
+}
+
+std::string Changes::changed_definition() const {
+  for (const std::string& file : settings_.files) {
+    if (files_.contains(relative_path(real_path(layout_.dataset.root), real_path(file)))) return display_path(file);
+  }
+  for (const std::string& file : files_) {
+    if (file == layout_.dataset.classes.origin || may_define_dataset(file)) return file;
+    if (layout_.dataset.layout != "coco" || extension_of(file) != "json" || layout_.tree->file(file) == nullptr)
+      continue;
+    const auto old = commit_.file(file);
+    const auto before = old ? coco::index_file(old->path, settings_.encoding) : std::nullopt;
+    const auto now = before ? coco::index_file(layout_.tree->absolute(file), settings_.encoding) : std::nullopt;
+    if (before && now && flattened(before->categories) != flattened(now->categories))
+      return "the list of categories in " + file;
+  }
+  return {};
+}
+
+bool Changes::have_class_folders_changed() const {
+  if (layout_.dataset.layout != "folders") return false;
+  const auto before = commit_.folders();
+  return std::ranges::any_of(files_, [&](const std::string& file) {
+    const std::string_view folder = parent_of(file);
+    return !folder.empty() && path_within("", file) && !is_hidden(file) &&
+           before.contains(folder) != (layout_.tree->folder(folder) != nullptr);
+  });
+}
+
+/// git names a submodule, or a link to a folder, and not the files in it.
+bool Changes::has_changed(std::string_view path) const {
+  if (path.starts_with('/')) return files_.contains(relative_path(real_path(layout_.dataset.root), path));
+  for (; !path.empty(); path = parent_of(path)) {
+    if (files_.contains(path)) return true;
+  }
+  return false;
+}
+
+void Changes::recall(const std::string& manifest) {
+  recalled_ = manifest;
+  old_pieces_.clear();
+  const auto old = commit_.file(manifest);
+  if (!old) return;
+  if (layout_.dataset.layout == "coco") {
+    const auto index = coco::index_file(old->path, settings_.encoding);
+    if (!index) return;
+    for (const auto* records : {&index->images, &index->annotations}) {
+      for (const coco::Record& record : *records) ++old_pieces_[hash64(index->read(record.offset, record.size))];
+    }
+    return;
+  }
+  const auto first_line = [&](const std::string& path) {
+    std::string start;
+    TextReader(File::open(path), settings_.encoding).read_more(start);
+    return start.substr(0, start.find_first_of("\r\n"));
+  };
+  // A new header gives every row a new meaning.
+  if (layout_.dataset.layout == "csv" && first_line(old->path) != first_line(layout_.tree->absolute(manifest))) return;
+  const std::string text = read_text(old->path, SIZE_MAX, settings_.encoding).utf8;
+  for (const std::string_view line : split_lines(text)) ++old_pieces_[hash64(trim(line))];
+}
+
+/// A record is old if the manifest had each of its pieces, wherever they stood.
+bool Changes::has_new_record(const Sample& sample) {
+  if (recalled_ != sample.source) recall(sample.source);
+  const std::string& record = sample.original.empty() ? sample.record : sample.original;
+  std::vector<std::string_view> pieces;
+  if (layout_.dataset.layout == "coco") {
+    const Value parts = parse_json(record).value;
+    pieces = {parts["image"].span.of(record)};
+    for (const Value& annotation : parts["annotations"].items) pieces.push_back(annotation.span.of(record));
+  } else {
+    pieces = split_lines(record);
+  }
+  return std::ranges::count_if(pieces, [&](std::string_view piece) {
+           const auto old = old_pieces_.find(hash64(trim(piece)));
+           if (old == old_pieces_.end()) return true;
+           if (--old->second == 0) old_pieces_.erase(old);
+           return false;
+         }) > 0;
+}
+
+bool Changes::is_touched(const Sample& sample) {
+  const bool has_row =
+      sample.line > 0 && sample.key.empty() && std::ranges::count(sample.companions, sample.source) == 0;
+  if (has_changed(sample.source) && (!has_row || has_new_record(sample))) return true;
+  const auto is_changed_image = [&](const ImageFile& image) {
+    // A label file or a mask that has been removed is no longer known to the sample.
+    return has_changed(image.path) || has_changed(image.link_target) ||
+           (!has_row && removed_stems_.contains(stem_of(image.path)));
+  };
+  return std::ranges::any_of(sample.images, is_changed_image) ||
+         std::ranges::any_of(sample.companions, [&](const std::string& file) { return has_changed(file); });
+}
+
+void Changes::excuse(const Sample* sample, Findings& findings) {
+  const bool touched = !everything_because_.empty() || (sample != nullptr && is_touched(*sample));
+  touched_ += touched && sample != nullptr ? 1 : 0;
+  if (touched) return;
+  std::erase_if(findings, [&](const Finding& finding) {
+    if (sample != nullptr) return !has_changed(finding.other);
+    if (!finding.path.empty()) return !has_changed(finding.path) && !removed_stems_.contains(stem_of(finding.path));
+    // Any change may be the cause of a fault of the whole dataset.
+    return !is_about_machine(find_rule(finding.rule)) &&
+           std::ranges::none_of(files_, [](const std::string& file) { return path_within("", file).has_value(); });
+  });
+}
+
+Section Changes::section() const {
+  const std::string since = fmt::format("{} ({})", settings_.changed_since, commit_.id().substr(0, 10));
+  return {"changes",
+          JsonObject()
+              .text("since", commit_.id())
+              .value("samples", touched_)
+              .value("all", !everything_because_.empty())
+              .json(),
+          {everything_because_.empty()
+               ? fmt::format("Reporting on the {} touched since {}.", counted(touched_, "sample"), since)
+               : fmt::format("Reporting on every sample: {} since {}.", everything_because_, since)}};
+}
+
+}  // namespace datavet::ci

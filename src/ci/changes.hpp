@@ -1,0 +1,42 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "ci/git.hpp"
+#include "layout/layout.hpp"
+#include "model/summary.hpp"
+
+namespace datavet::ci {
+
+/// Which samples have been touched since a commit.
+class Changes {
+ public:
+  Changes(const Layout& layout, const Settings& settings);
+
+  /// Is given every sample in input order. Removes the findings that the changes have nothing to do with.
+  void excuse(const Sample* sample, Findings& findings);
+
+  [[nodiscard]] Section section() const;
+
+ private:
+  /// The file that decides how every sample is read or judged, if one has changed.
+  [[nodiscard]] std::string changed_definition() const;
+  [[nodiscard]] bool have_class_folders_changed() const;
+  [[nodiscard]] bool has_changed(std::string_view path) const;
+  [[nodiscard]] bool is_touched(const Sample& sample);
+  [[nodiscard]] bool has_new_record(const Sample& sample);
+  /// Counts the pieces that a manifest had, by their hashes.
+  void recall(const std::string& manifest);
+
+  const Layout& layout_;
+  const Settings& settings_;
+  const Commit commit_;
+  std::set<std::string, std::less<>> files_;
+  std::set<std::string, std::less<>> removed_stems_;
+  std::string everything_because_;
+  std::string recalled_;
+  std::unordered_map<std::uint64_t, std::uint64_t> old_pieces_;
+  std::uint64_t touched_ = 0;
+};
+
+}  // namespace datavet::ci

@@ -1,0 +1,48 @@
+#include "ci/formats.hpp"
+
+#include <unistd.h>
+
+#include "output/records.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet::ci {
+
+std::string root_in_repository(const Dataset& dataset) {
+  if (dataset.root.empty()) return {};
+  const std::string root = real_path(dataset.root);
+  for (std::string_view top = root; top.size() > 1; top = parent_of(top)) {
+    if (access(join_path(top, ".git").c_str(), F_OK) == 0) return relative_path(top, root);
+  }
+  return relative_path(real_path("."), root);
+}
+
+Spot spot_of(const Finding& finding, const Dataset& dataset, const std::string& root) {
+  const bool has_line = finding.line > 0 && dataset.layout != "webdataset";
+  // A finding about a picture's bytes has its label file as the source, and no line in it.
+  const bool at_source = finding.line > 0 || finding.path.empty();
+  const std::string file = normalise_path(join_path(root, at_source ? finding.source : finding.path));
+  return {file.empty() ? "." : file, has_line ? finding.line : 0};
+}
+
+std::string full_text(const Finding& finding, const Profile& profile) {
+  return printable((finding.path.empty() ? "" : finding.path + ": ") + message_of(finding, profile) + " " +
+                   hint_of(finding));
+}
+
+std::string sample_counts(const Summary& summary) {
+  return fmt::format("{}: {} kept, {} quarantined", counted(summary.samples, "sample"), grouped(summary.kept),
+                     grouped(summary.quarantined));
+}
+
+std::string with_hex_escapes(std::string_view text, bool (*needs_escape)(char), std::string_view prefix,
+                             std::string_view suffix) {
+  std::string escaped;
+  for (const char c : text) {
+    if (needs_escape(c)) escaped += fmt::format("{}{:02X}{}", prefix, static_cast<std::uint8_t>(c), suffix);
+    if (!needs_escape(c)) escaped += c;
+  }
+  return escaped;
+}
+
+}  // namespace datavet::ci

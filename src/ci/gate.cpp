@@ -1,0 +1,50 @@
+#include "ci/gate.hpp"
+
+#include "ci/lfs.hpp"
+#include "util/fail.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet::ci {
+
+Gate::Gate(const Layout& layout, const Settings& settings) : layout_(layout) {
+  if (settings.update_baseline) {
+    if (settings.baseline.empty()) fail("--update-baseline needs --baseline FILE");
+    if (!settings.changed_since.empty()) fail("--update-baseline needs every finding, so leave out --changed-since");
+    if (path_within(real_path(layout.dataset.root), real_path(settings.baseline))) {
+      fail(
+          "--update-baseline: {} is inside the dataset, where check never writes. Write it outside; it can be read "
+          "from wherever you then move it",
+          display_path(settings.baseline));
+    }
+  }
+  if (!settings.baseline.empty()) baseline_.emplace(settings.baseline, settings.update_baseline);
+  if (!settings.changed_since.empty()) changes_.emplace(layout, settings);
+}
+
+void Gate::attach(Extras& extras) {
+  extras.excuse = std::bind_front(&Gate::excuse, this);
+  extras.conclude = std::bind_front(&Gate::conclude, this);
+}
+
+void Gate::excuse(const Sample* sample, Findings& findings) {
+  const auto has_pointer = [&] { return std::ranges::count(findings, "lfs-pointer", &Finding::rule) > 0; };
+  pointers_ += has_pointer() ? 1 : 0;
+  if (changes_) changes_->excuse(sample, findings);
+  // A job may fetch the objects of the changed files alone.
+  needs_a_pointer_ = needs_a_pointer_ || has_pointer();
+  if (baseline_) baseline_->excuse(sample, findings);
+}
+
+void Gate::conclude(Summary& summary) {
+  if (needs_a_pointer_ && pointers_ > 1 && 2 * pointers_ > summary.samples)
+    refuse_pointers(fmt::format("the images of {} of {} are", grouped(pointers_), counted(summary.samples, "sample")));
+  for (const RuleCount& rule : summary.rules) {
+    const std::string source = layout_.tree->absolute(rule.examples.front().source);
+    if (rule.severity == Severity::error && is_file(source)) refuse_pointed_index(source);
+  }
+  if (changes_) summary.sections.push_back(changes_->section());
+  if (baseline_) summary.sections.push_back(baseline_->finish(!changes_));
+}
+
+}  // namespace datavet::ci

@@ -1,0 +1,48 @@
+#include "ci/lfs.hpp"
+
+#include <unistd.h>
+
+#include "layout/file_tree.hpp"
+#include "util/fail.hpp"
+#include "util/file.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet::ci {
+
+std::optional<std::string> lfs_object_of(const std::string& path) {
+  constexpr std::size_t largest_pointer = 1024;
+  if (!is_file(path) || access(path.c_str(), R_OK) != 0 || File::open(path).size() > largest_pointer)
+    return std::nullopt;
+  const std::string text = read_file(path, largest_pointer);
+  constexpr std::string_view key = "\noid sha256:";
+  const std::size_t at = text.find(key);
+  if (!text.starts_with("version https://git-lfs") || at == std::string::npos) return std::nullopt;
+  std::string id = text.substr(at + key.size(), 64);
+  id.resize(std::min(id.find_first_not_of("0123456789abcdef"), id.size()));
+  id.resize(64, '0');
+  return fmt::format("lfs/objects/{}/{}/{}", id.substr(0, 2), id.substr(2, 2), id);
+}
+
+void refuse_pointers(const std::string& subject) {
+  fail(
+      "{} only Git LFS pointers, so this checkout has no data to check. Run `git lfs install && git lfs pull`; in "
+      "GitHub Actions, give the checkout `lfs: true`",
+      subject);
+}
+
+void refuse_pointed_index(const std::string& path) {
+  const auto refuse_if_pointer = [](const std::string& file) {
+    if (lfs_object_of(file)) refuse_pointers(fmt::format("files such as {} are", display_path(absolute_path(file))));
+  };
+  if (!is_folder(path)) return refuse_if_pointer(path);
+  const FileTree tree(absolute_path(path));
+  int left = 100;
+  for (const FileTree::Entry& file : tree.files()) {
+    const bool is_index =
+        is_one_of(extension_of(file.path), {"jsonl", "json", "csv", "tsv", "yaml", "tar", "tgz", "gz"});
+    if (is_index && !is_hidden(file.path) && left-- > 0) refuse_if_pointer(tree.absolute(file.path));
+  }
+}
+
+}  // namespace datavet::ci

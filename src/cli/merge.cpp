@@ -1,0 +1,49 @@
+#include "shard/merge.hpp"
+
+#include "cli/command.hpp"
+#include "util/fail.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet::cli {
+namespace {
+
+ExitStatus run(const Arguments& arguments) {
+  std::vector<shard::Reader> results = shard::open_results(arguments.operands, arguments.has("dataset"));
+  const shard::Origin& origin = results.front().origin;
+  std::vector<Assignment> assignments = origin.assignments;
+  // These were about the shard's own machine and folder.
+  std::erase_if(assignments, [](const Assignment& given) {
+    return is_one_of(replace_all(given.name, "_", "-"), {"out", "jobs", "max-memory"});
+  });
+  assignments.insert(assignments.end(), arguments.assignments.begin(), arguments.assignments.end());
+  Settings settings = settings_for_checking(arguments, assignments);
+  settings.files = origin.settings_files;
+  if (arguments.has(config_flag.name)) fail("merge takes its settings from the shards, and no --config");
+  for (const shard::Reader& result : results) {
+    if (real_path(result.folder) == real_path(settings.out.empty() ? "datavet-out" : settings.out))
+      fail("--out: {} holds a shard, which the results would replace; choose another folder",
+           display_path(result.folder));
+  }
+  const std::string path = arguments.has("dataset") ? arguments.value("dataset") : origin.path;
+  if (!is_folder(path) && !is_file(path)) fail("the dataset is not at {}; say where it is with --dataset", path);
+  return present(check_dataset(path, settings, [&](Check& check) { shard::take_samples_from(results, check); }),
+                 settings);
+}
+
+}  // namespace
+
+Command merge_command() {
+  return {.name = "merge",
+          .summary = "Join the results of `check --shard` into those of one check",
+          .operand = "OUT...",
+          .operand_help = "The shards' folders, or the folder that holds them",
+          .flags = {{"dataset", "PATH", "Where the dataset is now (default: where the shards found it)"},
+                    update_baseline_flag},
+          .takes_settings = true,
+          .shown_options = {"out", "format", "fail-on", "max-quarantined", "baseline", "changed-since", "exit-zero",
+                            "jobs", "no-cache", "cache-dir", "timings"},
+          .run = run};
+}
+
+}  // namespace datavet::cli

@@ -1,0 +1,72 @@
+#include "shard/fingerprint.hpp"
+
+#include <unistd.h>
+
+#include <map>
+
+#include "pipeline/batches.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+#include "util/wire.hpp"
+
+namespace datavet::shard {
+namespace {
+
+std::uint64_t hash_of_start(const std::string& path, std::uint64_t most_bytes) {
+  // A file that cannot be read is a finding of the shard that has it.
+  if (!is_file(path) || access(path.c_str(), R_OK) != 0) return 0;
+  const File file = File::open(path);
+  std::uint64_t hash = file.size();
+  std::string bytes(std::min<std::uint64_t>({file.size(), most_bytes, 1 << 20}), '\0');
+  for (std::uint64_t at = 0, size = 0; at < most_bytes && (size = file.read_at(at, bytes.data(), bytes.size())) > 0;
+       at += size)
+    hash = hash64({bytes.data(), size}, hash);
+  return hash;
+}
+
+bool may_be_manifest(std::string_view path) {
+  const std::string extension = extension_of(path);
+  return is_one_of(extension, {"jsonl", "ndjson", "json", "csv", "tsv", "yaml", "yml", "names"}) ||
+         (is_one_of(extension, {"txt", "md"}) && is_about_dataset(path));
+}
+
+}  // namespace
+
+Digest fingerprint_of_data(const FileTree& tree, unsigned jobs) {
+  constexpr std::size_t most_files = 4096;
+  std::uint64_t names = 0;
+  std::vector<std::string_view> manifests;
+  std::vector<std::string_view> others;
+  for (const FileTree::Entry& file : tree.files()) {
+    // Hidden files, such as those of git, come and go.
+    if (is_hidden(file.path)) continue;
+    names = hash64(file.path, names);
+    (may_be_manifest(file.path) ? manifests : others).push_back(file.path);
+  }
+  // Where each image has a .json of its own, the manifests are those nearest the root.
+  std::ranges::stable_sort(manifests, {}, [](std::string_view path) { return std::ranges::count(path, '/'); });
+  manifests.resize(std::min(manifests.size(), most_files));
+  const std::size_t sampled = std::min(others.size(), most_files);
+  std::vector<std::uint64_t> hashes(manifests.size() + sampled);
+  for_each_in_parallel(hashes.size(), 4 * jobs, [&](std::size_t i) {
+    hashes[i] = i < sampled ? hash_of_start(tree.absolute(others[i * others.size() / sampled]), 4096)
+                            : hash_of_start(tree.absolute(manifests[i - sampled]), UINT64_MAX);
+  });
+  hashes.push_back(names);
+  return digest_of(wire::encode(hashes));
+}
+
+Digest fingerprint_of_settings(const Settings& s) {
+  std::map<std::string, Severity> severities;
+  for (const auto& [rule, severity] : s.severities) severities[std::string(rule->id)] = severity;
+  std::string bytes;
+  const auto add = [&](const auto&... values) { (wire::put(bytes, values), ...); };
+  add(s.layout, s.encoding, s.path_columns, s.label_columns, s.text_columns, s.box_format, s.num_classes.value_or(0),
+      s.classes, s.ignore_index_declared, s.ignore_index.has_value(), s.ignore_index.value_or(0), s.task, s.precision,
+      s.rules.starts_with('/') ? read_file(s.rules, max_record_bytes) : s.rules, s.limits.min_side, s.limits.max_side,
+      s.limits.min_aspect, s.limits.max_aspect, s.fast, s.fast && s.fail_on == Severity::warning);
+  for (const auto& [id, severity] : severities) add(id, severity);
+  return digest_of(bytes);
+}
+
+}  // namespace datavet::shard

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "layout/layout.hpp"
+
+// What shards must agree on.
+namespace datavet::shard {
+
+/// Covers every file's name, all of each manifest, and the size and the start of up to 4,096 other files, spread
+/// evenly. Reading more would make each shard do the work of all.
+Digest fingerprint_of_data(const FileTree& tree, unsigned jobs);
+
+/// Covers the settings that can change a finding.
+Digest fingerprint_of_settings(const Settings& settings);
+
+}  // namespace datavet::shard

@@ -1,0 +1,94 @@
+#include <fmt/core.h>
+
+#include "support/cases.hpp"
+#include "support/doctest.hpp"
+#include "support/pictures.hpp"
+#include "support/program.hpp"
+#include "util/text.hpp"
+
+namespace datavet::test {
+namespace {
+
+void require_refusal(const Scratch& scratch, const std::string& command, std::string_view cause) {
+  const Run run = shell(scratch, command + " && exit 9");
+  INFO(command, run.err);
+  CHECK(run.status == 2);
+  CHECK(contains(run.err, cause));
+  CHECK(!scratch.has("merged/summary.json"));
+}
+
+TEST_CASE("tar shards are dealt out whole, and duplicates and damage across them are merged") {
+  const Scratch scratch;
+  for (int i = 0; i < 15; ++i) scratch.write(fmt::format("members/{}-{}.png", i / 3, i), picture(i % 11));
+  REQUIRE(shell(scratch,
+                "mkdir set; cd members; for n in 0 1 2 3 4; do tar cf ../set/$n.tar $n-*; done; "
+                "truncate -s 3000 ../set/1.tar ../set/3.tar")
+              .status == 0);
+  REQUIRE(shell(scratch, "datavet check set --out whole").status == 1);
+  REQUIRE(shell(scratch, "for i in 0 1 2; do datavet check set --shard $i/3 || exit; done").status == 0);
+  CHECK(read_json(scratch, "datavet-out/shard-2/shard.json")["samples"].integer == 3);
+  CHECK(shell(scratch, "datavet merge datavet-out").status == 1);
+  auto merged = exact_results(scratch, "datavet-out");
+  std::erase_if(merged, [](const auto& file) { return file.first.starts_with("shard-"); });
+  CHECK(merged == exact_results(scratch, "whole"));
+  CHECK(contains(merged["duplicates.jsonl"], R"(["0.tar/0-1.png", "4.tar/4-12.png"])"));
+}
+
+TEST_CASE("merge refuses shards that do not make one check") {
+  const Scratch scratch;
+  write_base(scratch, "rows");
+  REQUIRE(shell(scratch, "for i in 0 1; do datavet check set --shard $i/2 --out s$i; done").status == 0);
+  const std::string merge = "datavet merge --out merged s0 ";
+  const std::string again = "datavet check set --out x --shard ";
+  require_refusal(scratch, merge, "1 is missing");
+  require_refusal(scratch, merge + "s1 nowhere", "missing");
+  require_refusal(scratch, merge + "s1 s1", "shard 1 is repeated");
+  require_refusal(scratch, again + "1/3; " + merge + "x", "the other of 3");
+  require_refusal(scratch, again + "1/2 --num-classes 2; " + merge + "x", "other settings");
+  require_refusal(scratch, merge + "s1 --num-classes 2", "other settings");
+  require_refusal(scratch, merge + "s1 --out s1", "holds a shard");
+  require_refusal(scratch, again + "1/2; truncate -s -1 x/shard.bin; " + merge + "x", "unfinished");
+  require_refusal(scratch, again + "1/2; printf '?' | dd of=x/shard.bin bs=1 seek=400 conv=notrunc; " + merge + "x",
+                  "damaged");
+  require_refusal(scratch, again + R"(1/2; sed -i 's/_version": 1/_version": 9/' x/shard.json; )" + merge + "x",
+                  "format version 9");
+  require_refusal(scratch, again + "1/2; rm x/shard.json; " + merge + "x", "no finished result");
+  require_refusal(scratch, "cp -r set copy; datavet check copy --out x --shard 1/2; " + merge + "x", "--dataset");
+  CHECK(shell(scratch, "datavet merge s0 x --dataset copy").status == 0);
+
+  scratch.write("set/p0.png", picture(99));
+  require_refusal(scratch, merge + "s1", "other data");
+  require_refusal(scratch, again + "1/2; " + merge + "x", "other data");
+}
+
+TEST_CASE("--shard auto reads the scheduler's variables") {
+  const Scratch scratch;
+  write_base(scratch, "rows");
+  const auto share = [&](const std::string& variables, const std::string& shard) {
+    const Run run = shell(scratch, variables + " datavet check set --shard " + shard);
+    return run.status == 0 ? run.out.substr(6, 3) : "refused";
+  };
+  const std::string array =
+      "SLURM_ARRAY_TASK_MIN=1 SLURM_ARRAY_TASK_MAX=5 SLURM_ARRAY_TASK_COUNT=3 SLURM_ARRAY_TASK_ID=5";
+  CHECK(share(array + " SLURM_ARRAY_TASK_STEP=2", "auto") == "2/3");
+  CHECK(share(array, "auto") == "refused");
+  CHECK(share(array, "auto/8") == "5/8");
+  CHECK(share("JOB_COMPLETION_INDEX=1", "auto/4") == "1/4");
+  CHECK(share("JOB_COMPLETION_INDEX=1 JOB_COMPLETIONS=2", "auto") == "1/2");
+  CHECK(share("JOB_COMPLETION_INDEX=1", "auto") == "refused");
+  for (const char* wrong : {"auto", "2/2", "1", "0/0", "a/b", "''"}) CHECK(share("", wrong) == "refused");
+}
+
+TEST_CASE("shards of format version 1 can be merged") {
+  const Scratch scratch;
+  REQUIRE(
+      shell(scratch, "cp -r " SOURCE_DIR "/testdata/demo set; datavet check set --num-classes 3 --out whole").status ==
+      1);
+  const Run run = shell(scratch, "datavet merge " SOURCE_DIR "/testdata/stored/shards-1 --dataset set --out merged");
+  INFO(run.err);
+  REQUIRE(run.status == 1);
+  CHECK(exact_results(scratch, "merged") == exact_results(scratch, "whole"));
+}
+
+}  // namespace
+}  // namespace datavet::test

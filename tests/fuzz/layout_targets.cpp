@@ -1,0 +1,89 @@
+#include <filesystem>
+#include <set>
+
+#include "fuzz/target.hpp"
+#include "layout/layout.hpp"
+#include "output/records.hpp"
+#include "rules/judge.hpp"
+#include "rules/tally.hpp"
+#include "support/cases.hpp"
+#include "support/program.hpp"
+#include "util/file.hpp"
+#include "util/text.hpp"
+#include "util/wire.hpp"
+
+namespace datavet::test {
+namespace {
+
+/// The three passes on one thread, with the same facts for every image in place of the workers'.
+void check(const Scratch& scratch, bool fixing) {
+  Settings settings{.num_classes = 3, .fixing = fixing, .jobs = 1};
+  if (fixing) settings.repairs = {.clip_boxes = true, .drop_annotations = true, .shift_labels = true, .nan_value = 0};
+  const auto layout = open_dataset(scratch.path("set"), settings);
+  std::vector<Sample> samples;
+  Survey survey;
+  for (Sample sample; layout->next(sample); sample = {.index = samples.size()}) {
+    layout->complete(sample);
+    for (ImageFile& image : sample.images) image.facts = {image::Content::image, image::Format::png, 64, 48};
+    survey.add(samples.emplace_back(wire::decode<Sample>(wire::encode(sample))));
+  }
+  survey.settle(layout->dataset, settings);
+
+  const Context context{layout->dataset, settings, survey};
+  const Profile& profile = layout->dataset.profile;
+  const auto write = [&](const Findings& findings) {
+    for (const Finding& finding : findings) require(is_utf8(finding_line(finding, profile)), "findings are UTF-8");
+  };
+  write(weigh(profile, layout->findings));
+  write(weigh(profile, examine_dataset(context)));
+  std::filesystem::remove_all(scratch.path("clean"));
+  const auto writer = layout->writer(scratch.path("clean"), fixing ? Purpose::fix : Purpose::check);
+  for (Sample& sample : samples) {
+    const Verdict verdict = judge(profile, sample, examine(context, sample));
+    write(verdict.findings);
+    writer->add(sample, verdict);
+  }
+  writer->finish();
+}
+
+/// Each input takes the place of `files` in a healthy dataset. A byte 1 parts their contents.
+FuzzTarget target(std::string_view name, const std::string& base, const std::vector<std::string>& files) {
+  const auto run = [base, files, scratch = std::shared_ptr<Scratch>()](std::string_view input) mutable {
+    if (!scratch) write_base(*(scratch = std::make_shared<Scratch>()), base);
+    const bool fixing = input.size() % 2 == 1;
+    for (const std::string& file : files) {
+      const std::string_view content = &file == &files.back() ? input : input.substr(0, input.find('\1'));
+      scratch->write("set/" + file, content);
+      input.remove_prefix(std::min(content.size() + 1, input.size()));
+    }
+    check(*scratch, fixing);
+  };
+  const auto seeds = [base, files] {
+    std::set<std::string> texts;
+    for (const Value& test_case : all_cases()) {
+      if (test_case["base"].is_missing() || test_case["group"].text == "images") continue;
+      const Scratch scratch;
+      write_case(scratch, test_case);
+      std::vector<std::string> contents;
+      for (const std::string& file : files) {
+        // The cases name their shards as they like.
+        if (file.ends_with(".tar") && test_case["group"].text == "webdataset")
+          shell(scratch, "cd set; for f in *.t*; do mv $f " + file + "; done");
+        if (is_file(scratch.path("set/" + file))) contents.push_back(scratch.read("set/" + file));
+      }
+      if (contents.size() == files.size() && contents.front().size() < 30'000) texts.insert(join(contents, "\1"));
+    }
+    return std::vector(texts.begin(), texts.end());
+  };
+  return {name, run, seeds};
+}
+
+}  // namespace
+
+std::vector<FuzzTarget> layout_targets() {
+  return {target("jsonl", "rows", {"metadata.jsonl"}), target("csv", "table", {"metadata.csv"}),
+          target("yolo", "yolo", {"data.yaml", "labels/train/p0.txt"}), target("coco", "coco", {"coco.json"}),
+          target("tar", "nothing", {"shard.tar"})};
+}
+
+}  // namespace datavet::test

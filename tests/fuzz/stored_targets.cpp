@@ -1,0 +1,116 @@
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "ci/baseline.hpp"
+#include "fix/journal.hpp"
+#include "fuzz/target.hpp"
+#include "image/probe.hpp"
+#include "shard/result.hpp"
+#include "support/scratch.hpp"
+#include "util/json_text.hpp"
+#include "util/wire.hpp"
+#include "worker/channel.hpp"
+#include "worker/protocol.hpp"
+
+// What datavet writes for itself: messages to and from workers, journals, baselines and the results of shards.
+namespace datavet::test {
+namespace {
+
+template <class Message>
+void decode(const std::string& bytes) {
+  const std::string again = wire::encode(wire::decode<Message>(bytes));
+  require(wire::encode(wire::decode<Message>(again)) == again, "a message survives being sent on");
+}
+
+std::pair<Descriptor, Descriptor> socket_pair() {
+  std::array<int, 2> ends{};
+  require(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) == 0, "there are descriptors to spare");
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+void receive(std::string_view input) {
+  auto [ours, theirs] = socket_pair();
+  send(theirs.get(), input.data(), input.size(), MSG_DONTWAIT);
+  shutdown(theirs.get(), SHUT_WR);
+  worker::Channel channel(std::move(ours));
+  decode<std::vector<worker::Job>>(channel.wait());
+  decode<worker::Reply>(channel.wait());
+  decode<worker::LoadedCode>(channel.wait());
+}
+
+std::vector<std::string> conversation() {
+  const std::string file = project_file("testdata/demo/images/01.jpg");
+  const image::Facts facts = image::probe({reinterpret_cast<const std::uint8_t*>(file.data()), file.size()}, {});
+  auto [ours, theirs] = socket_pair();
+  worker::Channel channel(std::move(theirs));
+  channel.send(wire::encode(std::vector<worker::Job>(2, {.size = file.size()})));
+  channel.send(wire::encode(worker::Reply{.facts = facts}));
+  channel.send(wire::encode(worker::LoadedCode{.files = {"a", "b"}}));
+  std::string bytes(4096, '\0');
+  bytes.resize(recv(ours.get(), bytes.data(), bytes.size(), 0));
+  return {bytes};
+}
+
+const Scratch& scratch() {
+  static const Scratch folder;
+  return folder;
+}
+
+void read_journal_or_baseline(std::string_view input) {
+  if (contains(input, "baseline")) {
+    scratch().write("baseline", input);
+    ci::Baseline(scratch().path("baseline"), false).finish(true);
+    return;
+  }
+  const std::string again = fix::render_journal(fix::parse_journal(input, "journal"));
+  require(fix::render_journal(fix::parse_journal(again, "journal")) == again,
+          "a journal can be written and read again");
+}
+
+std::vector<std::string> journals() {
+  using Action = fix::Step::Action;
+  return {
+      project_file("testdata/stored/baseline-1"),
+      fix::render_journal(
+          {"../set", {{Action::remove, "a/b%\xff.jpg"}, {Action::replace, "c", "12"}, {Action::create_folder, "d"}}})};
+}
+
+constexpr std::string_view block_end = "<end>";
+
+/// The input's blocks are given right checksums, and then one byte of the file may be changed.
+void read_shard(std::string_view input) {
+  unlink(scratch().path("shard.bin").c_str());
+  Spool spool(File::create(scratch().path("shard.bin")));
+  std::uint64_t last = 0;
+  for (std::size_t end = 0; (end = input.find(block_end)) != std::string::npos;
+       input.remove_prefix(end + block_end.size()))
+    last = spool.append(input.substr(0, end));
+  spool.close();
+  std::string bytes = scratch().read("shard.bin");
+  if (input.size() == 2 && bytes.size() > 255)
+    scratch().write("shard.bin", bytes.replace(input[0] & 0xff, 1, 1, input[1]));
+  const std::string json =
+      JsonObject().value("format_version", 1).value("bytes", spool.size()).value("ending_at", last).json();
+  scratch().write("shard.json", input.size() > 2 ? input : json);
+  for (shard::Reader reader(scratch().path()); reader.front() != nullptr;) reader.pop();
+}
+
+std::vector<std::string> shard_blocks() {
+  const Spool spool(File::open(SOURCE_DIR "/testdata/stored/shards-1/shard-0/shard.bin"));
+  std::string blocks;
+  std::string block;
+  for (std::uint64_t position = 0; spool.read(position, block);) (blocks += block) += block_end;
+  return {blocks, blocks + project_file("testdata/stored/shards-1/shard-0/shard.json")};
+}
+
+}  // namespace
+
+std::vector<FuzzTarget> stored_targets() {
+  return {{"protocol", receive, conversation},
+          {"journal", read_journal_or_baseline, journals},
+          {"shard", read_shard, shard_blocks}};
+}
+
+}  // namespace datavet::test

@@ -1,0 +1,6 @@
+# Someone else's project, which finds an installed datavet.
+cmake_minimum_required(VERSION 3.22)
+project(consumer CXX)
+find_package(datavet 0.1 REQUIRED)
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE datavet::datavet)

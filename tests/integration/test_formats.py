@@ -1,0 +1,61 @@
+import json
+import os
+import re
+from pathlib import Path
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+import jsonschema
+import pytest
+
+HOSTILE = "a,b:c%0A<i>&|{0}\n::error::x ##[error]y \x1b\uffff.jpg"
+
+
+@pytest.fixture
+def faulty(repository):
+    repository.write(f"data/{HOSTILE}", "")
+    rows = repository.read_rows("data/metadata.jsonl")
+    repository.write_rows("data/metadata.jsonl", [*rows, {"file_name": HOSTILE, "label": 0}])
+    return repository
+
+
+def check(place, form):
+    return place.run(f"cd data; datavet check . --num-classes 3 --format {form}", status=1).stdout
+
+
+def test_github_annotates_lines_and_takes_no_command_from_a_name(faulty):
+    faulty.environment["GITHUB_STEP_SUMMARY"] = str(faulty / "summary.md")
+    annotations, token, rest = re.fullmatch(r"(.*?)::stop-commands::(\w+)\n(.*)", check(faulty, "github"), re.S).groups()
+    assert rest.endswith(f"\n::{token}::\n")
+    assert [line.split("::")[1] for line in annotations.splitlines()] == [
+        "error file=data/metadata.jsonl,line=7,title=empty-file",
+        "error file=data/metadata.jsonl,line=1,title=label-out-of-range",
+    ]
+    assert "%250A" in annotations
+    rows = [line for line in (faulty / "summary.md").read_text().splitlines() if line.startswith("|")]
+    assert [row.count("|") for row in rows] == [6] * 4
+    assert "<i>" not in "".join(rows)
+
+
+def test_sarif_is_valid(faulty):
+    faulty.write("data/odd name#1.jpg", "")
+    log = json.loads(check(faulty, "sarif"))
+    jsonschema.validate(log, json.loads(Path(os.environ["SARIF_SCHEMA"]).read_text()))
+    (run,) = log["runs"]
+    places = {}
+    for result in run["results"]:
+        assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"]
+        place = result["locations"][0]["physicalLocation"]
+        assert (faulty / unquote(place["artifactLocation"]["uri"])).is_file()
+        places[result["ruleId"]] = place
+    assert places["empty-file"]["region"]["startLine"] == 7
+    assert places["unlisted-file"]["artifactLocation"]["uri"] == "data/odd%20name%231.jpg"
+
+
+def test_junit_fails_a_case_for_each_error_and_none_once_they_are_forgiven(faulty):
+    suite = ElementTree.fromstring(check(faulty, "junit")).find("testsuite")
+    assert len(suite.findall("testcase/failure")) == int(suite.get("failures")) == 3
+    assert len(suite) == int(suite.get("tests"))
+    assert any("<i>&" in case.get("name") for case in suite)
+    forgiven = faulty.run("datavet check data --num-classes 3 --max-quarantined 2 --format junit").stdout
+    assert ElementTree.fromstring(forgiven).find(".//failure") is None

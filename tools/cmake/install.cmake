@@ -1,0 +1,52 @@
+# What `cmake --install`, the .deb and the wheel hold. The folders are fixed, since each part finds the others by a
+# relative path, which lets the whole be moved.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
+install(TARGETS datavet DESTINATION bin)
+install(TARGETS datavet-worker datavet-decoders DESTINATION libexec/datavet)
+if(TARGET datavet-trainer)
+  install(TARGETS datavet-trainer DESTINATION libexec/datavet COMPONENT trainer)
+endif()
+if(SKBUILD)
+  set_target_properties(datavet_api PROPERTIES EXCLUDE_FROM_ALL ON)
+  return()
+endif()
+
+install(PROGRAMS tools/datavet-slurm DESTINATION bin)
+install(DIRECTORY docs/ DESTINATION share/doc/datavet)
+install(FILES LICENSE DESTINATION share/doc/datavet RENAME copyright)
+
+function(datavet_print what file)
+  get_filename_component(folder ${file} DIRECTORY)
+  add_custom_command(OUTPUT ${file} DEPENDS datavet
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
+    COMMAND datavet print ${what} > ${file})
+  add_custom_target(print-${what} ALL DEPENDS ${file})
+  install(FILES ${PROJECT_BINARY_DIR}/${file} DESTINATION ${folder})
+endfunction()
+datavet_print(man share/man/man1/datavet.1)
+datavet_print(bash share/bash-completion/completions/datavet)
+datavet_print(zsh share/zsh/vendor-completions/_datavet)
+datavet_print(fish share/fish/vendor_completions.d/datavet.fish)
+
+include(CMakePackageConfigHelpers)
+install(TARGETS datavet_api EXPORT datavet DESTINATION lib)
+install(DIRECTORY include/datavet DESTINATION include)
+install(EXPORT datavet NAMESPACE datavet:: FILE datavet-config.cmake DESTINATION lib/cmake/datavet)
+write_basic_package_version_file(datavet-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/datavet-config-version.cmake DESTINATION lib/cmake/datavet)
+
+# The trainer is a package of its own, since libtorch is many times the size of all the rest.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The datavet developers")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_MAIN_PACKAGE_NAME datavet)
+set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS "datavet-trainer, git")
+set(CPACK_DEBIAN_MAIN_DESCRIPTION "Finds the samples that would crash a loader or spoil a loss, before training starts.")
+set(CPACK_DEBIAN_TRAINER_PACKAGE_NAME datavet-trainer)
+set(CPACK_DEBIAN_TRAINER_PACKAGE_DEPENDS "datavet (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_TRAINER_DESCRIPTION "The helper with which `datavet smoke` sends samples through libtorch.")
+include(CPack)
