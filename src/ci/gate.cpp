@@ -43,6 +43,8 @@ void Gate::conclude(Summary& summary) {
     const std::string source = layout_.tree->absolute(rule.examples.front().source);
     if (rule.severity == Severity::error && is_file(source)) refuse_pointed_index(source);
   }
+  // They were counted among all the findings, not only those that are reported.
+  if (changes_ || baseline_) summary.plain_errors.reset();
   if (changes_) summary.sections.push_back(changes_->section());
   if (baseline_) summary.sections.push_back(baseline_->finish(!changes_));
 }

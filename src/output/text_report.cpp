@@ -141,6 +141,8 @@ std::vector<std::string> remarks_on(const Summary& summary) {
   if (summary.forgiven)
     say("The errors are within --max-quarantined: train on the cleaned result, not on the dataset as it is.");
   if (!summary.passed && summary.count(Severity::error) == 0) say("Warnings fail the gate, as --fail-on asks.");
+  if (summary.passed && summary.unexcused < summary.quarantined)
+    say("The quarantined samples are not new, but they would still break training on the dataset as it is.");
   if (!summary.clean_is_fit) say("clean/ is not fit to train on until the errors of the whole dataset are cured.");
   say(plain_remark(summary));
   if (!summary.skipped_rules.empty()) say(fmt::format("--fast left out {}.", listed(summary.skipped_rules, 10)));

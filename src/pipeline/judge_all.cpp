@@ -157,10 +157,10 @@ Summary judge_all(const Spool& spool, const Layout& layout, const Context& conte
   lists.finish(summary);
   findings_file.close();
   quarantine_file.close();
-  if (extras.conclude) extras.conclude(summary);
-  close_tally(summary, settings);
   if (by_rules && layout.dataset.splits_share_columns && settings.rules.empty())
     summary.plain_errors = plain_errors.rules();
+  if (extras.conclude) extras.conclude(summary);
+  close_tally(summary, settings);
   return summary;
 }
 

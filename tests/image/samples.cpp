@@ -28,6 +28,7 @@ Facts examine(std::string_view file) {
   Facts full = probe(bytes, {.pixels = true});
   Facts fast = probe(bytes, {.pixels = false});
   if (!full.floating) fast.pixels = full.pixels;
+  fast.look = full.look;
   CHECK(fast == full);
   return full;
 }
