@@ -42,7 +42,8 @@ Changes::Changes(const Layout& layout, const Settings& settings)
 
 std::string Changes::changed_definition() const {
   for (const std::string& file : settings_.files) {
-    if (files_.contains(relative_path(real_path(layout_.dataset.root), real_path(file)))) return display_path(file);
+    const std::string path = relative_path(real_path(layout_.dataset.root), real_path(file));
+    if (files_.contains(path) || commit_.lacks(path)) return display_path(file);
   }
   for (const std::string& file : files_) {
     if (file == layout_.dataset.classes.origin || may_define_dataset(file)) return file;

@@ -59,6 +59,11 @@ std::set<std::string, std::less<>> Commit::folders() const {
   return folders;
 }
 
+bool Commit::lacks(const std::string& path) const {
+  return path_within(top_, normalise_path(join_path(root_, path))) &&
+         git({"cat-file", "-e", id_ + ":./" + path}).status != 0;
+}
+
 std::optional<Commit::OldFile> Commit::file(const std::string& path) const {
   OldFile old{git({"cat-file", "blob", id_ + ":./" + path})};
   if (old.blob.status != 0) return std::nullopt;

@@ -17,6 +17,9 @@ class Commit {
   [[nodiscard]] std::set<std::string, std::less<>> changed_files() const;
   [[nodiscard]] std::set<std::string, std::less<>> folders() const;
 
+  /// Whether the file is inside the repository, and the commit does not have it.
+  [[nodiscard]] bool lacks(const std::string& path) const;
+
   struct OldFile {
     Finished blob;
     std::string path;  ///< Where it can be read, as long as this lives.

@@ -7,12 +7,20 @@
 namespace datavet {
 namespace {
 
-Value convert(const YAML::Node& node, std::size_t depth, std::size_t& count) {
-  if (++count > max_yaml_values) {
-    throw YAML::Exception(node.Mark(), "it expands to more than " + counted(max_yaml_values, "value"));
+std::string too_deep() { return "it is nested more than " + grouped(max_nesting) + " deep"; }
+
+/// How much a document has grown to, as its aliases are expanded.
+struct Size {
+  std::size_t values = 0;
+  std::size_t bytes = 0;
+};
+
+Value convert(const YAML::Node& node, std::size_t depth, Size& count) {
+  if (++count.values > max_yaml_values || (count.bytes += node.Scalar().size()) > 2 * max_yaml_bytes) {
+    throw YAML::Exception(node.Mark(), "with its aliases, it expands to more than " +
+                                           counted(max_yaml_values, "value") + " or " + byte_size(2 * max_yaml_bytes));
   }
-  if (depth > max_nesting)
-    throw YAML::Exception(node.Mark(), "it is nested more than " + grouped(max_nesting) + " deep");
+  if (depth > max_nesting) throw YAML::Exception(node.Mark(), too_deep());
 
   const auto position = static_cast<std::size_t>(std::max(node.Mark().pos, 0));
   Value value{.kind = Value::Kind::null, .span = span_between(position, position)};
@@ -27,6 +35,7 @@ Value convert(const YAML::Node& node, std::size_t depth, std::size_t& count) {
   } else if (node.IsMap()) {
     value.kind = Value::Kind::object;
     for (const auto& member : node) {
+      count.bytes += member.first.Scalar().size();
       value.items.push_back(convert(member.second, depth + 1, count));
       value.items.back().key = member.first.Scalar();
       // An empty value is marked where the next one starts.
@@ -40,10 +49,12 @@ Value convert(const YAML::Node& node, std::size_t depth, std::size_t& count) {
 
 ParsedYaml parse_yaml(const std::string& text) {
   try {
-    std::size_t count = 0;
+    Size count;
     return {.value = convert(YAML::Load(text), 0, count)};
   } catch (const YAML::Exception& error) {
-    return {.error = printable(error.msg), .error_line = static_cast<std::uint64_t>(std::max(error.mark.line, 0)) + 1};
+    // yaml-cpp has a limit of its own, past which it says only "bad file".
+    return {.error = error.msg == YAML::ErrorMsg::BAD_FILE ? too_deep() : printable(error.msg),
+            .error_line = static_cast<std::uint64_t>(std::max(error.mark.line, 0)) + 1};
   }
 }
 

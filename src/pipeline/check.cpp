@@ -32,6 +32,9 @@ void write_groups(const Duplicates& duplicates, const std::string& folder) {
 Check::Check(const std::string& path, Settings given) : settings(std::move(given)) {
   Stopwatch watch;
   if (settings.jobs == 0) settings.jobs = usable_cores();
+  // Each job has a worker and its buffers open, and a quarter of the descriptors is for the images that are being read.
+  const std::uint64_t for_jobs = std::max<std::uint64_t>(raise_open_file_limit() / 4 * 3, 24) - 16;
+  settings.jobs = std::min<std::uint64_t>(settings.jobs, for_jobs / 7);
   if (settings.max_memory == 0) settings.max_memory = usable_memory() / 2;
   // Listing folders is mostly waiting.
   with_threads(4 * settings.jobs, [&] { layout = open_dataset(path, settings); });

@@ -8,7 +8,16 @@ namespace {
 constexpr std::size_t most_scenes = 24;
 constexpr std::size_t most_outlines = 50;
 
-bool can_be_shown(const ImageFile& image) { return image.has_size() && image.facts.support == image::Support::checked; }
+/// Only a JPEG can be decoded at a fraction of its size.
+bool is_quick_to_show(std::string_view path, std::uint64_t width, std::uint64_t height) {
+  return width * height <=
+         (image::format_of_name(path) == image::Format::jpeg ? image::pillow_pixel_limit : 16'000'000);
+}
+
+bool can_be_shown(const ImageFile& image) {
+  return image.has_size() && image.facts.support == image::Support::checked &&
+         is_quick_to_show(image.path, image.facts.width, image.facts.height);
+}
 
 Thumbnail thumbnail_of(const ImageFile& image, const Sample& sample) {
   return {image.path, sample.key.empty() ? "" : sample.source, image.content, image.is_mask};
@@ -81,8 +90,9 @@ void Gallery::choose(const Summary& summary) {
       if (shown->mask) want(*shown->mask);
     }
     if (nth >= groups.size()) continue;
-    for (const Copy& copy : std::span(groups[nth]->copies).first(std::min(most_copies, groups[nth]->copies.size())))
-      want({copy.path, copy.archive, copy.content});
+    for (const Copy& copy : std::span(groups[nth]->copies).first(std::min(most_copies, groups[nth]->copies.size()))) {
+      if (is_quick_to_show(copy.path, copy.width, copy.height)) want({copy.path, copy.archive, copy.content});
+    }
   }
 }
 

@@ -152,7 +152,8 @@ bool check_soundness(const ImageFile& file, Findings& findings) {
   } else if (facts.damage == image::Damage::corrupt) {
     report(findings, corrupt_image, "the {} is damaged: {}", format, facts.cause);
   } else if (pixels > 2 * image::pillow_pixel_limit) {
-    report(findings, too_many_pixels, "the picture is {}x{}, {} pixels", facts.width, facts.height, grouped(pixels));
+    report(findings, too_many_pixels, "the picture is {}x{}, and the limit is {} pixels", facts.width, facts.height,
+           grouped(2 * image::pillow_pixel_limit));
   } else if (facts.support == image::Support::unloadable) {
     report(findings, unsupported_format, "the format is unsupported: {}", facts.cause);
   } else {

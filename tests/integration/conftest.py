@@ -39,7 +39,7 @@ class Place:
 
     def picture(self, name, seed=None, size=(160, 120)):
         (self / name).parent.mkdir(parents=True, exist_ok=True)
-        noise = random.Random(name if seed is None else seed).randbytes(12 * 12 * 3)
+        noise = random.Random(ascii(name) if seed is None else seed).randbytes(12 * 12 * 3)
         Image.frombytes("RGB", (12, 12), noise).resize(size).save(self / name)
 
     def mask(self, name, value):

@@ -118,7 +118,9 @@ def test_closed_streams(place, expected, streams):
 
 
 def test_files_that_vanish_or_change_cost_no_other_sample(place, expected):
-    unstable = {f"images/{number}.jpg": (place / f"set/images/{number}.jpg").read_bytes() for number in range(0, COUNT, 9)}
+    unstable = {
+        f"images/{number}.jpg": (place / f"set/images/{number}.jpg").read_bytes() for number in range(0, COUNT, 9)
+    }
     done = threading.Event()
 
     def churn():

@@ -25,7 +25,9 @@ def check(place, form):
 
 def test_github_annotates_lines_and_takes_no_command_from_a_name(faulty):
     faulty.environment["GITHUB_STEP_SUMMARY"] = str(faulty / "summary.md")
-    annotations, token, rest = re.fullmatch(r"(.*?)::stop-commands::(\w+)\n(.*)", check(faulty, "github"), re.S).groups()
+    annotations, token, rest = re.fullmatch(
+        r"(.*?)::stop-commands::(\w+)\n(.*)", check(faulty, "github"), re.S
+    ).groups()
     assert rest.endswith(f"\n::{token}::\n")
     assert [line.split("::")[1] for line in annotations.splitlines()] == [
         "error file=data/metadata.jsonl,line=7,title=empty-file",

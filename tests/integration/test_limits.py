@@ -43,6 +43,7 @@ def yolo(place, label=BOX, more=""):
         ("datavet.yaml", "classes: ", "[", 1_000_000, "nest"),
         ("datavet.yaml", "", "# comment\n", 2_000_000, "limit is 16"),
         ("datavet.yaml", LAUGHS, "", 0, "aliases"),
+        ("datavet.yaml", f"a: &a {'x' * 1_000_000}\nb:\n", "- *a\n", 100_000, "aliases"),
     ],
     ids=lambda value: str(value)[-15:],
 )

@@ -15,7 +15,6 @@ using namespace jpeg;
 using namespace std::string_view_literals;
 
 /// Encoders write about ten. Each costs a pass over the whole picture, however few bytes it has.
-constexpr int most_scans = 100;
 /// Pillow feeds libjpeg this much at a time, and the arithmetic decoder cannot wait for more.
 constexpr std::size_t pillow_read_size = 65'536;
 
@@ -138,7 +137,7 @@ class JpegScanner {
   void read_scan() {
     require(!frame_.components.empty(), "a scan comes before the frame header");
     require(!only_scan_read_, "a second scan follows a whole picture");
-    if (++scans_ > most_scans) throw Fault::unchecked(fmt::format("it has more than {} scans", most_scans));
+    if (++scans_ > max_jpeg_scans) throw Fault::unchecked(fmt::format("it has more than {} scans", max_jpeg_scans));
     if (scans_ == 1) metadata_.record(facts_);
     const ScanHeader header = read_scan_header(segment("a scan header"), frame_, *tables_);
     only_scan_read_ = scans_ == 1 && !frame_.progressive && header.components == frame_.components.size();

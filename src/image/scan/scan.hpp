@@ -9,6 +9,9 @@
 // it cannot go on.
 namespace datavet::image {
 
+/// Each costs a pass over the whole picture, however few bytes it has. Encoders write about ten.
+inline constexpr int max_jpeg_scans = 100;
+
 /// What a scan leaves to the decoder.
 struct Scan {
   /// The scan read all of the picture's data, so its verdict is final, whatever a decoder makes of the file.

@@ -77,7 +77,9 @@ class Indexer {
   std::size_t measure_value() {
     if (peek() == '{' || peek() == '[') {
       const auto size = measure_json_container(window_);
-      if (!size) throw Fault("a record is cut off, has unmatched brackets, or is longer than 64 MiB");
+      if (!size)
+        throw Fault(
+            "a record is cut off, has unmatched brackets, is nested more than 100 deep, or is longer than 64 MiB");
       return *size;
     }
     std::size_t size = 1;
