@@ -9,7 +9,7 @@ dependencies:
   - pkg-config
   - python
   - pip
-  - libopencv >=5 headless*
+  - libopencv >=5
   - tbb-devel
   - nlohmann_json
   - cli11
@@ -23,7 +23,7 @@ dependencies:
   - libsqlite
   - libarchive
   - libdeflate
-  - libspng
+  - libpng
   - giflib
   - libwebp-base
   - libavif

@@ -15,7 +15,7 @@ from typing import Any, Literal
 
 __all__ = ["DatasetError", "Error", "Finding", "Result", "check"]
 
-_PROGRAM = Path(__file__).parent / "bin" / "datavet"
+_PROGRAM = str(Path(__file__).parent / "bin" / "datavet")
 
 
 @dataclass(frozen=True)

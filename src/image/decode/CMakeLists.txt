@@ -1,8 +1,9 @@
 # The codecs, behind the functions of decode.hpp.
 find_package(GIF REQUIRED)
 find_package(JPEG REQUIRED)
+find_package(PNG REQUIRED)
 find_package(TIFF REQUIRED)
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libavif libwebpdemux spng)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libavif libwebpdemux)
 
 # Debian ships OpenCVConfig.cmake only with the package that pulls in all of OpenCV.
 add_library(datavet_opencv INTERFACE)
@@ -22,6 +23,6 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 datavet_library(image_decode
   SOURCES ${sources}
   USES datavet_image_facts
-  PRIVATE datavet_image_scan datavet_opencv fmt::fmt GIF::GIF JPEG::JPEG PkgConfig::codecs TIFF::TIFF)
+  PRIVATE datavet_image_scan datavet_opencv fmt::fmt GIF::GIF JPEG::JPEG PkgConfig::codecs PNG::PNG TIFF::TIFF)
 # Its loops run over every pixel, and GCC vectorises them only at this level.
 set_source_files_properties(look.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
