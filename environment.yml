@@ -9,7 +9,7 @@ dependencies:
   - pkg-config
   - python
   - pip
-  - libopencv >=5
+  - libopencv
   - tbb-devel
   - nlohmann_json
   - cli11

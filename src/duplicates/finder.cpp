@@ -21,6 +21,7 @@ std::string label_of(const Sample& sample, const Classes& classes) {
   std::vector<std::string> parts;
   for (const Value& label : sample.labels) {
     std::vector<std::string> items;
+    items.reserve(label.items.size());
     for (const Value& item : label.items) items.push_back(item.text);
     parts.push_back(label.is(Value::Kind::list) ? "[" + join(items, ", ") + "]" : describe(label));
   }

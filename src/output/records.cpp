@@ -54,6 +54,7 @@ std::string finding_line(const Finding& finding, const Profile& profile) {
 std::string group_line(const DuplicateGroup& group) {
   const auto all = [&](std::string Copy::*member) {
     std::vector<std::string> texts;
+    texts.reserve(group.copies.size());
     for (const Copy& copy : group.copies) texts.push_back((copy.*member).empty() ? "null" : json_quote(copy.*member));
     return texts;
   };

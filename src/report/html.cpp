@@ -69,6 +69,7 @@ void add_scene(JsonObject& object, const Scene& scene, const Gallery& gallery) {
   if (const auto mask = scene.mask ? gallery.find(scene.mask->content, true) : std::nullopt)
     object.value("mask", *mask);
   std::vector<std::string> boxes;
+  boxes.reserve(scene.outlines.size());
   for (const auto& [box, is_at_fault] : scene.outlines)
     boxes.push_back(
         fmt::format("[{:.4g}, {:.4g}, {:.4g}, {:.4g}, {}]", box.left, box.top, box.right, box.bottom, is_at_fault));

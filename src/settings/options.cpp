@@ -280,6 +280,7 @@ void assign(Settings& settings, const Assignment& assignment) {
   const auto option = std::ranges::find(options, name, &Option::name);
   if (option == options.end()) {
     std::vector<std::string> names;
+    names.reserve(options.size());
     for (const Option& known : options) names.emplace_back(known.name);
     fail("{}: there is no such setting{}", place, did_you_mean(name, names));
   }

@@ -165,7 +165,7 @@ TEST_CASE("repairs that change labels") {
 
 TEST_CASE("repairs that change pixels") {
   const Scratch scratch;
-  for (const std::string name :
+  for (const std::string& name :
        {"rotated.png", "rotated.jpg", "rotated.webp", "cmyk.jpg", "grey16.png", "alpha.png", "float-nan.tif"}) {
     scratch.write("set/" + name, project_file("testdata/images/" + name));
   }

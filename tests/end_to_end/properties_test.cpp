@@ -38,7 +38,7 @@ std::size_t write_manifest(const Scratch& scratch, const std::vector<Row>& rows,
     const std::string name = write_picture(scratch, "set/", i, file);
     const std::string value = std::array{"1", "0", "7", "2.0", "NaN", "\"2\"", "-5"}.at(label);
     const std::string row =
-        as_csv ? name + "," + value : fmt::format(R"({{"file_name": "{}", "label": {}}})", name, value);
+        as_csv ? fmt::format("{},{}", name, value) : fmt::format(R"({{"file_name": "{}", "label": {}}})", name, value);
     text += std::array{row + "\n", row + "\r\n", row + "\n\n", row.substr(0, row.size() - 1) + ",,\n"}.at(line);
   }
   scratch.write(as_csv ? "set/metadata.csv" : "set/metadata.jsonl", text);

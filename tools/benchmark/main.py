@@ -14,6 +14,7 @@ from pathlib import Path
 
 import copies
 import datasets
+import layouts
 from measure import Command, peak_mib, race, seconds
 
 HERE = Path(__file__).resolve().parent
@@ -162,8 +163,25 @@ def duplicates(bench: Bench) -> None:
         row(f"{same:,}", took, f"{int(count):,}")
 
 
+def growth(bench: Bench) -> None:
+    columns = ("Seconds for 10,000", "For 100,000", "Ratio", "Peak MiB for 10,000", "For 100,000")
+    table("Each layout at ten times the size, `--no-cache`", "Layout", *columns)
+    root = bench.scratch / "growing"
+    for writer in layouts.WRITERS:
+        times, peaks = [], []
+        for count in (10_000, 100_000):
+            for name, content in writer(count):
+                (root / name).parent.mkdir(parents=True, exist_ok=True)
+                (root / name).write_bytes(content)
+            command = bench.datavet(root, "--no-cache")
+            times.append(seconds(command))
+            peaks.append(f"{peak_mib(command):.0f}")
+        row(writer.__name__, *(f"{took:.1f}" for took in times), f"{times[1] / times[0]:.1f}x", *peaks)
+        shutil.rmtree(root)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (formats, reruns, rows, memory, coco, duplicates)}
+    parts = {part.__name__: part for part in (formats, reruns, rows, memory, coco, duplicates, growth)}
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, help="folders of healthy JPEG and PNG photos")
     parser.add_argument("--only", action="append", choices=list(parts), help="run only this part")

@@ -233,6 +233,7 @@ class ClassFolderLayout : public FileListLayout {
       report(findings, split_classes, "the folders and --classes differ in {}", listed(quoted(differing)));
     } else if (!meant.empty() && meant != names) {
       std::vector<std::string> mapping;
+      mapping.reserve(names.size());
       for (std::size_t i = 0; i < names.size(); ++i) mapping.push_back(fmt::format("{} is {}", quote(names[i]), i));
       report(findings, class_order, "the folders sort in text order: {}", listed(mapping));
     }

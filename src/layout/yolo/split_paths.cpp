@@ -112,8 +112,8 @@ void check_link(DataYaml& yaml, const std::string& key, const std::string& folde
 
 /// Finds one entry. Sets `fault` unless Ultralytics would find the same.
 std::string resolve_entry(const std::string& base, const std::string& entry, bool in_list, std::string& fault) {
-  const std::string direct = at(base, entry);
-  const std::string stripped = entry.starts_with("../") ? at(base, entry.substr(3)) : "";
+  std::string direct = at(base, entry);
+  std::string stripped = entry.starts_with("../") ? at(base, entry.substr(3)) : "";
   if (!stripped.empty() && exists(stripped) && real_path(stripped) != real_path(direct)) {
     if (exists(direct)) fault = "leads outside the dataset, to a folder that exists too";
     if (!exists(direct) && in_list) fault = "does not exist, and '../' is forgiven only outside a list";

@@ -1,0 +1,81 @@
+"""Writes a dataset of any size in each layout, over pictures that take no time to decode."""
+
+import io
+import json
+import random
+import tarfile
+from collections.abc import Callable, Iterator
+
+from datasets import marked
+from PIL import Image
+
+Files = Iterator[tuple[str, bytes]]
+
+
+def png(mode: str, pixels: bytes) -> bytes:
+    out = io.BytesIO()
+    Image.frombytes(mode, (16, 16), pixels).save(out, "PNG")
+    return out.getvalue()
+
+
+PICTURE = png("RGB", random.Random(0).randbytes(16 * 16 * 3))
+MASK = png("L", bytes([0, 1]) * 128)
+
+
+def pictures(count: int, folder: str) -> Files:
+    return ((f"{folder}/{n}.png", marked(PICTURE, n)) for n in range(count))
+
+
+def jsonl(count: int) -> Files:
+    yield from pictures(count, "images")
+    rows = (json.dumps({"file_name": f"images/{n}.png", "label": n % 10}) + "\n" for n in range(count))
+    yield "metadata.jsonl", "".join(rows).encode()
+
+
+def csv(count: int) -> Files:
+    yield from pictures(count, "images")
+    yield "metadata.csv", ("file_name,label\n" + "".join(f"images/{n}.png,{n % 10}\n" for n in range(count))).encode()
+
+
+def folders(count: int) -> Files:
+    return ((f"class{n % 10}/{n}.png", marked(PICTURE, n)) for n in range(count))
+
+
+def captions(count: int) -> Files:
+    yield from pictures(count, "images")
+    yield from ((f"images/{n}.txt", b"picture %d" % n) for n in range(count))
+
+
+def masks(count: int) -> Files:
+    yield from pictures(count, "images")
+    yield from ((f"masks/{n}.png", MASK) for n in range(count))
+
+
+def yolo(count: int) -> Files:
+    yield from pictures(count, "images/train")
+    yield from ((f"labels/train/{n}.txt", b"0 0.3 0.3 0.2 0.2\n1 0.6 0.6 0.2 0.2\n") for n in range(count))
+    yield "data.yaml", b"train: images/train\nval: images/train\nnames: [a, b]\n"
+
+
+def coco(count: int) -> Files:
+    yield from pictures(count, "images")
+    images = [{"id": n, "file_name": f"images/{n}.png", "width": 16, "height": 16} for n in range(count)]
+    box = {"category_id": 1, "bbox": [2, 2, 8, 8], "area": 64, "iscrowd": 0}
+    boxes = [box | {"id": n + 1, "image_id": n} for n in range(count)]
+    whole = {"images": images, "annotations": boxes, "categories": [{"id": 1, "name": "a"}]}
+    yield "instances.json", json.dumps(whole).encode()
+
+
+def webdataset(count: int) -> Files:
+    for first in range(0, count, 1000):
+        out = io.BytesIO()
+        with tarfile.open(fileobj=out, mode="w") as shard:
+            for n in range(first, first + 1000):
+                for name, content in ((f"{n}.png", marked(PICTURE, n)), (f"{n}.cls", b"%d" % (n % 10))):
+                    member = tarfile.TarInfo(name)
+                    member.size = len(content)
+                    shard.addfile(member, io.BytesIO(content))
+        yield f"{first:07}.tar", out.getvalue()
+
+
+WRITERS: list[Callable[[int], Files]] = [jsonl, csv, folders, captions, masks, yolo, coco, webdataset]
