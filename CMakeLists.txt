@@ -18,6 +18,10 @@ add_compile_definitions(DATAVET_VERSION="${PROJECT_VERSION}")
 set(DATAVET_HELPER_FOLDER ${PROJECT_BINARY_DIR}/libexec/datavet)
 
 find_package(fmt REQUIRED)
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  # Keeps fmt::format in <fmt/core.h>, which with older versions is much quicker to compile than <fmt/format.h>.
+  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
+endif()
 find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
 

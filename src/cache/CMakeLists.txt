@@ -1,4 +1,4 @@
-find_package(SQLite3 REQUIRED)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 
 # Values by key, kept between runs.
-datavet_library(cache SOURCES cache.cpp database.cpp USES datavet_util PRIVATE SQLite::SQLite3)
+datavet_library(cache SOURCES cache.cpp database.cpp USES datavet_util PRIVATE PkgConfig::sqlite)

@@ -70,9 +70,10 @@ void Cache::open() {
 
 void Cache::give_up_on(const DatabaseError& error) {
   database_.reset();
-  if (error.cause == DatabaseError::Cause::damaged && !std::exchange(replaced_, true) && unlink(path_.c_str()) == 0) {
+  if (error.cause == DatabaseError::Cause::damaged && !std::exchange(replaced_, true)) {
+    // The journal goes first: once the file has gone, it could be that of another run's new one.
     unlink((path_ + "-journal").c_str());
-    return open();
+    if (unlink(path_.c_str()) == 0) return open();
   }
   trouble_ = fmt::format("cannot use {}: {}", path_, error.what());
 }

@@ -73,7 +73,8 @@ std::optional<Database::Row> Database::get(std::int64_t key) {
 void Database::put(std::int64_t key, std::int64_t used, std::string_view value) {
   sqlite3_bind_int64(put_.get(), 1, key);
   sqlite3_bind_int64(put_.get(), 2, used);
-  sqlite3_bind_blob64(put_.get(), 3, value.data(), value.size(), SQLITE_STATIC);
+  // SQLITE_STATIC would promise that the bytes last until the next binding, and they do not.
+  check(sqlite3_bind_blob64(put_.get(), 3, value.data(), value.size(), SQLITE_TRANSIENT));
   check(sqlite3_step(put_.get()));
   sqlite3_reset(put_.get());
 }

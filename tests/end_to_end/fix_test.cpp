@@ -165,9 +165,9 @@ TEST_CASE("repairs that change labels") {
 
 TEST_CASE("repairs that change pixels") {
   const Scratch scratch;
-  for (const std::string& name :
+  for (const char* name :
        {"rotated.png", "rotated.jpg", "rotated.webp", "cmyk.jpg", "grey16.png", "alpha.png", "float-nan.tif"}) {
-    scratch.write("set/" + name, project_file("testdata/images/" + name));
+    scratch.write("set/" + std::string(name), project_file("testdata/images/" + std::string(name)));
   }
   REQUIRE(shell(scratch, "datavet fix set --to copy --repair bake-rotation,to-rgb8,nan=0,inf=1").status == 0);
   CHECK(read_json(scratch, "datavet-out/summary.json")["kept"].integer == 7);

@@ -95,3 +95,10 @@ def test_archive_expansion(place):
     zeros = lzma.compress(bytes(64 << 20), preset=1)
     (place / "set/0.tar.xz").write_bytes(lzma.compress(member.tobuf(tarfile.GNU_FORMAT)) + zeros * 2000)
     assert "1,000 times" in refusal(place)
+
+
+def test_sparse_members(place):
+    place.run("mkdir set; truncate -s 60M $(seq -f %g.txt 500)")
+    place.picture("0.png")
+    place.run("tar --sparse -cf set/0.tar 0.png *.txt; rm *.txt")
+    assert "1,000 times" in refusal(place)

@@ -51,6 +51,14 @@ TarReader::~TarReader() = default;
 
 int TarReader::filter() const { return archive_filter_code(unpacker_.get(), 0); }
 
+void TarReader::limit_expansion(std::uint64_t unpacked_bytes) {
+  if (unpacked_bytes <= free_expansion + most_expansion * offset_) return;
+  fatal_ = std::make_exception_ptr(Error(fmt::format(
+      "{} unpacks to more than {} times its size, which is the limit; if it is sound, write it again as a plain .tar",
+      file_.name(), grouped(most_expansion))));
+  unpacker_failed_ = true;
+}
+
 std::size_t TarReader::fill(std::size_t size) {
   while (unpacked_.size() - used_ < size && !unpacker_failed_) {
     const void* bytes = nullptr;
@@ -59,12 +67,7 @@ std::size_t TarReader::fill(std::size_t size) {
     const int code = archive_read_data_block(unpacker_.get(), &bytes, &count, &offset);
     unpacker_failed_ = code < ARCHIVE_OK;
     if (code != ARCHIVE_OK) break;
-    if (offset + count > free_expansion + most_expansion * offset_) {
-      fatal_ = std::make_exception_ptr(Error(fmt::format(
-          "{} unpacks to more than {} times its size, which is the limit; if it is sound, unpack it to a plain .tar",
-          file_.name(), grouped(most_expansion))));
-      unpacker_failed_ = true;
-    }
+    limit_expansion(offset + count);
     unpacked_.erase(0, std::exchange(used_, 0)).append(static_cast<const char*>(bytes), count);
   }
   return unpacked_.size() - used_;
@@ -79,6 +82,7 @@ std::string_view TarReader::take_for_parser() {
 
 void TarReader::stop(const std::string& fault) {
   if (fatal_) std::rethrow_exception(fatal_);
+  if (unpacker_failed_ && archive_errno(unpacker_.get()) == ENOMEM) throw std::bad_alloc();
   if (!std::exchange(ended_, true)) fault_ = fault + (last_name_.empty() ? "" : ", at or after " + quote(last_name_));
 }
 
@@ -138,6 +142,9 @@ std::optional<Member> TarReader::next() {
 }
 
 std::optional<std::string> TarReader::read() {
+  // A sparse member grows without passing through the unpacker.
+  if (content_left_ == 0) limit_expansion(sparse_bytes_ += member_size_);
+  if (fatal_) std::rethrow_exception(fatal_);
   std::string content;
   // Grown as the bytes come, so that a header cannot claim memory for bytes that are not there.
   while (content.size() < member_size_) {

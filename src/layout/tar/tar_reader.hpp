@@ -42,6 +42,7 @@ class TarReader {
  private:
   using Archive = std::unique_ptr<archive, int (*)(archive*)>;
 
+  void limit_expansion(std::uint64_t unpacked_bytes);
   /// Makes that many unpacked bytes available, or as many as there are.
   std::size_t fill(std::size_t size);
   std::string_view take_for_parser();
@@ -61,6 +62,7 @@ class TarReader {
   Archive parser_;
   std::uint64_t content_left_ = 0;  ///< Of the current member, with its padding.
   std::uint64_t member_size_ = 0;
+  std::uint64_t sparse_bytes_ = 0;
   std::string last_name_;
   std::string fault_;
   bool ended_ = false;
