@@ -13,8 +13,26 @@
 namespace datavet::ci {
 namespace {
 
+/// The names in quotes and the numbers that a clause holds, without its words and its line numbers.
+std::string facts_in(std::string_view clause) {
+  std::string facts;
+  for (std::size_t at = 0, end = 0; at < clause.size(); at = end) {
+    const bool is_name = clause[at] == '\'' && (at == 0 || clause[at - 1] == ' ' || clause[at - 1] == '(');
+    end = is_name                ? std::min(clause.find('\'', at + 1), clause.size()) + 1
+          : is_digit(clause[at]) ? std::min(clause.find_first_not_of("0123456789", at), clause.size())
+                                 : at + 1;
+    if (is_name || (is_digit(clause[at]) && !clause.substr(0, at).ends_with("line ")))
+      (facts += clause.substr(at, end - at)) += ' ';
+  }
+  return facts;
+}
+
 /// Tells a finding from another of the same rule on the same picture. Stored baselines hold its hash, so it must stay.
 std::string value_at_fault(const Finding& finding, const Sample& sample) {
+  if (!finding.other.empty()) return finding.other;
+  for (const ImageFile& image : sample.images) {
+    if (image.is_mask && image.path == finding.path) return facts_in(finding.what);
+  }
   for (const Annotation& annotation : sample.annotations) {
     if (annotation.field != finding.field || (annotation.line != 0 && annotation.line != finding.line)) continue;
     std::string text = annotation.category.text;
@@ -22,7 +40,10 @@ std::string value_at_fault(const Finding& finding, const Sample& sample) {
     return text;
   }
   for (const Value& label : sample.labels) {
-    if (label.key == finding.field) return label.text;
+    if (label.key != finding.field) continue;
+    std::string text = label.text;
+    for (const Value& item : label.items) (text += item.text) += ' ';
+    return text;
   }
   return finding.path.empty() ? std::string(trim(sample.record)) : "";
 }
@@ -47,7 +68,7 @@ std::string entry_of(const std::array<std::string, entry_keys.size()>& texts) {
 }
 
 std::string entry_of(const Finding& finding, const Sample* sample) {
-  const std::string value = sample == nullptr ? "" : value_at_fault(finding, *sample);
+  const std::string value = sample == nullptr ? facts_in(finding.what) : value_at_fault(finding, *sample);
   return entry_of({finding.path, finding.source, finding.rule, without_positions(finding.field),
                    value.empty() ? "" : fmt::format("{:08x}", hash64(value) >> 32)});
 }

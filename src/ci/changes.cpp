@@ -3,6 +3,8 @@
 #include "layout/coco/index.hpp"
 #include "model/splits.hpp"
 #include "parse/json.hpp"
+#include "pipeline/batches.hpp"
+#include "settings/config_file.hpp"
 #include "util/json_text.hpp"
 #include "util/path.hpp"
 
@@ -34,13 +36,18 @@ Changes::Changes(const Layout& layout, const Settings& settings)
       commit_(layout.dataset.root, settings.changed_since),
       files_(commit_.changed_files()) {
   for (const std::string& file : files_) {
-    if (path_within("", file) && layout.tree->file(file) == nullptr) removed_stems_.emplace(stem_of(file));
+    if (!path_within("", file) || is_hidden(file)) continue;
+    touches_data_ = touches_data_ || extension_of(file) != "md";
+    if (layout.tree->file(file) == nullptr) removed_stems_.emplace(stem_of(file));
   }
   if (const std::string file = changed_definition(); !file.empty()) everything_because_ = file + " has changed";
   if (have_class_folders_changed()) everything_because_ = "the class folders have changed";
 }
 
 std::string Changes::changed_definition() const {
+  // One that has been removed is no longer among the settings' files.
+  if (files_.contains(relative_path(real_path(layout_.dataset.root), real_path(config_file_name))))
+    return std::string(config_file_name);
   for (const std::string& file : settings_.files) {
     const std::string path = relative_path(real_path(layout_.dataset.root), real_path(file));
     if (files_.contains(path) || commit_.lacks(path)) return display_path(file);
@@ -71,6 +78,9 @@ bool Changes::have_class_folders_changed() const {
 /// git names a submodule, or a link to a folder, and not the files in it.
 bool Changes::has_changed(std::string_view path) const {
   if (path.starts_with('/')) return files_.contains(relative_path(real_path(layout_.dataset.root), path));
+  for (const std::string& hop : layout_.tree->link_hops(path)) {
+    if (files_.contains(hop)) return true;
+  }
   for (; !path.empty(); path = parent_of(path)) {
     if (files_.contains(path)) return true;
   }
@@ -127,36 +137,62 @@ bool Changes::is_touched(const Sample& sample) {
   if (has_changed(sample.source) && (!has_row || has_new_record(sample))) return true;
   const auto is_changed_image = [&](const ImageFile& image) {
     // A label file or a mask that has been removed is no longer known to the sample.
-    return has_changed(image.path) || has_changed(image.link_target) ||
-           (!has_row && removed_stems_.contains(stem_of(image.path)));
+    return has_changed(image.path) || (!has_row && removed_stems_.contains(stem_of(image.path)));
   };
   return std::ranges::any_of(sample.images, is_changed_image) ||
          std::ranges::any_of(sample.companions, [&](const std::string& file) { return has_changed(file); });
 }
 
-void Changes::excuse(const Sample* sample, Findings& findings) {
-  const bool touched = !everything_because_.empty() || (sample != nullptr && is_touched(*sample));
-  touched_ += touched && sample != nullptr ? 1 : 0;
-  if (touched) return;
-  std::erase_if(findings, [&](const Finding& finding) {
-    if (sample != nullptr) return !has_changed(finding.other);
-    if (!finding.path.empty()) return !has_changed(finding.path) && !removed_stems_.contains(stem_of(finding.path));
-    // Any change may be the cause of a fault of the whole dataset.
-    return !is_about_machine(find_rule(finding.rule)) &&
-           std::ranges::none_of(files_, [](const std::string& file) { return path_within("", file).has_value(); });
-  });
+void Changes::look_through(const Spool& spool) {
+  auto unclaimed = files_;
+  replay(
+      spool, settings_.jobs, [](Batch& /*decoded is enough*/) {},
+      [&](Batch& batch) {
+        for (const Sample& sample : batch.samples) {
+          touched_.push_back(!everything_because_.empty() || is_touched(sample));
+          if (!touched_.back() || !everything_because_.empty()) continue;
+          if (sample.picture() != nullptr) touched_pictures_.insert(sample.picture()->path);
+          for (const std::string& companion : sample.companions) unclaimed.erase(companion);
+        }
+      });
+  if (layout_.dataset.layout != "yolo" || !everything_because_.empty()) return;
+  // A text file that is no label file may be a list of images, under any name.
+  for (const std::string& file : unclaimed) {
+    if (extension_of(file) != "txt" || layout_.tree->file(file) == nullptr || contains("/" + file, "/labels/"))
+      continue;
+    everything_because_ = file + " has changed";
+    touched_.assign(touched_.size(), true);
+  }
+}
+
+/// For a finding that is on no touched sample. In doubt it does, since a gate must not pass what breaks training.
+bool Changes::may_follow_from_changes(const Finding& finding, const Sample* sample) const {
+  if (touched_pictures_.contains(finding.path) || touched_pictures_.contains(finding.other)) return true;
+  if (sample != nullptr) {
+    return (!removed_stems_.empty() && is_one_of(finding.rule, {"missing-mask", "missing-text"})) ||
+           (finding.rule == "coco-id" && has_changed(finding.source));
+  }
+  if (layout_.tree->file(finding.path) != nullptr && has_image_name(finding.path) && finding.severity < Severity::error)
+    return has_changed(finding.path) || removed_stems_.contains(stem_of(finding.path));
+  return touches_data_ || is_about_machine(find_rule(finding.rule));
+}
+
+void Changes::excuse(const Sample* sample, Findings& findings) const {
+  if (!everything_because_.empty() || (sample != nullptr && touched_[sample->index])) return;
+  std::erase_if(findings, [&](const Finding& finding) { return !may_follow_from_changes(finding, sample); });
 }
 
 Section Changes::section() const {
+  const std::uint64_t touched = std::ranges::count(touched_, true);
   const std::string since = fmt::format("{} ({})", settings_.changed_since, commit_.id().substr(0, 10));
   return {"changes",
           JsonObject()
               .text("since", commit_.id())
-              .value("samples", touched_)
+              .value("samples", touched)
               .value("all", !everything_because_.empty())
               .json(),
           {everything_because_.empty()
-               ? fmt::format("Reporting on the {} touched since {}.", counted(touched_, "sample"), since)
+               ? fmt::format("Reporting on the {} touched since {}.", counted(touched, "sample"), since)
                : fmt::format("Reporting on every sample: {} since {}.", everything_because_, since)}};
 }
 

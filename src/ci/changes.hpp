@@ -5,6 +5,7 @@
 #include "ci/git.hpp"
 #include "layout/layout.hpp"
 #include "model/summary.hpp"
+#include "util/spool.hpp"
 
 namespace datavet::ci {
 
@@ -13,8 +14,11 @@ class Changes {
  public:
   Changes(const Layout& layout, const Settings& settings);
 
-  /// Is given every sample in input order. Removes the findings that the changes have nothing to do with.
-  void excuse(const Sample* sample, Findings& findings);
+  /// Finds the touched samples.
+  void look_through(const Spool& spool);
+
+  /// Removes the findings that the changes have nothing to do with.
+  void excuse(const Sample* sample, Findings& findings) const;
 
   [[nodiscard]] Section section() const;
 
@@ -23,6 +27,7 @@ class Changes {
   [[nodiscard]] std::string changed_definition() const;
   [[nodiscard]] bool have_class_folders_changed() const;
   [[nodiscard]] bool has_changed(std::string_view path) const;
+  [[nodiscard]] bool may_follow_from_changes(const Finding& finding, const Sample* sample) const;
   [[nodiscard]] bool is_touched(const Sample& sample);
   [[nodiscard]] bool has_new_record(const Sample& sample);
   /// Counts the pieces that a manifest had, by their hashes.
@@ -36,7 +41,9 @@ class Changes {
   std::string everything_because_;
   std::string recalled_;
   std::unordered_map<std::uint64_t, std::uint64_t> old_pieces_;
-  std::uint64_t touched_ = 0;
+  std::vector<bool> touched_;
+  std::set<std::string, std::less<>> touched_pictures_;
+  bool touches_data_ = false;
 };
 
 }  // namespace datavet::ci

@@ -22,7 +22,8 @@ Gate::Gate(const Layout& layout, const Settings& settings) : layout_(layout) {
   if (!settings.changed_since.empty()) changes_.emplace(layout, settings);
 }
 
-void Gate::attach(Extras& extras) {
+void Gate::attach(const Spool& spool, Extras& extras) {
+  if (changes_) changes_->look_through(spool);
   extras.excuse = std::bind_front(&Gate::excuse, this);
   extras.conclude = std::bind_front(&Gate::conclude, this);
 }

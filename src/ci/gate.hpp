@@ -13,7 +13,7 @@ class Gate {
   Gate(const Layout& layout, const Settings& settings);
 
   /// The gate must outlive the check.
-  void attach(Extras& extras);
+  void attach(const Spool& spool, Extras& extras);
 
  private:
   void excuse(const Sample* sample, Findings& findings);

@@ -58,13 +58,13 @@ ExitStatus run(const Arguments& arguments) {
 }  // namespace
 
 Summary check_dataset(const std::string& path, const Settings& settings, const std::function<void(Check&)>& prepare) {
-  // Before the check, which may take long.
+  Check check = open_check(path, settings);
+  // Before the samples are read, which may take long.
   if (settings.smoke.wanted) smoke::find_trainer();
   std::optional<doctor::Snapshot> machine;
   if (settings.doctor.wanted) machine = doctor::gather({settings.doctor.python, settings.timeout_seconds});
   ProgressBar bar;
   const ProgressListener progress = std::bind_front(&ProgressBar::show, &bar);
-  Check check = open_check(path, settings);
   if (prepare) prepare(check);
   ci::Gate gate(*check.layout, check.settings);
   check.examine_further = [&](const Spool& spool, const Context& context) {
@@ -78,7 +78,7 @@ Summary check_dataset(const std::string& path, const Settings& settings, const s
       smoke::run_smoke_test(path, context, settings.smoke.alone ? all : kept_samples(spool, context, all), progress,
                             extras);
     }
-    gate.attach(extras);
+    gate.attach(spool, extras);
     return extras;
   };
   const std::string folder = choose_out_folder(settings.out, check.layout->dataset.root);

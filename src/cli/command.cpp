@@ -54,6 +54,9 @@ Settings settings_for_checking(const Arguments& arguments, const std::string& da
 
 Settings settings_for_checking(const Arguments& arguments, const std::vector<Assignment>& assignments) {
   Settings settings = make_settings(assignments);
+  // In datavet.yaml, these may be meant for `doctor` alone.
+  for (const Assignment& flag : arguments.assignments)
+    settings.doctor.wanted = settings.doctor.wanted || flag.name == "require-gpu" || flag.name == "min-free-memory";
   settings.update_baseline = arguments.has(update_baseline_flag.name);
   settings.repairs = {};  // datavet.yaml may name some for `fix`.
   if (arguments.has(model_flag.name)) settings.smoke.model = absolute_path(arguments.value(model_flag.name));

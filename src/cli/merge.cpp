@@ -27,7 +27,7 @@ ExitStatus run(const Arguments& arguments) {
   }
   const std::string path = arguments.has("dataset") ? arguments.value("dataset") : origin.path;
   if (!is_folder(path) && !is_file(path)) fail("the dataset is not at {}; say where it is with --dataset", path);
-  return present(check_dataset(path, settings, [&](Check& check) { shard::take_samples_from(results, check); }),
+  return present(check_dataset(path, settings, [&](Check& check) { shard::take_samples_from(results, path, check); }),
                  settings);
 }
 

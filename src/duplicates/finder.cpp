@@ -60,17 +60,28 @@ void DuplicateFinder::add(const Sample& sample) {
   if (sample.broken || picture == nullptr || picture->state != FileState::present) return;
   const image::Facts& facts = picture->facts;
   if (facts.content != image::Content::image || facts.damage >= image::Damage::truncated) return;
-  if (!seen_.insert(Duplicates::key_of(picture->path, sample.split)).second) return;
+  const std::uint64_t key = Duplicates::key_of(sample);
+  if (!seen_.insert(key).second) return;
 
-  const image::Likeness& likeness = facts.look.likeness;
-  const Details details{{picture->path, sample.split, label_of(sample, classes_), sample.index,
-                         sample.key.empty() ? "" : sample.source, picture->content, facts.width, facts.height},
-                        likeness};
-  entries_.push_back({.content = picture->content,
-                      .hash = likeness.hash,
+  Details details{{picture->path, sample.split, label_of(sample, classes_), sample.index,
+                   sample.key.empty() ? "" : sample.source, picture->content, facts.width, facts.height, key},
+                  facts.look.likeness};
+  Copy& copy = details.copy;
+  copy.has_targets =
+      !copy.label.empty() || !sample.annotations.empty() ||
+      std::ranges::any_of(sample.texts, [](const Value& text) { return !text.text.empty() || !text.items.empty(); });
+  copy.is_link = !picture->link_target.empty();
+  // One input with two different outputs is no duplicate, so a sample of several pictures must match in all their
+  // bytes.
+  Digest content = picture->content;
+  for (const ImageFile& other : std::span(sample.images).subspan(1)) {
+    if (!other.is_mask) content = digest_of(wire::encode(content) + wire::encode(other.content));
+  }
+  entries_.push_back({.content = content,
+                      .hash = details.likeness.hash,
                       .position = details_.append(wire::encode(details)),
                       .pixels = std::uint64_t{facts.width} * facts.height,
-                      .is_comparable = !likeness.grid.empty()});
+                      .is_comparable = !details.likeness.grid.empty() && content == picture->content});
 }
 
 DuplicateFinder::Details DuplicateFinder::details_of(const Entry& entry) const {
@@ -126,8 +137,8 @@ Duplicates DuplicateFinder::finish() {
 
 void choose_keepers(Duplicates& duplicates, const std::vector<bool>& is_kept) {
   const auto claim = [&](const Copy& copy) {
-    return std::tuple(is_kept[copy.sample], copy.split == "test", copy.split == "validation",
-                      std::uint64_t{copy.width} * copy.height);
+    return std::tuple(is_kept[copy.sample], copy.split == "test", copy.split == "validation", copy.has_targets,
+                      !copy.is_link, std::uint64_t{copy.width} * copy.height);
   };
   for (std::uint32_t number = 0; number < duplicates.groups.size(); ++number) {
     std::vector<Copy>& copies = duplicates.groups[number].copies;
@@ -135,8 +146,7 @@ void choose_keepers(Duplicates& duplicates, const std::vector<bool>& is_kept) {
       return claim(a) != claim(b) ? claim(a) > claim(b) : a.path < b.path;
     });
     std::rotate(copies.begin(), keeper, keeper + 1);
-    for (std::uint32_t at = 0; at < copies.size(); ++at)
-      duplicates.places[Duplicates::key_of(copies[at].path, copies[at].split)] = {number, at};
+    for (std::uint32_t at = 0; at < copies.size(); ++at) duplicates.places[copies[at].key] = {number, at};
   }
 }
 

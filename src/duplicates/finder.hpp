@@ -46,7 +46,8 @@ class DuplicateFinder {
 };
 
 /// Puts first in each group the copy to keep, and fills in the places. That is one which `is_kept` says the other rules
-/// keep; of those one in the test split, or else in validation; then the largest; then the first by name.
+/// keep; of those one in the test split, or else in validation; then one with labels; then no link; then the largest;
+/// then the first by name.
 void choose_keepers(Duplicates& duplicates, const std::vector<bool>& is_kept);
 
 }  // namespace datavet

@@ -110,8 +110,11 @@ class Fixer {
     result_.removed_files += next.removed.size();
     result_.written_files += next.written.size();
     for (const RuleCount& rule : next.summary.rules) {
-      if (rule.rule->id == "quarantine-side-effect")
-        result_.side_effects.insert(result_.side_effects.end(), rule.examples.begin(), rule.examples.end());
+      if (rule.rule->id != "quarantine-side-effect") continue;
+      for (const Finding& effect : rule.examples) {
+        if (std::ranges::count(result_.side_effects, effect.what, &Finding::what) == 0)
+          result_.side_effects.push_back(effect);
+      }
     }
     if (2 * result_.quarantined > samples && !request_.force && !request_.dry_run) {
       const auto worst =

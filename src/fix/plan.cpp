@@ -28,11 +28,8 @@ class Planner {
 
   void add_sample(const Sample& sample, const Verdict& verdict) {
     if (verdict.quarantined) return quarantine(sample, verdict);
-    for (const ImageFile& image : sample.images) {
-      needed_.push_back(hash64(image.path));
-      if (!image.link_target.empty()) needed_.push_back(hash64(image.link_target));
-    }
-    for (const std::string& companion : sample.companions) needed_.push_back(hash64(companion));
+    for (const ImageFile& image : sample.images) need(image.path);
+    for (const std::string& companion : sample.companions) need(companion);
     for (const Findings* findings : {&verdict.findings, &verdict.quiet_repairs}) {
       for (const Finding& finding : *findings) add_repair(sample, finding);
     }
@@ -43,6 +40,7 @@ class Planner {
     for (const std::string& path : unneeded_) {
       if (!std::ranges::binary_search(needed_, hash64(path))) plan_.removed.insert(path);
     }
+    std::erase_if(plan_.removed, [&](const std::string& path) { return linked_to_.contains(path); });
     make_folders(plan_.staged);
     rewrite_images(images_, check_, plan_.staged, log_);
     for (const auto& entry : fs::recursive_directory_iterator(plan_.staged)) {
@@ -60,6 +58,13 @@ class Planner {
   }
 
  private:
+  void need(const std::string& path) {
+    needed_.push_back(hash64(path));
+    for (std::string& hop : tree_.link_hops(path)) {
+      if (hop != path) linked_to_.insert(std::move(hop));
+    }
+  }
+
   void log_repair(const Finding& finding, std::string_view before, std::string_view after) {
     log_.add({"repair", finding.rule, finding.source, finding.line, finding.path,
               before.empty() && after.empty() ? finding.what : before, after});
@@ -122,6 +127,7 @@ class Planner {
   ChangeLog& log_;
   std::set<std::string> unneeded_;
   std::vector<std::uint64_t> needed_;
+  std::set<std::string> linked_to_;  ///< By a kept sample. They stay, whatever else is wrong with them.
   std::map<std::string, std::string> renamed_;
   ImageRepairs images_;
 };

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <tbb/parallel_for.h>
 
+#include <filesystem>
 #include <memory>
 
 #include "image/facts.hpp"
@@ -150,6 +151,19 @@ std::string FileTree::link_target(const Entry& entry) const {
   if (!entry.linked) return {};
   const std::string target = real_path(absolute(entry.path));
   return std::string(path_within(real_root_, target).value_or(""));
+}
+
+std::vector<std::string> FileTree::link_hops(std::string_view path) const {
+  constexpr std::size_t most_hops = 40;
+  std::vector<std::string> hops;
+  const Entry* entry = file(path);
+  std::error_code is_no_link;
+  for (std::string at = absolute(path); entry != nullptr && entry->linked && !is_no_link && hops.size() < most_hops;) {
+    const std::string folder = real_path(parent_of(at));
+    hops.push_back(relative_path(real_root_, join_path(folder, name_of(at))));
+    at = join_path(folder, std::filesystem::read_symlink(at, is_no_link).native());
+  }
+  return hops;
 }
 
 std::span<const Entry> FileTree::files_starting_with(const std::string& prefix) const {

@@ -36,6 +36,10 @@ class FileTree {
   /// Where a link leads, from the root; empty if it leads outside or is no link.
   [[nodiscard]] std::string link_target(const Entry& entry) const;
 
+  /// Every file that opening `path` goes through if links are on its way, each by its real folder and from the root;
+  /// empty if none is. The first is the file itself.
+  [[nodiscard]] std::vector<std::string> link_hops(std::string_view path) const;
+
   /// Everything but folders, in byte order.
   [[nodiscard]] std::span<const Entry> files() const { return files_; }
   [[nodiscard]] std::span<const Entry> folders() const { return folders_; }

@@ -18,6 +18,9 @@ struct Copy {
   Digest content;
   std::uint32_t width = 0;
   std::uint32_t height = 0;
+  std::uint64_t key = 0;     ///< Its `Duplicates::key_of`.
+  bool has_targets = false;  ///< A label, an object or a caption.
+  bool is_link = false;
 
   [[nodiscard]] bool is_in_other_split_than(const Copy& other) const {
     return split != other.split && !split.empty() && !other.split.empty();
@@ -25,7 +28,9 @@ struct Copy {
   [[nodiscard]] bool has_other_label_than(const Copy& other) const {
     return label != other.label && !label.empty() && !other.label.empty();
   }
-  auto members() { return std::tie(path, split, label, sample, archive, content, width, height); }
+  auto members() {
+    return std::tie(path, split, label, sample, archive, content, width, height, key, has_targets, is_link);
+  }
 };
 
 /// The files that show one picture.
@@ -45,7 +50,12 @@ struct Duplicates {
   std::vector<DuplicateGroup> groups;               ///< In the order of their first samples.
   std::unordered_map<std::uint64_t, Place> places;  ///< By `key_of`.
 
-  static std::uint64_t key_of(std::string_view path, std::string_view split) { return hash64(path, hash64(split)); }
+  /// The same for the samples of one split that name the same pictures.
+  static std::uint64_t key_of(const Sample& sample) {
+    std::uint64_t key = hash64(sample.split);
+    for (const ImageFile& image : sample.images) key = image.is_mask ? key : hash64(image.path, key);
+    return key;
+  }
 };
 
 }  // namespace datavet

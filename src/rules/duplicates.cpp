@@ -59,7 +59,7 @@ void report_copy(const Profile& profile, const Copy& copy, const Copy& keeper, F
   const bool is_exact = copy.content == keeper.content;
   const std::string relation =
       fmt::format("{} {}", is_exact ? "the file is a copy of" : "the picture looks the same as", keeper.path);
-  if (copy.path == keeper.path) {
+  if (copy.path == keeper.path && copy.split != keeper.split) {
     report(findings, split_leak, "the file is in the split '{}' and in '{}'", copy.split, keeper.split);
   } else if (copy.is_in_other_split_than(keeper) && profile.reports(split_leak)) {
     report(findings, split_leak, "{}, in the split '{}'", relation, keeper.split);
@@ -75,7 +75,7 @@ std::vector<const Rule*> rules_for_copies() { return {&duplicate_image, &near_du
 
 void check_duplicates(const Context& context, const Sample& sample, Findings& findings) {
   if (context.duplicates == nullptr || context.duplicates->groups.empty() || sample.picture() == nullptr) return;
-  const auto place = context.duplicates->places.find(Duplicates::key_of(sample.picture()->path, sample.split));
+  const auto place = context.duplicates->places.find(Duplicates::key_of(sample));
   if (place == context.duplicates->places.end()) return;
   const DuplicateGroup& group = context.duplicates->groups[place->second.group];
   const Copy& copy = group.copies[place->second.copy];

@@ -32,9 +32,9 @@ bool may_be_manifest(std::string_view path) {
 
 }  // namespace
 
-Digest fingerprint_of_data(const FileTree& tree, unsigned jobs) {
+Digest fingerprint_of_data(const FileTree& tree, const std::string& path, unsigned jobs) {
   constexpr std::size_t most_files = 4096;
-  std::uint64_t names = 0;
+  std::uint64_t names = hash64(relative_path(tree.root(), absolute_path(path)));
   std::vector<std::string_view> manifests;
   std::vector<std::string_view> others;
   for (const FileTree::Entry& file : tree.files()) {
@@ -44,7 +44,7 @@ Digest fingerprint_of_data(const FileTree& tree, unsigned jobs) {
     (may_be_manifest(file.path) ? manifests : others).push_back(file.path);
   }
   // Where each image has a .json of its own, the manifests are those nearest the root.
-  std::ranges::stable_sort(manifests, {}, [](std::string_view path) { return std::ranges::count(path, '/'); });
+  std::ranges::stable_sort(manifests, {}, [](std::string_view name) { return std::ranges::count(name, '/'); });
   manifests.resize(std::min(manifests.size(), most_files));
   const std::size_t sampled = std::min(others.size(), most_files);
   std::vector<std::uint64_t> hashes(manifests.size() + sampled);

@@ -57,8 +57,8 @@ void require_each_once(const std::vector<Reader>& results) {
       missing.push_back(std::to_string(index));
   }
   if (!missing.empty()) {
-    fail("of {}, {} {} missing or unfinished", counted(count, "shard"), listed(missing, 20),
-         missing.size() == 1 ? "is" : "are");
+    fail("{} {} {} missing or unfinished; they count from 0 to {}", missing.size() == 1 ? "shard" : "the shards",
+         listed(missing, 20), missing.size() == 1 ? "is" : "are", count - 1);
   }
 }
 
@@ -119,12 +119,14 @@ std::vector<Reader> open_results(const std::vector<std::string>& folders, bool m
   return results;
 }
 
-void take_samples_from(std::vector<Reader>& results, Check& check) {
+void take_samples_from(std::vector<Reader>& results, const std::string& path, Check& check) {
   const Origin& origin = results.front().origin;
-  if (fingerprint_of_data(*check.layout->tree, check.settings.jobs) != origin.data)
+  if (fingerprint_of_data(*check.layout->tree, path, check.settings.jobs) != origin.data)
     fail("the shards are from other data: {} has changed since they ran", display_path(check.layout->dataset.root));
   if (fingerprint_of_settings(check.settings) != origin.settings)
-    fail("the shards were checked with other settings; give merge only flags about the output and the gate");
+    fail(
+        "the shards were checked with other settings: a flag of merge changes what is looked for, or a file of classes "
+        "or rules has changed. Run the shards again with the settings that you want");
   check.observed_elsewhere = [&](Spool& spool) { return join(results, *check.layout, spool); };
 }
 

@@ -9,6 +9,6 @@ namespace datavet::shard {
 std::vector<Reader> open_results(const std::vector<std::string>& folders, bool may_have_moved);
 
 /// Makes the check take its samples from the results. Throws an Error if it has other data or settings than they had.
-void take_samples_from(std::vector<Reader>& results, Check& check);
+void take_samples_from(std::vector<Reader>& results, const std::string& path, Check& check);
 
 }  // namespace datavet::shard

@@ -17,7 +17,7 @@ Written write_result(Check& check, const std::string& path, std::vector<Assignme
   for (Assignment& assignment : assignments) assignment.folder = absolute_path(join_path(assignment.folder, "."));
   Spool spool(File::create(join_path(out.staging(), "shard.bin")));
   spool.append(wire::encode(Origin{layout.share.index, layout.share.count, absolute_path(path), std::move(assignments),
-                                   check.settings.files, fingerprint_of_data(*layout.tree, check.settings.jobs),
+                                   check.settings.files, fingerprint_of_data(*layout.tree, path, check.settings.jobs),
                                    fingerprint_of_settings(check.settings)}));
   const auto known = std::ssize(layout.findings);
   ImageTools tools(layout.dataset.root, check.settings);

@@ -44,6 +44,19 @@ TEST_CASE("rows that cannot be read are told apart by their text") {
   CHECK(shell(scratch, "sed -i s/oops/other/ set/metadata.jsonl; datavet check set --baseline known").status == 1);
 }
 
+TEST_CASE("another value at fault is another finding") {
+  const auto fails_after = [](const std::string& base, const std::string& known, const std::string& change) {
+    const Scratch scratch;
+    write_base(scratch, base);
+    const std::string check = "; cd ..; datavet check set --num-classes 3 --baseline known";
+    REQUIRE(shell(scratch, "cd set; " + known + check + " --update-baseline").status == 0);
+    REQUIRE(shell(scratch, "cd set" + check).status == 0);
+    return shell(scratch, "cd set; " + change + check).status == 1;
+  };
+  CHECK(fails_after("folders", "cp -r train/cat train/eel", "rm -r val/cat"));
+  CHECK(fails_after("rows", R"(sed -i 's/: \([0-9]\)}/: [\1, 2]}/; 1s/2]/7]/' *.jsonl)", "sed -i 's/7]/9]/' *.jsonl"));
+}
+
 TEST_CASE("an update replaces no other file, and writes nothing in the dataset") {
   const Scratch scratch;
   write_base(scratch, "rows");

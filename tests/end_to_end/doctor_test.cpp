@@ -30,6 +30,12 @@ std::string examine(const Scratch& scratch, const std::string& before, const std
   return scratch.read("out/findings.jsonl");
 }
 
+TEST_CASE("a check that requires a GPU asks the doctor") {
+  const Scratch scratch;
+  write_base(scratch, "rows");
+  CHECK(shell(scratch, "CUDA_VISIBLE_DEVICES= datavet check set --require-gpu --python none").status == 1);
+}
+
 TEST_CASE("cards, their memory and their numbers come from the driver's libraries") {
   const Scratch scratch;
   const std::string said = examine(scratch, "", "--record machine.json --watch 0.5");

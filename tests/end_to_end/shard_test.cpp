@@ -56,6 +56,9 @@ TEST_CASE("merge refuses shards that do not make one check") {
   require_refusal(scratch, "cp -r set copy; datavet check copy --out x --shard 1/2; " + merge + "x", "--dataset");
   CHECK(shell(scratch, "datavet merge s0 x --dataset copy").status == 0);
 
+  require_refusal(scratch, "datavet check set/metadata.jsonl --out x --shard 1/2; " + merge + "x --dataset set",
+                  "other data");
+
   scratch.write("set/p0.png", picture(99));
   require_refusal(scratch, merge + "s1", "other data");
   require_refusal(scratch, again + "1/2; " + merge + "x", "other data");

@@ -29,6 +29,43 @@ TEST_CASE("fix drops duplicates only on request, and of a leak the training copy
   CHECK(scratch.read("datavet-out/duplicates.jsonl").empty());
 }
 
+TEST_CASE("dropping duplicates loses no label, no second picture, and nothing that a link leads to") {
+  const Scratch scratch;
+  const auto kept_after = [&](const std::string& change) {
+    REQUIRE(
+        shell(scratch, "cd set; " + change + "; cd ..; datavet fix set --in-place --repair drop-duplicates").status ==
+        0);
+    return read_json(scratch, "datavet-out/summary.json")["kept"].integer;
+  };
+  SUBCASE("a copy without labels") {
+    write_base(scratch, "yolo");
+    CHECK(kept_after("cp images/train/p1.png images/train/a.png") == 3);
+    CHECK(scratch.has("set/labels/train/p1.txt"));
+  }
+  SUBCASE("a linked label file") {
+    write_base(scratch, "yolo");
+    CHECK(kept_after("cp images/train/p1.png images/val; ln -s ../train/p1.txt labels/val") == 3);
+    CHECK(!scratch.read("set/labels/val/p1.txt").empty());
+  }
+  SUBCASE("a chain of links") {
+    write_base(scratch, "rows");
+    CHECK(kept_after(
+              "ln -sf p1.png p0.png; ln -sf p2.png p1.png; sed -i 's/: [12]}/: 0}/' metadata.jsonl; "
+              "sed -i 3d metadata.jsonl; for n in 3 4; do cp " SOURCE_DIR "/testdata/demo/images/1$n.jpg .; "
+              R"(echo "{\"file_name\": \"1$n.jpg\", \"prompt\": \"x\", \"label\": 0}" >> metadata.jsonl; done)") == 3);
+    CHECK(!scratch.read("set/p0.png").empty());
+  }
+  SUBCASE("one input with two outputs") {
+    write_base(scratch, "pictures");
+    scratch.write("set/metadata.jsonl", R"({"input_file_name": "p0.png", "target_file_name": "p1.png"}
+{"input_file_name": "copy.png", "target_file_name": "p2.png"}
+{"input_file_name": "copy.png", "target_file_name": "p1.png"}
+)");
+    CHECK(kept_after("cp p0.png copy.png") == 2);
+    CHECK(scratch.has("set/p2.png"));
+  }
+}
+
 TEST_CASE("statistics are those of each split's kept samples") {
   const Scratch scratch;
   scratch.write("set/train/a.png", stripes({0, 255}, 40, 20));

@@ -85,6 +85,39 @@ def test_a_new_class_folder_touches_everything(repository):
         assert touched(repository) == expected
 
 
+
+
+@pytest.mark.parametrize(
+    "before, change, expected",
+    [
+        ("mkdir store; mv data/1.jpg store; ln -s ../store/1.jpg data", "truncate -s 900 store/1.jpg", "truncated-image"),
+        ("mv data/1.jpg data/.1; ln -s .1 data/1.jpg", "rm data/.1", "1.jpg"),
+        ("", "sed -i 2p data/metadata.jsonl; sed -i '2s/: 1}/: 2}/' data/metadata.jsonl", "listed-twice"),
+        ("cp data/1.jpg data/4.jpg", """sed -i '2s/: 1}/: 2}/' data/metadata.jsonl""", "conflicting-labels"),
+        ("echo 'set: {label-out-of-range: off}' > datavet.yaml", "rm datavet.yaml", "label-out-of-range"),
+        ("cd data; rm *.jsonl; for f in *.jpg; do echo a > $f.txt; done; cd ..", "rm data/2.jpg.txt", "missing-text"),
+        (
+            "cd data; mkdir train test; cp * train 2>&- || mv *.* test; cd ..",
+            "rm data/test/metadata.jsonl",
+            "split-manifests",
+        ),
+    ],
+)
+def test_what_a_change_breaks_elsewhere_is_reported(repository, before, change, expected):
+    repository.run(f"{before}\ngit add -A; git commit -q --allow-empty -m before; {change}")
+    assert expected in " ".join(reported(repository, f"{CHECK} --fail-on warning"))
+
+
+def test_a_yolo_list_of_any_name(repository):
+    for name, label in (("a", 0), ("b", 5)):
+        repository.picture(f"yolo/images/{name}.jpg")
+        repository.write(f"yolo/labels/{name}.txt", f"{label} 0.5 0.5 0.2 0.2\n")
+    repository.write("yolo/lists/v1/some.txt", "./../../images/a.jpg\n")
+    repository.write("yolo/data.yaml", "train: lists/v1/some.txt\nval: lists/v1/some.txt\nnames: [a]\n")
+    repository.run("git add -A; git commit -qm yolo; echo ./../../images/b.jpg >> yolo/lists/v1/some.txt")
+    assert "label-out-of-range images/b.jpg" in reported(repository, "datavet check yolo --changed-since HEAD")
+
+
 def test_data_that_git_ignores_is_not_passed_unseen(repository):
     repository.run("git rm -rq --cached data; echo data >> .gitignore; git commit -qam ignore")
     assert reported(repository) == ["label-out-of-range 0.jpg"]

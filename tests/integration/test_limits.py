@@ -98,7 +98,7 @@ def test_archive_expansion(place):
 
 
 def test_sparse_members(place):
-    place.run("mkdir set; truncate -s 60M $(seq -f %g.txt 500)")
+    place.run("mkdir set; for n in $(seq 500); do echo a > $n.txt; done; truncate -s 60M *.txt")
     place.picture("0.png")
     place.run("tar --sparse -cf set/0.tar 0.png *.txt; rm *.txt")
     assert "1,000 times" in refusal(place)

@@ -1,5 +1,6 @@
 // Answers as the CUDA driver would with cards 2 and 0 visible, and multiplies on the CPU. STAND_IN says what is wrong.
 #include <array>
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <deque>

@@ -121,6 +121,10 @@ std::optional<DataYaml> DataYaml::read(const std::string& path, const std::strin
     report(yaml.findings, data_yaml_rule, "the file is not valid YAML: {}", parsed.error).line = parsed.error_line;
     return yaml;
   }
+  if (parsed.value.is(Value::Kind::list)) {
+    report(yaml.findings, data_yaml_rule, "the file holds a list, not keys such as train and names");
+    return yaml;
+  }
   yaml.value = std::move(parsed.value);
   std::set<std::string> keys;
   for (const Value& member : std::vector(yaml.value.items)) {
