@@ -143,7 +143,8 @@ std::optional<Member> TarReader::next() {
 
 std::optional<std::string> TarReader::read() {
   // A sparse member grows without passing through the unpacker.
-  if (content_left_ == 0) limit_expansion(sparse_bytes_ += member_size_);
+  const bool is_sparse = content_left_ == 0;
+  if (is_sparse) limit_expansion(sparse_bytes_ += member_size_);
   if (fatal_) std::rethrow_exception(fatal_);
   std::string content;
   // Grown as the bytes come, so that a header cannot claim memory for bytes that are not there.
@@ -151,8 +152,9 @@ std::optional<std::string> TarReader::read() {
     throw_if_interrupted();
     const std::size_t done = content.size();
     content.resize(std::min<std::uint64_t>(member_size_, std::max<std::size_t>(2 * done, 4 << 20)));
-    if (archive_read_data(parser_.get(), content.data() + done, content.size() - done) !=
-        static_cast<la_ssize_t>(content.size() - done)) {
+    const la_ssize_t count = archive_read_data(parser_.get(), content.data() + done, content.size() - done);
+    // libarchive leaves out a hole at the end of a sparse member.
+    if (count < 0 || (!is_sparse && static_cast<std::size_t>(count) < content.size() - done)) {
       stop("it is cut off inside a member");
       return std::nullopt;
     }
