@@ -24,7 +24,7 @@ function(datavet_print what file)
   install(FILES ${PROJECT_BINARY_DIR}/${file} DESTINATION ${folder})
 endfunction()
 datavet_print(man share/man/man1/datavet.1)
-datavet_print(bash share/bash-completion/completions/datavet)
+datavet_print(bash share/bash-completion/completions/datavet.bash)
 datavet_print(zsh share/zsh/vendor-completions/_datavet)
 datavet_print(fish share/fish/vendor_completions.d/datavet.fish)
 
