@@ -85,12 +85,14 @@ def test_a_new_class_folder_touches_everything(repository):
         assert touched(repository) == expected
 
 
-
-
 @pytest.mark.parametrize(
     "before, change, expected",
     [
-        ("mkdir store; mv data/1.jpg store; ln -s ../store/1.jpg data", "truncate -s 900 store/1.jpg", "truncated-image"),
+        (
+            "mkdir store; mv data/1.jpg store; ln -s ../store/1.jpg data",
+            "truncate -s 900 store/1.jpg",
+            "truncated-image",
+        ),
         ("mv data/1.jpg data/.1; ln -s .1 data/1.jpg", "rm data/.1", "1.jpg"),
         ("", "sed -i 2p data/metadata.jsonl; sed -i '2s/: 1}/: 2}/' data/metadata.jsonl", "listed-twice"),
         ("cp data/1.jpg data/4.jpg", """sed -i '2s/: 1}/: 2}/' data/metadata.jsonl""", "conflicting-labels"),
