@@ -83,6 +83,7 @@ Network make_network(const Setup& setup, const Placement& placement) {
     body = [=](const at::Tensor& pictures) { return middle(stem(pictures).relu()).relu(); };
   }
   std::vector<Convolution> heads;
+  heads.reserve(setup.heads.size());
   for (const Head& head : setup.heads) {
     heads.push_back(
         add_convolution(network, placement, features, head.outputs + (head.loss == Loss::boxes ? 4 : 0), 1));

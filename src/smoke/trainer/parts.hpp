@@ -1,5 +1,8 @@
 #pragma once
 
+// This goes first, or Clang cannot read the headers of libtorch 1.13 as C++20.
+#include <ATen/core/ivalue.h>
+// The rest.
 #include <ATen/ATen.h>
 
 #include <functional>
