@@ -10,6 +10,7 @@ build_packages=(
 )
 # What the smoke test and the tests need besides.
 full_packages=("${build_packages[@]}" libtorch-dev librapidcheck-dev)
+integration_packages=(chromium git git-lfs slurmctld slurmd slurm-client munge)
 
 # need_packages NAME... installs those that are missing. Where there is no apt, CMake says what it lacks.
 need_packages() {
