@@ -173,6 +173,7 @@ def growth(bench: Bench) -> None:
             for name, content in writer(count):
                 (root / name).parent.mkdir(parents=True, exist_ok=True)
                 (root / name).write_bytes(content)
+            settle()
             command = bench.datavet(root, "--no-cache")
             times.append(seconds(command))
             peaks.append(f"{peak_mib(command):.0f}")
