@@ -2,6 +2,7 @@
 format_version: 1
 extends: plain
 loader: Hugging Face
+loads-like: huggingface
 rules:
   # What it copes with, and a plain loop does not.
   backslash-path: warning

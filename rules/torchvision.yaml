@@ -2,6 +2,7 @@
 format_version: 1
 extends: plain
 loader: torchvision
+loads-like: torchvision
 rules:
   folder-is-no-class: error
   hidden-image: error

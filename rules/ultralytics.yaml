@@ -2,6 +2,7 @@
 format_version: 1
 extends: plain
 loader: Ultralytics
+loads-like: ultralytics
 rules:
   # It clips boxes, removes those without area, and turns pictures upright.
   box-outside-image: warning

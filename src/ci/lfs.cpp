@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "layout/file_tree.hpp"
+#include "listing/file_tree.hpp"
 #include "util/fail.hpp"
 #include "util/file.hpp"
 #include "util/path.hpp"

@@ -4,7 +4,7 @@
 
 #include "fix/files.hpp"
 #include "fix/image_repairs.hpp"
-#include "layout/hugging_face.hpp"
+#include "loader/hugging_face.hpp"
 #include "util/hash.hpp"
 #include "util/json_text.hpp"
 #include "util/path.hpp"

@@ -1,6 +1,6 @@
 #include "layout/class_list.hpp"
 
-#include "layout/hugging_face.hpp"
+#include "loader/hugging_face.hpp"
 #include "parse/json.hpp"
 #include "settings/class_file.hpp"
 #include "util/fail.hpp"

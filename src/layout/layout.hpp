@@ -3,7 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "layout/file_tree.hpp"
+#include "listing/file_tree.hpp"
+#include "loader/holdings.hpp"
 #include "model/dataset.hpp"
 #include "model/sample.hpp"
 #include "settings/settings.hpp"
@@ -58,6 +59,7 @@ class Layout {
   /// Whether `complete` reads a file for each sample, and so may wait on storage.
   bool completes_from_files = false;
   Dataset dataset;
+  Holdings held;
   std::shared_ptr<const FileTree> tree;
   /// About whole files or the whole dataset. Complete once `next` has returned false.
   Findings findings;

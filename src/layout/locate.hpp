@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "layout/file_tree.hpp"
+#include "listing/file_tree.hpp"
 #include "model/sample.hpp"
 
 namespace datavet {

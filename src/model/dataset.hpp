@@ -50,6 +50,8 @@ struct Limits {
 struct Profile {
   std::string name;
   std::string loader;  ///< As messages name it.
+  /// The model in src/loader that the dataset is compared with; empty for a hand-written loader.
+  std::string loads_like;
   std::map<const Rule*, Severity> severities;
   std::map<const Rule*, std::string> effects;  ///< Where this loader does something else than the rule says.
   Limits limits;

@@ -49,6 +49,7 @@ std::string_view name(Topic topic) {
     case Topic::folders: return "Class folders";
     case Topic::yolo: return "YOLO";
     case Topic::coco: return "COCO";
+    case Topic::kohya: return "kohya";
     case Topic::duplicates: return "Duplicates";
     case Topic::quality: return "Picture quality";
     case Topic::smoke: return "The smoke test";

@@ -30,6 +30,7 @@ enum class Topic : std::uint8_t {
   yolo,
   coco,
   webdataset,
+  kohya,
   duplicates,
   quality,
   smoke,

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "model/coverage.hpp"
 #include "model/dataset.hpp"
 #include "model/finding.hpp"
 #include "model/timings.hpp"
@@ -43,6 +44,7 @@ struct Summary {
   bool has_clean = true;
 
   Dataset dataset;
+  Coverage coverage;
   std::uint64_t samples = 0;
   std::uint64_t kept = 0;
   std::uint64_t quarantined = 0;

@@ -52,7 +52,7 @@ Profile load(const std::string& name, const std::string& layout_default, int dep
       fail("{}:{}: {}", shown, line_of(member, text), error.what());
     }
   };
-  const std::vector<std::string> keys{"extends", "loader", "warnings", "rules", "effects", "limits"};
+  const std::vector<std::string> keys{"extends", "loader", "loads-like", "warnings", "rules", "effects", "limits"};
   for (const Value& member : file.items) {
     at_line_of(member, [&] {
       if (std::ranges::count(keys, member.key) == 0) {
@@ -63,6 +63,7 @@ Profile load(const std::string& name, const std::string& layout_default, int dep
         fail("{} must hold {}", quote(member.key), is_map ? "one value" : "lines of `name: value`");
       }
       if (member.key == "loader") profile.loader = member.text;
+      if (member.key == "loads-like") profile.loads_like = member.text;
       if (member.key == "warnings") promote_warnings(profile, parse_severity(member.text));
     });
   }

@@ -47,6 +47,7 @@ class CocoLayout : public Layout {
     const Settings& settings = location.settings;
     tree = std::move(listing);
     dataset.layout = "coco";
+    held.kind = Holdings::Kind::coco;
     dataset.profile = load_profile(settings, "coco");
     dataset.box_format = settings.box_format == BoxFormat::unknown ? BoxFormat::xywh : settings.box_format;
     dataset.lists_every_image = !location.is_file;
@@ -57,6 +58,7 @@ class CocoLayout : public Layout {
     };
     for (auto& [path, index] : indexed) {
       CocoFile& file = files_.emplace_back(std::move(path), std::move(index), dataset.profile, settings, findings);
+      held.index_files.push_back(file.path);
       file.frame = frame_of(*tree, file);
       add_categories(file, dataset.classes, findings);
       total_ += file.index.images.size();

@@ -4,8 +4,8 @@
 
 #include "layout/file_list.hpp"
 #include "layout/folders/folders.hpp"
-#include "layout/hugging_face.hpp"
 #include "layout/locate.hpp"
+#include "loader/hugging_face.hpp"
 #include "model/splits.hpp"
 #include "settings/profile.hpp"
 #include "util/path.hpp"

@@ -1,10 +1,10 @@
 #include "layout/manifest/manifest_layout.hpp"
 
 #include "layout/class_list.hpp"
-#include "layout/hugging_face.hpp"
 #include "layout/manifest/column_names.hpp"
 #include "layout/manifest/discovery.hpp"
 #include "layout/manifest/roles.hpp"
+#include "loader/hugging_face.hpp"
 #include "model/splits.hpp"
 #include "settings/profile.hpp"
 #include "util/path.hpp"

@@ -27,6 +27,7 @@ class MaskLayout : public FileListLayout {
       : pairs_(std::move(pairing.pairs)) {
     tree = std::move(files);
     dataset.layout = "masks";
+    held.kind = Holdings::Kind::masks;
     dataset.profile = load_profile(settings, "torchvision");
     dataset.classes = declared_classes(settings, *tree, "", findings);
     dataset.lists_every_image = !pairing.is_voc;

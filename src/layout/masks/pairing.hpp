@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "layout/file_tree.hpp"
+#include "listing/file_tree.hpp"
 
 namespace datavet {
 

@@ -1,6 +1,6 @@
 #include "layout/tar/groups.hpp"
 
-#include "layout/file_tree.hpp"
+#include "listing/file_tree.hpp"
 #include "parse/value.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"

@@ -139,6 +139,8 @@ class WebDatasetLayout : public Layout {
       if (in_test.contains(field) || (is_image_field(field) && !is_mask_field(field))) usual_in_test_.insert(field);
     }
     dataset.layout = "webdataset";
+    held.kind = Holdings::Kind::shards;
+    for (const Shard& shard : shards_) held.index_files.push_back(shard.path);
     dataset.profile = load_profile(settings, "webdataset");
     dataset.has_texts = std::ranges::any_of(usual_, is_text_field);
     dataset.classes = declared_classes(settings, *tree, "cls", findings);

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "layout/file_tree.hpp"
 #include "layout/yolo/split_paths.hpp"
+#include "listing/file_tree.hpp"
 
 namespace datavet::yolo {
 

@@ -3,10 +3,10 @@
 #include <set>
 
 #include "layout/file_list.hpp"
-#include "layout/hugging_face.hpp"
 #include "layout/locate.hpp"
 #include "layout/side_file_writer.hpp"
 #include "layout/yolo/discovery.hpp"
+#include "loader/hugging_face.hpp"
 #include "settings/profile.hpp"
 #include "util/file_identity.hpp"
 #include "util/path.hpp"
@@ -82,6 +82,8 @@ class YoloLayout : public FileListLayout {
     tree = found_.tree;
     completes_from_files = true;
     dataset.layout = "yolo";
+    held.kind = Holdings::Kind::yolo;
+    for (const ListFile& list : found_.images.lists) held.index_files.push_back(list.path);
     dataset.profile = load_profile(settings, "ultralytics");
     dataset.classes = found_.classes;
     dataset.box_format = BoxFormat::yolo;
@@ -93,6 +95,7 @@ class YoloLayout : public FileListLayout {
     if (found_.yaml) {
       yaml_path_ = path_within(tree->root(), found_.yaml->path).value_or(found_.yaml->path);
       dataset.traits.push_back(yaml_path_);
+      held.index_files.push_back(yaml_path_);
       findings = found_.yaml->findings;
       for (Finding& finding : findings) finding.source = yaml_path_;
     }

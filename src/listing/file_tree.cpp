@@ -1,4 +1,4 @@
-#include "layout/file_tree.hpp"
+#include "listing/file_tree.hpp"
 
 #include <dirent.h>
 #include <fcntl.h>

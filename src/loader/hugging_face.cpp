@@ -1,4 +1,4 @@
-#include "layout/hugging_face.hpp"
+#include "loader/hugging_face.hpp"
 
 #include <map>
 

@@ -25,8 +25,15 @@ class FileTree {
   struct Entry {
     std::string_view path;  ///< From the root.
     bool linked = false;    ///< It, or a folder above it, is a symbolic link.
-    int error = 0;          ///< Why a folder could not be listed.
+    /// Why a folder could not be listed: the system's error number, or one of the two below.
+    int error = 0;
   };
+
+  /// The error of a link that leads to a folder above it.
+  static constexpr int leads_back_up = -1;
+  /// The error of a link to a folder that has been listed under `most_aliases` other names.
+  static constexpr int too_many_aliases = -2;
+  static constexpr std::size_t most_aliases = 8;
 
   /// Throws an Error if `root` cannot be listed.
   explicit FileTree(std::string root);

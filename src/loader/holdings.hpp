@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "listing/file_tree.hpp"
+
+namespace datavet {
+
+/// What a layout has found in a listing, before any sample is read. The loaders' models are compared with it.
+struct Holdings {
+  /// Where the labels are.
+  enum class Kind : std::uint8_t { images, class_folders, manifests, captions, masks, yolo, coco, shards };
+
+  Kind kind = Kind::images;
+  /// The files that are read for many samples: manifests, data.yaml and its lists, COCO files and tar shards.
+  std::vector<std::string> index_files;
+  /// The pictures of the samples, for the layouts that take them from the listing and have no index.
+  std::vector<const FileTree::Entry*> pictures;
+  /// The folders that hold class folders: one for each labelled split, or the root.
+  std::vector<std::string> class_roots;
+  /// False if the user named one file, so that its neighbours are no part of the dataset.
+  bool is_whole_folder = true;
+};
+
+}  // namespace datavet
