@@ -58,9 +58,11 @@ struct Request {
   bool pixels = true;
   /// Count the stored values of a segmentation mask.
   bool histogram = false;
+  /// A picture with more pixels is neither scanned nor decoded.
+  std::uint64_t max_pixels = 2 * pillow_pixel_limit;
 
   bool operator==(const Request&) const = default;
-  auto members() { return std::tie(pixels, histogram); }
+  auto members() { return std::tie(pixels, histogram, max_pixels); }
 };
 
 struct Pixels {
@@ -132,9 +134,12 @@ struct Histogram {
   bool coloured = false;           ///< The channels differ somewhere, so the values are packed as 0xRRGGBB.
   bool fractional = false;         ///< Some floating-point value is not a whole number; those are not counted.
   std::vector<ValueCount> values;  ///< Ascending. Past `max_values`, the lowest ones and the highest one.
+  /// For a mask with a palette, the colour of each of `values`, as 0xRRGGBB.
+  std::vector<std::uint32_t> colours;
 
   bool operator==(const Histogram&) const = default;
-  auto members() { return std::tie(measured, coloured, fractional, values); }
+  auto members() { return std::tie(measured, coloured, fractional, values, colours); }
+  auto members_in_version_1() { return std::tie(measured, coloured, fractional, values); }
 };
 
 struct Facts {
@@ -149,6 +154,7 @@ struct Facts {
   bool alpha = false;
   bool lossy = false;
   bool animated = false;             ///< Only the first frame is checked, since loaders read no other.
+  std::uint32_t pages = 1;           ///< Of a TIFF.
   std::uint8_t orientation = 1;      ///< EXIF or XMP orientation, 1 to 8.
   std::uint64_t trailing_bytes = 0;  ///< After the end marker of a JPEG that does not also end in one.
 
@@ -168,6 +174,11 @@ struct Facts {
 
   bool operator==(const Facts&) const = default;
   auto members() {
+    return std::tie(content, format, width, height, colour, bits, floating, alpha, lossy, animated, orientation,
+                    trailing_bytes, damage, support, cause, oversized_chunk, metadata_fault, pixels, histogram, look,
+                    pages);
+  }
+  auto members_in_version_1() {
     return std::tie(content, format, width, height, colour, bits, floating, alpha, lossy, animated, orientation,
                     trailing_bytes, damage, support, cause, oversized_chunk, metadata_fault, pixels, histogram, look);
   }

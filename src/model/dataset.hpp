@@ -44,6 +44,7 @@ struct Limits {
   double max_side = 0;
   double min_aspect = 0;  ///< Width divided by height.
   double max_aspect = 0;
+  double max_pixels = 0;  ///< 0 is the limit at which Pillow raises.
 };
 
 /// How much each rule matters to one loader.
@@ -71,6 +72,8 @@ struct Dataset {
   Profile profile;
   Classes classes;
   BoxFormat box_format = BoxFormat::unknown;
+  /// The number of channels that the model takes, where the dataset says so; otherwise 0.
+  std::int64_t channels = 0;
   /// The label column's name says that it is a quantity, such as "score".
   bool labels_are_quantities = false;
   bool has_texts = false;

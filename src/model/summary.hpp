@@ -46,6 +46,8 @@ struct Summary {
   Dataset dataset;
   Coverage coverage;
   std::uint64_t samples = 0;
+  /// For a smoke test alone that took only some of the samples: how many it took.
+  std::optional<std::uint64_t> tried;
   std::uint64_t kept = 0;
   std::uint64_t quarantined = 0;
   std::uint64_t repaired = 0;  ///< Kept samples with a repair.

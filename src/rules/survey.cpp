@@ -88,6 +88,9 @@ void Survey::add(const Sample& sample) {
     odd_tiffs += &image == sample.picture() && is_odd_tiff(image.facts) ? 1 : 0;
   }
   for (const Annotation& annotation : sample.annotations) {
+    ++split->objects;
+    has_polygons = has_polygons || !annotation.polygons.empty();
+    has_keypoints = has_keypoints || !annotation.keypoints.empty();
     note_class(annotation.category);
     categories.add(annotation.category, sample.split);
     if (!annotation.box.empty()) add_box(boxes, annotation, sample.picture());

@@ -54,6 +54,8 @@ struct MaskSpread {
   std::uint64_t masks = 0;
   std::uint64_t without_indices = 0;
   bool only_0_and_255 = false;
+  /// For each colour of a palette, how many masks give it each index.
+  std::map<std::uint32_t, std::map<std::int64_t, std::uint64_t>> indices_by_colour;
 
   void add(const ImageFile& mask, const std::string& split);
   /// Then it is the dataset's way, and is reported once.
@@ -64,6 +66,7 @@ struct SplitCounts {
   std::string name;
   std::uint64_t samples = 0;
   std::uint64_t with_text = 0;
+  std::uint64_t objects = 0;
   std::set<std::int64_t> classes;  ///< Of samples and of objects, up to `LabelSpread::most_values`.
 };
 
@@ -79,6 +82,8 @@ struct Survey {
   PictureSpread pictures;
   std::uint64_t odd_tiffs = 0;
   bool has_masks = false;
+  bool has_polygons = false;
+  bool has_keypoints = false;
   FileUse files;
 
   void add(const Sample& sample);

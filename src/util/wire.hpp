@@ -64,11 +64,19 @@ inline std::uint64_t take_number(std::string_view& in) {
   malformed();
 }
 
+/// Which members were stored. A struct that has gained some since the first version of the shard format lists the old
+/// ones in `members_in_version_1()`.
+enum class Version : std::uint8_t { first, current };
+
 /// Reads a value from the front of `in`.
 template <class T>
-void get(std::string_view& in, T& value, int depth = 0) {
+void get(std::string_view& in, T& value, Version version = Version::current, int depth = 0) {
   if constexpr (Struct<T>) {
-    std::apply([&](auto&... member) { (get(in, member, depth), ...); }, value.members());
+    const auto get_each = [&](auto&... member) { (get(in, member, version, depth), ...); };
+    if constexpr (requires { value.members_in_version_1(); }) {
+      if (version == Version::first) return std::apply(get_each, value.members_in_version_1());
+    }
+    std::apply(get_each, value.members());
   } else if constexpr (std::is_floating_point_v<T>) {
     std::memcpy(&value, take(in, sizeof value).data(), sizeof value);
   } else if constexpr (std::is_signed_v<T>) {
@@ -84,7 +92,8 @@ void get(std::string_view& in, T& value, int depth = 0) {
     if (count > in.size() || depth > deepest) malformed();
     // A list grows as it is read, since lists within lists could each claim all of the bytes.
     value.resize(std::min<std::uint64_t>(count, std::max<std::size_t>(value.size(), 256)));
-    for (std::size_t i = 0; i < count; ++i) get(in, i < value.size() ? value[i] : value.emplace_back(), depth + 1);
+    for (std::size_t i = 0; i < count; ++i)
+      get(in, i < value.size() ? value[i] : value.emplace_back(), version, depth + 1);
   }
 }
 
@@ -96,9 +105,9 @@ std::string encode(const T& value) {
 }
 
 template <class T>
-T decode(std::string_view in) {
+T decode(std::string_view in, Version version = Version::current) {
   T value{};
-  get(in, value);
+  get(in, value, version);
   if (!in.empty()) malformed();
   return value;
 }
