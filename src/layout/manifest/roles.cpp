@@ -131,6 +131,10 @@ void add_objects(const Schema& schema, Sample& sample) {
 
 void assign_roles(const Schema& schema, const FileTree& tree, const Manifest& manifest, Sample& sample) {
   for (const PathColumn& column : schema.paths) add_images(column, tree, manifest.frame, sample);
+  assign_targets(schema, sample);
+}
+
+void assign_targets(const Schema& schema, Sample& sample) {
   for (const std::string& column : schema.labels) {
     Value& label = sample.labels.emplace_back(claim_one(sample.row, column));
     if (std::ranges::count(schema.spaced_labels, column) > 0) split_at_spaces(label);

@@ -7,6 +7,9 @@ namespace datavet {
 /// Fills a parsed sample's images, labels, texts and annotations from its row.
 void assign_roles(const Schema& schema, const FileTree& tree, const Manifest& manifest, Sample& sample);
 
+/// The part of `assign_roles` that needs no files: the labels, texts and annotations.
+void assign_targets(const Schema& schema, Sample& sample);
+
 /// Looks in a row that cannot be read for the name of its picture, so that the file can be set aside with it.
 void salvage_picture(const Schema& schema, const FileTree& tree, const Manifest& manifest, Sample& sample);
 

@@ -169,6 +169,24 @@ ManifestSample sample_manifest(const Manifest& manifest, std::size_t most_rows) 
   return sampled;
 }
 
+ManifestSample sample_rows(const std::vector<Value>& rows) {
+  ManifestSample sampled;
+  std::vector<std::size_t> seen;
+  for (const Value& row : rows) {
+    ++sampled.rows;
+    note_value(row, "", seen, sampled);
+  }
+  return sampled;
+}
+
+Schema find_schema_without_paths(const ManifestSample& sample, const Settings& settings) {
+  const ManifestSample combined = combine({sample});
+  Schema schema;
+  find_boxes(combined, schema);
+  find_targets(combined, settings, schema);
+  return schema;
+}
+
 const ColumnSample* find_path_column(const ManifestSample& sample, const Settings& settings) {
   if (!settings.path_columns.empty()) return sample.find(settings.path_columns.front());
   if (const auto* exact = sample.find("file_name")) return exact;

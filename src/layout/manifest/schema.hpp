@@ -29,6 +29,8 @@ struct ManifestSample {
 };
 
 ManifestSample sample_manifest(const Manifest& manifest, std::size_t most_rows);
+/// The same for rows that come from no manifest, such as the .json members of a shard.
+ManifestSample sample_rows(const std::vector<Value>& rows);
 
 struct PathColumn {
   std::string name;
@@ -47,6 +49,9 @@ struct Schema {
   std::string box;       ///< The key of the boxes within it; empty if there are none.
   std::string category;  ///< Likewise of their classes.
 };
+
+/// The labels, texts and boxes of rows that name no files. Throws an Error as `find_schema` does.
+Schema find_schema_without_paths(const ManifestSample& sample, const Settings& settings);
 
 /// The column that holds the pictures' paths, if any does.
 const ColumnSample* find_path_column(const ManifestSample& sample, const Settings& settings);
