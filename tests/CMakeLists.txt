@@ -73,5 +73,7 @@ foreach(file IN LISTS end_to_end_tests)
   add_dependencies(${name}_tests datavet faulty-worker faulty-trainer file-faults stand-in-nvidia-ml stand-in-cuda)
 endforeach()
 
+target_link_libraries(shard_tests PRIVATE datavet_shard)
+
 find_package(rapidcheck REQUIRED)
 target_link_libraries(properties_tests PRIVATE rapidcheck)

@@ -1,6 +1,7 @@
 #include <atomic>
 #include <chrono>
 
+#include "model/pixel_limit.hpp"
 #include "pipeline/batches.hpp"
 #include "pipeline/passes.hpp"
 #include "pipeline/prober.hpp"
@@ -55,7 +56,9 @@ Timings observe(Layout& layout, const Settings& settings, ImageTools& tools, Spo
   Cores cores(settings.jobs);
   // Each of these threads has a file open while it waits.
   Storage storage(std::clamp<std::uint64_t>(raise_open_file_limit() / 4, 1, std::min(64 * settings.jobs, 512U)));
-  Prober prober(layout.dataset.root, rules_left_out(layout.dataset.profile, settings).empty(), storage, tools);
+  const Profile& profile = layout.dataset.profile;
+  const image::Request request{.pixels = rules_left_out(profile, settings).empty(), .max_pixels = pixel_limit(profile)};
+  Prober prober(layout.dataset.root, request, storage, tools);
   Latency reading_records;
   Timings timings;
   BatchSizer sizer;

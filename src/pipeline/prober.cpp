@@ -1,5 +1,8 @@
 #include "pipeline/prober.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "pipeline/image_reader.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
@@ -19,6 +22,7 @@ struct Prober::Wanted {
   FileIdentity identity;
   std::optional<Digest> identity_key;
   std::uint64_t offset = 0;  ///< In the buffer.
+  bool may_be_read = false;
   bool was_read = false;
 };
 
@@ -35,6 +39,8 @@ void Prober::look_up(std::vector<Wanted>& wanted, Turn& turn, Timings& timings) 
   storage_.for_each(wanted.size(), looking_, turn, [&](std::size_t i) {
     ImageFile& image = *wanted[i].image;
     wanted[i].identity = image.bytes ? FileIdentity{.size = image.bytes->size()} : look_at_image(wanted[i].path, image);
+    // The cache may have been filled by another user, or before this one left a group.
+    wanted[i].may_be_read = !image.bytes && faccessat(AT_FDCWD, wanted[i].path.c_str(), R_OK, AT_EACCESS) == 0;
   });
   std::erase_if(wanted, [](const Wanted& file) { return file.image->state != FileState::present; });
 
@@ -42,7 +48,7 @@ void Prober::look_up(std::vector<Wanted>& wanted, Turn& turn, Timings& timings) 
   keys.reserve(wanted.size());
   for (Wanted& file : wanted) {
     file.identity_key.reset();
-    if (file.image->bytes || !vouches_for_content(file.identity, file.path)) continue;
+    if (!file.may_be_read || !vouches_for_content(file.identity, file.path)) continue;
     file.identity_key = keys.emplace_back(tools_.keys.by_identity(file.path, file.identity, file.request));
   }
   const auto stored = tools_.cache.get(keys);
@@ -122,13 +128,13 @@ void Prober::read_and_probe(std::span<Wanted> group, Turn& turn, Timings& timing
 }
 
 void Prober::probe(std::span<Sample> samples, Turn& turn, Timings& timings) {
+  const image::Request for_masks{.pixels = false, .histogram = true, .max_pixels = for_pictures_.max_pixels};
   std::vector<Wanted> wanted;
   wanted.reserve(samples.size());
   for (Sample& sample : samples) {
     for (ImageFile& image : sample.images) {
       if (image.state != FileState::present) continue;
-      wanted.push_back(
-          {&image, join_path(root_, image.path), {.pixels = pixels_ && !image.is_mask, .histogram = image.is_mask}});
+      wanted.push_back({&image, join_path(root_, image.path), image.is_mask ? for_masks : for_pictures_});
     }
   }
   // A file that changes between being looked at and being read goes round again.

@@ -14,9 +14,9 @@ namespace datavet {
 /// content, else from a worker. Any number of threads may use it.
 class Prober {
  public:
-  /// `pixels` says whether pictures are to be decoded.
-  Prober(std::string root, bool pixels, Storage& storage, ImageTools& tools)
-      : root_(std::move(root)), pixels_(pixels), storage_(storage), tools_(tools) {}
+  /// `for_pictures` says what to measure. Of a mask, the values are counted in place of the pixels.
+  Prober(std::string root, image::Request for_pictures, Storage& storage, ImageTools& tools)
+      : root_(std::move(root)), for_pictures_(for_pictures), storage_(storage), tools_(tools) {}
 
   /// Adds what it did to `timings`, which belongs to the calling thread.
   void probe(std::span<Sample> samples, Turn& turn, Timings& timings);
@@ -32,7 +32,7 @@ class Prober {
   std::unique_ptr<worker::SharedBuffer> take_buffer();
 
   const std::string root_;
-  const bool pixels_;
+  const image::Request for_pictures_;
   Storage& storage_;
   ImageTools& tools_;
   Latency looking_;

@@ -66,6 +66,8 @@ Digest fingerprint_of_settings(const Settings& s) {
       s.rules.starts_with('/') ? read_file(s.rules, max_record_bytes) : s.rules, s.limits.min_side, s.limits.max_side,
       s.limits.min_aspect, s.limits.max_aspect, s.fast, s.fast && s.fail_on == Severity::warning);
   for (const auto& [id, severity] : severities) add(id, severity);
+  // Only if it is given, so that the shards of version 1 keep their fingerprint.
+  if (s.limits.max_pixels > 0) add(s.limits.max_pixels);
   return digest_of(bytes);
 }
 

@@ -1,9 +1,11 @@
 #include "shard/merge.hpp"
 
 #include <filesystem>
-#include <queue>
+#include <optional>
 
+#include "pipeline/prober.hpp"
 #include "shard/fingerprint.hpp"
+#include "shard/reread.hpp"
 #include "util/fail.hpp"
 #include "util/interrupt.hpp"
 #include "util/path.hpp"
@@ -62,49 +64,99 @@ void require_each_once(const std::vector<Reader>& results) {
   }
 }
 
-/// Puts the samples into the order that one run would have given them.
-void interleave(std::vector<Reader>& results, bool by_part, Spool& spool) {
-  using Next = std::pair<std::uint64_t, std::size_t>;
-  std::priority_queue<Next, std::vector<Next>, std::greater<>> waiting;
-  const auto queue = [&](std::size_t shard) {
-    if (const Sample* sample = results[shard].front()) waiting.emplace(by_part ? sample->part : sample->index, shard);
-  };
-  for (std::size_t shard = 0; shard < results.size(); ++shard) queue(shard);
+/// Gathers samples into the blocks of a spool.
+class SpoolWriter {
+ public:
+  explicit SpoolWriter(Spool& spool) : spool_(spool) {}
 
-  std::string samples;
-  std::uint64_t batched = 0;
-  for (std::uint64_t index = 0; !waiting.empty(); ++index) {
-    const std::size_t shard = waiting.top().second;
-    waiting.pop();
-    Sample& sample = *results[shard].front();
-    if (!by_part && sample.index != index) fail("the shards disagree about the samples: the data changed as they ran");
-    sample.index = index;
-    wire::put(samples, sample);
-    ++batched;
-    results[shard].pop();
-    queue(shard);
-    if (batched < 256 && samples.size() < (256 << 10) && !waiting.empty()) continue;
-    throw_if_interrupted();
-    spool.append(wire::encode(std::exchange(batched, 0)) + samples);
-    samples.clear();
+  void add(const Sample& sample) {
+    wire::put(samples_, sample);
+    if (++count_ == 256 || samples_.size() >= (256 << 10)) flush();
   }
-  spool.finish_writing();
+  void finish() {
+    if (count_ > 0) flush();
+    spool_.finish_writing();
+  }
+
+ private:
+  void flush() {
+    throw_if_interrupted();
+    spool_.append(wire::encode(std::exchange(count_, 0)) + samples_);
+    samples_.clear();
+  }
+
+  Spool& spool_;
+  std::string samples_;
+  std::uint64_t count_ = 0;
+};
+
+/// Measures what version 1 did not record: the colours of a mask's palette, and the pages of a TIFF.
+class OldFacts {
+ public:
+  explicit OldFacts(const Check& check)
+      : tools_(check.layout->dataset.root, check.settings),
+        prober_(check.layout->dataset.root,
+                {.pixels = rules_left_out(check.layout->dataset.profile, check.settings).empty()}, storage_, tools_) {}
+
+  void complete(Sample& sample) {
+    const auto lacks_facts = [](const ImageFile& image) {
+      return (image.is_mask && image.facts.colour == image::Colour::palette) ||
+             (image.facts.format == image::Format::tiff && image.facts.animated);
+    };
+    if (std::ranges::none_of(sample.images, lacks_facts)) return;
+    Turn turn(cores_);
+    Timings timings;
+    prober_.probe({&sample, 1}, turn, timings);
+  }
+
+ private:
+  Cores cores_{1};
+  Storage storage_{1};
+  ImageTools tools_;
+  Prober prober_;
+};
+
+/// An archive's records cannot be read without its images, so that is worth saving.
+bool are_archives_unchanged(const std::vector<Reader>& results, const Layout& layout) {
+  const Stamp stamp = layout.is_shared_by_part ? stamp_of_archives(layout) : no_stamp;
+  return stamp != no_stamp &&
+         std::ranges::all_of(results, [&](const Reader& result) { return result.ending.archives == stamp; });
 }
 
-Timings join(std::vector<Reader>& results, Layout& layout, Spool& spool) {
-  interleave(results, layout.is_shared_by_part, spool);
-  Timings timings;
+void take_as_stored(std::vector<Reader>& results, Layout& layout, SpoolWriter& writer) {
+  Sequence sequence(results, true);
+  while (const auto stored = sequence.next()) writer.add(stored->sample);
   Findings later;
+  for (const Reader& result : results)
+    later.insert(later.end(), result.ending.findings.begin(), result.ending.findings.end());
+  std::ranges::stable_sort(later, {}, &Finding::source);
+  layout.findings.insert(layout.findings.end(), later.begin(), later.end());
+}
+
+void take_as_reread(std::vector<Reader>& results, Check& check, SpoolWriter& writer) {
+  std::optional<OldFacts> old_facts;
+  if (std::ranges::count(results, wire::Version::first, &Reader::version) > 0) old_facts.emplace(check);
+  Sequence sequence(results, check.layout->is_shared_by_part);
+  reread(*check.layout, sequence, check.settings.jobs, [&](Sample& sample) {
+    if (old_facts) old_facts->complete(sample);
+    writer.add(sample);
+  });
+}
+
+Timings join(std::vector<Reader>& results, Check& check, Spool& spool) {
+  SpoolWriter writer(spool);
+  if (are_archives_unchanged(results, *check.layout)) {
+    take_as_stored(results, *check.layout, writer);
+  } else {
+    take_as_reread(results, check, writer);
+  }
+  writer.finish();
+  Timings timings;
   for (const Reader& result : results) {
     timings.by_identity += result.ending.by_identity;
     timings.by_content += result.ending.by_content;
     timings.probed += result.ending.probed;
-    // Otherwise every shard has been through all the records, and found the same.
-    if (layout.is_shared_by_part || result.origin.index == 0)
-      later.insert(later.end(), result.ending.findings.begin(), result.ending.findings.end());
   }
-  if (layout.is_shared_by_part) std::ranges::stable_sort(later, {}, &Finding::source);
-  layout.findings.insert(layout.findings.end(), later.begin(), later.end());
   return timings;
 }
 
@@ -127,7 +179,7 @@ void take_samples_from(std::vector<Reader>& results, const std::string& path, Ch
     fail(
         "the shards were checked with other settings: a flag of merge changes what is looked for, or a file of classes "
         "or rules has changed. Run the shards again with the settings that you want");
-  check.observed_elsewhere = [&](Spool& spool) { return join(results, *check.layout, spool); };
+  check.observed_elsewhere = [&](Spool& spool) { return join(results, check, spool); };
 }
 
 }  // namespace datavet::shard

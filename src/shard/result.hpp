@@ -2,12 +2,15 @@
 
 #include "pipeline/check.hpp"
 #include "settings/options.hpp"
+#include "shard/stamp.hpp"
+#include "util/wire.hpp"
 
 // A shard's result is shard.json, which says that it is whole, and shard.bin: a Spool of an Origin, the batches of
-// Samples, and an Ending. Any change to how those are stored needs a new format version, and a reader for the old one.
+// StoredSamples, and an Ending. Any change to how those are stored needs a new format version, and a reader for the old
+// one. Version 1 has no stamps, and fewer facts about images.
 namespace datavet::shard {
 
-inline constexpr std::int64_t format_version = 1;
+inline constexpr std::int64_t format_version = 2;
 
 /// What was checked, and how.
 struct Origin {
@@ -22,13 +25,30 @@ struct Origin {
   auto members() { return std::tie(index, count, path, assignments, settings_files, data, settings); }
 };
 
+struct StoredSample {
+  Sample sample;
+  std::vector<Stamp> stamps;  ///< One for each image.
+  /// Of the result that it was read from.
+  wire::Version version = wire::Version::current;
+
+  auto members() { return std::tie(sample, stamps); }
+  auto members_in_version_1() { return std::tie(sample); }
+};
+
+/// Whether the image's bytes were read, so that its `content` is set.
+inline bool was_read(const ImageFile& image) {
+  return image.state == FileState::present || image.state >= FileState::crashed;
+}
+
 struct Ending {
   Findings findings;  ///< Those that the layout added as it was read.
   std::uint64_t by_identity = 0;
   std::uint64_t by_content = 0;
   std::uint64_t probed = 0;
+  Stamp archives = no_stamp;
 
-  auto members() { return std::tie(findings, by_identity, by_content, probed); }
+  auto members() { return std::tie(findings, by_identity, by_content, probed, archives); }
+  auto members_in_version_1() { return std::tie(findings, by_identity, by_content, probed); }
 };
 
 struct Written {
@@ -46,22 +66,23 @@ class Reader {
  public:
   explicit Reader(std::string result_folder);
 
-  /// The sample that comes next; null after the last, when `ending` is set.
-  Sample* front();
+  /// The sample that comes next; null after the last.
+  StoredSample* front();
   void pop() { ++taken_; }
 
   std::string folder;
+  wire::Version version = wire::Version::current;
   Origin origin;
   Ending ending;
 
  private:
   template <class Value>
-  void read_block(Value& value);
+  void read_block(std::uint64_t& position, Value& value) const;
 
   std::uint64_t size_ = 0;
   std::uint64_t ending_at_ = 0;
   std::uint64_t position_ = 0;
-  std::vector<Sample> batch_;
+  std::vector<StoredSample> batch_;
   std::size_t taken_ = 0;
 };
 

@@ -53,6 +53,16 @@ TEST_CASE("a second run decodes only what changed") {
   CHECK(scratch.read("out/damaged.txt") == "p1.png\n");
 }
 
+TEST_CASE("the cache does not pass an image that this user may not read") {
+  // Only root can fill the cache with a file that it then may not read, without changing the file.
+  if (getuid() != 0) return;
+  const Scratch scratch;
+  write_base(scratch, "rows");
+  CHECK(check(scratch, "", "chmod 0 set/p1.png; sleep 2.1;") == "0/0/3");
+  CHECK(check(scratch, "", "setpriv --bounding-set=-dac_override,-dac_read_search") == "2/0/0");
+  CHECK(scratch.read("out/quarantine.txt") == "p1.png\n");
+}
+
 TEST_CASE("a run sees only what it asked for") {
   const Scratch scratch;
   write_base(scratch, "rows");

@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <utility>
+
+#include "shard/result.hpp"
 #include "support/cases.hpp"
 #include "support/doctest.hpp"
 #include "support/pictures.hpp"
@@ -50,7 +53,7 @@ TEST_CASE("merge refuses shards that do not make one check") {
   require_refusal(scratch, again + "1/2; truncate -s -1 x/shard.bin; " + merge + "x", "unfinished");
   require_refusal(scratch, again + "1/2; printf '?' | dd of=x/shard.bin bs=1 seek=400 conv=notrunc; " + merge + "x",
                   "damaged");
-  require_refusal(scratch, again + R"(1/2; sed -i 's/_version": 1/_version": 9/' x/shard.json; )" + merge + "x",
+  require_refusal(scratch, again + R"(1/2; sed -i 's/_version": 2/_version": 9/' x/shard.json; )" + merge + "x",
                   "format version 9");
   require_refusal(scratch, again + "1/2; rm x/shard.json; " + merge + "x", "no finished result");
   require_refusal(scratch, "cp -r set copy; datavet check copy --out x --shard 1/2; " + merge + "x", "--dataset");
@@ -62,6 +65,66 @@ TEST_CASE("merge refuses shards that do not make one check") {
   scratch.write("set/p0.png", picture(99));
   require_refusal(scratch, merge + "s1", "other data");
   require_refusal(scratch, again + "1/2; " + merge + "x", "other data");
+}
+
+/// More files than the fingerprint samples, so that it passes over most of the dataset's own.
+void write_padding(const Scratch& scratch) {
+  for (int i = 0; i < 3 * 4096; ++i) scratch.write(fmt::format("set/LICENSE.{}", i), "");
+}
+
+TEST_CASE("merge refuses results for any file that has changed, and takes those for a copy") {
+  struct Change {
+    const char* base;
+    const char* files;
+  };
+  for (const auto [base, files] : {Change{"captions", "set/p?.*"}, Change{"masks", "set/masks/*"},
+                                   Change{"yolo", "set/labels/train/*"}, Change{"webdataset", "set/*.tar"}}) {
+    CAPTURE(base);
+    const Scratch scratch;
+    write_base(scratch, base);
+    write_padding(scratch);
+    // Files get stamps only once they are two seconds old.
+    REQUIRE(shell(scratch, "sleep 2.1; for i in 0 1; do datavet check set --shard $i/2 --out s$i; done").status == 0);
+    CHECK(shell(scratch, "datavet merge s0 s1").status == 0);
+    CHECK(shell(scratch, "cp -r set copy; datavet merge s0 s1 --dataset copy").status == 0);
+    const std::string names = shell(scratch, fmt::format("ls {}", files)).out;
+    REQUIRE(!names.empty());
+    for (const std::string_view name : split_lines(names)) {
+      const std::string before = scratch.read(name);
+      std::string after = before;
+      // In a tar file, this is inside the first picture's data.
+      after[name.ends_with(".tar") ? after.find("IDAT") + 20 : after.size() - 2] ^= 1;
+      const std::string copied = "copy" + std::string(name.substr(3));
+      scratch.write("changed", after);
+      require_refusal(
+          scratch, fmt::format("cat changed > {0}; touch -r {1} {0}; datavet merge --out merged s0 s1", name, copied),
+          "other data");
+      scratch.write(name, before);
+    }
+    CHECK(shell(scratch, "datavet merge s0 s1").status == 0);
+  }
+}
+
+TEST_CASE("merge refuses results that hold more samples than the dataset") {
+  const Scratch scratch;
+  write_base(scratch, "yolo");
+  REQUIRE(shell(scratch, "datavet check set --shard 0/1 --out s").status == 0);
+  // As if the version that wrote it had listed more: its last batch comes again, with later indices.
+  const Value json = read_json(scratch, "s/shard.json");
+  const Spool old(File::open(scratch.path("s/shard.bin")));
+  Spool longer(File::create(scratch.path("longer")));
+  std::string block;
+  std::uint64_t position = 0;
+  while (std::cmp_less(position, json["ending_at"].integer) && old.read(position, block)) longer.append(block);
+  auto batch = wire::decode<std::vector<shard::StoredSample>>(block);
+  for (shard::StoredSample& stored : batch) stored.sample.index += batch.size();
+  longer.append(wire::encode(batch));
+  old.read(position, block);
+  const std::uint64_t ending_at = longer.append(block);
+  longer.close();
+  scratch.write("s/shard.json",
+                fmt::format(R"({{"format_version": 2, "bytes": {}, "ending_at": {}}})", longer.size(), ending_at));
+  require_refusal(scratch, "mv longer s/shard.bin; datavet merge s --out merged", "do not hold the samples");
 }
 
 TEST_CASE("--shard auto reads the scheduler's variables") {

@@ -31,6 +31,20 @@ TEST_CASE("each format's header is read") {
   CHECK_FALSE(examine(fixture("sound.gif")).animated);
 }
 
+TEST_CASE("the pages of a TIFF are counted, and a chain that comes round again ends") {
+  const auto field = [](int tag, int value) {
+    return little_endian(tag, 2) + little_endian(4, 2) + little_endian(1, 4) + little_endian(value, 4);
+  };
+  const auto page = [&](int next) {
+    return little_endian(4, 2) + field(256, 1) + field(257, 1) + field(273, 0) + field(279, 1) + little_endian(next, 4);
+  };
+  const std::string header = "II*\0\x08\0\0\0"s;
+  CHECK(examine(header + page(0)).pages == 1);
+  CHECK(examine(header + page(62) + page(116) + page(0)).pages == 3);
+  CHECK(examine(header + page(62) + page(8)).pages == 2);
+  CHECK(examine(header + page(9999)).pages == 1);
+}
+
 TEST_CASE("a file cut anywhere is refused") {
   for (const std::string name : sound_files) {
     CAPTURE(name);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <set>
 
 #include "image/scan/exif.hpp"
 #include "image/scan/fault.hpp"
@@ -177,6 +178,26 @@ void read_metadata(const TiffDirectory& directory, Facts& facts) {
   }
 }
 
+/// Follows the chain of directories until it ends, leaves the file or comes round again. It reads none of their fields.
+std::uint32_t count_pages(const TiffStructure& structure) {
+  constexpr std::size_t most_pages = 65'535;
+  std::set<std::uint64_t> pages;
+  try {
+    for (std::uint64_t next = structure.first; next != 0 && !pages.contains(next) && pages.size() < most_pages;) {
+      Cursor cursor(structure.data, structure.order);
+      cursor.seek(next);
+      const std::uint64_t fields = std::min<std::uint64_t>(cursor.number(structure.big ? 8 : 2), structure.data.size());
+      cursor.take(fields * (structure.big ? 20 : 12));
+      pages.insert(next);
+      next = cursor.number(structure.big ? 8 : 4);
+    }
+  } catch (const Fault&) {
+    // A directory that is cut off is no page, but the first has been read as far as it goes.
+    return std::max<std::size_t>(pages.size(), 1);
+  }
+  return pages.size();
+}
+
 }  // namespace
 
 Scan scan_tiff(Bytes file, Facts& facts) {
@@ -195,6 +216,7 @@ Scan scan_tiff(Bytes file, Facts& facts) {
   facts.lossy = among(layout.compression, {old_jpeg, jpeg});
   facts.alpha = layout.extra.empty() ? layout.photometric == rgb && layout.samples == 4 : layout.extra[0] != 0;
   facts.animated = directory.next != 0;
+  facts.pages = count_pages(*structure);
   if (layout.photometric <= black_is_zero) facts.colour = Colour::grey;
   if (layout.photometric == indexed) facts.colour = Colour::palette;
   if (layout.photometric == cmyk) facts.colour = Colour::cmyk;

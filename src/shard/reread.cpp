@@ -1,0 +1,119 @@
+#include "shard/reread.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "pipeline/batches.hpp"
+#include "pipeline/image_reader.hpp"
+#include "util/fail.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+#include "util/wire.hpp"
+
+namespace datavet::shard {
+namespace {
+
+struct Pair {
+  Sample now;
+  StoredSample then;
+};
+
+[[noreturn]] void refuse_changed(std::string_view path) {
+  fail("the shards are from other data: {} has changed since they ran. Run them again", quote(path));
+}
+
+[[noreturn]] void refuse_other_samples(std::uint64_t index) {
+  fail(
+      "the shards are from other data: from sample {} on, they do not hold the samples that the dataset has. It has "
+      "changed, or the datavet that wrote them read it in another way. Run them again",
+      grouped(index + 1));
+}
+
+/// Sets the content of an image, or else the state that says why it has none.
+void read_content(const std::string& path, ImageFile& image) {
+  constexpr std::uint64_t large_file = 16 << 20;
+  static std::mutex one_large_file;
+  const FileIdentity identity = look_at_image(path, image);
+  if (image.state != FileState::present) return;
+  std::unique_lock lock(one_large_file, std::defer_lock);
+  if (identity.size > large_file) lock.lock();
+  std::string bytes(identity.size, '\0');
+  if (read_image(path, identity, bytes.data(), image)) image.content = digest_of(bytes);
+}
+
+bool is_unchanged(const std::string& root, ImageFile& now, const ImageFile& then, Stamp stamp) {
+  if (now.state == FileState::present && now.bytes) {
+    now.content = digest_of(*now.bytes);
+  } else if (now.state == FileState::present) {
+    const std::string path = join_path(root, now.path);
+    if (stamp != no_stamp && stamp == stamp_of(path)) return true;
+    read_content(path, now);
+  }
+  return was_read(then) ? now.state == FileState::present && now.content == then.content : now.state == then.state;
+}
+
+bool has_same_files(const Sample& now, const Sample& then) {
+  const auto is_same = [](const ImageFile& a, const ImageFile& b) {
+    return a.path == b.path && a.is_mask == b.is_mask;
+  };
+  return std::ranges::equal(now.images, then.images, is_same);
+}
+
+bool has_same_text(const Sample& now, const Sample& then) {
+  return now.record == then.record && now.broken == then.broken && wire::encode(now.row) == wire::encode(then.row) &&
+         wire::encode(now.texts) == wire::encode(then.texts);
+}
+
+void take_facts(const std::string& root, const StoredSample& stored, Sample& now) {
+  const Sample& then = stored.sample;
+  if (!has_same_files(now, then)) refuse_other_samples(now.index);
+  // An older version parsed some records in another way. Nothing is lost, as the text is judged as it is now.
+  if (stored.version == wire::Version::current && !has_same_text(now, then)) refuse_changed(now.source);
+  for (std::size_t i = 0; i < now.images.size(); ++i) {
+    ImageFile& image = now.images[i];
+    const ImageFile& probed = then.images[i];
+    const bool is_settled_by_layout = image.state != FileState::present;
+    if (!is_unchanged(root, image, probed, i < stored.stamps.size() ? stored.stamps[i] : no_stamp))
+      refuse_changed(image.path);
+    if (is_settled_by_layout) continue;
+    image.state = probed.state;
+    image.detail = probed.detail;
+    image.content = probed.content;
+    image.facts = probed.facts;
+  }
+}
+
+/// The next samples, as many as are worth handing to several threads.
+std::vector<Pair> next_pairs(Layout& layout, Sequence& stored, std::uint64_t& index, bool& more) {
+  constexpr std::size_t most_samples = 4096;
+  constexpr std::size_t most_bytes = 16 << 20;
+  std::vector<Pair> pairs;
+  for (std::size_t bytes = 0; pairs.size() < most_samples && bytes < most_bytes; ++index) {
+    Sample now{.index = index};
+    more = layout.next(now);
+    std::optional<StoredSample> then = stored.next();
+    if (more != then.has_value()) refuse_other_samples(index);
+    if (!then) break;
+    bytes += then->sample.record.size();
+    for (const ImageFile& image : now.images) bytes += image.bytes ? image.bytes->size() : 0;
+    pairs.push_back({std::move(now), std::move(*then)});
+  }
+  return pairs;
+}
+
+}  // namespace
+
+void reread(Layout& layout, Sequence& stored, unsigned jobs, const std::function<void(Sample&)>& take) {
+  std::uint64_t index = 0;
+  for (bool more = true; more;) {
+    std::vector<Pair> pairs = next_pairs(layout, stored, index, more);
+    // Looking at files is mostly waiting.
+    for_each_in_parallel(pairs.size(), 4 * jobs, [&](std::size_t i) {
+      layout.complete(pairs[i].now);
+      take_facts(layout.dataset.root, pairs[i].then, pairs[i].now);
+    });
+    for (Pair& pair : pairs) take(pair.now);
+  }
+}
+
+}  // namespace datavet::shard

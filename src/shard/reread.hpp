@@ -1,0 +1,13 @@
+#pragma once
+
+#include <functional>
+
+#include "shard/sequence.hpp"
+
+namespace datavet::shard {
+
+/// Reads the layout's samples as a single run would, and gives `take` each in turn, with the facts that the shards
+/// found about its images. Throws an Error if a sample or one of its files is not what the shards read.
+void reread(Layout& layout, Sequence& stored, unsigned jobs, const std::function<void(Sample&)>& take);
+
+}  // namespace datavet::shard
