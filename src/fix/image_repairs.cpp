@@ -1,5 +1,6 @@
 #include "fix/image_repairs.hpp"
 
+#include "model/pixel_limit.hpp"
 #include "pipeline/batches.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -30,12 +31,13 @@ std::string describe(const image::Rewrite& wanted) {
 
 /// Returns the facts of the old image, or nothing if no new one could be made.
 std::optional<image::Facts> rewrite_image(worker::Pool& workers, const std::string& from, const std::string& to,
-                                          const image::Rewrite& wanted) {
+                                          const image::Rewrite& wanted, std::uint64_t max_pixels) {
   const File file = File::open(from);
   worker::SharedBuffer buffer;
   buffer.reserve(file.size());
-  const worker::Job job{
-      .size = file.read_at(0, buffer.data(), file.size()), .request = {.pixels = false}, .rewrite = wanted};
+  const worker::Job job{.size = file.read_at(0, buffer.data(), file.size()),
+                        .request = {.pixels = false, .max_pixels = max_pixels},
+                        .rewrite = wanted};
   const worker::Outcome outcome = workers.probe(buffer.descriptor(), {&job, 1}).front();
   std::string bytes(outcome.rewritten_size, '\0');
   if (bytes.empty() || read_range(buffer.descriptor(), job.size, bytes.data(), bytes.size()) != bytes.size())
@@ -67,7 +69,7 @@ void rewrite_images(const ImageRepairs& repairs, const Check& check, const std::
   std::vector<std::optional<image::Facts>> before(list.size());
   for_each_in_parallel(list.size(), settings.jobs, [&](std::size_t i) {
     before[i] = rewrite_image(workers, check.layout->tree->absolute(list[i].first), join_path(folder, list[i].first),
-                              list[i].second);
+                              list[i].second, pixel_limit(check.layout->dataset.profile));
   });
   for (std::size_t i = 0; i < list.size(); ++i) {
     if (before[i])

@@ -12,7 +12,7 @@ Facts probe(std::span<const std::uint8_t> bytes, Request request) {
     sniff(bytes, facts);
     if (facts.content != Content::image) return facts;
     const bool wants_values = request.pixels || request.histogram;
-    const Scan scan = scan_format(bytes, wants_values, facts);
+    const Scan scan = scan_format(bytes, {wants_values, request.max_pixels}, facts);
     if (wants_values || !scan.proved || facts.floating) {
       datavet_decode_image({bytes, scan.simplified.empty() ? bytes : scan.simplified, scan.proved, request}, facts);
     }

@@ -54,8 +54,8 @@ const Digest& FactKeys::version() {
   if (has_version_) return version_;
   const std::lock_guard lock(mutex_);
   if (!has_version_ && cache_.is_lasting()) {
-    version_ = key_of('v', version_of_workers(cache_, workers_), environment("OPENCV_IO_MAX_IMAGE_PIXELS"),
-                      environment("OPENCV_IO_MAX_IMAGE_WIDTH"), environment("OPENCV_IO_MAX_IMAGE_HEIGHT"));
+    version_ = key_of('v', version_of_workers(cache_, workers_), environment("OPENCV_IO_MAX_IMAGE_WIDTH"),
+                      environment("OPENCV_IO_MAX_IMAGE_HEIGHT"));
   }
   has_version_ = true;
   return version_;

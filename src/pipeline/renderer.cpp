@@ -6,7 +6,8 @@
 
 namespace datavet {
 
-std::string render_image(worker::Pool& workers, const std::string& root, ImageFile& image, image::Render wanted) {
+std::string render_image(worker::Pool& workers, const std::string& root, ImageFile& image, image::Render wanted,
+                         std::uint64_t max_pixels) {
   if (image.state != FileState::present) return {};
   const std::string path = join_path(root, image.path);
   const FileIdentity identity = image.bytes ? FileIdentity{.size = image.bytes->size()} : look_at_image(path, image);
@@ -17,7 +18,8 @@ std::string render_image(worker::Pool& workers, const std::string& root, ImageFi
   if (!image.bytes && !read_image(path, identity, buffer.data(), image)) return {};
   image.content = digest_of({buffer.data(), identity.size});
 
-  const worker::Job job{.size = identity.size, .request = {.pixels = false}, .render = wanted};
+  const worker::Job job{
+      .size = identity.size, .request = {.pixels = false, .max_pixels = max_pixels}, .render = wanted};
   worker::Outcome outcome = std::move(workers.probe(buffer.descriptor(), {&job, 1}).front());
   image.state = outcome.state;
   image.detail = std::move(outcome.detail);

@@ -1,5 +1,6 @@
 #include "pipeline/thumbnails.hpp"
 
+#include "model/pixel_limit.hpp"
 #include "pipeline/batches.hpp"
 #include "pipeline/renderer.hpp"
 
@@ -34,7 +35,8 @@ void make_thumbnails(std::vector<Thumbnail>& thumbnails, const Layout& layout, u
     Thumbnail& thumbnail = thumbnails[i];
     if (cached[i]) thumbnail.bytes = std::move(*cached[i]);
     if (cached[i] || (!thumbnail.archive.empty() && !images[i].bytes)) return;
-    thumbnail.bytes = render_image(tools.workers, layout.dataset.root, images[i], render_for(thumbnail));
+    thumbnail.bytes = render_image(tools.workers, layout.dataset.root, images[i], render_for(thumbnail),
+                                   pixel_limit(layout.dataset.profile));
     // The file may have changed since it was checked.
     if (images[i].state == FileState::present && images[i].content == thumbnail.content)
       tools.cache.put(keys[i], thumbnail.bytes);

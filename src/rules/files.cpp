@@ -1,4 +1,5 @@
 #include "rules/checks.hpp"
+#include "rules/image_damage.hpp"
 #include "util/text.hpp"
 
 namespace datavet {
@@ -98,6 +99,7 @@ void check_files(const Context& context, const Sample& sample, Findings& finding
     const std::size_t first = findings.size();
     check_state(file, findings);
     if (file.state == FileState::present) check_image(context, sample, file, findings);
+    check_was_examined(context.dataset.profile, file, first, findings);
     for (std::size_t i = first; i < findings.size(); ++i) findings[i].about(file.path).in(file.field);
   }
   const auto* repeat = context.survey.files.repeat_at(sample);

@@ -1,5 +1,6 @@
 #include "rules/image_damage.hpp"
 
+#include "model/pixel_limit.hpp"
 #include "util/text.hpp"
 
 namespace datavet {
@@ -89,9 +90,20 @@ const Rule too_many_pixels{{
     .id = "too-many-pixels",
     .topic = Topic::images,
     .severity = Severity::error,
-    .finds = "An image of more than 178,956,970 pixels. It is not decoded.",
+    .finds = "An image of more than 178,956,970 pixels, or than --max-pixels. It is neither scanned nor decoded.",
     .effect = "Pillow raises DecompressionBombError.",
-    .cure = "Shrink the picture or cut it into tiles.",
+    .cure = "Shrink the picture or cut it into tiles. If your loader raises Pillow's Image.MAX_IMAGE_PIXELS, raise "
+            "--max-pixels, and the picture is checked.",
+}};
+
+const Rule unchecked_image{{
+    .id = "unchecked-image",
+    .topic = Topic::images,
+    .severity = Severity::warning,
+    .finds = "An image that was not scanned, where the rule that says why is off or a note; or a mask or a "
+             "floating-point picture whose values could not be decoded.",
+    .effect = "It may be damaged or hold wrong values, and the verdict does not cover it.",
+    .cure = "Convert it to PNG to have it checked, or check it by other means.",
 }};
 
 const Rule oversized_chunk{{
@@ -141,7 +153,7 @@ void report_other_content(const ImageFile& file, Findings& findings) {
 
 }  // namespace
 
-bool check_soundness(const ImageFile& file, Findings& findings) {
+bool check_soundness(const Profile& profile, const ImageFile& file, Findings& findings) {
   const image::Facts& facts = file.facts;
   const std::string_view format = name(facts.format);
   const std::uint64_t pixels = std::uint64_t{facts.width} * facts.height;
@@ -151,9 +163,13 @@ bool check_soundness(const ImageFile& file, Findings& findings) {
     report(findings, truncated_image, "the {} is cut short: {}", format, facts.cause);
   } else if (facts.damage == image::Damage::corrupt) {
     report(findings, corrupt_image, "the {} is damaged: {}", format, facts.cause);
-  } else if (pixels > 2 * image::pillow_pixel_limit) {
+  } else if (pixels > pixel_limit(profile)) {
     report(findings, too_many_pixels, "the picture is {}x{}, and the limit is {} pixels", facts.width, facts.height,
-           grouped(2 * image::pillow_pixel_limit));
+           grouped(pixel_limit(profile)))
+        .advise(
+            "Shrink the picture or cut it into tiles. If your loader raises Pillow's Image.MAX_IMAGE_PIXELS, pass "
+            "--max-pixels {} or more, and the picture is checked.",
+            pixels);
   } else if (facts.support == image::Support::unloadable) {
     report(findings, unsupported_format, "the format is unsupported: {}", facts.cause);
   } else {
@@ -170,6 +186,27 @@ bool check_soundness(const ImageFile& file, Findings& findings) {
     return true;
   }
   return false;
+}
+
+void check_was_examined(const Profile& profile, const ImageFile& file, std::size_t first, Findings& findings) {
+  const image::Facts& facts = file.facts;
+  const bool was_scanned =
+      file.state == FileState::present && facts.content == Content::image && facts.support == image::Support::checked;
+  if (was_scanned) {
+    const bool lacks_values = file.is_mask ? !facts.histogram.measured : facts.floating && !facts.pixels.measured;
+    if (lacks_values && facts.damage < image::Damage::truncated)
+      report(findings, unchecked_image, "its values went unchecked: no decoder here reads this kind of {}",
+             name(facts.format));
+    return;
+  }
+  // The first finding about such a file is the one that says why.
+  const Finding reason = findings.at(first);
+  const Rule& rule = find_rule(reason.rule);
+  // That rule says itself that the image went unchecked, so a note is enough.
+  const Severity enough = &rule == &unchecked_format ? Severity::note : Severity::warning;
+  if (profile.severity(rule) >= enough) return;
+  Finding& finding = report(findings, unchecked_image, "the image went unchecked ({}): {}", rule.id, reason.what);
+  if (&rule != &unsupported_format) finding.hint = reason.hint.empty() ? rule.cure : reason.hint;
 }
 
 }  // namespace datavet

@@ -195,7 +195,7 @@ Remedy remedy_for(const Finding& finding, const image::Facts& facts) {
 
 void check_image(const Context& context, const Sample& sample, const ImageFile& file, Findings& findings) {
   const std::size_t first = findings.size();
-  if (!check_soundness(file, findings)) return;
+  if (!check_soundness(context.dataset.profile, file, findings)) return;
   check_loaded_image(context, sample, file, findings);
   for (std::size_t i = first; i < findings.size(); ++i) {
     if (const Remedy remedy = remedy_for(findings[i], file.facts); remedy != Remedy::none)

@@ -54,6 +54,14 @@ double positive(std::string_view text) {
   return *number;
 }
 
+/// "400000000" or "4e8".
+double pixel_count(Given given) {
+  constexpr double most = 1e12;
+  const double count = positive(one(given));
+  if (count != std::floor(count) || count > most) fail("{} is not a whole number from 1 to 1e12", quote(one(given)));
+  return count;
+}
+
 /// "1.5" or "3:2".
 double ratio(Given given) {
   const auto parts = split(one(given), ':');
@@ -211,6 +219,8 @@ constexpr auto options = std::to_array<Option>({
    [](Settings& s, Given g) { s.limits.min_side = positive(one(g)); }},
   {"max-side", "PIXELS", judging, "Refuse pictures with a longer side", "8192",
    [](Settings& s, Given g) { s.limits.max_side = positive(one(g)); }},
+  {"max-pixels", "N", judging, "The most pixels that your loader opens; no larger picture is scanned (default: 178956970)",
+   "2000000000", [](Settings& s, Given g) { s.limits.max_pixels = pixel_count(g); }},
   {"min-aspect", "W:H", judging, "Refuse pictures that are narrower", "0.25",
    [](Settings& s, Given g) { s.limits.min_aspect = ratio(g); }},
   {"max-aspect", "W:H", judging, "Refuse pictures that are wider", "4",
@@ -305,7 +315,7 @@ Settings make_settings(const std::vector<Assignment>& assignments) {
 }
 
 void apply_limit(Limits& limits, const Assignment& assignment) {
-  const std::vector<std::string> names{"min-side", "max-side", "min-aspect", "max-aspect"};
+  const std::vector<std::string> names{"min-side", "max-side", "min-aspect", "max-aspect", "max-pixels"};
   if (std::ranges::count(names, replace_all(assignment.name, "_", "-")) == 0) {
     fail("{}: there is no limit {}{}", assignment.origin, quote(assignment.name), did_you_mean(assignment.name, names));
   }

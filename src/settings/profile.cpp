@@ -88,7 +88,8 @@ std::vector<std::string> built_in_profiles() {
 Profile load_profile(const Settings& settings, const std::string& layout_default) {
   Profile profile = load(settings.rules.empty() ? layout_default : settings.rules, layout_default, 0);
   for (const auto& [rule, severity] : settings.severities) profile.severities[rule] = severity;
-  for (const auto limit : {&Limits::min_side, &Limits::max_side, &Limits::min_aspect, &Limits::max_aspect}) {
+  for (const auto limit :
+       {&Limits::min_side, &Limits::max_side, &Limits::min_aspect, &Limits::max_aspect, &Limits::max_pixels}) {
     if (settings.limits.*limit > 0) profile.limits.*limit = settings.limits.*limit;
   }
   return profile;

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "model/pixel_limit.hpp"
 #include "pipeline/prober.hpp"
 #include "shard/fingerprint.hpp"
 #include "shard/reread.hpp"
@@ -96,7 +97,9 @@ class OldFacts {
   explicit OldFacts(const Check& check)
       : tools_(check.layout->dataset.root, check.settings),
         prober_(check.layout->dataset.root,
-                {.pixels = rules_left_out(check.layout->dataset.profile, check.settings).empty()}, storage_, tools_) {}
+                {.pixels = rules_left_out(check.layout->dataset.profile, check.settings).empty(),
+                 .max_pixels = pixel_limit(check.layout->dataset.profile)},
+                storage_, tools_) {}
 
   void complete(Sample& sample) {
     const auto lacks_facts = [](const ImageFile& image) {

@@ -1,5 +1,6 @@
 #include "smoke/loader.hpp"
 
+#include "model/pixel_limit.hpp"
 #include "pipeline/renderer.hpp"
 #include "rules/tally.hpp"
 
@@ -56,7 +57,8 @@ Loaded load(const Context& context, const Targets& targets, worker::Pool& worker
   for (ImageFile& file : sample.images) {
     std::string rendered = render_image(workers, context.dataset.root, file,
                                         file.is_mask ? image::Render{Kind::indices, settings.size / map_stride}
-                                                     : image::Render{Kind::tensor, settings.size});
+                                                     : image::Render{Kind::tensor, settings.size},
+                                        pixel_limit(context.dataset.profile));
     report_file(file, !rendered.empty(), loaded.findings);
     // Further pictures and masks only have to decode.
     if (&file == sample.picture())

@@ -61,8 +61,10 @@ Pool::Pool(unsigned workers, double timeout_seconds, std::uint64_t memory)
       memory_(memory) {}
 
 std::unique_ptr<Process> Pool::start() const {
+  // The scan applies the limit on pixels, so OpenCV's own must not get in the way of a higher one.
+  const std::vector<std::string> variables{"OPENCV_IO_MAX_IMAGE_PIXELS=1000000000000"};
   for (int attempt = 1;; ++attempt) {
-    auto process = std::make_unique<Process>(program_);
+    auto process = std::make_unique<Process>(program_, variables);
     const Answer answer = process->wait(start_seconds, UINT64_MAX);
     if (answer.message == greeting) return process;
     if (answer.message) fail("{} belongs to another version of datavet", program_);

@@ -147,6 +147,47 @@
   kept: 3
   fires: too-many-pixels
   quarantined: x.png
+- name: past the limit on pixels, with that rule off
+  base: rows
+  files:
+    x.png: '@vast 13400 13400'
+    metadata.jsonl: '+{"file_name": "x.png", "prompt": "x", "label": 0}'
+  flags: '--set too-many-pixels=off'
+  status: 0
+  kept: 4
+  fires: unchecked-image
+  says: ['went unchecked', '--max-pixels 179560000', 'MAX_IMAGE_PIXELS']
+- name: within a raised limit on pixels
+  base: rows
+  files:
+    x.png: '@vast 13400 13400'
+    metadata.jsonl: '+{"file_name": "x.png", "prompt": "x", "label": 0}'
+  flags: '--fast --max-pixels 179560000'
+  status: 0
+  kept: 4
+  fires: huge-image
+  spares: [too-many-pixels, unchecked-image]
+- name: cut short, within a profile's limit on pixels
+  base: rows
+  files:
+    x.png: '@vast 13400 13400'
+    metadata.jsonl: '+{"file_name": "x.png", "prompt": "x", "label": 0}'
+  run: 'truncate -s 200 x.png; echo "limits: {max-pixels: 2e8}" > ../slides.yaml'
+  flags: '--rules slides.yaml'
+  status: 1
+  kept: 3
+  fires: truncated-image
+- name: unscanned images whose rules are off
+  base: rows
+  files:
+    p0.png: '@image unchecked.tga'
+    p1.png: '@image unloadable.hdr'
+    p2.png: '@remove'
+  flags: '--set unchecked-format=off,unsupported-format=note,missing-file=off,wrong-extension=off'
+  status: 0
+  kept: 3
+  fires: unchecked-image
+  says: ['unchecked (unchecked-format)', 'unchecked (unsupported-format)', 'unchecked (missing-file)']
 - name: near the limit on pixels
   base: rows
   files:

@@ -24,7 +24,7 @@ void scan(std::string_view input) {
   bool proved = false;
   try {
     sniff(file, facts);
-    proved = scan_format(file, true, facts).proved;
+    proved = scan_format(file, {.simplify = true}, facts).proved;
   } catch (const Fault& fault) {
     fault.record(facts);
   }

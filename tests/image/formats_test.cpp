@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 
+#include "image/probe.hpp"
 #include "image/samples.hpp"
+#include "image/scan/cursor.hpp"
 
 namespace datavet::image::test {
 namespace {
@@ -43,6 +45,16 @@ TEST_CASE("the pages of a TIFF are counted, and a chain that comes round again e
   CHECK(examine(header + page(62) + page(116) + page(0)).pages == 3);
   CHECK(examine(header + page(62) + page(8)).pages == 2);
   CHECK(examine(header + page(9999)).pages == 1);
+}
+
+TEST_CASE("each format heeds the request's limit on pixels") {
+  constexpr std::uint64_t pixels = std::uint64_t{64} * 48;
+  for (const std::string name : sound_files) {
+    CAPTURE(name);
+    const std::string file = fixture(name);
+    CHECK(probe(as_bytes(file), {.max_pixels = pixels}).pixels.measured);
+    CHECK(probe(as_bytes(file), {.max_pixels = pixels - 1}).support == Support::unloadable);
+  }
 }
 
 TEST_CASE("a file cut anywhere is refused") {

@@ -121,7 +121,7 @@ TEST_CASE("the flattened JPEG gives the same picture at an eighth of the size") 
   for (const std::string& file : {make_jpeg({}), make_jpeg({.quality = 100, .restart_interval = 3}),
                                   make_jpeg({.channels = 1, .across = 2, .down = 2}), fixture("cmyk.jpg")}) {
     Facts facts;
-    const Scan scan = scan_jpeg(as_bytes(file), true, facts);
+    const Scan scan = scan_jpeg(as_bytes(file), {.simplify = true}, facts);
     const auto expected = decode_with_opencv(as_bytes(file), facts, 8).value_or(Raster{});
     CHECK(expected.width == 8);
     CHECK(decode_with_opencv(scan.simplified, facts, 8).value_or(Raster{}).samples == expected.samples);

@@ -33,7 +33,7 @@ Raster decode_gif(Bytes file, const Facts& facts);
 /// Uses the decoder that Pillow does, which unlike OpenCV's reads animations.
 Raster decode_webp(Bytes file);
 /// Also reads the header, for which there is no scanner.
-Raster decode_avif(Bytes file, Facts& facts);
+Raster decode_avif(Bytes file, std::uint64_t max_pixels, Facts& facts);
 /// Decompresses every strip or tile. Returns the picture if it has one channel or plain 8-bit colour, and leaves the
 /// other layouts to OpenCV.
 std::optional<Raster> decode_with_libtiff(Bytes file, const Facts& facts);

@@ -48,7 +48,7 @@ std::optional<Raster> decode_picture(const DecodeJob& job, Facts& facts) {
       return decode_with_opencv(job.file, facts);
     case Format::webp: return decode_webp(job.file);
     case Format::gif: return decode_gif(job.simplified, facts);
-    case Format::avif: return decode_avif(job.file, facts);
+    case Format::avif: return decode_avif(job.file, job.request.max_pixels, facts);
     case Format::tiff: return decode_tiff(job, facts);
     case Format::jpeg2000: return decode_jpeg2000(job, facts);
     case Format::pnm: return unpack_pnm(job.file);

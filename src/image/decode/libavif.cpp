@@ -1,6 +1,7 @@
 #include <avif/avif.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "image/decode/codecs.hpp"
@@ -42,7 +43,7 @@ void read_metadata(const avifImage& image, Facts& facts) {
 
 }  // namespace
 
-Raster decode_avif(Bytes file, Facts& facts) {
+Raster decode_avif(Bytes file, std::uint64_t max_pixels, Facts& facts) {
   const auto decoder = own(avifDecoderCreate(), avifDecoderDestroy);
   // Older versions of dav1d, the default, read past the end of damaged data that Pillow's stops at; libaom does not.
   if (avifCodecName(AVIF_CODEC_CHOICE_AOM, AVIF_CODEC_FLAG_CAN_DECODE) != nullptr) {
@@ -58,10 +59,10 @@ Raster decode_avif(Bytes file, Facts& facts) {
   facts.alpha = decoder->alphaPresent != 0;
   facts.animated = decoder->imageCount > 1;
   facts.lossy = image.matrixCoefficients != AVIF_MATRIX_COEFFICIENTS_IDENTITY;
-  set_size(facts, image.width, image.height);
+  set_size(facts, image.width, image.height, max_pixels);
   read_metadata(image, facts);
-  // The AV1 stream has a size of its own, which the header does not bind.
-  decoder->imageSizeLimit = 2 * pillow_pixel_limit;
+  // The AV1 stream has a size of its own, which the header does not bind. libavif takes no higher limit than its own.
+  decoder->imageSizeLimit = std::min<std::uint64_t>(max_pixels, decoder->imageSizeLimit);
   check(avifDecoderNextImage(decoder.get()));
 
   // Pillow scales deeper samples to 8 bits, so `bits` stays at that.

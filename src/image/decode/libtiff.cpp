@@ -66,7 +66,9 @@ void for_each_piece(TIFF* tiff, const Facts& facts, Visit visit) {
   const std::size_t width = tiled ? field<std::uint32_t>(tiff, TIFFTAG_TILEWIDTH) : facts.width;
   const std::size_t height = field<std::uint32_t>(tiff, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
   const tmsize_t size = tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
-  require(width > 0 && height > 0 && size > 0 && (!tiled || width * height <= 2 * pillow_pixel_limit),
+  // A tile may be the whole picture, with its sides rounded up to multiples of 16.
+  const std::uint64_t whole = (facts.width + std::uint64_t{15}) * (facts.height + std::uint64_t{15});
+  require(width > 0 && height > 0 && size > 0 && (!tiled || width * height <= std::max(whole, 2 * pillow_pixel_limit)),
           "the strips or tiles have an impossible size");
   const auto row_size = static_cast<std::size_t>(tiled ? TIFFTileRowSize(tiff) : TIFFScanlineSize(tiff));
   const std::size_t across = (facts.width + width - 1) / width;

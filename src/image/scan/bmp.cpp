@@ -145,7 +145,7 @@ Cursor pixel_data(Bytes file, const Header& header) {
 
 }  // namespace
 
-Scan scan_bmp(Bytes file, Facts& facts) {
+Scan scan_bmp(Bytes file, ScanOptions options, Facts& facts) {
   const Header header = read_header(file);
   if (header.bits <= 8) {
     const bool grey = header.palette.size() == 2 ? is_black_and_white(header.palette) : is_grey_ramp(header.palette);
@@ -153,7 +153,7 @@ Scan scan_bmp(Bytes file, Facts& facts) {
     facts.bits = header.bits;
   }
   facts.alpha = header.bits == 32 && header.masks[3] != 0;
-  set_size(facts, header.width, header.height);
+  set_size(facts, header.width, header.height, options.max_pixels);
   check_support(header);
   if (header.run_length()) {
     expand_runs(pixel_data(file, header), header);

@@ -16,11 +16,11 @@ void suspect(Facts& facts, std::string cause) {
   facts.cause = std::move(cause);
 }
 
-void set_size(Facts& facts, std::uint32_t width, std::uint32_t height) {
+void set_size(Facts& facts, std::uint32_t width, std::uint32_t height, std::uint64_t max_pixels) {
   require(width != 0 && height != 0, "the header gives a width or a height of 0");
   facts.width = width;
   facts.height = height;
-  if (std::uint64_t{width} * height > 2 * pillow_pixel_limit) {
+  if (std::uint64_t{width} * height > max_pixels) {
     throw Fault::unloadable("it has more pixels than Pillow will open");
   }
 }

@@ -34,7 +34,7 @@ inline void require(bool holds, const char* cause) {
 /// Notes a sign of damage, unless one is noted already. Reading goes on, since proof may follow.
 void suspect(Facts& facts, std::string cause);
 
-/// Records the picture's size. Throws if it is empty, or so large that Pillow refuses it and nothing should decode it.
-void set_size(Facts& facts, std::uint32_t width, std::uint32_t height);
+/// Records the picture's size. Throws if it is empty, or has more than `max_pixels`, so that nothing decodes it.
+void set_size(Facts& facts, std::uint32_t width, std::uint32_t height, std::uint64_t max_pixels);
 
 }  // namespace datavet::image

@@ -106,7 +106,7 @@ void check_what_follows(Cursor file, Facts& facts) {
 
 /// giflib refuses stray bytes that Pillow steps over, so it is given the screen, the transparent index and the first
 /// frame, and nothing else.
-Scan scan_gif(Bytes bytes, Facts& facts) {
+Scan scan_gif(Bytes bytes, ScanOptions options, Facts& facts) {
   Cursor file(bytes, std::endian::little);
   file.skip(6);
   const std::uint32_t screen_width = file.u16();
@@ -128,7 +128,7 @@ Scan scan_gif(Bytes bytes, Facts& facts) {
   const std::uint32_t top = file.u16();
   const std::uint32_t width = file.u16();
   const std::uint32_t height = file.u16();
-  set_size(facts, std::max(screen_width, left + width), std::max(screen_height, top + height));
+  set_size(facts, std::max(screen_width, left + width), std::max(screen_height, top + height), options.max_pixels);
   require(width > 0 && height > 0, "the first frame is empty");
   read_palette(file, file.u8(), facts);
   check_codes(file, std::uint64_t{width} * height);

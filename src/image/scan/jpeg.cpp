@@ -68,8 +68,8 @@ struct Metadata {
 /// Follows the markers from the start of the image to its end.
 class JpegScanner {
  public:
-  JpegScanner(Bytes file, bool simplify, Facts& facts)
-      : file_(file), reader_(file.size()), facts_(facts), simplify_(simplify) {}
+  JpegScanner(Bytes file, ScanOptions options, Facts& facts)
+      : file_(file), reader_(file.size()), facts_(facts), options_(options) {}
 
   Scan scan() {
     file_.skip(2);
@@ -115,7 +115,7 @@ class JpegScanner {
       if (scans_ == 0) metadata_.read(code - marker::first_application, body);
     } else if (code >= marker::first_frame && code <= marker::last_frame && code != marker::reserved_frame &&
                frame_.components.empty()) {
-      frame_ = read_frame(code - marker::first_frame, segment("the frame header"), facts_);
+      frame_ = read_frame(code - marker::first_frame, segment("the frame header"), options_.max_pixels, facts_);
     } else if (code != marker::temporary || scans_ == 0) {
       throw Fault::corrupt(fmt::format("a marker is out of place at byte {}", with_commas(file_.position() - 2)));
     }
@@ -146,7 +146,7 @@ class JpegScanner {
     walked_all_ &= header.walkable;
     if (!header.walkable) return;
 
-    const bool flatten = simplify_ && scans_ == 1 && header.components == frame_.components.size();
+    const bool flatten = options_.simplify && scans_ == 1 && header.components == frame_.components.size();
     std::vector<std::int16_t> dc(flatten ? header.mcus * header.plan.blocks.size() : 0);
     check_scan_data(file_, reader_, header, tables_->restart_interval, frame_, dc, facts_);
     if (flatten) flattened_ = write_flattened(frame_, *tables_, header, metadata_.colour_segments, dc);
@@ -163,7 +163,7 @@ class JpegScanner {
   Cursor file_;
   DataReader reader_;
   Facts& facts_;
-  bool simplify_;
+  ScanOptions options_;
   std::vector<std::uint8_t> flattened_;
   Metadata metadata_;
   Frame frame_;
@@ -177,6 +177,6 @@ class JpegScanner {
 
 }  // namespace
 
-Scan scan_jpeg(Bytes file, bool simplify, Facts& facts) { return JpegScanner(file, simplify, facts).scan(); }
+Scan scan_jpeg(Bytes file, ScanOptions options, Facts& facts) { return JpegScanner(file, options, facts).scan(); }
 
 }  // namespace datavet::image

@@ -60,7 +60,7 @@ Wrapper unwrap(Cursor file) {
 
 }  // namespace
 
-Scan scan_jpeg2000(Bytes file, Facts& facts) {
+Scan scan_jpeg2000(Bytes file, ScanOptions options, Facts& facts) {
   const Wrapper wrapper = unwrap(Cursor(file));
   Cursor header(wrapper.codestream);
   require(header.accept(codestream_start), "the codestream has no header");
@@ -85,7 +85,7 @@ Scan scan_jpeg2000(Bytes file, Facts& facts) {
   if (channels < 3) facts.colour = wrapper.has_palette ? Colour::palette : Colour::grey;
   if (space == Wrapper::cmyk) facts.colour = Colour::cmyk;
   facts.alpha = channels % 2 == 0 && space != Wrapper::cmyk;
-  set_size(facts, right - left, bottom - top);
+  set_size(facts, right - left, bottom - top, options.max_pixels);
   if (channels > 4) throw Fault::unloadable("Pillow reads no JPEG 2000 of more than 4 channels");
 
   const auto text = as_text(wrapper.codestream);

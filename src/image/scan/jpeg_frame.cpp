@@ -146,7 +146,7 @@ bool Frame::complete() const {
                              [](const Component& one) { return one.precision == decltype(one.precision){}; });
 }
 
-Frame read_frame(int coding, Cursor segment, Facts& facts) {
+Frame read_frame(int coding, Cursor segment, std::uint64_t max_pixels, Facts& facts) {
   Frame frame{.progressive = (coding & 3) == 2, .arithmetic = (coding & 8) != 0};
   facts.bits = segment.u8();
   frame.height = segment.u16();
@@ -157,7 +157,7 @@ Frame read_frame(int coding, Cursor segment, Facts& facts) {
   facts.lossy = (coding & 3) != 3;
   if (count == 1) facts.colour = Colour::grey;
   if (count == 4) facts.colour = Colour::cmyk;
-  set_size(facts, frame.width, frame.height);
+  set_size(facts, frame.width, frame.height, max_pixels);
   check_support(coding, frame, facts.bits);
   return frame;
 }

@@ -57,7 +57,7 @@ struct ScanHeader {
 };
 
 /// `coding` is the low four bits of the frame's marker.
-Frame read_frame(int coding, Cursor segment, Facts& facts);
+Frame read_frame(int coding, Cursor segment, std::uint64_t max_pixels, Facts& facts);
 void read_quantisation_tables(Cursor segment, Tables& tables);
 void read_huffman_tables(Cursor segment, Tables& tables);
 /// The plan points into `tables`. The frame's components note what the scan sends.

@@ -38,9 +38,10 @@ Chunk read_chunk(Cursor& file) {
 
 class PngScanner {
  public:
-  PngScanner(Bytes file, Facts& facts) : file_(file), facts_(facts), text_(facts) {}
+  PngScanner(Bytes file, ScanOptions options, Facts& facts)
+      : file_(file), options_(options), facts_(facts), text_(facts) {}
 
-  Scan scan(bool simplify) {
+  Scan scan() {
     file_.skip(8);
     for (bool ended = false; !ended;) {
       const Chunk chunk = read_chunk(file_);
@@ -56,7 +57,7 @@ class PngScanner {
       for (const Bytes part : data_) joined.insert(joined.end(), part.begin(), part.end());
     }
     const png::Rows rows = png::check_rows(data_.size() > 1 ? joined : data_[0], layout_, facts_);
-    if (!simplify || rows.bytes.empty()) return {.proved = true};
+    if (!options_.simplify || rows.bytes.empty()) return {.proved = true};
     return {.proved = true, .simplified = png::store_rows(essential_, rows.bytes)};
   }
 
@@ -120,7 +121,7 @@ class PngScanner {
     facts_.alpha = (kind & 4) != 0;
     if ((kind & 2) == 0) facts_.colour = Colour::grey;
     if (kind == 3) facts_.colour = Colour::palette;
-    set_size(facts_, layout_.width, layout_.height);
+    set_size(facts_, layout_.width, layout_.height, options_.max_pixels);
   }
 
   void check_first_frame(Cursor body) const {
@@ -136,6 +137,7 @@ class PngScanner {
   }
 
   Cursor file_;
+  ScanOptions options_;
   Facts& facts_;
   png::TextChunks text_;
   png::Layout layout_;
@@ -147,6 +149,6 @@ class PngScanner {
 
 }  // namespace
 
-Scan scan_png(Bytes file, bool simplify, Facts& facts) { return PngScanner(file, facts).scan(simplify); }
+Scan scan_png(Bytes file, ScanOptions options, Facts& facts) { return PngScanner(file, options, facts).scan(); }
 
 }  // namespace datavet::image

@@ -107,13 +107,13 @@ void unpack_floats(Cursor data, Raster& raster) {
 
 }  // namespace
 
-Scan scan_pnm(Bytes file, Facts& facts) {
+Scan scan_pnm(Bytes file, ScanOptions options, Facts& facts) {
   Cursor cursor(file);
   const Header header = read_header(cursor);
   facts.colour = header.channels == 1 ? Colour::grey : Colour::rgb;
   facts.bits = header.bitmap ? 1 : 8 * header.sample_size();
   facts.floating = header.floating;
-  set_size(facts, header.width, header.height);
+  set_size(facts, header.width, header.height, options.max_pixels);
   if (header.in_text) {
     for (auto left = std::uint64_t{header.width} * header.height * header.channels; left > 0; --left) {
       read_text_sample(cursor, header);

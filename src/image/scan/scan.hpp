@@ -12,6 +12,12 @@ namespace datavet::image {
 /// Each costs a pass over the whole picture, however few bytes it has. Encoders write about ten.
 inline constexpr int max_jpeg_scans = 100;
 
+struct ScanOptions {
+  /// Asks for `Scan::simplified`, which is worth making only if a decoder will run.
+  bool simplify = false;
+  std::uint64_t max_pixels = Request{}.max_pixels;
+};
+
 /// What a scan leaves to the decoder.
 struct Scan {
   /// The scan read all of the picture's data, so its verdict is final, whatever a decoder makes of the file.
@@ -24,17 +30,16 @@ struct Scan {
 /// Sets `content` and `format`. Throws for an image format that has no scanner.
 void sniff(Bytes file, Facts& facts);
 
-/// Runs the scanner for `facts.format`. `simplify` asks for `Scan::simplified`, which is worth making only if a decoder
-/// will run.
-Scan scan_format(Bytes file, bool simplify, Facts& facts);
+/// Runs the scanner for `facts.format`.
+Scan scan_format(Bytes file, ScanOptions options, Facts& facts);
 
-Scan scan_jpeg(Bytes file, bool simplify, Facts& facts);
-Scan scan_png(Bytes file, bool simplify, Facts& facts);
-Scan scan_webp(Bytes bytes, Facts& facts);
-Scan scan_bmp(Bytes file, Facts& facts);
-Scan scan_tiff(Bytes file, Facts& facts);
-Scan scan_gif(Bytes bytes, Facts& facts);
-Scan scan_jpeg2000(Bytes file, Facts& facts);
-Scan scan_pnm(Bytes file, Facts& facts);
+Scan scan_jpeg(Bytes file, ScanOptions options, Facts& facts);
+Scan scan_png(Bytes file, ScanOptions options, Facts& facts);
+Scan scan_webp(Bytes bytes, ScanOptions options, Facts& facts);
+Scan scan_bmp(Bytes file, ScanOptions options, Facts& facts);
+Scan scan_tiff(Bytes file, ScanOptions options, Facts& facts);
+Scan scan_gif(Bytes bytes, ScanOptions options, Facts& facts);
+Scan scan_jpeg2000(Bytes file, ScanOptions options, Facts& facts);
+Scan scan_pnm(Bytes file, ScanOptions options, Facts& facts);
 
 }  // namespace datavet::image

@@ -200,7 +200,7 @@ std::uint32_t count_pages(const TiffStructure& structure) {
 
 }  // namespace
 
-Scan scan_tiff(Bytes file, Facts& facts) {
+Scan scan_tiff(Bytes file, ScanOptions options, Facts& facts) {
   const auto structure = TiffStructure::open(file);
   if (!structure) throw Fault::truncated("the file ends inside its header");
   require(structure->first != 0, "there is no directory");
@@ -221,7 +221,7 @@ Scan scan_tiff(Bytes file, Facts& facts) {
   if (layout.photometric == indexed) facts.colour = Colour::palette;
   if (layout.photometric == cmyk) facts.colour = Colour::cmyk;
   const auto side = [&](std::uint16_t id) { return std::min<std::uint64_t>(number(directory, id, 0), 0xFFFF'FFFF); };
-  set_size(facts, side(tag::width), side(tag::height));
+  set_size(facts, side(tag::width), side(tag::height), options.max_pixels);
 
   if (structure->big && structure->order == std::endian::big)
     throw Fault::unloadable("Pillow reads no big-endian BigTIFF");

@@ -11,7 +11,7 @@ constexpr int exif_flag = 0x08;
 constexpr int alpha_flag = 0x10;
 
 /// Returns the flags of an extended file, and 0 for a simple one.
-int read_first_chunk(std::string_view type, Cursor body, Facts& facts) {
+int read_first_chunk(std::string_view type, Cursor body, std::uint64_t max_pixels, Facts& facts) {
   int flags = 0;
   std::uint32_t width = 0;
   std::uint32_t height = 0;
@@ -33,13 +33,13 @@ int read_first_chunk(std::string_view type, Cursor body, Facts& facts) {
     width = body.u16() & 0x3FFF;
     height = body.u16() & 0x3FFF;
   }
-  set_size(facts, width, height);
+  set_size(facts, width, height, max_pixels);
   return flags;
 }
 
 }  // namespace
 
-Scan scan_webp(Bytes bytes, Facts& facts) {
+Scan scan_webp(Bytes bytes, ScanOptions options, Facts& facts) {
   Cursor file(bytes, std::endian::little);
   file.skip(4);
   const std::uint32_t size = file.u32();
@@ -47,7 +47,7 @@ Scan scan_webp(Bytes bytes, Facts& facts) {
   first.skip(4);
   const auto first_type = first.text(4);
   first.skip(4);
-  const int flags = read_first_chunk(first_type, first, facts);
+  const int flags = read_first_chunk(first_type, first, options.max_pixels, facts);
   facts.lossy = first_type == "VP8 ";
 
   Cursor chunks = file.part(size, "the RIFF container");
