@@ -1,5 +1,6 @@
 #include "rules/checks.hpp"
 #include "rules/label_rules.hpp"
+#include "rules/palettes.hpp"
 #include "rules/repairs.hpp"
 #include "util/text.hpp"
 
@@ -19,17 +20,19 @@ const Rule not_indices{{
     .id = "mask-not-indices",
     .topic = Topic::masks,
     .severity = Severity::error,
-    .finds = "A mask that is a JPEG or otherwise lossy, is in colour, or holds fractions.",
+    .finds = "A mask that is a JPEG or otherwise lossy, is in colour, has several channels, or holds fractions.",
     .effect =
-        "Its values are not class indices: compression invents classes at every edge, and colours are not mapped.",
-    .cure = "Save the indices as an 8-bit PNG; if your loader maps colours or thresholds, set this rule off.",
+        "It does not give one class index for each pixel: compression invents classes at every edge, colours are not "
+        "mapped, and the loss crashes on several channels or takes them for probabilities.",
+    .cure = "Save the indices as an 8-bit PNG with one channel; if your loader maps colours, picks a channel or "
+            "thresholds, set this rule off.",
 }};
 
 const Rule mask_encoding{{
     .id = "mask-encoding",
     .topic = Topic::masks,
     .severity = Severity::warning,
-    .finds = "A mask with 1, 2, 4 or 16 bits, or with three equal channels.",
+    .finds = "A mask with 1, 2, 4 or 16 bits.",
     .effect = "numpy.array(Image.open(...)) reads its indices; decode_image, OpenCV or convert(\"L\") may give others.",
     .cure = "Save it with one channel of 8 bits.",
 }};
@@ -45,6 +48,15 @@ const Rule binary_masks{{
 
 bool holds_indices(const image::Facts& facts) {
   return !facts.lossy && !facts.histogram.coloured && !facts.histogram.fractional;
+}
+
+/// As Pillow opens it.
+bool has_several_channels(const image::Facts& facts) {
+  if (facts.colour == image::Colour::rgb || facts.colour == image::Colour::cmyk) return true;
+  // A GIF, or a PNG's palette, marks values as transparent and has no channel for it.
+  const bool only_marks = facts.format == image::Format::gif ||
+                          (facts.format == image::Format::png && facts.colour == image::Colour::palette);
+  return facts.alpha && !only_marks;
 }
 
 bool are_binary(const Context& context) {
@@ -71,10 +83,9 @@ void check_values(const Context& context, const ImageFile& mask, Findings& findi
 void MaskSpread::add(const ImageFile& mask, const std::string& split) {
   if (!mask.facts.histogram.measured) return;
   ++masks;
-  if (!holds_indices(mask.facts)) {
-    ++without_indices;
-    return;
-  }
+  if (!holds_indices(mask.facts) || has_several_channels(mask.facts)) ++without_indices;
+  if (!holds_indices(mask.facts)) return;
+  add_palette(*this, mask.facts.histogram);
   for (const auto& [value, count] : mask.facts.histogram.values)
     values.add({.kind = Value::Kind::integer, .integer = value}, split);
 }
@@ -94,23 +105,26 @@ void check_mask(const Context& context, const Sample& sample, const ImageFile& m
                                       : "holds fractions");
     return;
   }
-  if (facts.bits != 8 || facts.colour == image::Colour::rgb) {
-    report(findings, mask_encoding, "the mask has {}",
-           facts.bits != 8 ? counted(facts.bits, "bit") + " for each pixel" : "three equal RGB channels");
+  if (facts.bits != 8) report(findings, mask_encoding, "the mask has {} for each pixel", counted(facts.bits, "bit"));
+  const bool is_binary = context.survey.masks.only_0_and_255 && !facts.histogram.values.empty();
+  if (has_several_channels(facts) && !context.survey.masks.mostly_without_indices()) {
+    Finding& finding = report(findings, not_indices, "the mask has its indices in several channels");
+    // That repair writes one channel.
+    if (is_binary) repair_image(context, sample, mask, Remedy::map_255_to_1, finding);
   }
-  if (context.survey.masks.only_0_and_255 && !facts.histogram.values.empty() &&
-      facts.histogram.values.back().value == 255) {
+  if (is_binary && (facts.histogram.values.back().value == 255 || has_several_channels(facts)))
     repair_image(context, sample, mask, Remedy::map_255_to_1, repair_quietly(findings, binary_masks));
-  }
+  check_palette(context.survey.masks, facts.histogram, findings);
   check_values(context, mask, findings);
 }
 
 void check_all_masks(const Context& context, Findings& findings) {
   const MaskSpread& spread = context.survey.masks;
   if (spread.mostly_without_indices()) {
-    report(findings, not_indices, "{} of {} are lossy, in RGB colours or hold fractions",
+    report(findings, not_indices, "{} of {} are lossy, are in RGB colours, have several channels or hold fractions",
            grouped(spread.without_indices), counted(spread.masks, "mask"));
   }
+  check_all_palettes(spread, findings);
   if (are_binary(context)) {
     report(findings, binary_masks, "the masks hold only 0 and 255, so 255 must be the foreground");
   } else if (context.dataset.classes.count != 1) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "rules/checks.hpp"
+#include "rules/palettes.hpp"
 #include "util/hash.hpp"
 
 namespace datavet {
@@ -107,6 +108,7 @@ void Survey::settle(const Dataset& dataset, const Settings& settings) {
   masks.values.settle(dataset.classes, Task::classification, false);
   const auto& values = masks.values.values;
   masks.only_0_and_255 = values.size() == 2 && values.contains(0) && values.contains(255);
+  settle_palettes(masks);
   rows.settle(quantities);
   settle_boxes(boxes, dataset.box_format);
   pictures.settle();

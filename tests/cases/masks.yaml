@@ -67,6 +67,107 @@
   incurable: true
   kept: 3
   fires: mask-not-indices
+- name: indices in grey with alpha
+  base: masks
+  files:
+    'masks/p1.png': '@channels 0,1,2 2'
+  flags: '--num-classes 3'
+  status: 1
+  kept: 2
+  fires: mask-not-indices
+  says: several channels
+  quarantined: images/p1.png
+- name: indices in RGB
+  base: masks
+  files:
+    'masks/p1.png': '@channels 0,1,2 3'
+  flags: '--num-classes 3'
+  status: 1
+  kept: 2
+  fires: mask-not-indices
+  says: several channels
+  quarantined: images/p1.png
+- name: indices in RGBA
+  base: masks
+  files:
+    'masks/p1.png': '@channels 0,1,2 4'
+  flags: '--num-classes 3'
+  status: 1
+  kept: 2
+  fires: mask-not-indices
+  says: several channels
+  quarantined: images/p1.png
+- name: all with indices in RGB
+  base: masks
+  files:
+    'masks/p{0,1,2}.png': '@channels 0,1,2 3'
+  flags: '--num-classes 3'
+  status: 1
+  kept: 3
+  incurable: true
+  fires: mask-not-indices
+  says: several channels
+- name: 0 and 255 in RGB
+  base: masks
+  files:
+    'masks/p{0,1}.png': '@channels 0,255 3'
+    'masks/p2.png': '@channels 0 3'
+  flags: '--num-classes 2'
+  status: 1
+  kept: 3
+  repair: --repair mask-255-to-1
+  fires: [masks-0-255, mask-not-indices]
+- name: one palette is the other way round
+  base: masks
+  files:
+    'masks/p{0,2}.png': '@palette 0,1,2 000000,ff0000,0000ff'
+    'masks/p1.png': '@palette 0,1,2 000000,0000ff,ff0000'
+  flags: '--num-classes 3'
+  status: 1
+  kept: 2
+  fires: mask-palettes
+  quarantined: images/p1.png
+- name: black and white change places
+  base: masks
+  files:
+    'masks/p{0,2}.png': '@palette 0,1 000000,ffffff'
+    'masks/p1.png': '@palette 0,1 ffffff,000000'
+  flags: '--num-classes 2'
+  status: 1
+  kept: 2
+  fires: mask-palettes
+  quarantined: images/p1.png
+- name: a palette made for each mask
+  base: masks
+  files:
+    'masks/p0.png': '@palette 0,1 000000,ff0000'
+    'masks/p1.png': '@palette 0,1 000000,0000ff'
+    'masks/p2.png': '@palette 0,1,2 000000,ff0000,0000ff'
+  flags: '--num-classes 3'
+  status: 1
+  kept: 3
+  incurable: true
+  fires: mask-palettes
+  says: no palette in common
+- name: one palette with a colour twice
+  base: masks
+  files:
+    'masks/p0.png': '@palette 0,1 000000,ff0000'
+    'masks/p1.png': '@palette 0,2 000000,ff0000'
+    'masks/p2.png': '@palette 1,255 ff0000,000000'
+  flags: '--num-classes 3 --ignore-index 255'
+  status: 0
+  kept: 3
+  spares: [mask-palettes, mask-not-indices]
+- name: greys stretched to each mask
+  base: masks
+  files:
+    'masks/p0.png': '@palette 0,1 000000,ffffff'
+    'masks/p{1,2}.png': '@palette 0,1,2 000000,7f7f7f,ffffff'
+  flags: '--num-classes 3'
+  status: 0
+  kept: 3
+  spares: mask-palettes
 - name: only 0 and 255
   base: masks
   files:

@@ -78,10 +78,11 @@ TEST_CASE("merge refuses results for any file that has changed, and takes those 
     const char* files;
   };
   for (const auto [base, files] : {Change{"captions", "set/p?.*"}, Change{"masks", "set/masks/*"},
-                                   Change{"yolo", "set/labels/train/*"}, Change{"webdataset", "set/*.tar"}}) {
+                                   Change{"yolo", "set/labels/train/*"}, Change{"members", "set/*.tar"}}) {
     CAPTURE(base);
     const Scratch scratch;
     write_base(scratch, base);
+    if (scratch.has("set/shard")) REQUIRE(shell(scratch, "cd set; . ./shard 0.tar p?.*").status == 0);
     write_padding(scratch);
     // Files get stamps only once they are two seconds old.
     REQUIRE(shell(scratch, "sleep 2.1; for i in 0 1; do datavet check set --shard $i/2 --out s$i; done").status == 0);

@@ -74,6 +74,7 @@ class Masks(Layout):
         fault("pixel-too-high", "label-out-of-range", Harm.LOSS, lambda mask: png(one_pixel(mask, len(CLASSES)))),
         fault("all-ignored", "all-ignored", Harm.LOSS, lambda mask: png(np.full_like(mask, IGNORE))),
         fault("colour-mask", "mask-not-indices", Harm.LOSS, lambda m: encode(with_palette(m).convert("RGB"), "PNG")),
+        fault("three-channels", "mask-not-indices", Harm.LOSS, lambda mask: png(np.dstack([mask] * 3))),
         fault("jpeg-mask", "mask-not-indices", Harm.LOSS, lambda mask: encode(Image.fromarray(mask), quality=75)),
         oddity("palette-mask", assign("written", lambda s: encode(with_palette(indices(s.number)), "PNG"))),
         oddity("ignored-pixel", ignored_pixel),

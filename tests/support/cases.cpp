@@ -61,10 +61,17 @@ std::string generate(const std::string& name, const std::vector<std::string_view
     const std::string bytes = project_file("testdata/images/" + std::string(words.at(1)));
     return bytes.substr(0, bytes.size() - number(2, 0));
   }
-  if (words[0] != "@stripes") fail("there is no recipe {}", words[0]);
+  if (!is_one_of(words[0], {"@stripes", "@channels", "@palette"})) fail("there is no recipe {}", words[0]);
   std::vector<int> values;
   for (const std::string_view value : split(words.at(1), ','))
     values.push_back(static_cast<int>(parse_integer(value).value()));
+  if (words[0] == "@channels") return stripes_in_channels(values, static_cast<int>(number(2, 3)));
+  if (words[0] == "@palette") {
+    std::vector<std::uint32_t> colours;
+    for (const std::string_view colour : split(words.at(2), ','))
+      colours.push_back(std::stoul(std::string(colour), nullptr, 16));
+    return stripes_in_palette(values, colours);
+  }
   return stripes(values, number(2, 64), number(3, 48));
 }
 

@@ -68,6 +68,26 @@ std::string stripes(const std::vector<int>& values, std::uint32_t width, std::ui
   return png(width, height, 8, 0, rows);
 }
 
+std::string stripes_in_channels(const std::vector<int>& values, int channels) {
+  std::string row(1, '\0');
+  for (std::size_t x = 0; x < 64; ++x) {
+    row.append(channels < 3 ? 1 : 3, static_cast<char>(values[x * values.size() / 64]));
+    if (channels % 2 == 0) row += '\xff';
+  }
+  std::string rows;
+  for (int y = 0; y < 48; ++y) rows += row;
+  const int colour_type = (channels < 3 ? 0 : 2) + (channels % 2 == 0 ? 4 : 0);
+  return png(64, 48, 8, static_cast<char>(colour_type), rows);
+}
+
+std::string stripes_in_palette(const std::vector<int>& values, const std::vector<std::uint32_t>& colours) {
+  std::string palette(std::size_t{3} * 256, '\0');
+  for (std::size_t i = 0; i < values.size(); ++i)
+    palette.replace(std::size_t{3} * values[i], 3, big_endian(colours.at(i)).substr(1));
+  const std::string header = chunk("IHDR" + big_endian(64) + big_endian(48) + std::string{8, 3, 0, 0, 0});
+  return stripes(values).replace(8, header.size(), header + chunk("PLTE" + palette));
+}
+
 std::string vast_picture(std::uint32_t width, std::uint32_t height) {
   return png(width, height, 1, 0, std::string(std::size_t{height} * (1 + (width + 7) / 8), '\0'));
 }

@@ -16,6 +16,12 @@ std::string tiles(std::uint32_t seed, std::uint32_t width, std::uint32_t height,
 /// A grey PNG of upright stripes with these values.
 std::string stripes(const std::vector<int>& values, std::uint32_t width = 64, std::uint32_t height = 48);
 
+/// The same with the values in 2, 3 or 4 channels, of which an even number ends in an opaque alpha.
+std::string stripes_in_channels(const std::vector<int>& values, int channels);
+
+/// The same as indices, in a palette that gives each a colour 0xRRGGBB.
+std::string stripes_in_palette(const std::vector<int>& values, const std::vector<std::uint32_t>& colours);
+
 /// A black one-bit PNG, which is small however many pixels it has.
 std::string vast_picture(std::uint32_t width, std::uint32_t height);
 

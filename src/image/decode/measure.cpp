@@ -125,8 +125,14 @@ Pixels measure_pixels(const Raster& raster) {
 }
 
 Histogram count_values(const Raster& raster, const Facts& facts) {
-  return std::visit([&](const auto& samples) { return count_samples(samples, raster.channels, facts); },
-                    raster.samples);
+  Histogram histogram =
+      std::visit([&](const auto& samples) { return count_samples(samples, raster.channels, facts); }, raster.samples);
+  if (facts.colour != Colour::palette || raster.palette.empty()) return histogram;
+  for (const auto& [index, count] : histogram.values) {
+    const PaletteEntry entry = index < std::ssize(raster.palette) ? raster.palette[index] : PaletteEntry{};
+    histogram.colours.push_back(entry.red << 16 | entry.green << 8 | entry.blue);
+  }
+  return histogram;
 }
 
 }  // namespace datavet::image

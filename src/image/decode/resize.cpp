@@ -105,7 +105,10 @@ void datavet_render_image(const RenderJob& job, std::string& result) {
       return;
     }
     const Bytes file = closed.empty() ? job.file : closed;
-    const auto raster = decode_picture({file, file, true, {.histogram = reduction == 1}, reduction}, facts);
+    // The scan has let it through, so its size is within the user's limit.
+    const Request request{.histogram = reduction == 1,
+                          .max_pixels = std::max(Request{}.max_pixels, std::uint64_t{facts.width} * facts.height)};
+    const auto raster = decode_picture({file, file, true, request, reduction}, facts);
     if (!raster) return;
     result = job.wanted.kind == Kind::tensor      ? tensor(*raster, side)
              : job.wanted.kind == Kind::indices   ? indices(*raster, facts, side)

@@ -85,7 +85,8 @@ class PngScanner {
       if (!facts_.alpha && facts_.colour != Colour::palette) body.skip(facts_.colour == Colour::rgb ? 6 : 2);
       require(facts_.colour != Colour::palette || body.remaining() <= 256, "the palette has too many alpha values");
       if (data_.empty()) essential_.push_back(chunk.whole);
-      facts_.alpha = true;
+      // Neither Pillow nor OpenCV adds a channel for one transparent level of grey.
+      facts_.alpha = facts_.alpha || facts_.colour != Colour::grey;
     }
     if (chunk.type == "acTL" && data_.empty()) facts_.animated = Cursor(body).u32() > 1;
     if (chunk.type == "fcTL" && data_.empty()) check_first_frame(body);

@@ -1,0 +1,113 @@
+#include "rules/palettes.hpp"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+
+#include "util/text.hpp"
+
+namespace datavet {
+namespace {
+
+const Rule mask_palettes{{
+    .id = "mask-palettes",
+    .topic = Topic::masks,
+    .severity = Severity::error,
+    .finds = "Masks whose palettes give one colour different indices.",
+    .effect = "The masks look alike, but a loader reads their indices, so it silently mixes up the classes.",
+    .cure = "Save all the masks with one palette; if your loader maps colours, set this rule off.",
+}};
+
+/// For each index, how many masks give it to one colour.
+using MasksByIndex = std::map<std::int64_t, std::uint64_t>;
+
+bool is_grey(std::uint32_t colour) { return colour == (colour & 0xff) * 0x010101; }
+
+/// Such a palette only makes the indices visible, and may be stretched to the highest one in each mask.
+bool is_rising_grey(const image::Histogram& histogram) {
+  const auto& colours = histogram.colours;
+  const bool starts_black = colours.empty() || histogram.values.front().value != 0 || colours.front() == 0;
+  return starts_black && std::ranges::all_of(colours, is_grey) && std::ranges::is_sorted(colours);
+}
+
+const MasksByIndex::value_type& commonest(const MasksByIndex& indices) {
+  return *std::ranges::max_element(indices, {}, &MasksByIndex::value_type::second);
+}
+
+bool has_majority(const MasksByIndex& indices) {
+  std::uint64_t all = 0;
+  for (const auto& [index, masks] : indices) all += masks;
+  return 2 * commonest(indices).second > all;
+}
+
+/// Why no palette can be called the right one, if that is so. It looks at no more than 256 colours and the greys.
+std::optional<std::string> lack_of_common_palette(const MaskSpread& spread) {
+  std::map<std::int64_t, std::uint32_t> owners;
+  for (const auto& [colour, indices] : spread.indices_by_colour) {
+    if (is_grey(colour)) continue;
+    if (!has_majority(indices)) {
+      return fmt::format("#{:06x} is {} in some, and {} in others", colour, indices.begin()->first,
+                         indices.rbegin()->first);
+    }
+    const auto [owner, is_new] = owners.try_emplace(commonest(indices).first, colour);
+    if (!is_new) return fmt::format("#{:06x} and #{:06x} are both {} in most", owner->second, colour, owner->first);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void add_palette(MaskSpread& spread, const image::Histogram& histogram) {
+  constexpr std::size_t most_colours = 65'536;
+  std::set<std::uint32_t> seen;
+  for (std::size_t i = 0; i < histogram.colours.size(); ++i) {
+    const std::uint32_t colour = histogram.colours[i];
+    const std::int64_t index = histogram.values[i].value;
+    // A level of grey that is its own index stands for no class, and neither does a colour that a mask uses twice.
+    if ((index > 0 && colour == index * 0x010101) || !seen.insert(colour).second) continue;
+    if (spread.indices_by_colour.size() < most_colours || spread.indices_by_colour.contains(colour))
+      ++spread.indices_by_colour[colour][index];
+  }
+}
+
+void settle_palettes(MaskSpread& spread) {
+  std::map<std::int64_t, std::size_t> colours_of_index;
+  for (const auto& [colour, indices] : spread.indices_by_colour) {
+    for (const auto& [index, masks] : indices) ++colours_of_index[index];
+  }
+  // One palette may give a colour two indices, but it takes two palettes to give an index two colours.
+  const auto is_disputed = [&](const MasksByIndex& indices) {
+    return indices.size() > 1 &&
+           std::ranges::any_of(indices, [&](const auto& entry) { return colours_of_index[entry.first] > 1; });
+  };
+  std::set<std::int64_t> claimed;
+  for (const auto& [colour, indices] : spread.indices_by_colour) {
+    if (is_disputed(indices) && !is_grey(colour)) claimed.insert(commonest(indices).first);
+  }
+  std::erase_if(spread.indices_by_colour, [&](const auto& entry) {
+    return !is_disputed(entry.second) && !claimed.contains(commonest(entry.second).first);
+  });
+}
+
+void check_palette(const MaskSpread& spread, const image::Histogram& histogram, Findings& findings) {
+  if (spread.indices_by_colour.empty() || is_rising_grey(histogram) || lack_of_common_palette(spread)) return;
+  for (std::size_t i = 0; i < histogram.colours.size(); ++i) {
+    const std::uint32_t colour = histogram.colours[i];
+    const auto known = spread.indices_by_colour.find(colour);
+    if (known == spread.indices_by_colour.end() || std::ranges::count(histogram.colours, colour) > 1) continue;
+    const std::int64_t index = histogram.values[i].value;
+    const std::int64_t usual = commonest(known->second).first;
+    if (index == usual || !known->second.contains(index)) continue;
+    report(findings, mask_palettes, "the mask's palette gives #{:06x} the index {}, and the usual one is {}", colour,
+           index, usual);
+    return;
+  }
+}
+
+void check_all_palettes(const MaskSpread& spread, Findings& findings) {
+  if (const auto reason = lack_of_common_palette(spread))
+    report(findings, mask_palettes, "the masks have no palette in common: {}", *reason);
+}
+
+}  // namespace datavet
