@@ -40,6 +40,10 @@ Changes::Changes(const Layout& layout, const Settings& settings)
     touches_data_ = touches_data_ || extension_of(file) != "md";
     if (layout.tree->file(file) == nullptr) removed_stems_.emplace(stem_of(file));
   }
+  if (commit_.id().empty()) {
+    everything_because_ = "nothing has been committed";
+    return;
+  }
   if (const std::string file = changed_definition(); !file.empty()) everything_because_ = file + " has changed";
   if (have_class_folders_changed()) everything_because_ = "the class folders have changed";
 }
@@ -75,16 +79,14 @@ bool Changes::have_class_folders_changed() const {
   });
 }
 
-/// git names a submodule, or a link to a folder, and not the files in it.
 bool Changes::has_changed(std::string_view path) const {
-  if (path.starts_with('/')) return files_.contains(relative_path(real_path(layout_.dataset.root), path));
-  for (const std::string& hop : layout_.tree->link_hops(path)) {
-    if (files_.contains(hop)) return true;
-  }
-  for (; !path.empty(); path = parent_of(path)) {
-    if (files_.contains(path)) return true;
-  }
-  return false;
+  // git names a link to a folder, or a repository that was not looked into, and not the files in it.
+  const auto is_named = [&](std::string_view file) {
+    while (!file.empty() && !files_.contains(file)) file = parent_of(file);
+    return !file.empty();
+  };
+  if (path.starts_with('/')) return is_named(relative_path(real_path(layout_.dataset.root), path));
+  return is_named(path) || std::ranges::any_of(layout_.tree->link_hops(path), is_named);
 }
 
 void Changes::recall(const std::string& manifest) {
@@ -184,7 +186,9 @@ void Changes::excuse(const Sample* sample, Findings& findings) const {
 
 Section Changes::section() const {
   const std::uint64_t touched = std::ranges::count(touched_, true);
-  const std::string since = fmt::format("{} ({})", settings_.changed_since, commit_.id().substr(0, 10));
+  const std::string since = commit_.id().empty()
+                                ? "the repository was made"
+                                : fmt::format("{} ({})", settings_.changed_since, commit_.id().substr(0, 10));
   return {"changes",
           JsonObject()
               .text("since", commit_.id())

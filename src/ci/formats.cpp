@@ -1,7 +1,6 @@
 #include "ci/formats.hpp"
 
-#include <unistd.h>
-
+#include "ci/git.hpp"
 #include "output/records.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -11,10 +10,8 @@ namespace datavet::ci {
 std::string root_in_repository(const Dataset& dataset) {
   if (dataset.root.empty()) return {};
   const std::string root = real_path(dataset.root);
-  for (std::string_view top = root; top.size() > 1; top = parent_of(top)) {
-    if (access(join_path(top, ".git").c_str(), F_OK) == 0) return relative_path(top, root);
-  }
-  return relative_path(real_path("."), root);
+  const std::vector<std::string> tops = repositories_around(root);
+  return relative_path(tops.empty() ? real_path(".") : tops.back(), root);
 }
 
 Spot spot_of(const Finding& finding, const Dataset& dataset, const std::string& root) {

@@ -15,7 +15,7 @@ std::string junit(const Summary& summary, Severity fail_on);
 
 /// Where a finding is, as a forge knows files.
 struct Spot {
-  std::string file;  ///< From the top of the repository, or else from the current folder.
+  std::string file;  ///< From the top of the repository, past any submodules, or else from the current folder.
   std::uint64_t line = 0;
 };
 

@@ -7,16 +7,50 @@ import yaml
 BREAK = "truncate -s 900 data/1.jpg"
 
 
-def test_pre_commit_stops_only_a_commit_that_breaks_something(repository):
-    hooks = repository / "home/hooks"
-    repository.run(f"git init -q {hooks}; cd {hooks}; cp {repository.project}/.pre-commit-hooks.yaml .")
-    commit = repository.run(f"cd {hooks}; git add -A; git commit -qm hooks; git rev-parse HEAD").stdout.strip()
+def configure_hook(place):
+    hooks = place / "home/hooks"
+    place.run(f"git init -q {hooks}; cd {hooks}; cp {place.project}/.pre-commit-hooks.yaml .")
+    commit = place.run(f"cd {hooks}; git add -A; git commit -qm hooks; git rev-parse HEAD").stdout.strip()
     hook = {"id": "datavet", "args": ["data", "--num-classes=3"]}
     config = {"repos": [{"repo": str(hooks), "rev": commit, "hooks": [hook]}]}
-    repository.write(".pre-commit-config.yaml", yaml.dump(config))
+    place.write(".pre-commit-config.yaml", yaml.dump(config))
+
+
+def test_pre_commit_stops_only_a_commit_that_breaks_something(repository):
+    configure_hook(repository)
     assert "Passed" in repository.run("pre-commit install; git add -A; git commit -qm hook").stderr
     assert "truncated-image" in repository.run(f"{BREAK}; git commit -qam cut", status=1).stderr
     assert "missing-file" in repository.run("git reset --hard; git rm data/2.jpg; git commit -m gone", status=1).stderr
+
+
+def test_pre_commit_with_all_files_or_a_range(repository):
+    configure_hook(repository)
+    repository.run(f"git add -A; git commit -qm hook; {BREAK}; git commit -qam cut")
+    for staged in ("", "echo x > notes; git add notes;"):
+        assert "label-out-of-range" in repository.run(f"{staged} pre-commit run --all-files", status=1).stdout
+    printed = repository.run("pre-commit run --from-ref HEAD~1 --to-ref HEAD", status=1).stdout
+    assert "truncated-image" in printed
+    assert "label-out-of-range" not in printed
+
+
+def test_pre_commit_on_the_first_commit(repository):
+    configure_hook(repository)
+    repository.run("rm -rf .git; git init -q; pre-commit install; git add -A")
+    assert "label-out-of-range" in repository.run("git commit -qm first", status=1).stderr
+    assert "Passed" in repository.run("sed -i 's/: 9/: 0/' data/*.jsonl; git add -A; git commit -qm first").stderr
+
+
+def test_pre_commit_at_a_push(repository):
+    configure_hook(repository)
+    repository.run("git add -A; git commit -qm hook; git init -q --bare home/remote; git remote add origin home/remote")
+    repository.run("pre-commit install -f -t pre-push")
+    assert "label-out-of-range" in repository.run("git push origin main", status=1).stdout
+    repository.run("git push --no-verify origin main; echo x > notes; git add notes; git commit -qm notes")
+    assert "Passed" in repository.run("git push origin main").stdout
+    repository.run(f"git checkout -qb new; {BREAK}; git commit -qam cut; git commit -q --allow-empty -m later")
+    for target in ("main", "new"):
+        assert "truncated-image" in repository.run(f"git push origin new:{target}", status=1).stdout
+    assert "being pushed" in repository.run("git checkout -q main; git push origin new", status=1).stdout
 
 
 def test_the_steps_of_the_action(repository):
