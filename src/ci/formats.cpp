@@ -28,6 +28,10 @@ std::string full_text(const Finding& finding, const Profile& profile) {
 }
 
 std::string sample_counts(const Summary& summary) {
+  if (summary.tried) {
+    return fmt::format("{} of {} tried: {} quarantined", grouped(*summary.tried), counted(summary.samples, "sample"),
+                       grouped(summary.quarantined));
+  }
   return fmt::format("{}: {} kept, {} quarantined", counted(summary.samples, "sample"), grouped(summary.kept),
                      grouped(summary.quarantined));
 }

@@ -25,7 +25,10 @@ Gate::Gate(const Layout& layout, const Settings& settings) : layout_(layout) {
 void Gate::attach(const Spool& spool, Extras& extras) {
   if (changes_) changes_->look_through(spool);
   extras.excuse = std::bind_front(&Gate::excuse, this);
-  extras.conclude = std::bind_front(&Gate::conclude, this);
+  extras.conclude = [this, earlier = extras.conclude](Summary& summary) {
+    if (earlier) earlier(summary);
+    conclude(summary);
+  };
 }
 
 void Gate::excuse(const Sample* sample, Findings& findings) {

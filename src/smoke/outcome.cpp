@@ -97,6 +97,9 @@ void add_outcome(const Context& context, const Loading& loading, const Trace& tr
   object.value("loaded_per_second", std::llround(rate(loading.tried, loading.seconds)));
   object.value("stepped_per_second", std::llround(rate(trace.passed, trace.seconds)));
   extras.sections.push_back({"smoke", object.json(), describe(context, loading, trace)});
+  const std::uint64_t tried = loading.tried - loading.skipped;
+  if (context.settings.smoke.alone && tried < context.survey.samples)
+    extras.conclude = [tried](Summary& summary) { summary.tried = tried; };
 }
 
 }  // namespace datavet::smoke

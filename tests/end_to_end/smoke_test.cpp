@@ -43,6 +43,15 @@ TEST_CASE("a limit takes the same samples for the same seed, and its recording c
   CHECK(contains(shell(scratch, "truncate -s -8 a; " + replay + "a").err, "cut off"));
 }
 
+TEST_CASE("the verdict of a limited test counts only the samples that it tried") {
+  const Scratch scratch;
+  write_pictures(scratch, 12);
+  CHECK(contains(shell(scratch, "datavet smoke set --limit 8" + small).out,
+                 "PASSED 8 of 12 samples tried: 0 quarantined"));
+  CHECK(contains(shell(scratch, "datavet smoke set --limit 12" + small).out, "PASSED 12 samples"));
+  CHECK(contains(shell(scratch, "datavet check set --smoke --limit 8" + small).out, "PASSED 12 samples"));
+}
+
 TEST_CASE("a device or a trainer that is not there is named") {
   const Scratch scratch;
   write_base(scratch, "rows");
