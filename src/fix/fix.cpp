@@ -38,9 +38,9 @@ struct Scaffold {
 
 class Fixer {
  public:
-  Fixer(const Request& request, const Settings& settings, const ProgressListener& progress)
+  Fixer(const Request& request, Settings settings, const ProgressListener& progress)
       : request_(request),
-        settings_(settings),
+        settings_(std::move(settings)),
         progress_(progress),
         check_(open(request.path)),
         root_(check_->layout->dataset.root) {}
@@ -64,6 +64,9 @@ class Fixer {
       result_.final_check = first.summary;
       return result_;
     }
+    // What the first round writes is UTF-8, and must not be decoded a second time.
+    if (!first.empty() && !settings_.encoding.empty() && !settings_.encoding.starts_with("utf-8,"))
+      settings_.encoding.insert(0, "utf-8,");
     const std::string fixed = in_place ? fix_in_place(first, backup) : fix_to_copy(first);
     log_->close();
     remove_tree(work_);
@@ -180,7 +183,7 @@ class Fixer {
   }
 
   const Request& request_;
-  const Settings& settings_;
+  Settings settings_;
   const ProgressListener& progress_;
   std::unique_ptr<Check> check_;
   const std::string root_;

@@ -22,6 +22,15 @@
   fires: encoding
   clean:
     p1.txt: "a photo\n"
+- name: GBK that is valid UTF-8 too
+  base: captions
+  run: printf 猫 | iconv -f utf8 -t gbk > p1.txt
+  flags: '--encoding gbk'
+  status: 1
+  kept: 3
+  fires: encoding
+  clean:
+    p1.txt: 猫
 - name: two pictures share a caption
   base: captions
   files:

@@ -29,6 +29,15 @@ void expect_refusal(const Scratch& scratch, const std::string& command, std::str
   CHECK(scratch.snapshot("set") == before);
 }
 
+TEST_CASE("a fix does not decode what it has just converted") {
+  const Scratch scratch;
+  write_base(scratch, "captions");
+  // In UTF-8, the letter has the bytes that another character has in GBK.
+  scratch.write("set/p1.txt", "\xa8\xa8");
+  CHECK(shell(scratch, "datavet fix set --in-place --encoding gbk").status == 0);
+  CHECK(scratch.read("set/p1.txt") == "è");
+}
+
 TEST_CASE("a fix or an undo that is cut short at any step can be finished or undone") {
   const Scratch scratch;
   write_faulty(scratch);

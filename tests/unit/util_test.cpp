@@ -4,6 +4,7 @@
 #include "util/path.hpp"
 #include "util/spool.hpp"
 #include "util/text.hpp"
+#include "util/text_reader.hpp"
 #include "util/wire.hpp"
 
 namespace datavet::test {
@@ -23,6 +24,42 @@ TEST_CASE("users' text stays text") {
   CHECK(printable("a\x1b[2J\n\xff\xe2\x80\xae") == "a\\x1b[2J\\n\\xff\\u202e");
   CHECK(shell_quote("it's $(x)") == "'it'\\''s $(x)'");
   CHECK(json_quote("\"\\\t\xff해") == "\"\\\"\\\\\\u0009\\\\xff해\"");
+}
+
+std::string decoded(std::string_view bytes, const std::string& encoding) {
+  const Scratch scratch;
+  scratch.write("text", bytes);
+  return read_text(scratch.path("text"), 1024, encoding).utf8;
+}
+
+TEST_CASE("a named encoding wins over bytes that happen to fit another, and a mark wins over it") {
+  using namespace std::string_view_literals;
+  CHECK(decoded("\xc3\xa8", "gbk") == "猫");
+  CHECK(decoded("a \xd2\xbb\xd6\xbb\xc3\xa8", "gbk") == "a 一只猫");
+  CHECK(decoded("\xc5\xbc", "cp1252") == "Å¼");
+  CHECK(decoded("\x1b$BG-\x1b(B", "iso-2022-jp") == "猫");
+  CHECK(decoded("\0N\0N"sv, "utf-16-le") == "一一");
+  CHECK(decoded("a\0b\0"sv, "utf-8") == "a\0b\0"sv);
+  CHECK(decoded("\0a\0b"sv, "utf-16") == "ab");
+  CHECK(decoded("\xef\xbb\xbf\xc3\xa8", "gbk") == "è");
+  CHECK(decoded("\xc3\xa8", "utf-8,gbk") == "è");
+  CHECK(decoded("\xb9\xb7", "utf-8,gbk") == "狗");
+}
+
+TEST_CASE("converted text is not decoded again") {
+  for (const auto& [text, encoding] : {std::pair{"猫狗", "gbk"},
+                                       {"25°C", "gbk"},
+                                       {"3 × 4", "gbk"},
+                                       {"кот", "cp932"},
+                                       {"해변", "cp949"},
+                                       {"é", "cp1252"},
+                                       {"я", "cp1251"},
+                                       {"แมว", "cp874"},
+                                       {"a\\b~", "shift_jis"},
+                                       {"a photo\n", "utf-16-le"},
+                                       {"猫", "iso-2022-jp"}}) {
+    CHECK(decoded(text, encoding) == text);
+  }
 }
 
 TEST_CASE("the wire format round-trips, and refuses every cut") {
