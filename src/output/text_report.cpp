@@ -108,6 +108,13 @@ std::string verdict(const Summary& summary, const Terminal& terminal) {
   return text;
 }
 
+/// A smoke test of some samples says nothing about the others, so it does not call them kept.
+std::string verdict_on_tried(const Summary& summary, std::uint64_t tried, const Terminal& terminal) {
+  return fmt::format("\n{} {} of {} tried: {} quarantined; {} in {:.1f} s\n", outcome(summary, terminal),
+                     grouped(tried), counted(summary.samples, "sample"), grouped(summary.quarantined), totals(summary),
+                     summary.seconds);
+}
+
 std::string outputs(const Summary& summary) {
   std::string text = fmt::format("Results are in {}", printable(display_path(summary.out)));
   if (summary.quarantined == 0 && summary.count(Severity::error) == 0)
@@ -159,7 +166,8 @@ std::string text_report(const Summary& summary, const Terminal& terminal) {
                        outcome(summary, terminal), totals(summary));
   }
   return heading(summary, terminal) + sections(summary, terminal) + findings(summary, terminal) +
-         verdict(summary, terminal) + outputs(summary);
+         (summary.tried ? verdict_on_tried(summary, *summary.tried, terminal) : verdict(summary, terminal)) +
+         outputs(summary);
 }
 
 }  // namespace datavet

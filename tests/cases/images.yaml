@@ -177,6 +177,8 @@
   status: 1
   kept: 3
   fires: truncated-image
+  quarantined: x.png
+  damaged: x.png
 - name: unscanned images whose rules are off
   base: rows
   files:
