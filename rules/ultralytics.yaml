@@ -12,6 +12,7 @@ rules:
   keypoint-outside-image: error
   pattern-in-root: error
   tiny-image: error
+  yolo-channels: error
   yolo-image-format: error
   skipped-extension: warning
   yolo-trailing-bytes: warning

@@ -5,6 +5,7 @@
 #include "fix/files.hpp"
 #include "fix/image_repairs.hpp"
 #include "loader/hugging_face.hpp"
+#include "loader/ultralytics.hpp"
 #include "util/hash.hpp"
 #include "util/json_text.hpp"
 #include "util/path.hpp"
@@ -85,7 +86,8 @@ class Planner {
               sample.original.empty() ? sample.record : sample.original});
     if (check_.layout->dataset.is_one_of_several) return;
     for (const ImageFile& image : sample.images) {
-      const bool is_image = has_image_name(image.path) || image.facts.content == image::Content::image;
+      const bool is_image = has_image_name(image.path) || image.facts.content == image::Content::image ||
+                            ultralytics::fate_by_extension(image.path) != ultralytics::Fate::other_extension;
       // Through a linked folder, this path may be the very file that a kept sample uses.
       const bool aliased = !image.link_target.empty() && !fs::is_symlink(tree_.absolute(image.path));
       if (is_image && tree_.file(image.path) != nullptr && !aliased) unneeded_.insert(image.path);

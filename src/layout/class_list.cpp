@@ -45,9 +45,10 @@ Classes classes_in_files(const Settings& settings, const FileTree& tree, std::st
   const FileTree::Entry* best = nullptr;
   const auto depth = [](const FileTree::Entry& entry) { return std::ranges::count(entry.path, '/'); };
   for (const FileTree::Entry& entry : tree.files()) {
-    const bool is_list = is_one_of(name_of(entry.path), {"classes.txt", "class_names.txt", "labels.txt",
-                                                         "classes.names", "obj.names", "_classes.csv", "classes.json",
-                                                         "id2label.json", "dataset_info.json", "dataset_infos.json"});
+    const bool is_list =
+        is_one_of(name_of(entry.path), {"classes.txt", "class_names.txt", "labels.txt", "classes.names", "obj.names",
+                                        "_darknet.labels", "darknet.labels", "_classes.txt", "_classes.csv",
+                                        "classes.json", "id2label.json", "dataset_info.json", "dataset_infos.json"});
     if (is_list && !is_hidden(entry.path) && depth(entry) < (best != nullptr ? depth(*best) : 2)) best = &entry;
   }
   if (best == nullptr) return {};

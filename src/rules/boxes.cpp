@@ -4,6 +4,7 @@
 #include "rules/checks.hpp"
 #include "rules/label_rules.hpp"
 #include "rules/repairs.hpp"
+#include "rules/ultralytics.hpp"
 #include "util/text.hpp"
 
 namespace datavet {
@@ -55,20 +56,43 @@ const Rule repeated_box{{
     .cure = "Remove the repeat.",
 }};
 
+template <class T>
+std::uint64_t hash_of(const std::vector<T>& numbers, std::uint64_t seed) {
+  return hash64({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(T)}, seed);
+}
+
+/// Whether the record holds only a polygon, and the box is the one around it.
+bool is_around_polygon(const Sample& sample, const Annotation& annotation) {
+  return sample.syntax == Syntax::text && !annotation.polygons.empty();
+}
+
 void check_repeats(const Sample& sample, Findings& findings) {
   if (sample.annotations.size() < 2) return;
-  std::unordered_set<std::uint64_t> seen;
+  std::unordered_set<std::uint64_t> boxes;
+  std::unordered_set<std::string_view> polygon_rows;
   for (const Annotation& annotation : sample.annotations) {
-    const std::string_view bytes(reinterpret_cast<const char*>(annotation.box.data()),
-                                 annotation.box.size() * sizeof(double));
-    if (bytes.empty() || seen.insert(hash64(bytes, hash64(annotation.category.text))).second) continue;
-    report(findings, repeated_box, "an earlier annotation has the same class and box").in(annotation.field).line =
-        annotation.line;
+    if (annotation.box.empty()) continue;
+    const bool is_new_polygon = is_around_polygon(sample, annotation) && !annotation.parts.empty() &&
+                                polygon_rows.insert(trim(annotation.parts.front().of(sample.record))).second;
+    if (boxes.insert(hash_of(annotation.keypoints, hash_of(annotation.box, hash64(annotation.category.text)))).second)
+      continue;
+    Finding& finding = report(findings, repeated_box, "an earlier annotation has the same class and box");
+    finding.in(annotation.field).line = annotation.line;
+    if (is_new_polygon)
+      finding.advise("Their polygons differ, so keep both, and train with a release that does, such as 8.4.190.");
   }
 }
 
 std::string show_box(const std::vector<double>& box) {
   return fmt::format("[{:g}, {:g}, {:g}, {:g}]", box[0], box[1], box[2], box[3]);
+}
+
+/// Names the object by numbers that are in the record.
+std::string describe_shape(const Sample& sample, const Annotation& annotation) {
+  if (!is_around_polygon(sample, annotation)) return "the box " + show_box(annotation.box);
+  const Polygon& polygon = annotation.polygons.front();
+  return fmt::format("the polygon with x from {:g} to {:g} and y from {:g} to {:g}", polygon.left, polygon.right,
+                     polygon.top, polygon.bottom);
 }
 
 void check_box(const Context& context, const Sample& sample, const Annotation& annotation, Findings& findings) {
@@ -82,23 +106,25 @@ void check_box(const Context& context, const Sample& sample, const Annotation& a
   const Corners corners = corners_of(box, spread.format);
   const bool pixels = is_in_pixels(spread.format);
   const auto [lowest, highest] = std::ranges::minmax(box);
+  const auto shape = [&] { return describe_shape(sample, annotation); };
+  const auto reading = [&] {
+    return is_around_polygon(sample, annotation) ? "" : fmt::format(", read as {}", name(spread.format));
+  };
   if (!pixels && highest > 2) {
-    report(findings, box_units, "the box {} is out of the range 0 to 1, and looks like pixels", show_box(box));
+    report(findings, box_units, "{} is out of the range 0 to 1, and looks like pixels", shape());
   } else if (!pixels && (highest > 1.01 || lowest < -0.01)) {
-    report(findings, box_units, "the box {} is out of the range 0 to 1", show_box(box))
-        .advise("Correct or clip the box.");
+    report(findings, box_units, "{} is out of the range 0 to 1", shape())
+        .advise("Correct the box, or clip it (`datavet fix --repair clip-boxes`).");
     clip_box(context, sample, annotation, findings.back());
   } else if (!corners.has_area()) {
-    Finding& finding =
-        report(findings, empty_box, "the box {} has no area, read as {}", show_box(box), name(spread.format));
+    Finding& finding = report(findings, empty_box, "{} has no area{}", shape(), reading());
     for (const Span part : annotation.parts) finding.repair(part, "", Edit::Kind::removal);
   } else if (pixels && looks_normalised(box)) {
-    report(findings, box_units, "the box {} looks normalised, and the others are in pixels", show_box(box));
+    report(findings, box_units, "{} looks normalised, and the others are in pixels", shape());
   } else if (!is_inside(corners, spread.format, sample.picture())) {
     const std::string size =
         pixels ? fmt::format("{}x{} ", sample.picture()->facts.width, sample.picture()->facts.height) : "";
-    report(findings, box_outside, "the box {} reaches outside the {}picture, read as {}", show_box(box), size,
-           name(spread.format));
+    report(findings, box_outside, "{} reaches outside the {}picture{}", shape(), size, reading());
     clip_box(context, sample, annotation, findings.back());
   }
 }
@@ -121,6 +147,7 @@ void check_annotations(const Context& context, const Sample& sample, Findings& f
 
 void check_all_annotations(const Context& context, Findings& findings) {
   check_class_spread(context, context.survey.categories, "object classes", findings);
+  check_all_channels(context, findings);
   const BoxSpread& spread = context.survey.boxes;
   if (!spread.misread) return;
   const auto sound = [&](BoxFormat format) { return grouped(spread.sound[static_cast<std::size_t>(format)]); };

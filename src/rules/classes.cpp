@@ -117,7 +117,9 @@ bool is_ignored(const Settings& settings, std::int64_t label) {
 bool check_range(const Context& context, const LabelSpread& spread, std::int64_t index, std::string_view noun,
                  Findings& findings) {
   const Classes& classes = context.dataset.classes;
-  if (is_ignored(context.settings, index)) {
+  // Ultralytics has no ignore index, and drops an image with any class that is out of range.
+  const bool can_ignore = context.dataset.layout != "yolo";
+  if (can_ignore && is_ignored(context.settings, index)) {
     if (!context.settings.ignore_index_declared)
       report(findings, undeclared_ignore, "{} is -100, and no ignore index is declared", noun);
     return true;
@@ -135,7 +137,7 @@ bool check_range(const Context& context, const LabelSpread& spread, std::int64_t
                                            : fmt::format("{} gives {}, 0 to {}", classes.origin,
                                                          counted(*classes.count, "class"), *classes.count - 1);
   Finding& finding = report(findings, out_of_range, "{} {} is out of range: {}", noun, index, range);
-  if (index == 255 || index == -1 || index == pytorch_ignore_index) {
+  if (can_ignore && (index == 255 || index == -1 || index == pytorch_ignore_index)) {
     finding.advise(
         "If {0} means 'ignore', give the loss ignore_index={0} and pass --ignore-index {0}; otherwise correct it.",
         index);

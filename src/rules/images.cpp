@@ -1,6 +1,7 @@
 #include "rules/checks.hpp"
 #include "rules/image_damage.hpp"
 #include "rules/repairs.hpp"
+#include "rules/ultralytics.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -172,6 +173,7 @@ void check_loaded_image(const Context& context, const Sample& sample, const Imag
                   : "not two positive whole numbers");
   }
   check_for_ultralytics(context, facts, findings);
+  check_channels(context, file, findings);
   if (facts.orientation > 1) {
     const bool annotated = !sample.annotations.empty() || std::ranges::any_of(sample.images, &ImageFile::is_mask);
     report(findings, annotated ? rotated_annotations : rotated_image,
@@ -184,10 +186,11 @@ void check_loaded_image(const Context& context, const Sample& sample, const Imag
 
 Remedy remedy_for(const Finding& finding, const image::Facts& facts) {
   if (is_one_of(finding.rule, {bad_metadata.id, "oversized-chunk"})) return Remedy::strip_metadata;
-  if (is_one_of(finding.rule, {rotated_image.id, rotated_annotations.id})) return Remedy::turn_upright;
+  if (is_one_of(finding.rule, {rotated_image.id, rotated_annotations.id, "yolo-transposed"}))
+    return Remedy::turn_upright;
   if (finding.rule == "non-finite-pixels") return Remedy::replace_non_finite;
   const bool about_colours = is_one_of(finding.rule, {colour_mode.id, high_bit_depth.id}) ||
-                             (finding.rule == "yolo-image-format" && is_odd_tiff(facts));
+                             (finding.rule == "yolo-image-format" && facts.format == image::Format::tiff);
   return about_colours ? Remedy::to_rgb8 : Remedy::none;
 }
 

@@ -60,8 +60,11 @@ void check_keypoints(const Context& context, const Sample& sample, const Annotat
       report(findings, keypoint_visibility, "keypoint {} has the visibility {:g}", number, point.visibility);
       return;
     }
-    if ((point.visibility > 0 || !is_in_pixels(format)) &&
-        !is_inside({point.x, point.y, point.x, point.y}, format, sample.picture())) {
+    const bool is_outside =
+        is_in_pixels(format)
+            ? point.visibility > 0 && !is_inside({point.x, point.y, point.x, point.y}, format, sample.picture())
+            : std::min(point.x, point.y) < -0.01 || std::max(point.x, point.y) > 1.01;
+    if (is_outside) {
       report(findings, keypoint_outside, "keypoint {} is at ({:g}, {:g}), out of the picture's range", number, point.x,
              point.y);
       return;

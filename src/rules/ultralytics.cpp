@@ -1,4 +1,7 @@
+#include "rules/ultralytics.hpp"
+
 #include "rules/checks.hpp"
+#include "util/text.hpp"
 
 // Sound images that Ultralytics alone mishandles.
 namespace datavet {
@@ -8,8 +11,9 @@ const Rule refused_image{{
     .id = "yolo-image-format",
     .topic = Topic::yolo,
     .severity = Severity::off,
-    .finds = "A GIF or PNM under another extension; a TIFF that is not 8-bit RGB, among pictures that are.",
-    .effect = "Ultralytics drops the first, and crashes when it puts the second in a batch.",
+    .finds = "A GIF, PNM or rare format under another extension; a TIFF of floats; a TIFF that is not 8-bit RGB, among "
+             "pictures that are.",
+    .effect = "Ultralytics drops the first, and crashes when it loads the others or puts them in a batch.",
     .cure = "Convert it to PNG or JPEG.",
 }};
 
@@ -26,26 +30,98 @@ const Rule transposed{{
     .id = "yolo-transposed",
     .topic = Topic::yolo,
     .severity = Severity::off,
-    .finds = "A picture with EXIF orientation 5 or 7.",
-    .effect = "Ultralytics turns it but records its old size, so rectangular batches and validation misjudge it.",
-    .cure = "Turn the pixels upright.",
+    .finds = "A picture that EXIF lays on its side: a JPEG with orientation 5 or 7, or an MPO, PNG, WebP or AVIF with "
+             "5 to 8.",
+    .effect =
+        "Ultralytics 8.4.25 turns it but records its old size, so rectangular batches and validation misjudge it.",
+    .cure = "Turn the pixels upright (`datavet fix --repair bake-rotation`).",
 }};
+
+const Rule wrong_channels{{
+    .id = "yolo-channels",
+    .topic = Topic::yolo,
+    .severity = Severity::off,
+    .finds = "A picture that does not load with the number of channels in data.yaml, which is 3 unless it says.",
+    .effect = "The first layer or the batch crashes. Ultralytics 8.4.190 converts a TIFF to 1 or 3 channels; 8.4.25 "
+              "does not.",
+    .cure = "Correct channels in data.yaml, or convert the picture.",
+}};
+
+using image::Colour;
+using image::Format;
+
+/// As OpenCV gives them when told to change nothing. Ultralytics takes each page of a grey TIFF for a channel.
+std::int64_t stored_channels(const image::Facts& facts) {
+  if (facts.format == Format::tiff && facts.colour == Colour::grey) return facts.pages;
+  if (facts.alpha || (facts.format == Format::tiff && facts.colour == Colour::cmyk)) return 4;
+  return facts.colour == Colour::grey ? 1 : 3;
+}
+
+/// Ultralytics 8.4.25 stacks such pages into an array with four axes, which no model takes.
+bool has_colour_pages(const image::Facts& facts) {
+  return facts.format == Format::tiff && facts.pages > 1 && facts.colour != Colour::grey;
+}
+
+bool are_most_odd_tiffs(const Survey& survey) { return 2 * survey.odd_tiffs >= survey.samples; }
+
+/// Ultralytics 8.4.25 swaps the sides that it records only for a plain JPEG. Pillow has swapped a TIFF's already.
+bool has_wrong_recorded_size(const image::Facts& facts) {
+  if (facts.orientation < 5 || facts.width == facts.height || facts.format == Format::tiff) return false;
+  const bool is_plain_jpeg = facts.format == Format::jpeg && facts.pages == 1;
+  return !is_plain_jpeg || facts.orientation == 5 || facts.orientation == 7;
+}
 
 }  // namespace
 
 bool is_odd_tiff(const image::Facts& facts) {
-  return facts.format == image::Format::tiff && (facts.colour == image::Colour::grey || facts.alpha || facts.bits > 8);
+  return facts.format == Format::tiff && (stored_channels(facts) != 3 || has_colour_pages(facts) || facts.bits > 8);
 }
 
-void check_for_ultralytics(const Context& context, const image::Facts& facts, Findings& findings) {
-  if (facts.format == image::Format::gif || facts.format == image::Format::pnm) {
+void check_for_ultralytics(const Context& /*context*/, const image::Facts& facts, Findings& findings) {
+  if (facts.format == Format::gif || facts.format == Format::pnm) {
     report(findings, refused_image, "the picture is a {}", name(facts.format));
-  } else if (is_odd_tiff(facts) && 2 * context.survey.odd_tiffs < context.survey.samples) {
-    report(findings, refused_image, "the picture is a TIFF that is grey, has alpha or has more than 8 bits");
+  } else if (facts.format == Format::other) {
+    report(findings, refused_image, "the picture is in a rare format");
   }
-  if (facts.trailing_bytes > 0) report(findings, trailing_bytes, "the JPEG has trailing bytes after its end marker");
-  if (facts.orientation == 5 || facts.orientation == 7)
+  if (facts.trailing_bytes > 0 && facts.pages == 1)
+    report(findings, trailing_bytes, "the JPEG has trailing bytes after its end marker");
+  if (has_wrong_recorded_size(facts))
     report(findings, transposed, "the picture has EXIF orientation {}", facts.orientation);
+}
+
+void check_channels(const Context& context, const ImageFile& picture, Findings& findings) {
+  const image::Facts& facts = picture.facts;
+  // For classification, every picture is read as 8-bit RGB.
+  if (context.dataset.folders_number_classes) return;
+  const std::int64_t wanted = context.dataset.channels > 0 ? context.dataset.channels : 3;
+  // Any other picture is converted if one or three channels are wanted. The name decides, and only in lower case.
+  const bool is_named_tiff = picture.path.ends_with(".tif") || picture.path.ends_with(".tiff");
+  const bool is_converted = !is_named_tiff && (wanted == 1 || wanted == 3);
+  const bool is_tiff = facts.format == Format::tiff;
+  const bool is_usual = are_most_odd_tiffs(context.survey);
+
+  const bool is_not_rgb8 = facts.alpha || facts.bits > 8 || (facts.colour == Colour::grey && facts.pages == 1);
+  if (wanted == 3 && is_named_tiff && is_tiff && is_not_rgb8 && !is_usual) {
+    report(findings, refused_image, "the picture is a TIFF that is grey, has alpha or has more than 8 bits");
+  } else if (is_tiff && facts.floating) {
+    report(findings, refused_image, "the picture is a TIFF of floating-point values");
+  } else if (is_converted || (wanted == 3 && is_usual && is_odd_tiff(facts))) {
+    return;
+  } else if (has_colour_pages(facts) && is_named_tiff) {
+    report(findings, wrong_channels, "the TIFF has {} in colour", counted(facts.pages, "page"))
+        .advise("Save the page that is labelled as a file of its own.");
+  } else if (stored_channels(facts) != wanted) {
+    report(findings, wrong_channels, "the picture has {}, and the model takes {}",
+           counted(stored_channels(facts), "channel"), wanted);
+  }
+}
+
+void check_all_channels(const Context& context, Findings& findings) {
+  const Survey& survey = context.survey;
+  if (context.dataset.channels != 3 || survey.odd_tiffs == 0 || !are_most_odd_tiffs(survey)) return;
+  report(findings, wrong_channels, "{} of {} are TIFFs that do not have the model's 3 channels of 8 bits",
+         grouped(survey.odd_tiffs), counted(survey.samples, "picture"))
+      .advise("Give their number in data.yaml, as in channels: 1, or convert them to 8-bit RGB.");
 }
 
 }  // namespace datavet

@@ -83,6 +83,11 @@ yolo:
       val: images/val
       names: [cat, dog]
 
+polygons:
+  base: yolo
+  files:
+    labels/{train/p0,train/p1,val/p2}.txt: "0 0.1 0.1 0.8 0.1 0.5 0.9\n1 0.1 0.1 0.3 0.1 0.3 0.3 0.1 0.3\n"
+
 pose:
   base: yolo
   files:

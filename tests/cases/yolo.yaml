@@ -366,3 +366,466 @@
   status: 0
   kept: 8
   prints: layout folders
+- name: every label file of a split is empty
+  base: yolo
+  files:
+    labels/train/p{0,1}.txt: "\n"
+  status: 1
+  incurable: true
+  kept: 3
+  fires: yolo-no-labels
+  says: "'train' has no object"
+- name: a split whose only box has no area
+  base: yolo
+  files:
+    labels/val/p2.txt: "0 0.5 0.5 0 0.4\n"
+  status: 1
+  incurable: true
+  kept: 3
+  fires: [yolo-no-labels, empty-box]
+- name: the first label file is empty
+  base: yolo
+  files:
+    labels/train/p0.txt: ''
+  status: 0
+  kept: 3
+  spares: yolo-no-labels
+- name: a size just below 0
+  base: yolo
+  files:
+    labels/train/p1.txt: "0 0.5 0.5 -0.005 0.4\n"
+  status: 1
+  kept: 2
+  fires: [malformed-annotation, empty-box]
+  quarantined: images/train/p1.png
+- name: the ignore index means nothing to Ultralytics
+  base: yolo
+  files:
+    labels/train/p1.txt: "-100 0.5 0.5 0.4 0.4\n"
+  status: 1
+  kept: 2
+  fires: label-out-of-range
+  quarantined: images/train/p1.png
+  never: --ignore-index
+- name: more classes by flag than in data.yaml
+  base: yolo
+  files:
+    labels/train/p1.txt: "2 0.5 0.5 0.4 0.4\n"
+  flags: --num-classes 3
+  status: 1
+  incurable: true
+  kept: 3
+  fires: yolo-data-yaml
+- name: a keypoint just past the tolerance
+  base: pose
+  files:
+    labels/train/p1.txt: "0 0.5 0.5 0.4 0.4 1.01005 0.5 2 0 0 0\n"
+  status: 1
+  kept: 2
+  fires: keypoint-outside-image
+  quarantined: images/train/p1.png
+- name: flip_idx that swaps a pair
+  base: pose
+  files:
+    data.yaml: '+flip_idx: [-1, 0]'
+  status: 0
+  kept: 3
+  spares: [yolo-data-yaml, yolo-flip-order]
+- name: flip_idx from 1
+  base: pose
+  files:
+    data.yaml: '+flip_idx: [2, 1]'
+  status: 1
+  incurable: true
+  kept: 3
+  fires: yolo-data-yaml
+  says: not an index from 0 to 1
+- name: flip_idx in pairs
+  base: pose
+  files:
+    data.yaml: '+flip_idx: [[0, 1], [1, 0]]'
+  status: 1
+  incurable: true
+  kept: 3
+  fires: yolo-data-yaml
+- name: flip_idx with a repeat
+  base: pose
+  files:
+    data.yaml: '+flip_idx: [1, 1]'
+  status: 1
+  incurable: true
+  kept: 3
+  fires: yolo-data-yaml
+  says: holds 1 twice
+- name: flip_idx in a circle
+  base: yolo
+  files:
+    labels/{train/p0,train/p1,val/p2}.txt: "0 0.5 0.5 0.4 0.4 0.5 0.5 0.4 0.4 0.6 0.6\n"
+    data.yaml: "@replace [cat, dog] => [cat]\nkpt_shape: [3, 2]\nflip_idx: [1, 2, 0]"
+  status: 0
+  kept: 3
+  fires: yolo-flip-order
+- name: keys without a value
+  base: yolo
+  files:
+    data.yaml: "+nc:\nkpt_shape:\nchannels:"
+  status: 1
+  incurable: true
+  kept: 3
+  fires: yolo-data-yaml
+  says: [key nc is, key kpt_shape is, key channels is]
+- name: an empty val before validation
+  base: yolo
+  files:
+    data.yaml: "@replace val: => val:\nvalidation:"
+  status: 1
+  kept: 3
+  fires: yolo-data-yaml
+  clean:
+    data.yaml: "train: images/train\nval: \"images/val\"\nnames: [cat, dog]\n"
+- name: a split named by a date
+  base: yolo
+  files:
+    data.yaml: '@replace images/val => 2024-01-31'
+  run: mv images/val 2024-01-31; mv labels/val/* 2024-01-31
+  status: 1
+  kept: 3
+  fires: yolo-path
+  clean:
+    data.yaml: '~val: "2024-01-31"'
+- name: four channels and RGB pictures
+  base: yolo
+  files:
+    data.yaml: '+channels: 4'
+  status: 1
+  incurable: true
+  kept: 0
+  fires: [yolo-channels, quarantine-side-effect]
+  quarantined: [images/train/p0.png, images/train/p1.png, images/val/p2.png]
+- name: four channels as pages and as alpha
+  base: yolo
+  files:
+    data.yaml: '+channels: 4'
+    images/train/p0.tif: '@image four-bands.tif'
+    images/train/p1.png: '@image alpha.png'
+    images/val/p2.tif: '@image cmyk.tif'
+    images/{train/p0,val/p2}.png: '@remove'
+  status: 0
+  kept: 3
+  spares: [yolo-channels, yolo-image-format]
+- name: one channel, a grey TIFF and an RGB TIFF
+  base: yolo
+  files:
+    data.yaml: '+channels: 1'
+    images/val/a.tif: '@image grey.tif'
+    images/val/b.tif: '@image sound.tif'
+  status: 1
+  kept: 4
+  fires: yolo-channels
+  spares: yolo-image-format
+  quarantined: images/val/b.tif
+- name: TIFFs with pages and in CMYK among RGB pictures
+  base: yolo
+  files:
+    images/val/a.tif: '@image four-bands.tif'
+    images/val/b.tif: '@image cmyk.tif'
+  status: 1
+  kept: 3
+  fires: yolo-channels
+  quarantined: [images/val/a.tif, images/val/b.tif]
+- name: mostly TIFFs that are not RGB, and no channels key
+  base: yolo
+  files:
+    images/val/a.tif: '@image four-bands.tif'
+    images/val/b.tif: '@image cmyk.tif'
+    images/val/c.tif: '@image grey.tif'
+  status: 1
+  incurable: true
+  kept: 6
+  fires: yolo-channels
+- name: a grey TIFF under another name is converted
+  base: yolo
+  files:
+    images/val/a.TIF: '@image grey.tif'
+  status: 0
+  kept: 4
+  spares: [yolo-channels, yolo-image-format]
+- name: a rotated MPO named .jpg
+  base: yolo
+  files:
+    images/val/a.jpg: '@image rotated.mpo'
+  status: 0
+  kept: 4
+  fires: yolo-transposed
+- name: a rotated PNG
+  base: yolo
+  files:
+    images/val/a.png: '@image rotated.png'
+  status: 0
+  kept: 4
+  fires: yolo-transposed
+- name: a score and a track id
+  base: yolo
+  files:
+    labels/train/p1.txt: "0 0.5 0.5 0.4 0.4 0.87 12\n"
+  status: 1
+  kept: 2
+  fires: malformed-annotation
+  quarantined: images/train/p1.png
+  says: track id
+- name: the first track, among boxes
+  base: yolo
+  files:
+    labels/train/p1.txt: "0 0.5 0.5 0.4 0.4 0.87 1\n"
+  status: 0
+  kept: 3
+  fires: yolo-extra-columns
+- name: the first track in every file
+  base: yolo
+  files:
+    labels/{train/p0,train/p1,val/p2}.txt: "0 0.5 0.5 0.4 0.4 0.87 1\n"
+  status: 1
+  incurable: true
+  kept: 0
+  fires: [malformed-annotation, quarantine-side-effect]
+  quarantined: [images/train/p0.png, images/train/p1.png, images/val/p2.png]
+- name: a triangle on the bottom edge
+  base: polygons
+  files:
+    labels/train/p1.txt: "0 0.5 0.5 0.4 0.4 0.87 1\n"
+  status: 0
+  kept: 3
+  spares: yolo-extra-columns
+- name: keypoints for a detector
+  base: pose
+  flags: --task detection
+  status: 0
+  kept: 3
+  fires: yolo-extra-columns
+- name: two triangles in one box
+  base: polygons
+  files:
+    labels/train/p1.txt: "0 0.2 0.2 0.8 0.2 0.2 0.8\n0 0.8 0.8 0.8 0.2 0.2 0.8\n"
+  status: 0
+  kept: 3
+  says: keep both
+  never: Remove the repeat
+- name: two poses in one box
+  base: pose
+  files:
+    labels/train/p1.txt: "0 0.5 0.5 0.4 0.4 0.5 0.5 2 0 0 0\n0 0.5 0.5 0.4 0.4 0.6 0.5 2 0 0 0\n"
+  status: 0
+  kept: 3
+  spares: repeated-box
+- name: an oriented box past the edge
+  base: yolo
+  files:
+    labels/{train/p0,train/p1,val/p2}.txt: "0 -0.05 0.3 0.2 0.1 0.4 0.3 0.2 0.5\n1 0.5 0.3 0.7 0.1 0.9 0.3 0.7 0.5\n"
+  status: 0
+  kept: 3
+  fires: box-outside-image
+  prints: oriented boxes
+  says: x from -0.05 to 0.4 and y from 0.1 to 0.5
+  never: clip-boxes
+- name: one file of boxes among polygons
+  base: polygons
+  files:
+    labels/train/p1.txt: "0 0.5 0.5 0.4 0.4\n"
+  status: 1
+  kept: 2
+  fires: yolo-row-kind
+  quarantined: images/train/p1.png
+  advice: {yolo-row-kind: --task detection}
+- name: an export that mixes boxes and polygons
+  base: polygons
+  files:
+    images/train/p{3,4}.png: '@png'
+    labels/train/p{3,4}.txt: "0 0.5 0.5 0.4 0.4\n"
+  status: 1
+  incurable: true
+  kept: 5
+  fires: yolo-row-kind
+  advice: {yolo-row-kind: --task detection}
+- name: a subfolder named images
+  base: yolo
+  files:
+    images/train/cam/images/g.png: '@png'
+    labels/train/cam/images/g.txt: "1 0.5 0.5 0.4 0.4\n"
+  status: 1
+  kept: 4
+  fires: yolo-misplaced-label
+  clean:
+    images/train/cam/labels/g.txt: "1 0.5 0.5 0.4 0.4\n"
+- name: a label file beside its image
+  base: yolo
+  run: mv labels/train/p1.txt images/train
+  status: 1
+  kept: 3
+  fires: yolo-misplaced-label
+- name: a caption beside a background
+  base: yolo
+  files:
+    labels/train/p1.txt: '@remove'
+    images/train/p1.txt: "an empty street\n"
+  status: 0
+  kept: 3
+  spares: yolo-misplaced-label
+- name: Darknet's labels in a folder named images
+  base: nothing
+  files:
+    images/p{0,1,2}.png: '@png'
+    images/p{0,1}.txt: "0 0.5 0.5 0.4 0.4\n1 0.2 0.2 0.1 0.1\n"
+    images/p2.txt: "2 0.5 0.5 0.4 0.4\n"
+    images/_darknet.labels: "cat\ndog\n"
+  status: 1
+  kept: 2
+  fires: label-out-of-range
+  spares: yolo-misplaced-label
+  quarantined: images/p2.png
+  says: _darknet.labels gives 2 classes
+- name: labels in a subfolder that has no images
+  base: yolo
+  files:
+    labels/train/cam/g.txt: "1 0.5 0.5 0.4 0.4\n"
+  status: 0
+  kept: 3
+  fires: orphan-label
+- name: brackets in a split's path
+  base: yolo
+  files:
+    data.yaml: '@replace images/val => images/val [v2]'
+  run: for d in images labels; do mv $d/val "$d/val [v2]"; done
+  status: 1
+  incurable: true
+  kept: 3
+  fires: yolo-brackets
+- name: brackets below a split's folder
+  base: yolo
+  files:
+    images/val/[v2]/a.png: '@png'
+  status: 0
+  kept: 4
+  spares: yolo-brackets
+- name: splits in a hidden folder
+  base: yolo
+  files:
+    data.yaml: '@replace : images => : .data/images'
+  run: mkdir .data; mv images labels .data
+  status: 0
+  kept: 3
+  spares: yolo-hidden-image
+- name: a hidden image with labels
+  base: yolo
+  run: mv images/train/p1.png images/train/.p1.png; mv labels/train/p1.txt labels/train/.p1.txt
+  status: 0
+  kept: 2
+  fires: yolo-hidden-image
+- name: a DNG is trained on
+  base: yolo
+  files:
+    images/val/a.dng: <html></html>
+  status: 1
+  kept: 3
+  fires: not-an-image
+  quarantined: images/val/a.dng
+  damaged: images/val/a.dng
+- name: a skipped picture shares no label
+  base: yolo
+  files:
+    images/train/p1.gif: '@image sound.gif'
+  status: 0
+  kept: 3
+  fires: skipped-extension
+- name: a list with a comment and a JFIF
+  base: yolo
+  files:
+    data.yaml: '@replace images/train => a.txt'
+    images/train/a.jfif: '@image sound.jpg'
+    a.txt: "# The first batch\n./images/train/p0.png\n./images/train/a.jfif\n./images/train/p1.png \n"
+  status: 0
+  kept: 3
+  fires: skipped-extension
+  says: ['a.txt:1', .jfif]
+- name: a list whose lines start with images
+  base: yolo
+  files:
+    data.yaml: '@replace images/train => a.txt'
+    a.txt: "images/train/p0.png\nimages/train/p1.png\n"
+  status: 1
+  kept: 3
+  fires: yolo-list-line
+  clean:
+    a.txt: "./images/train/p0.png\n./images/train/p1.png\n"
+- name: a list of images outside the dataset
+  base: yolo
+  files:
+    data.yaml: '@replace images/val => a.txt'
+  run: |
+    mkdir -p ../store/images ../store/labels; mv images/val/p2.png ../store/images; mv labels/val/p2.txt ../store/labels
+    echo "$(cd ../store; pwd)/images/p2.png" >a.txt
+  status: 0
+  kept: 3
+  spares: [yolo-no-labels, yolo-list-line]
+- name: a linked split whose labels lie beside the target
+  base: yolo
+  run: |
+    mkdir ../images ../labels; mv images/val ../images; mv labels/val ../labels; ln -s ../../images/val images/val
+    echo '2 0.5 0.5 0.4 0.4' >../labels/val/a.txt; cp ../images/val/p2.png ../images/val/a.png; echo >>../images/val/a.png
+  status: 1
+  kept: 3
+  fires: [label-out-of-range, near-duplicate]
+  quarantined: images/val/a.png
+  incurable: true
+- name: a list that is a link
+  base: yolo
+  files:
+    data.yaml: '@replace images/train => a.txt'
+  run: printf './images/train/p%s.png\n' 0 1 >../blob; ln -s ../blob a.txt
+  status: 1
+  kept: 3
+  fires: yolo-list-line
+- name: a data.yaml that leads nowhere
+  base: yolo
+  run: rm data.yaml; ln -s gone data.yaml
+  status: 2
+  prints: data.yaml
+- name: a data.yaml of another name past the limit
+  base: yolo
+  run: mv data.yaml pets.yaml; truncate -s 17M pets.yaml
+  status: 2
+  prints: pets.yaml
+- name: a data.yaml of another name that cannot be parsed
+  base: yolo
+  files:
+    data.yaml: '@replace dog] => dog'
+  run: mv data.yaml pets.yaml
+  status: 1
+  incurable: true
+  kept: 3
+  fires: yolo-data-yaml
+- name: a data.yaml of another name without classes
+  base: yolo
+  files:
+    data.yaml: '@replace names => classes'
+  run: mv data.yaml pets.yaml
+  status: 1
+  incurable: true
+  kept: 3
+  fires: yolo-data-yaml
+- name: an empty data.yaml
+  base: yolo
+  files:
+    data.yaml: ''
+  status: 1
+  incurable: true
+  kept: 3
+  fires: yolo-data-yaml
+- name: a split alone, below a data.yaml that leads nowhere
+  base: nothing
+  files:
+    train/images/p0.png: '@png'
+    train/labels/p0.txt: "7 0.5 0.5 0.4 0.4\n"
+  run: ln -s gone data.yaml
+  path: train
+  status: 2
+  prints: data.yaml

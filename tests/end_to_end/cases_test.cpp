@@ -31,6 +31,8 @@ void compare_findings(const Scratch& scratch, const Value& expected) {
   for (const std::string& rule : words_of(expected["spares"]))
     CHECK_MESSAGE(!all.contains(rule), rule, " should not fire");
   for (const std::string& text : words_of(expected["says"])) CHECK_MESSAGE(contains(said, text), "should say: ", text);
+  for (const std::string& text : words_of(expected["never"]))
+    CHECK_MESSAGE(!contains(said, text), "should not say: ", text);
 }
 
 void compare_files(const Scratch& scratch, const Value& expected) {

@@ -15,7 +15,8 @@ const Rule data_yaml_rule{{
     .id = "yolo-data-yaml",
     .topic = Topic::yolo,
     .severity = Severity::error,
-    .finds = "A data.yaml with a key missing, misnamed or given twice, or whose nc, names or kpt_shape do not fit.",
+    .finds = "A data.yaml with a key missing, misnamed or given twice, or whose nc, names, kpt_shape, flip_idx or "
+             "channels do not fit.",
     .effect = "Ultralytics refuses it, or silently takes the last value.",
     .cure = "Give train, val, and names as a list or a map from 0; clean/ has what is certain corrected.",
 }};
@@ -47,6 +48,15 @@ const Rule download_script{{
     .finds = "A download key in data.yaml. datavet never runs it.",
     .effect = "If the validation images are missing, Ultralytics fetches it or runs it as code.",
     .cure = "Remove the key, unless you trust it.",
+}};
+
+const Rule flip_order{{
+    .id = "yolo-flip-order",
+    .topic = Topic::yolo,
+    .severity = Severity::warning,
+    .finds = "A flip_idx that does not swap keypoints in pairs, so that flipping twice does not restore them.",
+    .effect = "In flipped pictures, some keypoints are silently taught under the wrong name.",
+    .cure = "Give each keypoint the index of its mirror image, or its own.",
 }};
 
 bool is_misread(const Value& name) {
@@ -100,7 +110,62 @@ void check_lines(DataYaml& yaml) {
   }
 }
 
+/// Goes by the lines, so that a data.yaml is recognised even if it cannot be parsed.
+bool has_line_for(std::string_view text, std::string_view key) {
+  return std::ranges::any_of(split_lines(text), [&](std::string_view line) {
+    return line.starts_with(key) && trim(line.substr(key.size())).starts_with(':');
+  });
+}
+
+/// Ultralytics indexes the keypoints with this list whenever it flips a picture.
+void check_flips(DataYaml& yaml, std::size_t points) {
+  const Value* flips = yaml.value.find("flip_idx");
+  if (flips == nullptr || (flips->is(Value::Kind::list) && flips->items.empty())) return;
+  const auto refuse = [&](const std::string& what) {
+    yaml.report_at(data_yaml_rule, "flip_idx", "the key flip_idx " + what)
+        .advise("For each keypoint in turn, list the index of its mirror image, counting from 0.");
+  };
+  if (!flips->is(Value::Kind::list)) return refuse(fmt::format("is {}, not a list", show(*flips)));
+  if (flips->items.size() != points) {
+    return refuse(
+        fmt::format("has {}, and kpt_shape gives {}", counted(flips->items.size(), "item"), counted(points, "point")));
+  }
+  const auto count = static_cast<std::int64_t>(points);
+  std::vector<std::int64_t> mirror;
+  std::vector<bool> is_used(points);
+  for (const Value& item : flips->items) {
+    if (!item.is(Value::Kind::integer) || item.integer < -count || item.integer >= count)
+      return refuse(fmt::format("holds {}, which is not an index from 0 to {}", show(item), count - 1));
+    const std::int64_t index = mirror.emplace_back(item.integer < 0 ? item.integer + count : item.integer);
+    if (is_used[index]) return refuse(fmt::format("holds {} twice, so a flip loses a keypoint", index));
+    is_used[index] = true;
+  }
+  for (std::int64_t point = 0; point < count; ++point) {
+    if (mirror[mirror[point]] == point) continue;
+    yaml.report_at(flip_order, "flip_idx",
+                   fmt::format("the key flip_idx mirrors keypoint {} to {}, but {} to {}", point, mirror[point],
+                               mirror[point], mirror[mirror[point]]));
+    return;
+  }
+}
+
+bool is_date(std::string_view text) {
+  const auto parts = split(text, '-');
+  return text.size() == 10 && parts.size() == 3 && parts[0].size() == 4 && parts[1].size() == 2 &&
+         std::ranges::count_if(text, is_digit) == 8;
+}
+
 }  // namespace
+
+bool is_yaml_string(const Value& value) {
+  if (!value.untyped) return value.is(Value::Kind::string);
+  const std::string& text = value.text;
+  // With a leading 0 it is a number only if it is octal.
+  if (value.is(Value::Kind::integer)) return text.starts_with('0') && text.find_first_of("89") != std::string::npos;
+  if (value.is(Value::Kind::real)) return !contains(text, ".");
+  const bool is_truth = value.is(Value::Kind::boolean) || is_one_of(to_lower(text), {"yes", "no", "on", "off"});
+  return !is_truth && !is_date(text);
+}
 
 std::optional<DataYaml> DataYaml::read(const std::string& path, const std::string& encoding, bool certain) {
   const Text saved = read_text(path, max_yaml_bytes, encoding);
@@ -109,7 +174,9 @@ std::optional<DataYaml> DataYaml::read(const std::string& path, const std::strin
   // yaml-cpp does not take a lone CR for a line break, as PyYAML does.
   yaml.text = yaml.original_ = contains(saved.utf8, "\n") ? saved.utf8 : replace_all(saved.utf8, "\r", "\n");
   ParsedYaml parsed = parse_yaml(yaml.text);
-  const auto has = [&](std::string_view key) { return parsed.value.find(key) != nullptr; };
+  const auto has = [&](std::string_view key) {
+    return parsed.error.empty() ? parsed.value.find(key) != nullptr : has_line_for(yaml.text, key);
+  };
   if (!certain && !((has("train") || has("val")) && (has("names") || has("nc")))) return std::nullopt;
 
   if (!saved.encoding.name.empty()) report_encoding(yaml.findings, saved.encoding, "");
@@ -121,8 +188,10 @@ std::optional<DataYaml> DataYaml::read(const std::string& path, const std::strin
     report(yaml.findings, data_yaml_rule, "the file is not valid YAML: {}", parsed.error).line = parsed.error_line;
     return yaml;
   }
-  if (parsed.value.is(Value::Kind::list)) {
-    report(yaml.findings, data_yaml_rule, "the file holds a list, not keys such as train and names");
+  if (!parsed.value.is(Value::Kind::object)) {
+    const bool is_list = parsed.value.is(Value::Kind::list);
+    report(yaml.findings, data_yaml_rule, "the file holds {} keys such as train and names",
+           is_list ? "a list, not" : "no");
     return yaml;
   }
   yaml.value = std::move(parsed.value);
@@ -167,12 +236,12 @@ Classes read_classes(DataYaml& yaml) {
   const std::string origin(name_of(yaml.path));
   const Value& listed_names = yaml.value["names"];
   const auto count = yaml.value["nc"].is(Value::Kind::integer) ? std::optional(yaml.value["nc"].integer) : std::nullopt;
-  if (!yaml.value["nc"].is_missing() && count.value_or(0) <= 0) {
+  if (yaml.value.find("nc") != nullptr && count.value_or(0) <= 0) {
     yaml.report_at(data_yaml_rule, "nc",
                    fmt::format("the key nc is {}, not a number of classes", show(yaml.value["nc"])));
   }
   if (listed_names.is_missing()) {
-    if (yaml.value["nc"].is_missing() && !yaml.value.is_missing())
+    if (yaml.value.find("nc") == nullptr && !yaml.value.is_missing())
       yaml.report_at(data_yaml_rule, "names", "there is neither names nor nc");
     return count > 0 ? Classes{count, {}, origin} : Classes{};
   }
@@ -200,21 +269,31 @@ Classes read_classes(DataYaml& yaml) {
 
 KeypointShape read_keypoint_shape(DataYaml& yaml) {
   const Value& shape = yaml.value["kpt_shape"];
-  if (shape.is_missing()) return {};
-  if (shape.items.size() != 2 || shape.items[0].integer <= 0 || shape.items[0].integer > 100'000 ||
-      (shape.items[1].integer != 2 && shape.items[1].integer != 3)) {
+  if (yaml.value.find("kpt_shape") == nullptr) {
+    const Value& flips = yaml.value["flip_idx"];
+    if (!flips.is_missing() && !flips.is(Value::Kind::list))
+      yaml.report_at(data_yaml_rule, "flip_idx", fmt::format("the key flip_idx is {}, not a list", show(flips)));
+    return {};
+  }
+  if (!shape.is(Value::Kind::list) || shape.items.size() != 2 || shape.items[0].integer <= 0 ||
+      shape.items[0].integer > 100'000 || (shape.items[1].integer != 2 && shape.items[1].integer != 3)) {
     yaml.report_at(data_yaml_rule, "kpt_shape",
                    fmt::format("the key kpt_shape is {}, not [points, 2] or [points, 3]", show(shape)));
     return {};
   }
   const auto points = static_cast<std::size_t>(shape.items[0].integer);
-  const std::size_t flips = yaml.value["flip_idx"].items.size();
-  if (flips > 0 && flips != points) {
-    yaml.report_at(data_yaml_rule, "flip_idx",
-                   fmt::format("the key flip_idx has {}, and kpt_shape gives {}", counted(flips, "item"),
-                               counted(points, "point")));
-  }
+  check_flips(yaml, points);
   return {points, static_cast<std::size_t>(shape.items[1].integer)};
+}
+
+std::int64_t read_channels(DataYaml& yaml) {
+  const Value* channels = yaml.value.find("channels");
+  if (channels == nullptr) return 3;
+  if (channels->is(Value::Kind::integer) && channels->integer > 0) return channels->integer;
+  yaml.report_at(data_yaml_rule, "channels",
+                 fmt::format("the key channels is {}, not a number of channels", show(*channels)))
+      .advise("Write a whole number, or remove the key for RGB pictures.");
+  return 0;
 }
 
 }  // namespace datavet::yolo

@@ -14,7 +14,7 @@ namespace datavet::yolo {
 /// A data.yaml, and its text with the repairs so far.
 class DataYaml {
  public:
-  /// Nothing if the file is not one. With `certain`, any file is taken for one.
+  /// Nothing if the file is not one. With `certain`, any file is taken for one. Throws an Error if it cannot be read.
   static std::optional<DataYaml> read(const std::string& path, const std::string& encoding, bool certain);
 
   /// Starts a finding at the line of a key.
@@ -38,7 +38,12 @@ struct KeypointShape {
   std::size_t numbers = 0;  ///< For each point: 2, or 3 with its visibility.
 };
 
+/// Whether PyYAML takes the value for a string, and not for a number, a date or a truth value.
+bool is_yaml_string(const Value& value);
+
 Classes read_classes(DataYaml& yaml);
 KeypointShape read_keypoint_shape(DataYaml& yaml);
+/// The number of channels that the model is built for, or 0 if the key is faulty.
+std::int64_t read_channels(DataYaml& yaml);
 
 }  // namespace datavet::yolo

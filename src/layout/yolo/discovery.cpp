@@ -1,7 +1,10 @@
 #include "layout/yolo/discovery.hpp"
 
+#include <filesystem>
+
 #include "layout/class_list.hpp"
 #include "layout/file_list.hpp"
+#include "layout/yolo/label_places.hpp"
 #include "model/splits.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
@@ -12,23 +15,53 @@ namespace {
 
 bool is_yaml(std::string_view path) { return is_one_of(extension_of(path), {"yaml", "yml"}); }
 
+bool has_usual_name(std::string_view path) { return is_one_of(without_extension(name_of(path)), {"data", "dataset"}); }
+
+bool has_labels_folder(const FileTree& tree) {
+  return std::ranges::any_of(tree.folders(),
+                             [](const FileTree::Entry& folder) { return name_of(folder.path) == "labels"; });
+}
+
+/// The YAML files near the root, the likeliest first.
+std::vector<std::string_view> yaml_files(const FileTree& tree) {
+  std::vector<std::string_view> paths;
+  for (const FileTree::Entry& file : tree.files()) {
+    if (is_yaml(file.path) && !is_hidden(file.path) && std::ranges::count(file.path, '/') <= 1)
+      paths.push_back(file.path);
+  }
+  std::ranges::stable_sort(paths, {}, [](std::string_view path) {
+    return std::pair(contains(path, "/"), !name_of(path).starts_with("data."));
+  });
+  return paths;
+}
+
+/// The file that is plainly a data.yaml. Any layout may have other YAML files, even one for each picture, so this looks
+/// at few and passes over those that cannot be read.
 std::optional<DataYaml> find_yaml(Location& location) {
+  constexpr std::size_t most_files = 20;
   const std::string& encoding = location.settings.encoding;
   if (location.is_file) return is_yaml(location.path) ? DataYaml::read(location.path, encoding, true) : std::nullopt;
   const auto tree = location.tree(location.folder);
-  std::vector<std::string_view> candidates;
-  for (const FileTree::Entry& file : tree->files()) {
-    if (is_yaml(file.path) && !is_hidden(file.path) && std::ranges::count(file.path, '/') <= 1)
-      candidates.push_back(file.path);
+  const std::vector<std::string_view> paths = yaml_files(*tree);
+  const bool has_labels = has_labels_folder(*tree);
+  for (const std::string_view path : std::span(paths).first(std::min(paths.size(), most_files))) {
+    const bool certain = has_labels && is_one_of(path, {"data.yaml", "data.yml"});
+    try {
+      if (auto yaml = DataYaml::read(tree->absolute(path), encoding, certain)) return yaml;
+    } catch (const Error&) {
+      if (has_labels && has_usual_name(path)) throw;
+    }
   }
-  std::ranges::stable_sort(candidates, {}, [](std::string_view path) {
-    return std::pair(contains(path, "/"), !name_of(path).starts_with("data."));
-  });
-  const bool has_labels = std::ranges::any_of(
-      tree->folders(), [](const FileTree::Entry& folder) { return name_of(folder.path) == "labels"; });
-  for (const std::string_view path : std::span(candidates).first(std::min<std::size_t>(candidates.size(), 20))) {
-    if (!is_file(tree->absolute(path)) || File::open(tree->absolute(path)).size() > (16 << 20)) continue;
-    if (auto yaml = DataYaml::read(tree->absolute(path), encoding, has_labels && path == "data.yaml")) return yaml;
+  return std::nullopt;
+}
+
+/// Once the labels are known to be YOLO's, any YAML file may be the one that gives their classes. So this looks at all,
+/// takes one that has only the splits too, and throws an Error if one cannot be read.
+std::optional<DataYaml> find_faulty_yaml(const FileTree& tree, const std::string& encoding) {
+  for (const std::string_view path : yaml_files(tree)) {
+    if (auto whole = DataYaml::read(tree.absolute(path), encoding, false)) return whole;
+    auto yaml = DataYaml::read(tree.absolute(path), encoding, true);
+    if (yaml && is_yaml_string(yaml->value["train"]) && is_yaml_string(yaml->value["val"])) return yaml;
   }
   return std::nullopt;
 }
@@ -48,23 +81,23 @@ std::string root_of(const Location& location, const DataYaml& yaml, const std::v
   return both == data || (both == parent_of(location.folder) && both == parent_of(data)) ? both : data;
 }
 
-RowSurvey survey_rows(const FileTree& tree, const std::vector<Item>& items) {
+RowSurvey survey_rows(const FileTree& tree, const ImageList& images) {
+  const std::vector<Item>& items = images.items;
   constexpr std::size_t enough_files = 200;
   RowSurvey survey;
   for (std::size_t i = 0; i < items.size(); i += std::max<std::size_t>(items.size() / enough_files, 1)) {
-    const std::string label = label_path_of(items[i].path);
-    Sample sample;
-    if (tree.file(label) != nullptr && read_side_file(tree, label, "", sample)) survey.add(sample.record);
+    const LabelPlace label = find_label(tree, images, items[i]);
+    if (!label.found.empty()) survey.add(label_text(tree, label.found).value_or(""));
   }
   return survey;
 }
 
 /// With no data.yaml to name the splits, every image is a sample, and its folders name its split.
 ImageList all_images(const FileTree& tree) {
-  ImageList images{.splits = {"", "train", "validation", "test"}};
+  ImageList images{.parts = {{""}, {"train"}, {"validation"}, {"test"}}};
   for (const FileTree::Entry* image : visible_images(tree)) {
-    const auto split = std::ranges::find(images.splits, split_by_whole_folder(image->path));
-    images.items.push_back({image->path, static_cast<std::uint16_t>(split - images.splits.begin())});
+    const auto split = std::ranges::find(images.parts, split_by_whole_folder(image->path), &SplitPart::split);
+    images.items.push_back({image->path, static_cast<std::uint16_t>(split - images.parts.begin())});
   }
   return images;
 }
@@ -78,52 +111,91 @@ bool is_in_class_folders(const Found& found) {
          });
 }
 
+void read_model_keys(DataYaml& yaml, Found& found) {
+  found.classes = read_classes(yaml);
+  found.shape.keypoints = read_keypoint_shape(yaml);
+  found.channels = read_channels(yaml);
+}
+
 /// For a split that is checked alone: the classes and keypoints in the data.yaml above it.
 void look_above(const Location& location, Found& found) {
   const std::string path = join_path(parent_of(location.folder), "data.yaml");
-  if (!is_split_name(name_of(location.folder)) || !is_file(path)) return;
-  if (auto yaml = DataYaml::read(path, location.settings.encoding, false)) {
-    found.classes = read_classes(*yaml);
-    found.shape.keypoints = read_keypoint_shape(*yaml);
+  std::error_code ignored;
+  if (!is_split_name(name_of(location.folder)) || !exists(std::filesystem::symlink_status(path, ignored))) return;
+  auto yaml = DataYaml::read(path, location.settings.encoding, false);
+  if (!yaml) return;
+  read_model_keys(*yaml, found);
+  if (!found.classes.count && !classes_from_settings(location.settings).count)
+    fail("cannot take the classes from {}; check that file to see why", display_path(path));
+}
+
+/// Ultralytics knows only the classes of data.yaml, whatever the flags say.
+void choose_classes(const Settings& settings, Found& found) {
+  if (!settings.num_classes && settings.classes.empty() && found.classes.count) return;
+  const Classes declared = declared_classes(settings, *found.tree, "", found.findings);
+  if (found.yaml && found.classes.count && declared.count > found.classes.count) {
+    found.yaml
+        ->report_at(data_yaml_rule, "names",
+                    fmt::format("the file gives {}, and {} gives {}", counted(*found.classes.count, "class"),
+                                declared.origin, *declared.count))
+        .advise("List all the classes under names; Ultralytics drops an image with any other.");
   }
+  if (declared.count != found.classes.count || !settings.classes.empty()) found.classes = declared;
+}
+
+void choose_task(const Settings& settings, const RowSurvey& rows, Found& found) {
+  RowShape& shape = found.shape;
+  shape.is_guessed = settings.task == Task::unknown;
+  shape.task = !shape.is_guessed ? settings.task : shape.keypoints.points > 0 ? Task::pose : rows.task();
+  shape.is_tracked = 2 * rows.tracked_files > rows.files;
+  if (shape.is_guessed && (shape.task == Task::segmentation || shape.task == Task::obb) && rows.is_mixed()) {
+    report_mixed_files(rows, found.findings);
+    shape.task = Task::detection;
+  }
+  if (shape.task == Task::detection && shape.keypoints.points > 0) report_unused_keypoints(found.findings);
+  if (found.yaml && shape.task == Task::pose && found.yaml->value.find("kpt_shape") == nullptr) {
+    found.yaml->report_at(data_yaml_rule, "kpt_shape", "the labels have keypoints, and there is no kpt_shape")
+        .advise("Add a line such as kpt_shape: [17, 3].");
+  }
+}
+
+/// The images that data.yaml names, or all of them if there is none.
+Found list_dataset(Location& location, std::optional<DataYaml> yaml) {
+  const Settings& settings = location.settings;
+  Found found{.yaml = std::move(yaml)};
+  std::vector<SplitPath> splits;
+  if (found.yaml) {
+    read_model_keys(*found.yaml, found);
+    splits = resolve_splits(*found.yaml, settings.fixing);
+  }
+  found.tree = location.tree(found.yaml ? root_of(location, *found.yaml, splits) : location.folder);
+  found.images = splits.empty() ? all_images(*found.tree)
+                                : list_images(*found.tree, splits, settings.encoding, settings.fixing, found.findings);
+  return found;
 }
 
 }  // namespace
 
 std::optional<Found> discover(Location& location) {
   const Settings& settings = location.settings;
-  Found found{.yaml = find_yaml(location)};
-  if (!found.yaml && location.is_file) return std::nullopt;
-  std::vector<SplitPath> splits;
-  if (found.yaml) {
-    found.classes = read_classes(*found.yaml);
-    found.shape.keypoints = read_keypoint_shape(*found.yaml);
-    splits = resolve_splits(*found.yaml, settings.fixing);
-  }
-  found.tree = location.tree(found.yaml ? root_of(location, *found.yaml, splits) : location.folder);
-  found.images = splits.empty() ? all_images(*found.tree)
-                                : list_images(*found.tree, splits, settings.encoding, settings.fixing, found.findings);
+  std::optional<DataYaml> yaml = find_yaml(location);
+  if (!yaml && location.is_file) return std::nullopt;
+  Found found = list_dataset(location, std::move(yaml));
 
-  const RowSurvey rows = survey_rows(*found.tree, found.images.items);
+  const RowSurvey rows = survey_rows(*found.tree, found.images);
   if (rows.files == 0 && !location.is_file && settings.layout.empty() && is_in_class_folders(found))
     return std::nullopt;
   if (!found.yaml) {
     if (found.images.items.empty() || (2 * rows.numeric_files <= rows.files && settings.layout.empty()))
       return std::nullopt;
-    look_above(location, found);
+    if (auto faulty = find_faulty_yaml(*found.tree, settings.encoding)) {
+      found = list_dataset(location, std::move(faulty));
+    } else {
+      look_above(location, found);
+    }
   }
-  if (settings.num_classes || !settings.classes.empty() || !found.classes.count) {
-    const Classes declared = declared_classes(settings, *found.tree, "", found.findings);
-    if (declared.count != found.classes.count || !settings.classes.empty()) found.classes = declared;
-  }
-  found.shape.is_guessed = settings.task == Task::unknown;
-  found.shape.task = settings.task != Task::unknown     ? settings.task
-                     : found.shape.keypoints.points > 0 ? Task::pose
-                                                        : rows.task();
-  if (found.yaml && found.shape.task == Task::pose && found.yaml->value["kpt_shape"].is_missing()) {
-    found.yaml->report_at(data_yaml_rule, "kpt_shape", "the labels have keypoints, and there is no kpt_shape")
-        .advise("Add a line such as kpt_shape: [17, 3].");
-  }
+  choose_classes(settings, found);
+  choose_task(settings, rows, found);
   return found;
 }
 

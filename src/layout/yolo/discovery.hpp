@@ -11,6 +11,7 @@ struct Found {
   std::shared_ptr<const FileTree> tree;
   std::optional<DataYaml> yaml;
   Classes classes;
+  std::int64_t channels = 0;  ///< 0 if no data.yaml says.
   ImageList images;
   RowShape shape;
   Findings findings;

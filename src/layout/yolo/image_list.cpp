@@ -2,6 +2,8 @@
 
 #include "layout/file_list.hpp"
 #include "layout/text_faults.hpp"
+#include "layout/yolo/label_places.hpp"
+#include "loader/ultralytics.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -26,10 +28,16 @@ const Rule list_line{{
     .cure = "Write ./ and the path from the list's folder; clean/ does.",
 }};
 
-bool ultralytics_reads(std::string_view path) {
-  return is_one_of(extension_of(path),
-                   {"jpg", "jpeg", "png", "bmp", "tif", "tiff", "webp", "avif", "heic", "jp2", "mpo"});
-}
+const Rule hidden_image{{
+    .id = "yolo-hidden-image",
+    .topic = Topic::yolo,
+    .severity = Severity::warning,
+    .finds = "An image with a label file, whose name or subfolder starts with a dot.",
+    .effect = "Ultralytics leaves it out without a word.",
+    .cure = "Rename the image and its label file, unless they are meant to be left out.",
+}};
+
+using ultralytics::Fate;
 
 std::string from_root(const FileTree& tree, const std::string& absolute) {
   return std::string(path_within(tree.root(), absolute).value_or(absolute));
@@ -49,36 +57,106 @@ const FileTree::Entry* find_listed(const FileTree& tree, std::string_view folder
   return nullptr;
 }
 
+/// How Ultralytics fares with a line that means a file of the dataset.
+enum class Reach : std::uint8_t { found, found_from_right_folder, lost };
+
+Reach reach_of(const FileTree& tree, const ultralytics::ListLine& line, std::string_view meant) {
+  if (line.opened.empty() || line.fate == Fate::other_extension) return Reach::lost;
+  const std::string image = tree.absolute(meant);
+  const std::string label = tree.absolute(label_path_of(meant));
+  if (line.opened.starts_with('/')) {
+    const auto is_same = [](const std::string& opened, const std::string& path) {
+      return normalise_path(opened) == path || real_path(opened) == real_path(path);
+    };
+    const bool finds_both = is_same(line.opened, image) && is_same(ultralytics::label_path(line.opened), label);
+    return finds_both ? Reach::found : Reach::lost;
+  }
+  // In "images/a.jpg" no slash stands before images, so the label is sought beside the image.
+  const bool misses_label = ultralytics::label_path(line.opened) != label_path_of(line.opened);
+  const bool is_misspelled = contains(line.opened, "\\") || trim(line.opened) != line.opened;
+  return misses_label || is_misspelled ? Reach::lost : Reach::found_from_right_folder;
+}
+
+/// The folder that a list's "./" means. For a list that is a link, Ultralytics takes that of the target.
+std::string folder_meant(const FileTree& tree, const ListFile& list, const std::string& folder_taken,
+                         const std::vector<ultralytics::ListLine>& lines, Findings& findings) {
+  std::string own(parent_of(list.path));
+  const auto first = std::ranges::find_if(lines, [](const auto& line) { return line.text.starts_with("./"); });
+  if (first == lines.end() || real_path(tree.absolute(own)) == folder_taken) return own;
+  if (is_file(first->opened)) return from_root(tree, folder_taken);
+  report(findings, list_line, "the list is a link, so its paths are taken from the folder of its target")
+      .at(list.path)
+      .advise("Put a copy of the list in the place of the link.");
+  return own;
+}
+
 void add_list(const FileTree& tree, const std::string& absolute, const std::string& encoding, bool portable,
               ImageList& images, Findings& findings) {
   ListFile& list = images.lists.emplace_back(ListFile{from_root(tree, absolute)});
   const Text text = read_text(absolute, std::size_t{4} << 30, encoding);
   report_encoding(findings, text.encoding, list.path);
-  const std::string_view folder = parent_of(list.path);
+  if (report_undecodable(findings, text.utf8)) findings.back().at(list.path);
+  const std::string folder_taken(parent_of(real_path(absolute)));
+  auto lines = ultralytics::lines_of_list(text.utf8, folder_taken);
+  const std::string folder = folder_meant(tree, list, folder_taken, lines, findings);
+  // From here on the lines are judged as if the list lay where it is meant to.
+  if (tree.absolute(folder) != folder_taken) lines = ultralytics::lines_of_list(text.utf8, tree.absolute(folder));
+
   Occurrences fragile;
   Occurrences wrong;
-  for (const std::string_view line : split_lines(text.utf8)) {
-    std::string& written = list.lines.emplace_back(line);
-    if (trim(line).empty()) continue;
-    const auto* entry = find_listed(tree, folder, line);
-    const std::string named = from_root(tree, normalise_path(join_path(tree.absolute(folder), line)));
+  Occurrences ignored;
+  for (const ultralytics::ListLine& line : lines) {
+    std::string& written = list.lines.emplace_back(line.text);
+    if (trim(line.text).empty()) continue;
+    const auto* entry = find_listed(tree, folder, line.text);
+    const std::string named = from_root(tree, normalise_path(join_path(tree.absolute(folder), trim(line.text))));
+    const Fate fate = ultralytics::fate_by_extension(named);
+    if (fate != Fate::loaded && (entry != nullptr || is_file(tree.absolute(named)))) {
+      report_skipped(entry != nullptr ? entry->path : named, findings);
+    } else if (fate == Fate::other_extension) {
+      ignored.add(list.lines.size());
+    }
+    if (fate == Fate::other_extension) continue;
+
     images.items.push_back({entry != nullptr ? entry->path : images.missing.emplace_back(named),
-                            static_cast<std::uint16_t>(images.splits.size() - 1),
+                            static_cast<std::uint16_t>(images.parts.size() - 1),
                             static_cast<std::int32_t>(images.lists.size() - 1),
                             static_cast<std::uint32_t>(list.lines.size())});
-    if (entry == nullptr) continue;
-    // Ultralytics replaces every "./" in the line, and so mangles "../".
-    const bool sound =
-        named == entry->path && (line.starts_with('/') || (line.starts_with("./") && !contains(line.substr(2), "./")));
-    const bool from_working_folder =
-        !line.starts_with('/') && !line.starts_with("./") && !contains(line, "\\") && trim(line) == line;
-    if (!sound) (from_working_folder ? fragile : wrong).add(list.lines.size());
-    if (sound && !(portable && line.starts_with('/'))) continue;
-    const auto below = path_within(folder, entry->path);
-    written = below ? "./" + std::string(*below) : tree.absolute(entry->path);
+    if (entry == nullptr && !(named.starts_with('/') && is_file(named))) continue;
+    const std::string_view path = images.items.back().path;
+    const Reach reach = reach_of(tree, line, path);
+    if (reach != Reach::found) (reach == Reach::lost ? wrong : fragile).add(list.lines.size());
+    if (reach == Reach::found && !(portable && line.text.starts_with('/'))) continue;
+    const auto below = path_within(folder, path);
+    written = below && !contains(*below, "./") ? "./" + std::string(*below) : tree.absolute(path);
   }
   report_passed_over(findings, fragile_path, fragile, "bare relative path", list.path);
   report_passed_over(findings, list_line, wrong, "wrongly written path", list.path);
+  if (ignored.count == 0) return;
+  report(findings, skipped_extension, "the list has {} without the extension of an image at the end",
+         counted(ignored.count, "line"))
+      .at(list.path, ignored.first_line)
+      .advise("Write one image's path on each line, and nothing after it.");
+}
+
+/// Whether a hidden file is an image that someone labelled, and not what an editor or an archiver left.
+bool is_labelled(const FileTree& tree, const ImageList& images, const Item& item) {
+  if (!has_image_name(item.path) || contains(item.path, ".ipynb_checkpoints/")) return false;
+  const LabelPlace label = find_label(tree, images, item);
+  return !label.found.empty() && holds_rows(tree, label.found);
+}
+
+void add_folder(const FileTree& tree, ImageList& images, Findings& findings) {
+  const auto part = static_cast<std::uint16_t>(images.parts.size() - 1);
+  for (const auto& [entry, fate] : ultralytics::files_of_folder(tree, images.parts.back().path)) {
+    const Item item{entry->path, part};
+    if (fate == Fate::loaded || fate == Fate::loaded_by_old_releases) images.items.push_back(item);
+    if (fate == Fate::loaded_by_old_releases || (fate == Fate::other_extension && has_image_name(item.path)))
+      report_skipped(item.path, findings);
+    if (fate == Fate::hidden && is_labelled(tree, images, item))
+      report(findings, hidden_image, "the image is skipped, since a name in its path starts with a dot")
+          .about(item.path);
+  }
 }
 
 }  // namespace
@@ -94,26 +172,14 @@ ImageList list_images(const FileTree& tree, const std::vector<SplitPath>& splits
           .about(relative);
       continue;
     }
-    images.splits.push_back(split.split);
-    if (!is_folder(split.path)) {
+    images.parts.push_back({split.split, relative, split.target});
+    if (is_folder(split.path)) {
+      add_folder(tree, images, findings);
+    } else {
       add_list(tree, split.path, encoding, portable, images, findings);
-      continue;
-    }
-    for (const FileTree::Entry* image : visible_images(tree, relative)) {
-      if (ultralytics_reads(image->path)) {
-        images.items.push_back({image->path, static_cast<std::uint16_t>(images.splits.size() - 1)});
-      } else {
-        report_skipped(image->path, findings);
-      }
     }
   }
   return images;
-}
-
-std::string label_path_of(std::string_view image) {
-  std::string path = fmt::format("/{}.txt", without_extension(image));
-  if (const std::size_t found = path.rfind("/images/"); found != std::string::npos) path.replace(found, 8, "/labels/");
-  return path.substr(1);
 }
 
 }  // namespace datavet::yolo

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <string>
 #include <vector>
 
@@ -14,25 +15,31 @@ struct ListFile {
   std::vector<std::string> lines;  ///< As clean/ is to have them.
 };
 
+/// One folder or list of a split.
+struct SplitPart {
+  std::string split;
+  std::string path;  ///< From the root.
+  /// For a linked folder whose labels lie beside its target and not beside the link: that target.
+  std::string target;
+};
+
 struct Item {
-  std::string_view path;  ///< From the root.
-  std::uint16_t split = 0;
+  std::string_view path;  ///< From the root, or absolute if it lies outside.
+  std::uint16_t part = 0;
   std::int32_t list = -1;  ///< Which ListFile names it, if one does.
   std::uint32_t line = 0;
 };
 
 /// The images of all the splits.
 struct ImageList {
-  std::vector<std::string> splits;
+  std::vector<SplitPart> parts;
   std::vector<Item> items;
   std::vector<ListFile> lists;
   std::deque<std::string> missing;  ///< Holds the paths that the tree does not.
 };
 
+/// The images that the splits mean. Reports those that Ultralytics would not find or take.
 ImageList list_images(const FileTree& tree, const std::vector<SplitPath>& splits, const std::string& encoding,
                       bool portable, Findings& findings);
-
-/// Where Ultralytics looks for an image's labels, from the root.
-std::string label_path_of(std::string_view image);
 
 }  // namespace datavet::yolo

@@ -26,6 +26,15 @@ const Rule row_kind{{
     .cure = "Give every object a shape of the same kind.",
 }};
 
+const Rule extra_columns{{
+    .id = "yolo-extra-columns",
+    .topic = Topic::yolo,
+    .severity = Severity::warning,
+    .finds = "For detection, a row that looks like a box with more after it: a score and a track id, or keypoints.",
+    .effect = "Ultralytics silently reads the row as a polygon, and trains on the box around that.",
+    .cure = "Keep only the first five columns, unless the row is a polygon.",
+}};
+
 constexpr std::size_t most_rows = 100'000;
 
 bool is_too_long(std::string_view text) {
@@ -46,6 +55,14 @@ std::vector<std::string_view> words_in(std::string_view line) {
 bool are_numbers(const std::vector<std::string_view>& words) {
   return words.size() >= 5 &&
          std::ranges::all_of(words, [](std::string_view word) { return parse_real(word).has_value(); });
+}
+
+/// The track id of a row such as a tracker saves: a class, a box, a score and that id. It has a triangle's columns.
+std::optional<std::int64_t> track_id(const std::vector<std::string_view>& words) {
+  if (words.size() != 7) return std::nullopt;
+  const auto is_share = [](std::string_view word) { return parse_real(word) > 0 && parse_real(word) <= 1; };
+  const auto id = parse_integer(words[6]);
+  return id >= 1 && std::ranges::all_of(std::span(words).subspan(1, 5), is_share) ? id : std::nullopt;
 }
 
 /// The row without what is certainly no part of it. Sets `fault` if there was any.
@@ -95,6 +112,10 @@ std::string read_shape(const RowShape& shape, const std::vector<double>& numbers
   if (shape.task == Task::pose && keypoint_numbers > 0 && numbers.size() != 4 + keypoint_numbers) {
     return fmt::format("kpt_shape asks for {}", 5 + keypoint_numbers);
   }
+  if (shape.task == Task::detection && numbers.size() == 4 + keypoint_numbers) {
+    annotation.box.assign(numbers.begin(), numbers.begin() + 4);
+    return {};
+  }
   if (numbers.size() == 4 || (shape.task == Task::pose && numbers.size() > 4)) {
     annotation.box.assign(numbers.begin(), numbers.begin() + 4);
     for (std::size_t at = 4; at < 4 + keypoint_numbers; at += shape.keypoints.numbers) {
@@ -129,11 +150,26 @@ void read_row(const RowShape& shape, std::string_view line, std::uint64_t number
     }
     numbers.push_back(*value);
   }
-  if (const std::string fault = read_shape(shape, numbers, annotation); !fault.empty()) {
-    report_malformed_annotation(sample, fmt::format("the row has {}; {}", counted(words.size(), "column"), fault))
+  // The id 1 is also the bottom edge of the picture, where a triangle may end.
+  const auto id = shape.keypoints.points == 0 ? track_id(words) : std::nullopt;
+  if (id > 1 || (id && shape.is_tracked)) {
+    report_malformed_annotation(sample, "the row has 7 columns, which look like a box with a score and a track id")
+        .advise("Keep only the first five columns; Ultralytics reads seven as a triangle.")
         .line = number;
     return;
   }
+  if (id && shape.task == Task::detection)
+    report(sample.findings, extra_columns, "the row may be a box with a score and a track id").line = number;
+  if (const std::string fault = read_shape(shape, numbers, annotation); !fault.empty()) {
+    Finding& finding =
+        report_malformed_annotation(sample, fmt::format("the row has {}; {}", counted(words.size(), "column"), fault));
+    finding.line = number;
+    if (words.size() == 6) finding.advise("Correct the row; if its last column is a score or a track id, remove that.");
+    return;
+  }
+  // The rules for boxes allow every number to be a little below 0, and Ultralytics does not allow a size to be.
+  if (const double least = std::min(annotation.box[2], annotation.box[3]); least < 0 && least >= -0.01)
+    report_malformed_annotation(sample, fmt::format("the box has the negative size {:g}", least)).line = number;
   annotation.category = untyped_value(std::string(words[0]), span_in(sample.record, words[0], words[0]));
   if (const auto whole = annotation.category.whole_number()) {
     annotation.category.kind = Value::Kind::integer;  // Ultralytics reads every value as a float.
@@ -148,9 +184,10 @@ void check_kinds(const RowShape& shape, Sample& sample) {
   for (const Annotation& row : sample.annotations) {
     if (row.box.empty()) continue;
     if (row.polygons.empty() && (has_polygons || shape.task == Task::segmentation || shape.task == Task::obb)) {
-      report(sample.findings, row_kind, "the row is a box, and {} has polygons",
-             has_polygons ? "the file" : "the dataset")
-          .line = row.line;
+      Finding& finding = report(sample.findings, row_kind, "the row is a box, and {} has polygons",
+                                has_polygons ? "the file" : "the dataset");
+      finding.line = row.line;
+      if (!has_polygons) finding.advise("Give every object a polygon; if you train on boxes, pass --task detection.");
       return;
     }
     if (shape.task == Task::obb && !shape.is_guessed && row.polygons.front().numbers != 8) {
@@ -190,6 +227,8 @@ void RowSurvey::add(std::string_view text) {
                                [&](std::string_view line) { return trim(line).empty() || holds(words_in(line)); });
   };
   polygon_files += all_rows([](const auto& row) { return row.size() <= 6; }) ? 0 : 1;
+  box_files += all_rows([](const auto& row) { return row.size() == 5; }) ? 1 : 0;
+  tracked_files += all_rows([](const auto& row) { return track_id(row).has_value(); }) ? 1 : 0;
   four_corner_files += all_rows([](const auto& row) { return row.size() == 9; }) ? 1 : 0;
   keypoint_files += all_rows([](const auto& row) {
     bool flags = row.size() >= 8 && row.size() % 3 == 2;
@@ -203,9 +242,22 @@ void RowSurvey::add(std::string_view text) {
 
 Task RowSurvey::task() const {
   if (2 * keypoint_files > files) return Task::pose;
-  if (2 * polygon_files <= files) return Task::detection;
+  if (2 * polygon_files <= files || 2 * tracked_files > files) return Task::detection;
   // Four corners are a polygon too, so only a dataset with no other is taken for oriented boxes.
-  return four_corner_files == polygon_files && files >= 20 ? Task::obb : Task::segmentation;
+  return four_corner_files == polygon_files ? Task::obb : Task::segmentation;
+}
+
+bool RowSurvey::is_mixed() const { return box_files >= 2 && 10 * box_files >= files; }
+
+void report_mixed_files(const RowSurvey& rows, Findings& findings) {
+  report(findings, row_kind, "of {} that were looked at, {} hold polygons and {} hold boxes",
+         counted(rows.files, "label file"), rows.polygon_files, rows.box_files)
+      .advise("The mix loads for detection alone: pass --task detection. Otherwise give every object a polygon.");
+}
+
+void report_unused_keypoints(Findings& findings) {
+  report(findings, extra_columns, "the task is detection, and the rows have keypoints")
+      .advise("Keep only the first five columns, or train with a release that drops the keypoints, as 8.4.190 does.");
 }
 
 }  // namespace datavet::yolo

@@ -12,6 +12,8 @@ namespace datavet::yolo {
 struct RowShape {
   Task task = Task::detection;
   bool is_guessed = false;
+  /// Most files hold only boxes with a score and a track id, as a tracker saves them.
+  bool is_tracked = false;
   KeypointShape keypoints;
 };
 
@@ -24,10 +26,20 @@ struct RowSurvey {
   std::size_t numeric_files = 0;  ///< Whose first row is five numbers or more.
   std::size_t polygon_files = 0;
   std::size_t four_corner_files = 0;
+  std::size_t box_files = 0;
+  std::size_t tracked_files = 0;
   std::size_t keypoint_files = 0;  ///< Whose rows end in triples of x, y and a visibility.
 
   void add(std::string_view text);
   [[nodiscard]] Task task() const;
+  /// Whether too many files hold boxes for them to be strays among polygons.
+  [[nodiscard]] bool is_mixed() const;
 };
+
+/// Reports, once for the dataset, that some files hold boxes and the others polygons.
+void report_mixed_files(const RowSurvey& rows, Findings& findings);
+
+/// Reports, once for the dataset, that rows with keypoints are to train a detector.
+void report_unused_keypoints(Findings& findings);
 
 }  // namespace datavet::yolo

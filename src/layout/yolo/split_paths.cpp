@@ -1,5 +1,6 @@
 #include "layout/yolo/split_paths.hpp"
 
+#include "loader/ultralytics.hpp"
 #include "model/splits.hpp"
 #include "util/file.hpp"
 #include "util/path.hpp"
@@ -38,6 +39,15 @@ const Rule no_test_split{{
     .cure = "Correct the path, or remove the key.",
 }};
 
+const Rule brackets{{
+    .id = "yolo-brackets",
+    .topic = Topic::yolo,
+    .severity = Severity::error,
+    .finds = "Square brackets in the path of a split's folder, after links are resolved.",
+    .effect = "Ultralytics 8.4.25 takes the path for a pattern, and finds no images; 8.4.190 finds them.",
+    .cure = "Rename the folder that has the brackets.",
+}};
+
 bool exists(const std::string& path) { return is_folder(path) || is_file(path); }
 
 std::string at(const std::string& folder, std::string_view path) { return normalise_path(join_path(folder, path)); }
@@ -53,11 +63,8 @@ std::string find_nearby(const std::string& folder, const std::string& written) {
   return {};
 }
 
-std::vector<std::string> entries_of(const Value& value) {
-  std::vector<std::string> entries;
-  if (!value.is_container() && !value.text.empty()) entries.push_back(value.text);
-  for (const Value& item : value.items) entries.push_back(item.text);
-  return entries;
+std::vector<Value> entries_of(const Value& value) {
+  return value.is_container() || value.text.empty() ? value.items : std::vector{value};
 }
 
 /// Where the splits are found, and where Ultralytics starts looking for them.
@@ -68,12 +75,17 @@ struct Base {
 
 Base resolve_base(DataYaml& yaml, bool portable) {
   const std::string here(parent_of(yaml.path));
-  const std::string& written = yaml.value["path"].text;
+  const Value& key = yaml.value["path"];
+  if (!key.is_missing() && !is_yaml_string(key)) {
+    yaml.report_at(data_yaml_rule, "path", fmt::format("the key path is {}, which is not read as text", show(key)))
+        .advise("Remove the key, or give one absolute path.");
+  }
+  const std::string& written = key.text;
   if (written.empty()) return {here};
   const auto entries = entries_of(yaml.value["train"]);
   const auto holds_data = [&](const std::string& folder) {
-    return is_folder(folder) &&
-           (entries.empty() || entries.front().starts_with('/') || !find_nearby(folder, entries.front()).empty());
+    return is_folder(folder) && (entries.empty() || entries.front().text.starts_with('/') ||
+                                 !find_nearby(folder, entries.front().text).empty());
   };
   const std::string named = at(here, written);
   const bool absolute = written.starts_with('/') || written.starts_with('~') || contains(written, ":");
@@ -99,27 +111,41 @@ Base resolve_base(DataYaml& yaml, bool portable) {
 }
 
 /// Ultralytics resolves links in a split's path, and then seeks the labels beside the target.
-void check_link(DataYaml& yaml, const std::string& key, const std::string& folder) {
-  const auto labels_of = [](std::string images) {
-    const std::size_t found = (images += '/').rfind("/images/");
-    return real_path(found == std::string::npos ? images : images.replace(found, 8, "/labels/"));
-  };
-  if (!is_folder(labels_of(folder)) || labels_of(folder) == labels_of(real_path(folder))) return;
+void check_link(DataYaml& yaml, const std::string& key, SplitPath& split) {
+  const std::string target = real_path(split.path);
+  const std::string beside_link = real_path(ultralytics::label_folder(split.path));
+  const std::string sought = real_path(ultralytics::label_folder(target));
+  if (beside_link == sought) return;
+  // A folder without images in its path is its own folder of labels, and so is there whether it has any or not.
+  const bool labels_at_target = beside_link == target ? is_folder(sought) : !is_folder(beside_link);
+  if (labels_at_target) {
+    split.target = target;
+    return;
+  }
   yaml.report_at(wrong_path, key,
                  fmt::format("the folder of {} is a link, so its labels are sought beside the target", key))
       .advise("Make it a real folder, and link the files in it one by one.");
 }
 
+/// Brackets in the folder of data.yaml itself are reported once, and not for each split.
+void check_brackets(DataYaml& yaml, const std::string& key, const std::string& folder) {
+  const std::string target = real_path(folder);
+  if (!ultralytics::is_pattern(target) || ultralytics::is_pattern(common_folder(target, parent_of(yaml.path)))) return;
+  yaml.report_at(brackets, key, fmt::format("the folder of {} has square brackets in its path", key));
+}
+
 /// Finds one entry. Sets `fault` unless Ultralytics would find the same.
-std::string resolve_entry(const std::string& base, const std::string& entry, bool in_list, std::string& fault) {
-  std::string direct = at(base, entry);
+std::string resolve_entry(const std::string& base, const Value& written, bool in_list, std::string& fault) {
+  const std::string& entry = written.text;
+  std::string taken = ultralytics::split_location(base, entry, in_list);
+  if (!is_yaml_string(written)) fault = "has no quotes, and is not read as text";
   std::string stripped = entry.starts_with("../") ? at(base, entry.substr(3)) : "";
-  if (!stripped.empty() && exists(stripped) && real_path(stripped) != real_path(direct)) {
-    if (exists(direct)) fault = "leads outside the dataset, to a folder that exists too";
-    if (!exists(direct) && in_list) fault = "does not exist, and '../' is forgiven only outside a list";
+  if (!stripped.empty() && exists(stripped) && real_path(stripped) != real_path(taken)) {
+    fault = exists(taken) ? "leads outside the dataset, to a folder that exists too"
+                          : "does not exist, and '../' is forgiven only outside a list";
     return stripped;
   }
-  if (exists(direct)) return direct;
+  if (exists(taken)) return taken;
   fault = "does not exist";
   return find_nearby(base, entry);
 }
@@ -132,10 +158,12 @@ void resolve_split(DataYaml& yaml, const Base& base, const std::string& key, boo
   const std::size_t first_finding = yaml.findings.size();
   std::vector<std::string> proper;
   bool all_found = true;
-  bool rewrite = key == "valid" || origin != base.folder;
-  for (const std::string& entry : entries_of(value)) {
+  const bool is_misnamed = key == "valid" || (key == "validation" && yaml.value.find("val") != nullptr);
+  bool rewrite = is_misnamed || origin != base.folder;
+  for (const Value& written : entries_of(value)) {
+    const std::string& entry = written.text;
     std::string fault;
-    const std::string found = resolve_entry(base.folder, entry, value.is_container(), fault);
+    const std::string found = resolve_entry(base.folder, written, value.is_container(), fault);
     if (!fault.empty()) {
       const std::string instead =
           found.empty() ? "" : fmt::format("; {} was checked", quote(relative_path(here, found)));
@@ -150,9 +178,16 @@ void resolve_split(DataYaml& yaml, const Base& base, const std::string& key, boo
     splits.push_back({key.starts_with("val") ? "validation" : key, found});
   }
   if (key == "valid") yaml.report_at(data_yaml_rule, key, "the key is valid, and must be val");
+  if (is_misnamed && key != "valid")
+    yaml.report_at(data_yaml_rule, key, "the key validation is passed over, since there is an empty val");
+  if (value.is(Value::Kind::object)) {
+    yaml.report_at(data_yaml_rule, key, fmt::format("the key {} holds a map, not a path or a list of paths", key));
+    rewrite = true;
+  }
   if (rewrite && all_found && !proper.empty()) {
+    if (is_misnamed) yaml.rewrite("val", "");
     const std::string paths = value.is_container() ? "[" + join(proper, ", ") + "]" : proper.front();
-    const bool rewritten = yaml.rewrite(key, (key == "valid" ? "val" : key) + ": " + paths);
+    const bool rewritten = yaml.rewrite(key, (is_misnamed ? "val" : key) + ": " + paths);
     for (std::size_t i = first_finding; i < yaml.findings.size(); ++i) yaml.findings[i].cured(rewritten);
   }
 }
@@ -173,7 +208,9 @@ std::vector<SplitPath> resolve_splits(DataYaml& yaml, bool portable) {
     const std::size_t first = splits.size();
     resolve_split(yaml, base, key, portable, splits);
     for (std::size_t i = first; i < splits.size(); ++i) {
-      if (is_folder(splits[i].path)) check_link(yaml, key, splits[i].path);
+      if (!is_folder(splits[i].path)) continue;
+      check_link(yaml, key, splits[i]);
+      check_brackets(yaml, key, splits[i].path);
     }
   }
   return splits;

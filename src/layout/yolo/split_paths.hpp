@@ -12,6 +12,8 @@ extern const Rule fragile_path;
 struct SplitPath {
   std::string split;
   std::string path;  ///< Of a folder or a list file; absolute.
+  /// For a linked folder whose labels lie beside its target and not beside the link: that target.
+  std::string target;
 };
 
 /// Finds what `train`, `val` and `test` mean, and reports where Ultralytics would look elsewhere.

@@ -6,6 +6,8 @@
 #include "layout/locate.hpp"
 #include "layout/side_file_writer.hpp"
 #include "layout/yolo/discovery.hpp"
+#include "layout/yolo/label_census.hpp"
+#include "layout/yolo/label_places.hpp"
 #include "loader/hugging_face.hpp"
 #include "settings/profile.hpp"
 #include "util/file_identity.hpp"
@@ -16,22 +18,14 @@ namespace datavet {
 namespace yolo {
 namespace {
 
-const Rule backgrounds{{
-    .id = "yolo-backgrounds",
-    .topic = Topic::yolo,
-    .severity = Severity::note,
-    .finds = "Images without a label file.",
-    .effect = "They are trained as pictures with no objects.",
-    .cure = "Label them, unless they are meant as backgrounds.",
-}};
-
-const Rule no_labels{{
-    .id = "yolo-no-labels",
+const Rule misplaced_label{{
+    .id = "yolo-misplaced-label",
     .topic = Topic::yolo,
     .severity = Severity::error,
-    .finds = "A training or validation split with no images, or with no label file at all.",
-    .effect = "Ultralytics stops, or goes on with every picture as a background.",
-    .cure = "Put the labels in a folder named labels beside the one named images, both in lower case.",
+    .finds =
+        "A label file beside its image in a folder named images, or one whose path replaces the wrong such folder.",
+    .effect = "Ultralytics replaces the last images in the path by labels, finds nothing, and trains a background.",
+    .cure = "Move the label file to where it is sought; clean/ has it there.",
 }};
 
 const Rule stale_cache{{
@@ -47,14 +41,28 @@ std::int64_t modified(const FileTree& tree, std::string_view path) {
   return identify(tree.absolute(path)).value_or(FileIdentity{}).modified;
 }
 
+/// A label file outside the dataset's folder is checked, but has no place in clean/ and is not for `fix` to touch.
+void rule_out_repairs(Sample& sample) {
+  std::erase(sample.companions, sample.source);
+  for (Finding& finding : sample.findings) finding.cured(false);
+  for (Annotation& annotation : sample.annotations) {
+    annotation.category.span = annotation.box_span = {};
+    annotation.parts.clear();
+  }
+}
+
 class YoloWriter : public SideFileWriter {
  public:
   YoloWriter(const Found& found, std::string yaml_path, const std::string& folder, Purpose purpose)
       : SideFileWriter(folder, purpose), found_(found), yaml_path_(std::move(yaml_path)) {}
 
   void add(const Sample& sample, const Verdict& verdict) override {
-    SideFileWriter::add(sample, verdict);
     const Item& item = found_.images.items[sample.index];
+    if (!verdict.quarantined && std::ranges::count(verdict.findings, misplaced_label.id, &Finding::rule) > 0) {
+      write(label_path_of(item.path), apply_edits(sample.record, verdict.edits, sample.syntax));
+    } else {
+      SideFileWriter::add(sample, verdict);
+    }
     if (verdict.quarantined && item.list >= 0) dropped_.emplace(item.list, item.line);
   }
 
@@ -86,6 +94,9 @@ class YoloLayout : public FileListLayout {
     for (const ListFile& list : found_.images.lists) held.index_files.push_back(list.path);
     dataset.profile = load_profile(settings, "ultralytics");
     dataset.classes = found_.classes;
+    dataset.channels = found_.channels;
+    // Without a data.yaml the dataset may be for Darknet, which takes labels from beside the images.
+    minds_label_places_ = found_.yaml || (!settings.rules.empty() && dataset.profile.loads_like == "ultralytics");
     dataset.box_format = BoxFormat::yolo;
     const Task task = found_.shape.task;
     dataset.traits = {task == Task::pose           ? "pose"
@@ -100,30 +111,28 @@ class YoloLayout : public FileListLayout {
       for (Finding& finding : findings) finding.source = yaml_path_;
     }
     findings.insert(findings.end(), found_.findings.begin(), found_.findings.end());
-    check_root_path(*tree, findings);
-    check_label_files();
+    check_brackets_in_root();
+    shared_labels_ = take_label_census(found_, findings);
   }
 
   void complete(Sample& sample) const override {
     const Item& item = found_.images.items[sample.index];
     const FileTree::Entry* entry = tree->file(item.path);
     sample.images.push_back(entry != nullptr ? image_at(*tree, *entry) : ImageFile{.path = std::string(item.path)});
-    sample.split = found_.images.splits[item.split];
+    sample.split = found_.images.parts[item.part].split;
     const std::string array = std::string(without_extension(item.path)) + ".npy";
     if (tree->file(array) != nullptr) {
       sample.companions.push_back(array);
       check_age(array, item.path, sample);
     }
-    const std::string label = label_path_of(item.path);
-    if (item.list >= 0 && (entry == nullptr || tree->file(label) == nullptr)) {
+    const LabelPlace label = find_label(*tree, found_.images, item);
+    const bool has_image = entry != nullptr || (item.path.starts_with('/') && is_file(std::string(item.path)));
+    if (has_image && !label.found.empty()) {
+      read_label(item, label, sample);
+    } else if (item.list >= 0) {
       sample.source = found_.images.lists[item.list].path;
       sample.line = item.line;
     }
-    if (entry == nullptr || tree->file(label) == nullptr || !read_side_file(*tree, label, encoding_, sample)) return;
-    parse_label_file(found_.shape, sample);
-    check_shared_stem(*tree, item.path, label, sample);
-    if (const std::string cache = std::string(parent_of(label)) + ".cache"; tree->file(cache) != nullptr)
-      check_age(cache, label, sample);
   }
 
   [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose purpose) const override {
@@ -147,43 +156,29 @@ class YoloLayout : public FileListLayout {
         .set_aside();
   }
 
-  void check_label_files() {
-    const ImageList& images = found_.images;
-    std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> splits;  // Images, and those with a label file.
-    if (found_.yaml && !images.splits.empty() && !images.splits.front().empty()) {
-      for (const std::string& split : images.splits) splits[split];
+  void read_label(const Item& item, const LabelPlace& label, Sample& sample) const {
+    if (read_side_file(*tree, label.found, encoding_, sample)) {
+      parse_label_file(found_.shape, sample);
+      if (shared_labels_.contains(label.found)) check_shared_stem(*tree, item.path, label.found, sample);
+      if (label.is_misplaced() && minds_label_places_)
+        report(sample.findings, misplaced_label, "the label file is sought at {}", quote(label.sought)).cured();
+      if (const std::string cache = std::string(parent_of(label.found)) + ".cache"; tree->file(cache) != nullptr)
+        check_age(cache, label.found, sample);
     }
-    std::vector<bool> used(tree->files().size());
-    std::set<std::string, std::less<>> label_folders;
-    for (const Item& item : images.items) {
-      const std::string label = label_path_of(item.path);
-      const FileTree::Entry* entry = tree->file(label);
-      auto& [all, labelled] = splits[images.splits[item.split]];
-      ++all;
-      labelled += entry != nullptr ? 1 : 0;
-      if (entry != nullptr) used[entry - tree->files().data()] = true;
-      // A list may pick some images of a folder, and the labels of the others are no orphans.
-      if (item.list < 0 && !label_folders.contains(parent_of(label))) label_folders.emplace(parent_of(label));
-    }
-    for (const auto& [split, counts] : splits) {
-      const std::string name = split.empty() ? "the dataset" : fmt::format("the split '{}'", split);
-      const bool is_stray = split.empty() && splits.size() > 1;
-      if (counts.second == 0 && split != "test" && !is_stray) {
-        report(findings, no_labels, "{} has {} and no label file", name, counted(counts.first, "image"));
-      } else if (counts.second < counts.first) {
-        report(findings, backgrounds, "{} has no label file for {} of {}", name, grouped(counts.first - counts.second),
-               counted(counts.first, "image"));
-      }
-    }
-    for (const FileTree::Entry& file : tree->files()) {
-      if (used[&file - tree->files().data()] || extension_of(file.path) != "txt" || is_hidden(file.path) ||
-          is_about_dataset(file.path))
-        continue;
-      if (label_folders.contains(parent_of(file.path))) report_orphan(*tree, file.path, findings);
-    }
+    if (label.found.starts_with('/')) rule_out_repairs(sample);
+  }
+
+  /// Only a folder's path is taken for a pattern, and a list's is not.
+  void check_brackets_in_root() {
+    if (found_.images.lists.size() == found_.images.parts.size()) return;
+    const std::size_t earlier = findings.size();
+    check_root_path(*tree, findings);
+    if (findings.size() > earlier) findings.back().advise("Rename the folder that has the brackets.");
   }
 
   Found found_;
+  std::set<std::string> shared_labels_;
+  bool minds_label_places_ = false;
   std::string encoding_;
   std::string yaml_path_;
 };

@@ -1,0 +1,69 @@
+#include "layout/yolo/label_places.hpp"
+
+#include "layout/file_list.hpp"
+#include "layout/yolo/label_file.hpp"
+#include "loader/ultralytics.hpp"
+#include "util/file_identity.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet::yolo {
+namespace {
+
+bool exists(const FileTree& tree, const std::string& path) {
+  return path.starts_with('/') ? identify(path).has_value() : tree.file(path) != nullptr;
+}
+
+/// Where people put a label file although Ultralytics looks elsewhere: beside the image, or under a folder named labels
+/// that stands for an earlier one named images.
+std::vector<std::string> other_places(std::string_view image) {
+  const std::string beside = fmt::format("/{}.txt", without_extension(image));
+  std::vector<std::string> places{beside.substr(1)};
+  if (const std::size_t first = beside.find("/images/"); first != beside.rfind("/images/")) {
+    places.push_back(std::string(beside).replace(first, 8, "/labels/").substr(1));
+    places.push_back(replace_all(beside, "/images/", "/labels/").substr(1));
+  }
+  return places;
+}
+
+}  // namespace
+
+std::string label_path_of(std::string_view image) {
+  if (image.starts_with('/')) return ultralytics::label_path(image);
+  return ultralytics::label_path(fmt::format("/{}", image)).substr(1);
+}
+
+LabelPlace find_label(const FileTree& tree, const ImageList& images, const Item& item) {
+  const SplitPart& part = images.parts[item.part];
+  LabelPlace place{label_path_of(item.path)};
+  if (!part.target.empty()) {
+    const std::string absolute = label_path_of(join_path(part.target, path_within(part.path, item.path).value_or("")));
+    place.sought = path_within(tree.root(), absolute).value_or(absolute);
+  }
+  if (exists(tree, place.sought)) {
+    place.found = place.sought;
+    return place;
+  }
+  if (item.path.starts_with('/') || !part.target.empty()) return place;
+  for (std::string& other : other_places(item.path)) {
+    // A text file beside a picture may as well be its caption.
+    if (tree.file(other) == nullptr || !holds_rows(tree, other)) continue;
+    place.found = std::move(other);
+    break;
+  }
+  return place;
+}
+
+bool holds_rows(const FileTree& tree, const std::string& path) {
+  RowSurvey survey;
+  survey.add(label_text(tree, path).value_or(""));
+  return survey.numeric_files > 0;
+}
+
+std::optional<std::string> label_text(const FileTree& tree, const std::string& path) {
+  Sample sample;
+  if (!read_side_file(tree, path, "", sample)) return std::nullopt;
+  return std::move(sample.record);
+}
+
+}  // namespace datavet::yolo

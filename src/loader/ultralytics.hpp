@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "listing/file_tree.hpp"
+
+// What Ultralytics loads for detection, segmentation, pose and oriented boxes. It was compared with the releases 8.4.25
+// and 8.4.190. Where they differ, the functions say what holds in both.
+namespace datavet::ultralytics {
+
+/// What it does with a file in a split's folder, or with a line of a split's list.
+enum class Fate : std::uint8_t {
+  loaded,
+  loaded_by_old_releases,  ///< 8.4.25 takes the extension, and 8.4.190 does not.
+  other_extension,
+  hidden,  ///< A name below the split's folder starts with a dot.
+};
+
+Fate fate_by_extension(std::string_view path);
+
+/// Where an entry of `train`, `val` or `test` leads from `base`, before links are resolved.
+std::string split_location(const std::string& base, std::string_view entry, bool is_in_list);
+
+/// Whether 8.4.25, which takes a folder's absolute path for a pattern, would not find the folder by it.
+bool is_pattern(std::string_view folder);
+
+struct FolderFile {
+  const FileTree::Entry* entry = nullptr;
+  Fate fate = Fate::loaded;
+};
+
+/// Every file under a split's folder, at any depth.
+std::vector<FolderFile> files_of_folder(const FileTree& tree, std::string_view folder);
+
+struct ListLine {
+  std::string_view text;  ///< As it is in the file.
+  Fate fate = Fate::loaded;
+  /// The path that is opened. Unless it is absolute, it starts from the folder in which training is started. It is
+  /// empty if some release makes nonsense of the line.
+  std::string opened;
+};
+
+/// Every line of a split's list. `folder` is the absolute one that holds the list, after links are resolved.
+std::vector<ListLine> lines_of_list(std::string_view text, std::string_view folder);
+
+/// Where it seeks the label file of the image that it opens by this path.
+std::string label_path(std::string_view image);
+
+/// The folder in which it seeks the label files of the images in this one.
+std::string label_folder(std::string_view folder);
+
+}  // namespace datavet::ultralytics
