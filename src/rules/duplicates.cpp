@@ -55,7 +55,12 @@ const Rule repeated_picture{{
 
 constexpr std::size_t many_copies = 10;
 
-void report_copy(const Profile& profile, const Copy& copy, const Copy& keeper, Findings& findings) {
+bool has_caption(const Sample& sample) {
+  return std::ranges::any_of(sample.texts, [](const Value& text) { return !text.text.empty() || !text.items.empty(); });
+}
+
+void report_copy(const Profile& profile, const Sample& sample, const Copy& copy, const Copy& keeper,
+                 Findings& findings) {
   const bool is_exact = copy.content == keeper.content;
   const std::string relation =
       fmt::format("{} {}", is_exact ? "the file is a copy of" : "the picture looks the same as", keeper.path);
@@ -64,7 +69,14 @@ void report_copy(const Profile& profile, const Copy& copy, const Copy& keeper, F
   } else if (copy.is_in_other_split_than(keeper) && profile.reports(split_leak)) {
     report(findings, split_leak, "{}, in the split '{}'", relation, keeper.split);
   } else {
-    report(findings, is_exact ? duplicate_image : near_duplicate, "{}", relation);
+    Finding& finding = report(findings, is_exact ? duplicate_image : near_duplicate, "{}", relation);
+    // Dropping copies goes by the pictures alone, and would lose what only this sample says.
+    if (copy.has_other_label_than(keeper)) {
+      finding.advise("Their labels differ; decide which is right, and remove the other copy.");
+    } else if (has_caption(sample)) {
+      finding.advise(
+          "Compare their captions. Keep one copy if they say the same, and both if the difference is meant.");
+    }
   }
   findings.back().other = keeper.path;
 }
@@ -83,7 +95,7 @@ void check_duplicates(const Context& context, const Sample& sample, Findings& fi
 
   Findings found;
   if (&copy != &group.copies.front()) {
-    report_copy(profile, copy, group.copies.front(), found);
+    report_copy(profile, sample, copy, group.copies.front(), found);
   } else if (group.copies.size() >= many_copies) {
     report(found, repeated_picture, "the picture is in the dataset {}", counted(group.copies.size(), "time"));
   }

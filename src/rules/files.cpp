@@ -60,14 +60,15 @@ const Rule unlisted_file{{
     .cure = "List it, or move it out of the dataset.",
 }};
 
-void check_state(const ImageFile& file, Findings& findings) {
+void check_state(const FileUse& use, const ImageFile& file, Findings& findings) {
   switch (file.state) {
     case FileState::present: break;
     case FileState::missing:
       if (contains(file.path, "://")) {
         report(findings, missing_file, "the path is a URL, not a file that exists")
             .advise("Download the image, and list the file.");
-      } else if (file.detail.empty()) {
+      } else if (file.detail.empty() || use.is_used(file.detail)) {
+        // A namesake that a sample uses, such as the target of a missing source, is another picture.
         report(findings, missing_file, "the file does not exist");
       } else {
         report(findings, missing_file, "the file does not exist, though {} does", quote(file.detail))
@@ -97,7 +98,7 @@ void check_state(const ImageFile& file, Findings& findings) {
 void check_files(const Context& context, const Sample& sample, Findings& findings) {
   for (const ImageFile& file : sample.images) {
     const std::size_t first = findings.size();
-    check_state(file, findings);
+    check_state(context.survey.files, file, findings);
     if (file.state == FileState::present) check_image(context, sample, file, findings);
     check_was_examined(context.dataset.profile, file, first, findings);
     for (std::size_t i = first; i < findings.size(); ++i) findings[i].about(file.path).in(file.field);

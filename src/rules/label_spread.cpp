@@ -58,7 +58,8 @@ const Rule similar_classes{{
     .id = "similar-classes",
     .topic = Topic::labels,
     .severity = Severity::warning,
-    .finds = "Class names that differ only in letter case or spaces.",
+    .finds =
+        "Class names that differ only in letter case or spaces, or a rare name that is one letter from a common one.",
     .effect = "One class is trained as two.",
     .cure = "Spell them alike; with --classes, clean/ does.",
 }};
@@ -110,6 +111,42 @@ void check_empty_classes(const Context& context, const LabelSpread& spread, Find
     report(findings, empty_class, "no sample has {} {}", empty.size() > 1 ? "the classes" : "class", listed(empty));
 }
 
+/// Whether one name may be a slip for the other. Short words and numbered names are a letter apart by design.
+bool is_slip_for(const std::string& name, const std::string& other) {
+  const auto is_word = [](const std::string& text) {
+    return text.size() >= 4 && is_ascii(text) && std::ranges::none_of(text, is_digit);
+  };
+  if (!is_word(name) || !is_word(other) || name.front() != other.front()) return false;
+  return fold(trim(name)) != fold(trim(other)) && edit_distance(name, other) == 1;
+}
+
+void check_slips(const std::map<std::string, std::uint64_t>& counts, Findings& findings) {
+  // Every rare name is compared with every common one.
+  constexpr std::size_t most_names = 2000;
+  constexpr std::size_t longest_name = 100;
+  constexpr std::uint64_t most_slips = 3;
+  if (counts.size() > most_names) return;
+  for (const auto& [name, count] : counts) {
+    if (count > most_slips || name.size() > longest_name) continue;
+    for (const auto& [other, other_count] : counts) {
+      if (other_count < 10 * count || other.size() > longest_name || !is_slip_for(name, other)) continue;
+      report(findings, similar_classes, "the class {} has {}, and may be a slip for {}, which has {}", quote(name),
+             counted(count, "sample"), quote(other), grouped(other_count))
+          .advise("Correct the spelling, unless it is a class of its own.");
+      break;
+    }
+  }
+}
+
+/// Nobody declared the names of class folders either.
+void check_folder_names(const Classes& classes, const LabelSpread& spread, Findings& findings) {
+  std::map<std::string, std::uint64_t> counts;
+  for (const auto& [index, count] : spread.values) {
+    if (index >= 0 && index < std::ssize(classes.names)) counts[classes.names[index]] = count;
+  }
+  check_slips(counts, findings);
+}
+
 void check_indices(const Context& context, const LabelSpread& spread, std::string_view noun, Findings& findings) {
   const Classes& classes = context.dataset.classes;
   std::set<std::int64_t> used;
@@ -135,6 +172,7 @@ void check_indices(const Context& context, const LabelSpread& spread, std::strin
     }
   } else if (spread.kind == LabelKind::index) {
     check_empty_classes(context, spread, findings);
+    if (context.dataset.folders_number_classes) check_folder_names(classes, spread, findings);
   }
 }
 
@@ -150,6 +188,7 @@ void check_names(const Context& context, const LabelSpread& spread, Findings& fi
     if (alike.size() > 1)
       report(findings, similar_classes, "{} are separate classes", listed({alike.begin(), alike.end()}));
   }
+  check_slips({spread.names.begin(), spread.names.end()}, findings);
   if (classes.count && static_cast<std::int64_t>(names) > *classes.count) {
     report(findings, class_count, "there are {}, and {} gives {}", counted(names, "class name"), classes.origin,
            *classes.count);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "util/path.hpp"
 #include "util/text.hpp"
 
 namespace datavet {
@@ -18,18 +19,38 @@ bool is_labelled_as_stored(const Sample& sample, const image::Facts& facts) {
          });
 }
 
-bool can_make(const Repairs& asked, const Sample& sample, const image::Facts& facts, Remedy remedy) {
-  const bool has_exif = facts.format == Format::jpeg || facts.format == Format::png || facts.format == Format::webp;
-  const bool can_recode = (has_exif || facts.format == Format::tiff || facts.format == Format::bmp) &&
-                          !facts.animated && !is_labelled_as_stored(sample, facts);
+bool is_asked_for(const Repairs& asked, const image::Facts& facts, Remedy remedy) {
   switch (remedy) {
-    case Remedy::strip_metadata: return has_exif;
-    case Remedy::turn_upright: return asked.bake_rotation && can_recode;
-    case Remedy::to_rgb8: return asked.to_rgb8 && can_recode;
-    case Remedy::map_255_to_1: return asked.mask_255_to_1 && can_recode && facts.colour != image::Colour::palette;
+    case Remedy::strip_metadata: return true;
+    case Remedy::turn_upright: return asked.bake_rotation;
+    case Remedy::to_rgb8: return asked.to_rgb8;
+    case Remedy::map_255_to_1: return asked.mask_255_to_1;
     default:
-      return can_recode && (asked.nan_value || facts.pixels.nan_count == 0) &&
-             (asked.inf_value || facts.pixels.inf_count == 0);
+      return (asked.nan_value || facts.pixels.nan_count == 0) && (asked.inf_value || facts.pixels.inf_count == 0);
+  }
+}
+
+/// The files of this kind, as a plural, if `fix` cannot make the repair in them; otherwise empty.
+std::string unrepairable_kind(const Sample& sample, const ImageFile& file, Remedy remedy) {
+  const image::Facts& facts = file.facts;
+  if (!sample.key.empty()) return "members of an archive";
+  if (!path_within("", file.path)) return "files outside the dataset's folder";
+  const bool has_exif = facts.format == Format::jpeg || facts.format == Format::png || facts.format == Format::webp;
+  const bool can_encode = has_exif || facts.format == Format::tiff || facts.format == Format::bmp;
+  if (!(remedy == Remedy::strip_metadata ? has_exif : can_encode)) return "files of this format";
+  if (remedy == Remedy::strip_metadata) return "";
+  if (facts.animated || (facts.format == Format::tiff && facts.pages > 1)) return "files with several pictures";
+  if (is_labelled_as_stored(sample, facts)) return "rotated pictures that are labelled as they are stored";
+  return remedy == Remedy::map_255_to_1 && facts.colour == image::Colour::palette ? "masks with a palette" : "";
+}
+
+std::string_view work_by_hand(Remedy remedy) {
+  switch (remedy) {
+    case Remedy::strip_metadata: return "Remove the metadata";
+    case Remedy::turn_upright: return "Turn the pixels upright";
+    case Remedy::to_rgb8: return "Convert it to 8-bit RGB";
+    case Remedy::map_255_to_1: return "Map 255 to 1";
+    default: return "Replace the values";
   }
 }
 
@@ -37,11 +58,16 @@ bool can_make(const Repairs& asked, const Sample& sample, const image::Facts& fa
 
 void repair_image(const Context& context, const Sample& sample, const ImageFile& file, Remedy remedy,
                   Finding& finding) {
-  // A member of an archive is not rewritten.
-  if (!context.settings.fixing || !sample.key.empty() ||
-      !can_make(context.settings.repairs, sample, file.facts, remedy))
-    return;
-  finding.cured().remedy = remedy;
+  const std::string kind = unrepairable_kind(sample, file, remedy);
+  if (remedy == Remedy::turn_upright && is_labelled_as_stored(sample, file.facts)) {
+    finding.advise(
+        "The declared size or the mask fits the pixels as they are stored, so do not turn them: remove the "
+        "orientation from the file's metadata.");
+  } else if (!kind.empty()) {
+    finding.advise("{} with another tool; datavet does not do that for {}.", work_by_hand(remedy), kind);
+  } else if (context.settings.fixing && is_asked_for(context.settings.repairs, file.facts, remedy)) {
+    finding.cured().remedy = remedy;
+  }
 }
 
 void replace_number(const Context& context, const Value& value, Finding& finding) {
@@ -51,7 +77,11 @@ void replace_number(const Context& context, const Value& value, Finding& finding
 }
 
 void clip_box(const Context& context, const Sample& sample, const Annotation& annotation, Finding& finding) {
-  if (!context.settings.repairs.clip_boxes) return;
+  if (annotation.box_span.empty()) {
+    finding.advise(
+        "Move its corners into the picture, or check that the picture was not resized after it was labelled.");
+    return;
+  }
   const BoxFormat format = context.survey.boxes.format;
   double width = 1;
   double height = 1;
@@ -65,7 +95,11 @@ void clip_box(const Context& context, const Sample& sample, const Annotation& an
   const Corners cut{std::max(old.left, 0.0), std::max(old.top, 0.0), std::min(old.right, width),
                     std::min(old.bottom, height)};
   // A box that is wholly outside is more than a slip of the mouse.
-  if (!cut.has_area()) return;
+  if (!cut.has_area()) {
+    finding.advise("No part of the box is in the picture; correct or remove the annotation.");
+    return;
+  }
+  if (!context.settings.repairs.clip_boxes) return;
   std::vector<std::string> numbers;
   for (const double number : box_of(cut, format)) numbers.push_back(fmt::format("{:.8g}", number));
   finding.repair(annotation.box_span,

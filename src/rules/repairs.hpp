@@ -2,7 +2,8 @@
 
 #include "rules/judge.hpp"
 
-// The repairs that only `fix` makes. Each does nothing to a finding unless it was asked for and can be made.
+// The repairs that only `fix` makes. Each is made only if it was asked for. Where one cannot be made, the finding
+// gets advice that does not name it.
 namespace datavet {
 
 /// Has the image's file rewritten.
