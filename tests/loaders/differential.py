@@ -20,7 +20,7 @@ from model import Link
 SIDE = 32
 STEP = 32
 # The findings by which datavet says that a file on disk is no sample.
-LEFT_OUT = {"skipped-extension", "unlisted-file"}
+LEFT_OUT = {"skipped-extension", "unlisted-file", "yolo-hidden-image"}
 
 
 @functools.cache
