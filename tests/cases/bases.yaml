@@ -109,6 +109,32 @@ coco:
         {"id": 14, "image_id": 2, "category_id": 1, "bbox": [7, 7, 20, 20], "area": 400, "iscrowd": 0, "segmentation": [[7, 7, 27, 7, 27, 27]], "note": "x"}
       ], "categories": [{"id": 1, "name": "cat"}, {"id": 3, "name": "dog"}]}
 
+coco splits:
+  files:
+    "{train,valid}/p{0,1}.png": "@png"
+    "{train,valid}/coco.json": |
+      {"images": [
+        {"id": 1, "file_name": "p0.png", "width": 64, "height": 48},
+        {"id": 2, "file_name": "p1.png", "width": 64, "height": 48}
+      ], "annotations": [
+        {"id": 1, "image_id": 1, "category_id": 1, "bbox": [4, 4, 20, 20], "area": 400, "iscrowd": 0},
+        {"id": 2, "image_id": 2, "category_id": 3, "bbox": [5, 5, 10, 10], "area": 100, "iscrowd": 0}
+      ], "categories": [{"id": 1, "name": "cat"}, {"id": 3, "name": "dog"}]}
+
+coco keypoints:
+  base: pictures
+  files:
+    coco.json: |
+      {"images": [
+        {"id": 1, "file_name": "p0.png", "width": 64, "height": 48},
+        {"id": 2, "file_name": "p1.png", "width": 64, "height": 48},
+        {"id": 3, "file_name": "p2.png", "width": 64, "height": 48}
+      ], "annotations": [
+        {"id": 1, "image_id": 1, "category_id": 1, "bbox": [4, 4, 20, 20], "area": 400, "iscrowd": 0, "keypoints": [5, 5, 2, 9, 9, 1], "num_keypoints": 2},
+        {"id": 2, "image_id": 2, "category_id": 1, "bbox": [4, 4, 20, 20], "area": 400, "iscrowd": 0, "keypoints": [6, 6, 2, 0, 0, 0], "num_keypoints": 1},
+        {"id": 3, "image_id": 3, "category_id": 1, "bbox": [4, 4, 20, 20], "area": 400, "iscrowd": 0, "keypoints": [0, 0, 0, 0, 0, 0], "num_keypoints": 0}
+      ], "categories": [{"id": 1, "name": "cat", "keypoints": ["nose", "tail"]}]}
+
 # The files that `shard` packs, in the order in which it is given them.
 members:
   base: pictures
@@ -116,6 +142,14 @@ members:
     p{0,2}.cls: "0"
     p1.cls: "1"
     shard: 'tar --format=ustar --remove-files -caf "$@"; rm -f shard'
+
+json members:
+  base: members
+  files:
+    p{0,1,2}.cls: "@remove"
+    p{3,4,5}.png: "@png"
+    p{0,2,4}.json: '{"label": 0, "caption": "a cat", "weight": 1, "error_message": null}'
+    p{1,3,5}.json: '{"label": 1, "caption": "a dog", "weight": 2, "error_message": null}'
 
 # A healthy machine, as `datavet doctor --record` writes one.
 machine:

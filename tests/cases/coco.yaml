@@ -253,3 +253,255 @@
   status: 0
   kept: 6
   spares: unlisted-file
+- name: splits that agree
+  base: coco splits
+  flags: '--classes cat,dog'
+  status: 0
+  kept: 4
+  spares: [coco-no-objects, coco-dropped-object, coco-missing-size, coco-category-lists, coco-category-name, coco-other-classes]
+- name: only crowds in one split
+  base: coco splits
+  files:
+    valid/coco.json: '@replace "iscrowd": 0 => "iscrowd": 1'
+  status: 1
+  incurable: true
+  kept: 4
+  fires: coco-no-objects
+  says: [valid/coco.json, crowd]
+- name: no objects in one split
+  base: coco splits
+  files:
+    valid/coco.json: '@replace "annotations": [ => "annotations": [], "old": ['
+  status: 1
+  incurable: true
+  kept: 4
+  fires: coco-no-objects
+- name: no objects in the test split
+  base: coco splits
+  files:
+    valid/coco.json: '@replace "annotations": [ => "annotations": [], "old": ['
+  run: mv valid test
+  status: 0
+  kept: 4
+  spares: coco-no-objects
+- name: an empty file beside the full one
+  base: coco splits
+  files:
+    valid/keypoints.json: '{"images": [{"id": 1, "file_name": "p0.png"}], "annotations": [], "categories": []}'
+  status: 0
+  kept: 5
+  spares: [coco-no-objects, coco-missing-size]
+- name: area 0
+  base: coco splits
+  files:
+    valid/coco.json: '@replace "area": 100 => "area": 0'
+  status: 0
+  kept: 4
+  fires: coco-dropped-object
+  says: 'valid/coco.json:6 '
+- name: every object is ignored
+  base: coco splits
+  files:
+    valid/coco.json: '@replace "iscrowd": 0 => "iscrowd": 0, "ignore": 1'
+  status: 0
+  kept: 4
+  fires: coco-dropped-object
+  says: [No object of the file, ignore is 1]
+- name: half a pixel wide
+  base: coco splits
+  files:
+    valid/coco.json: '@replace 10, 10] => 0.5, 10]'
+  status: 0
+  kept: 4
+  fires: coco-dropped-object
+  says: 0.5 by 10
+- name: one pixel wide, and not ignored
+  base: coco splits
+  files:
+    valid/coco.json: '@replace 10, 10] => 1, 10], "ignore": 0'
+  status: 0
+  kept: 4
+  spares: coco-dropped-object
+- name: negative area
+  base: coco splits
+  files:
+    valid/coco.json: '@replace "area": 100 => "area": -100'
+  status: 1
+  kept: 4
+  fires: coco-unscored-object
+  clean:
+    valid/coco.json: '~"area": 100,'
+- name: images without a size
+  base: coco splits
+  files:
+    valid/coco.json: '@replace , "width": 64, "height": 48 => '
+  status: 0
+  kept: 4
+  fires: coco-missing-size
+  says: 2 images
+- name: an image without a height
+  base: coco splits
+  files:
+    valid/coco.json: '@replace "p1.png", "width": 64, "height": 48 => "p1.png", "width": 64'
+  status: 0
+  kept: 4
+  fires: coco-missing-size
+  says: 'valid/coco.json:3 '
+- name: 'width in quotes, for boxes'
+  base: coco splits
+  files:
+    valid/coco.json: '@replace "width": 64 => "width": "64"'
+  status: 0
+  kept: 4
+  fires: coco-missing-size
+- name: categories in another order
+  base: coco splits
+  files:
+    valid/coco.json: '@replace {"id": 1, "name": "cat"}, {"id": 3, "name": "dog"} => {"id": 3, "name": "dog"}, {"id": 1, "name": "cat"}'
+  status: 0
+  kept: 4
+  fires: coco-category-lists
+  says: another order
+- name: a category of one split
+  base: coco splits
+  files:
+    train/coco.json: '@replace "categories": [ => "categories": [{"id": 0, "name": "emu"}, '
+  status: 0
+  kept: 4
+  fires: [coco-category-lists, empty-class]
+  says: lack 'emu'
+- name: one name with two ids
+  base: coco splits
+  run: sed -i 's/\(id.. \)3/\14/' valid/coco.json
+  status: 1
+  incurable: true
+  kept: 4
+  fires: coco-category-clash
+  says: '''dog'' has the id 4'
+- name: files for two tasks
+  base: coco splits
+  files:
+    "{train,valid}/stuff.json": '{"images": [{"id": 1, "file_name": "p0.png", "width": 64, "height": 48}], "categories": [{"id": 92, "name": "sky"}], "annotations": [{"id": 1, "image_id": 1, "category_id": 92, "bbox": [0, 0, 64, 9], "area": 576, "iscrowd": 0}]}'
+  flags: '--classes cat,dog'
+  status: 0
+  kept: 6
+  spares: [coco-category-lists, coco-other-classes]
+- name: two categories of one name
+  base: coco
+  files:
+    coco.json: '@replace "dog" => "cat"'
+  status: 0
+  kept: 3
+  fires: coco-category-name
+- name: a category without a name
+  base: coco
+  files:
+    coco.json: '@replace , "name": "dog" => '
+  status: 0
+  kept: 3
+  fires: coco-category-name
+- name: other classes than asked for
+  base: coco
+  flags: '--classes cat,owl'
+  status: 1
+  incurable: true
+  kept: 3
+  fires: coco-other-classes
+  says: [dog, owl]
+- name: classes asked for in another order
+  base: coco
+  flags: '--classes dog,cat'
+  status: 1
+  incurable: true
+  kept: 3
+  fires: coco-other-classes
+  says: order
+- name: one more class asked for
+  base: coco
+  flags: '--classes cat,dog,owl'
+  status: 0
+  kept: 3
+  fires: coco-category-lists
+- name: classes asked for by id
+  base: coco
+  flags: '--classes __background__,cat,N/A,dog'
+  status: 0
+  kept: 3
+  spares: [coco-other-classes, coco-category-lists]
+- name: Roboflow's group is no class
+  base: coco
+  files:
+    coco.json: '@replace {"id": 1, "name": "cat"} => {"id": 0, "name": "pets"}, {"id": 1, "name": "cat", "supercategory": "pets"}'
+  flags: '--classes cat,dog'
+  status: 0
+  kept: 3
+  spares: coco-other-classes
+- name: sound keypoints
+  base: coco keypoints
+  status: 0
+  kept: 3
+  spares: [coco-missing-field, coco-unscored-object]
+- name: no num_keypoints
+  base: coco keypoints
+  files:
+    coco.json: '@replace , "num_keypoints": 2 => '
+  status: 1
+  kept: 3
+  fires: coco-missing-field
+  clean:
+    coco.json: '~{"num_keypoints": 2, "id": 1,'
+- name: 'no num_keypoints, for boxes only'
+  base: coco keypoints
+  files:
+    coco.json: '@replace , "num_keypoints": 2 => '
+  flags: '--task detection'
+  status: 0
+  kept: 3
+- name: an object without keypoints
+  base: coco keypoints
+  files:
+    coco.json: '@replace , "keypoints": [0, 0, 0, 0, 0, 0], "num_keypoints": 0 => '
+  status: 1
+  kept: 3
+  fires: coco-missing-field
+  clean:
+    coco.json: '~{"keypoints": [0, 0, 0, 0, 0, 0], "num_keypoints": 0, "id": 3,'
+- name: num_keypoints is 0
+  base: coco keypoints
+  files:
+    coco.json: '@replace "num_keypoints": 1 => "num_keypoints": 0'
+  status: 1
+  kept: 3
+  fires: coco-unscored-object
+  clean:
+    coco.json: '@base'
+- name: a class count for captions
+  base: pictures
+  files:
+    coco.json: '{"images": [{"id": 1, "file_name": "p0.png"}], "annotations": [{"id": 1, "image_id": 1, "caption": "a cat"}]}'
+  flags: '--num-classes 2'
+  status: 2
+  prints: [no labels, "'caption'"]
+- name: another label column
+  base: coco
+  flags: '--label-column note'
+  status: 2
+  prints: category_id
+- name: a file far down
+  base: coco splits
+  files:
+    valid/coco.json: '@replace "category_id": 3 => "category_id": 9'
+  run: 'mkdir -p a/b/c; mv valid a/b/c'
+  status: 1
+  kept: 3
+  fires: [unknown-class]
+  quarantined: a/b/c/valid/p1.png
+- name: an RLE on an image without a size
+  base: coco
+  files:
+    coco.json: '@replace "p0.png", "width": 64, "height": 48 => "p0.png"'
+  run: sed -i '/"id". 11/d' coco.json
+  status: 1
+  kept: 2
+  fires: [coco-segmentation, coco-missing-size]
+  quarantined: p0.png

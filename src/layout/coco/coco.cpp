@@ -1,11 +1,17 @@
 #include "layout/coco/coco.hpp"
 
+#include <functional>
+#include <set>
+
 #include "layout/class_list.hpp"
 #include "layout/coco/records.hpp"
 #include "layout/coco/writer.hpp"
+#include "loader/coco_trainers_classes.hpp"
 #include "model/splits.hpp"
+#include "parse/json.hpp"
 #include "settings/profile.hpp"
 #include "util/fail.hpp"
+#include "util/machine.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -40,6 +46,38 @@ PathFrame frame_of(const FileTree& tree, const CocoFile& file) {
   return find_frame(tree, folder, names).value_or(PathFrame{std::string(folder)});
 }
 
+/// The keys of the first image and the first annotation of each file.
+std::string some_fields(const std::deque<CocoFile>& files) {
+  std::set<std::string> fields;
+  for (const CocoFile& file : files) {
+    for (const auto* records : {&file.index.images, &file.index.annotations}) {
+      if (records->empty()) continue;
+      const ParsedJson first = parse_json(file.index.read(records->front().offset, records->front().size));
+      for (const Value& member : first.value.items) fields.insert(quote(member.key));
+    }
+  }
+  return fields.empty() ? "none" : listed({fields.begin(), fields.end()}, 16);
+}
+
+/// A flag about labels must not seem to have been checked where it applies to nothing.
+void require_labels_for_flags(const std::deque<CocoFile>& files, const Settings& settings) {
+  const bool names_columns = !settings.label_columns.empty() && settings.label_columns.front() != "none";
+  const auto has_objects = [](const CocoFile& file) { return !file.has_captions && !file.index.annotations.empty(); };
+  if (std::ranges::any_of(files, has_objects)) {
+    for (const std::string& column : settings.label_columns) {
+      if (is_one_of(column, {"category_id", "none"})) continue;
+      fail("--label-column: a COCO file's labels are read from 'category_id', and not from {}. Leave the flag out",
+           quote(column));
+    }
+  } else if (names_columns || settings.num_classes || !settings.classes.empty()) {
+    const char* flag = names_columns ? "--label-column" : settings.classes.empty() ? "--num-classes" : "--classes";
+    fail(
+        "{} is given, but there are no labels to apply it to: {} has no objects with a 'category_id'. Its fields are "
+        "{}. Check the file that has the objects, or leave the flag out",
+        flag, files.front().path, some_fields(files));
+  }
+}
+
 class CocoLayout : public Layout {
  public:
   CocoLayout(std::shared_ptr<const FileTree> listing, Indexed indexed, const Location& location)
@@ -56,11 +94,12 @@ class CocoLayout : public Layout {
     const auto add_trait = [&](std::string_view trait) {
       if (std::ranges::count(dataset.traits, trait) == 0) dataset.traits.emplace_back(trait);
     };
+    std::vector<CocoContents> contents;
     for (auto& [path, index] : indexed) {
       CocoFile& file = files_.emplace_back(std::move(path), std::move(index), dataset.profile, settings, findings);
       held.index_files.push_back(file.path);
       file.frame = frame_of(*tree, file);
-      add_categories(file, dataset.classes, findings);
+      contents.push_back(file.contents());
       total_ += file.index.images.size();
       dataset.has_texts = dataset.has_texts || file.has_captions;
       add_trait(file.has_captions               ? "captions"
@@ -69,13 +108,14 @@ class CocoLayout : public Layout {
                                                 : "detection");
     }
     add_trait(files_.size() == 1 ? files_.front().path : counted(files_.size(), "JSON file"));
-    if (dataset.classes.by_id.empty()) {
-      dataset.classes = classes_from_settings(settings);
-    } else {
-      dataset.classes.count = std::ssize(dataset.classes.by_id);
-      dataset.classes.origin = "the categories";
-    }
-    check_category_ids(dataset.classes, settings, findings);
+    check_coco_files(contents, findings);
+    dataset.classes = coco_classes(contents, settings, findings);
+    if (dataset.classes.by_id.empty()) dataset.classes = classes_from_settings(settings);
+    // A file that is at fault may be the reason why there are no labels, and its finding says more.
+    const auto is_fault = [&](const Finding& finding) {
+      return !finding.repaired && dataset.profile.severity(find_rule(finding.rule)) == Severity::error;
+    };
+    if (std::ranges::none_of(findings, is_fault)) require_labels_for_flags(files_, settings);
   }
 
   bool next(Sample& sample) override {
@@ -110,22 +150,31 @@ class CocoLayout : public Layout {
   std::size_t image_ = 0;
 };
 
-/// A dataset with a JSON file for each picture has too many to open, so there only likely names are tried.
-std::vector<std::string_view> candidates_in(const FileTree& tree) {
+bool has_likely_name(std::string_view path) {
+  const std::string name = to_lower(name_of(path));
+  return contains(name, "coco") || contains(name, "instances") || contains(name, "annotations") ||
+         is_split_name(without_extension(name));
+}
+
+/// A dataset with a JSON file for each picture has too many to open. So among many, or far down, only likely names are
+/// tried, and the search ends if the first few of them are not COCO's.
+Indexed index_folder(const FileTree& tree, const std::string& encoding) {
   constexpr std::size_t few = 200;
   std::vector<std::string_view> paths;
   for (const FileTree::Entry& file : tree.files()) {
-    if (extension_of(file.path) == "json" && !is_hidden(file.path) && std::ranges::count(file.path, '/') <= 3)
+    if (extension_of(file.path) == "json" && !is_hidden(file.path) &&
+        (std::ranges::count(file.path, '/') <= 3 || has_likely_name(file.path)))
       paths.push_back(file.path);
   }
-  if (paths.size() <= few) return paths;
-  std::erase_if(paths, [](std::string_view path) {
-    const std::string name = to_lower(name_of(path));
-    return !contains(name, "coco") && !contains(name, "instances") && !contains(name, "annotations") &&
-           !is_split_name(without_extension(name));
-  });
-  paths.resize(std::min(paths.size(), few));
-  return paths;
+  if (paths.size() > few) std::erase_if(paths, std::not_fn(has_likely_name));
+  // Each of the files stays open.
+  if (paths.size() > few) raise_open_file_limit();
+  Indexed indexed;
+  for (std::size_t i = 0; i < paths.size() && (i < few || !indexed.empty()); ++i) {
+    if (!is_file(tree.absolute(paths[i]))) continue;
+    if (auto index = index_file(tree.absolute(paths[i]), encoding)) indexed.emplace_back(paths[i], std::move(*index));
+  }
+  return indexed;
 }
 
 }  // namespace
@@ -144,10 +193,7 @@ std::unique_ptr<Layout> open_coco(Location& location) {
     indexed.emplace_back(*path_within(tree->root(), location.path), std::move(*index));
   } else {
     tree = location.tree(location.folder);
-    for (const std::string_view path : coco::candidates_in(*tree)) {
-      if (!is_file(tree->absolute(path))) continue;
-      if (auto index = coco::index_file(tree->absolute(path), encoding)) indexed.emplace_back(path, std::move(*index));
-    }
+    indexed = coco::index_folder(*tree, encoding);
   }
   if (indexed.empty()) return nullptr;
   const std::string first = indexed.front().first;

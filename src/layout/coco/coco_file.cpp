@@ -1,7 +1,6 @@
 #include "layout/coco/coco_file.hpp"
 
 #include <numeric>
-#include <set>
 
 #include "layout/text_faults.hpp"
 #include "model/splits.hpp"
@@ -36,24 +35,6 @@ const Rule unknown_image{{
     .finds = "An annotation whose image_id is that of no image.",
     .effect = "It is silently lost, and evaluation can crash on it.",
     .cure = "Correct the id, or remove the annotation; clean/ removes it.",
-}};
-
-const Rule category_clash{{
-    .id = "coco-category-clash",
-    .topic = Topic::coco,
-    .severity = Severity::error,
-    .finds = "A category without an integer id, or one id with two names, in one file or across files.",
-    .effect = "A label silently means no class, or different ones.",
-    .cure = "Give every file the same categories.",
-}};
-
-const Rule category_ids{{
-    .id = "coco-category-ids",
-    .topic = Topic::coco,
-    .severity = Severity::warning,
-    .finds = "A category id that is not below --num-classes, though the categories are few enough.",
-    .effect = "Gaps in the ids are legal, but unless your loader maps them to indices the loss crashes.",
-    .cure = "Map the ids to indices, or give the model the highest id + 1 classes.",
 }};
 
 void tie_annotations(CocoFile& file, const Profile& profile, Findings& findings) {
@@ -120,6 +101,8 @@ CocoFile::CocoFile(std::string relative, Index indexed, const Profile& profile, 
   has_captions = 2 * index.with_captions > index.annotations.size();
   needs_shapes = settings.task == Task::unknown ? 2 * index.with_shapes > index.annotations.size()
                                                 : settings.task == Task::segmentation;
+  needs_keypoints = (settings.task == Task::unknown || settings.task == Task::pose) &&
+                    2 * index.with_points > index.annotations.size();
   boxes_only = settings.task == Task::detection;
   const auto has_zero = [](const Record& record) {
     return record.id.form == Id::Form::integer && record.id.number == 0;
@@ -150,35 +133,21 @@ CocoFile::CocoFile(std::string relative, Index indexed, const Profile& profile, 
   choose_new_ids(*this);
 }
 
-void add_categories(const CocoFile& file, Classes& classes, Findings& findings) {
-  std::set<std::string> groups;
-  for (const Value& category : file.index.categories.items) {
-    if (category["supercategory"].text != category["name"].text) groups.insert(category["supercategory"].text);
-  }
-  for (const Value& category : file.index.categories.items) {
-    const std::string& name = category["name"].text;
-    if (!category["id"].is_number() || !category["id"].whole_number()) {
-      report(findings, category_clash, "the id of the category {} is {}, not an integer", quote(name),
-             show(category["id"]))
-          .at(file.path, file.index.categories_line)
-          .advise("Give each category an integer id, without quotes.");
-    }
-    const auto id = category["id"].whole_number();
-    if (!id) continue;
-    // Roboflow lists a category that only groups the others, and that no object has.
-    const auto [known, is_new] = classes.by_id.try_emplace(*id, Classes::Category{name, groups.contains(name)});
-    if (known->second.name == name) continue;
-    report(findings, category_clash, "the category {} is both {} and {}", *id, quote(known->second.name), quote(name))
-        .at(file.path, file.index.categories_line);
-  }
-}
-
-void check_category_ids(const Classes& classes, const Settings& settings, Findings& findings) {
-  if (!settings.num_classes || classes.by_id.empty()) return;
-  const std::int64_t highest = classes.by_id.rbegin()->first;
-  if (highest < *settings.num_classes || classes.in_use() > *settings.num_classes) return;
-  report(findings, category_ids, "the highest category id is {}, and --num-classes is {}; unmapped, the ids need {}",
-         highest, *settings.num_classes, counted(static_cast<std::uint64_t>(highest) + 1, "class"));
+CocoContents CocoFile::contents() const {
+  return {.path = path,
+          .split = split,
+          .is_whole = index.fault.empty(),
+          .has_annotations_key = index.has_annotations,
+          .has_keypoints = index.with_points > 0,
+          .images = index.images.size(),
+          .images_without_size = index.without_size,
+          .first_line_without_size = index.first_line_without_size,
+          .captions = has_captions ? index.annotations.size() : 0,
+          .objects = has_captions ? 0 : index.annotations.size(),
+          .use = index.use,
+          .categories = index.categories.items,
+          .categories_line = index.categories_line,
+          .used_categories = index.used_categories};
 }
 
 }  // namespace datavet::coco

@@ -27,12 +27,15 @@ struct CocoFile {
     return std::span(by_image).subspan(first_annotation[image], first_annotation[image + 1] - first_annotation[image]);
   }
 
+  [[nodiscard]] CocoContents contents() const;
+
   std::string path;  ///< From the root.
   Index index;
   std::string split;
   PathFrame frame;
   bool has_captions = false;
   bool needs_shapes = false;
+  bool needs_keypoints = false;
   bool boxes_only = false;
   std::uint32_t first_zero = 0;                         ///< The first annotation with the id 0.
   std::map<std::int64_t, std::size_t> keypoint_counts;  ///< By category.
@@ -45,11 +48,5 @@ struct CocoFile {
   /// For annotations whose id is absent, text, repeated or 0.
   std::unordered_map<std::uint32_t, std::int64_t> new_ids;
 };
-
-/// Adds a file's categories to those of the others, and reports where they disagree.
-void add_categories(const CocoFile& file, Classes& classes, Findings& findings);
-
-/// Reports ids that cannot be used as labels as they are.
-void check_category_ids(const Classes& classes, const Settings& settings, Findings& findings);
 
 }  // namespace datavet::coco

@@ -112,28 +112,42 @@ class Indexer {
       if (peek() == ']') throw Fault("a comma stands before ']'");
       const std::size_t size = measure_value();
       Record record{window_.offset(), static_cast<std::uint32_t>(size), static_cast<std::uint32_t>(window_.line())};
-      note_members(window_.view(size), record, images);
+      images ? note_image(window_.view(size), record) : note_annotation(window_.view(size), record);
       (images ? index_.images : index_.annotations).push_back(record);
       window_.consume(size);
     }
     window_.consume(1);
   }
 
-  void note_members(std::string_view text, Record& record, bool is_image) {
+  void note_image(std::string_view text, Record& record) {
     constexpr std::size_t enough_names = 100;
+    int sides = 0;
     for (JsonMembers members(text); text[0] == '{' && members.next();) {
       const std::string_view value = members.value.of(text);
       if (members.key == "id") record.id = id_of(value);
-      if (is_image && members.key == "file_name" && index_.some_file_names.size() < enough_names) {
+      if (members.key == "file_name" && index_.some_file_names.size() < enough_names)
         index_.some_file_names.push_back(parse_json(value).value.text);
-      }
-      if (is_image) continue;
+      sides += is_one_of(members.key, {"width", "height"}) && value != "null" ? 1 : 0;
+    }
+    if (sides < 2 && index_.without_size++ == 0) index_.first_line_without_size = record.line;
+  }
+
+  void note_annotation(std::string_view text, Record& record) {
+    bool is_caption = false;
+    for (JsonMembers members(text); text[0] == '{' && members.next();) {
+      const std::string_view value = members.value.of(text);
+      if (members.key == "id") record.id = id_of(value);
       if (members.key == "image_id") record.image = id_of(value);
+      if (members.key == "category_id") index_.used_categories.insert(id_of(value).number);
+      is_caption = is_caption || members.key == "caption";
       index_.with_shapes += members.key == "segmentation" && std::ranges::any_of(value, is_digit) ? 1 : 0;
-      index_.with_captions += members.key == "caption" ? 1 : 0;
       index_.with_keypoints += members.key == "keypoints" ? 1 : 0;
+      index_.with_points += members.key == "keypoints" && std::ranges::any_of(value, is_digit) ? 1 : 0;
       index_.is_panoptic = index_.is_panoptic || members.key == "segments_info";
     }
+    index_.with_captions += is_caption ? 1 : 0;
+    // In a sound file the first object settles this, so the others are not parsed here.
+    if (!index_.use.by_mmdetection) index_.use.add(parse_json(text).value);
   }
 
   LineWindow& window_;

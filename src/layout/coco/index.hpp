@@ -1,9 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "loader/coco_trainers.hpp"
 #include "model/finding.hpp"
 #include "parse/value.hpp"
 #include "util/text_reader.hpp"
@@ -42,7 +44,12 @@ struct Index {
   std::uint64_t with_shapes = 0;  ///< Annotations with a segmentation that is not empty.
   std::uint64_t with_captions = 0;
   std::uint64_t with_keypoints = 0;
+  std::uint64_t with_points = 0;  ///< Annotations with keypoints that are not an empty list.
   bool is_panoptic = false;
+  std::uint64_t without_size = 0;  ///< Images that lack a width or a height.
+  std::uint64_t first_line_without_size = 0;
+  std::set<std::int64_t> used_categories;
+  CocoUse use;
 
   /// Why the file could not be read to its end, and where.
   std::string fault;

@@ -5,6 +5,7 @@
 #include "layout/annotations.hpp"
 #include "layout/coco/shapes.hpp"
 #include "layout/text_faults.hpp"
+#include "loader/coco_trainers.hpp"
 #include "parse/json.hpp"
 #include "parse/json_members.hpp"
 #include "util/text.hpp"
@@ -13,24 +14,6 @@ namespace datavet::coco {
 namespace {
 
 using Kind = Value::Kind;
-
-const Rule id_zero{{
-    .id = "coco-id-zero",
-    .topic = Topic::coco,
-    .severity = Severity::warning,
-    .finds = "An annotation with the id 0.",
-    .effect = "COCOeval takes 0 for 'no match', so that one object is never counted as found.",
-    .cure = "Number the annotations from 1; `datavet fix` gives it another id.",
-}};
-
-const Rule missing_field{{
-    .id = "coco-missing-field",
-    .topic = Topic::coco,
-    .severity = Severity::error,
-    .finds = "An object without area or iscrowd.",
-    .effect = "The file loads, and evaluation crashes after the first epoch.",
-    .cure = "Fill them in; clean/ gives the box's area, and iscrowd 0.",
-}};
 
 const Rule bad_shape{{
     .id = "coco-segmentation",
@@ -71,6 +54,7 @@ Value parse_annotation(Span piece, Annotation& annotation, Sample& sample) {
   Value value = parse_piece(cut.empty() ? text : rest, "annotation", sample);
   for (Value& member : value.items)
     move_spans(member, piece.begin + (!cut.empty() && member.span.begin > cut.begin ? cut.end - cut.begin - 1 : 0));
+  value.span = piece;
   return value;
 }
 
@@ -95,35 +79,25 @@ class AnnotationReader {
   }
 
  private:
-  /// Sets a member, adding it at the front if it is absent.
-  void repair_member(Finding& finding, std::string_view key, const std::string& json) const {
-    if (const Value* member = value_.find(key)) {
-      finding.repair(member->span, json);
-    } else {
-      finding.edits.push_back({{piece_.begin + 1, piece_.begin + 1}, fmt::format("\"{}\": {}, ", key, json)});
-      finding.cured();
-    }
-  }
-
   void check_ids(bool renumber_zero) {
     const Record& record = file_.index.annotations[position_];
     if (record.image.form == Id::Form::quoted_integer) {
-      repair_member(report(sample_.findings, id_rule, "the image_id is {}, a string", show(value_["image_id"])),
+      repair_member(report(sample_.findings, id_rule, "the image_id is {}, a string", show(value_["image_id"])), value_,
                     "image_id", std::to_string(record.image.number));
     }
     const auto new_id = file_.new_ids.find(position_);
     if (new_id == file_.new_ids.end()) return;
     const bool is_integer = record.id.form == Id::Form::integer;
     if (is_integer && record.id.number == 0 && position_ == file_.first_zero) {
-      Finding& finding = report(sample_.findings, id_zero, "the annotation's id is 0");
-      if (renumber_zero) repair_member(finding, "id", std::to_string(new_id->second));
+      Finding& finding = report_coco_id_zero(sample_.findings);
+      if (renumber_zero) repair_member(finding, value_, "id", std::to_string(new_id->second));
       return;
     }
     const char* fault = is_integer                           ? ", which an earlier one has too"
                         : record.id.form == Id::Form::absent ? ""
                                                              : ", not an integer";
-    repair_member(report(sample_.findings, id_rule, "the annotation's id is {}{}", show(value_["id"]), fault), "id",
-                  std::to_string(new_id->second));
+    repair_member(report(sample_.findings, id_rule, "the annotation's id is {}{}", show(value_["id"]), fault), value_,
+                  "id", std::to_string(new_id->second));
   }
 
   void read_caption() {
@@ -139,15 +113,15 @@ class AnnotationReader {
     read_keypoints();
     if (!std::isfinite(value_["area"].number))
       report_malformed_annotation(sample_, fmt::format("the area is {}", show(value_["area"])));
-    const double area = annotation_.box.empty() ? 0 : annotation_.box[2] * annotation_.box[3];
-    for (const std::string_view key : {"area", "iscrowd"}) {
-      if (value_[key].is_number() || value_[key].is(Kind::boolean) || !std::isfinite(area)) continue;
-      const auto quoted = parse_real(value_[key].text);
-      repair_member(report(sample_.findings, missing_field, "{} is {}", key, show(value_[key])), key,
-                    fmt::format("{}", quoted && std::isfinite(*quoted) ? *quoted
-                                      : key == "area"                  ? area
-                                                                       : 0));
-    }
+    const CocoDemands demands{.keypoints = file_.needs_keypoints,
+                              .keypoint_count = declared_keypoints().value_or(0),
+                              .reports_drops = file_.index.use.by_mmdetection};
+    check_coco_object(value_, demands, sample_.findings);
+  }
+
+  [[nodiscard]] std::optional<std::size_t> declared_keypoints() const {
+    const auto known = file_.keypoint_counts.find(annotation_.category.integer);
+    return known == file_.keypoint_counts.end() ? std::nullopt : std::optional(known->second);
   }
 
   void read_shape() {
@@ -155,6 +129,9 @@ class AnnotationReader {
     std::string fault;
     if (annotation_.polygons.empty()) {
       fault = check_other_shape(shape, sample_);
+      // COCOeval looks the size up even for an RLE, which has its own.
+      if (fault.empty() && file_.needs_shapes && sample_.declared_width == 0)
+        fault = "the image has no width and height to draw the mask in";
     } else if (annotation_.polygons.front().numbers <= 4) {
       fault = fmt::format("the first polygon has only {}", counted(annotation_.polygons.front().numbers, "number"));
     } else if (sample_.declared_width == 0) {
@@ -170,8 +147,7 @@ class AnnotationReader {
   void read_keypoints() {
     const auto& numbers = value_["keypoints"].items;
     if (numbers.empty()) return;
-    const auto known = file_.keypoint_counts.find(annotation_.category.integer);
-    const std::size_t expected = known == file_.keypoint_counts.end() ? numbers.size() / 3 : known->second;
+    const std::size_t expected = declared_keypoints().value_or(numbers.size() / 3);
     if (numbers.size() != 3 * expected || !std::ranges::all_of(numbers, &Value::is_number)) {
       report_malformed_annotation(sample_, fmt::format("keypoints has {}, not 3 numbers for each of {}",
                                                        counted(numbers.size(), "item"), counted(expected, "point")));
@@ -221,14 +197,15 @@ void read_image(const FileTree& tree, const CocoFile& file, std::size_t position
   } else {
     report_malformed_annotation(sample, fmt::format("the image's file_name is {}", show(image["file_name"])));
   }
-  if (!image["width"].is_missing() || !image["height"].is_missing()) {
+  if (!image["width"].is_missing() && !image["height"].is_missing()) {
     // -1 is no picture's size, so it is reported once the real one is known.
     const auto side = [](const Value& value) { return value.whole_number() > 0 ? *value.whole_number() : -1; };
     sample.declared_width = side(image["width"]);
     sample.declared_height = side(image["height"]);
     for (const std::string_view key : {"width", "height"}) {
-      if (!file.needs_shapes || !image[key].is(Kind::string) || side(image[key]) < 0) continue;
-      report(sample.findings, bad_shape, "the image's {} is {}, a string", key, show(image[key]))
+      if (!image[key].is(Kind::string) || side(image[key]) < 0 || file.has_captions) continue;
+      const std::string what = fmt::format("the image's {} is {}, a string", key, show(image[key]));
+      (file.needs_shapes ? report(sample.findings, bad_shape, "{}", what) : report_coco_size(sample.findings, what))
           .advise("Write it without quotes; clean/ does.")
           .repair(image[key].span, std::to_string(side(image[key])));
     }
