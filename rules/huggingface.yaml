@@ -29,4 +29,6 @@ rules:
   split-columns: error
   split-manifests: error
   split-word-in-name: error
+  tar-first-samples: error
+  tar-odd-member: error
   reinterpreted-column: note

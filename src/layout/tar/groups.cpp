@@ -8,28 +8,29 @@
 namespace datavet::tar {
 namespace {
 
-std::string_view last_extension(std::string_view field) { return field.substr(field.rfind('.') + 1); }
+using webdataset::Content;
+
+/// Desktop litter, a licence, or a remark such as `__meta__`, which is the convention for what is no sample.
+bool is_harmless(std::string_view member) {
+  const std::string name = to_lower(name_of(member));
+  if (name.starts_with("._") || is_one_of(name, {"readme", "license", "licence", "notice"})) return true;
+  return !has_image_name(name) && (name.starts_with('.') || member.starts_with("__"));
+}
 
 }  // namespace
 
-std::optional<Name> name_of_member(const Member& member) {
-  const std::string_view name = member.name;
-  const std::string_view top = name.substr(0, name.find('/'));
-  const std::size_t dot = name.find('.', name.size() - name_of(name).size());
-  const bool is_remark = top.starts_with("__") && top.ends_with("__");
-  if (!member.is_regular || is_remark || dot == 0 || dot == std::string_view::npos || name.starts_with("./."))
-    return std::nullopt;
-  return Name{std::string(name.substr(0, dot)), to_lower(name.substr(dot + 1))};
+std::optional<webdataset::Name> name_of_member(const Member& member) {
+  if (!member.is_regular && !(member.is_link && has_image_name(member.name))) return std::nullopt;
+  auto name = webdataset::read_name(member.name);
+  if (name) name->is_link = member.is_link;
+  return name;
 }
 
-bool is_image_field(std::string_view field) { return has_image_name("." + std::string(field)); }
-bool is_label_field(std::string_view field) { return is_one_of(field, {"cls", "cls2", "class"}); }
-bool is_text_field(std::string_view field) { return is_one_of(last_extension(field), {"txt", "text", "caption"}); }
-
-std::set<std::string> Group::field_names() const {
-  std::set<std::string> names;
-  for (const Field& field : fields) names.insert(field.field);
-  return names;
+webdataset::Names Group::names() const {
+  webdataset::Names all;
+  all.reserve(fields.size());
+  for (const Field& field : fields) all.push_back(field.name);
+  return all;
 }
 
 std::optional<Group> GroupReader::next() {
@@ -37,16 +38,17 @@ std::optional<Group> GroupReader::next() {
   Group group;
   std::uint64_t held = 0;
   for (; waiting_ || (++members_, waiting_ = reader_.next()); waiting_.reset()) {
-    const auto name = name_of_member(*waiting_);
-    if (!name) continue;
+    auto name = name_of_member(*waiting_);
+    if (!name) {
+      if (waiting_->is_regular && !is_harmless(waiting_->name) && strays++ == 0) first_stray = waiting_->name;
+      continue;
+    }
     if (group.fields.empty()) group = {name->key, members_};
     if (name->key != group.key || group.fields.size() == most_fields) break;
-    Field& field = group.fields.emplace_back(Field{waiting_->name, name->field, waiting_->size});
-    const bool is_record =
-        is_label_field(field.field) || is_text_field(field.field) || last_extension(field.field) == "json";
-    if (held + field.size > max_member_bytes ||
-        !(is_image_field(field.field) || (is_record && field.size <= max_record_bytes)))
-      continue;
+    const Content holds = name->is_link ? Content::other : webdataset::content_of(name->field);
+    Field& field = group.fields.emplace_back(Field{std::move(*name), holds, waiting_->size});
+    const std::uint64_t limit = holds == Content::picture ? max_member_bytes : max_record_bytes;
+    if (holds == Content::other || field.size > limit || held + field.size > max_member_bytes) continue;
     held += field.size;
     field.content = reader_.read();
     group.cut = !field.content;

@@ -1,29 +1,23 @@
 #pragma once
 
-#include <set>
 #include <vector>
 
 #include "layout/tar/tar_reader.hpp"
+#include "loader/webdataset.hpp"
 
 namespace datavet::tar {
 
 /// The most that one member may unpack to.
 inline constexpr std::uint64_t max_member_bytes = std::uint64_t{1} << 30;
 
-/// WebDataset's reading of a member's name: the key goes up to the first dot of its last part.
-struct Name {
-  std::string key;
-  std::string field;  ///< In lower case.
-};
-
-/// Nothing for a member that WebDataset passes over.
-std::optional<Name> name_of_member(const Member& member);
+/// Nothing for a member that belongs to no sample. A link in a picture's place does, so that its loss is reported.
+std::optional<webdataset::Name> name_of_member(const Member& member);
 
 struct Field {
-  std::string member;
-  std::string field;
+  webdataset::Name name;
+  webdataset::Content holds = webdataset::Content::other;
   std::uint64_t size = 0;
-  std::optional<std::string> content;  ///< Only of images and of the fields that are checked.
+  std::optional<std::string> content;  ///< Absent if it is of no kind that is checked, is too large, or is cut off.
 };
 
 /// Members that follow each other with one key.
@@ -33,12 +27,8 @@ struct Group {
   std::vector<Field> fields;
   bool cut = false;
 
-  [[nodiscard]] std::set<std::string> field_names() const;
+  [[nodiscard]] webdataset::Names names() const;
 };
-
-bool is_image_field(std::string_view field);
-bool is_label_field(std::string_view field);
-bool is_text_field(std::string_view field);
 
 class GroupReader {
  public:
@@ -46,6 +36,10 @@ class GroupReader {
 
   std::optional<Group> next();
   [[nodiscard]] const TarReader& reader() const { return reader_; }
+
+  /// The files so far that belong to no sample and are not known to be harmless.
+  std::uint64_t strays = 0;
+  std::string first_stray;
 
  private:
   TarReader reader_;

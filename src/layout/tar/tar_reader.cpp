@@ -51,6 +51,8 @@ TarReader::~TarReader() = default;
 
 int TarReader::filter() const { return archive_filter_code(unpacker_.get(), 0); }
 
+bool TarReader::is_zstd() const { return filter() == ARCHIVE_FILTER_ZSTD; }
+
 void TarReader::limit_expansion(std::uint64_t unpacked_bytes) {
   if (unpacked_bytes <= free_expansion + most_expansion * offset_) return;
   fatal_ = std::make_exception_ptr(Error(fmt::format(
@@ -137,8 +139,8 @@ std::optional<Member> TarReader::next() {
   member_size_ = std::max<la_int64_t>(archive_entry_size(header), 0);
   // A sparse member is stored in fewer bytes than it has.
   if (archive_entry_sparse_count(header) == 0) content_left_ = (member_size_ + block - 1) / block * block;
-  return Member{last_name_, member_size_,
-                archive_entry_filetype(header) == AE_IFREG && archive_entry_hardlink(header) == nullptr, header};
+  const bool is_link = archive_entry_filetype(header) == AE_IFLNK || archive_entry_hardlink(header) != nullptr;
+  return Member{last_name_, member_size_, archive_entry_filetype(header) == AE_IFREG && !is_link, is_link, header};
 }
 
 std::optional<std::string> TarReader::read() {

@@ -16,6 +16,7 @@ struct Member {
   std::string name;
   std::uint64_t size = 0;
   bool is_regular = false;
+  bool is_link = false;
   archive_entry* header = nullptr;  ///< Valid until the next member.
 };
 
@@ -38,6 +39,7 @@ class TarReader {
   [[nodiscard]] std::uint64_t bytes_read() const { return offset_; }
   /// libarchive's code for the compression.
   [[nodiscard]] int filter() const;
+  [[nodiscard]] bool is_zstd() const;
 
  private:
   using Archive = std::unique_ptr<archive, int (*)(archive*)>;

@@ -1,14 +1,14 @@
 #include "layout/tar/webdataset.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "layout/class_list.hpp"
 #include "layout/file_list.hpp"
-#include "layout/tar/groups.hpp"
+#include "layout/tar/members.hpp"
 #include "layout/tar/writer.hpp"
-#include "layout/text_faults.hpp"
+#include "loader/webdataset_types.hpp"
 #include "model/splits.hpp"
-#include "parse/json.hpp"
 #include "settings/profile.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -16,6 +16,8 @@
 namespace datavet {
 namespace tar {
 namespace {
+
+using webdataset::Content;
 
 const Rule damaged_shard{{
     .id = "tar-damaged",
@@ -26,32 +28,13 @@ const Rule damaged_shard{{
     .cure = "Copy or write the shard again; `datavet fix` writes one from what can be read.",
 }};
 
-const Rule wrong_fields{{
-    .id = "tar-fields",
-    .topic = Topic::webdataset,
-    .severity = Severity::error,
-    .finds = "A sample that lacks a member that the others have, or has one twice. Members count only if they follow "
-             "each other, are no links, and have one key up to the first dot.",
-    .effect = "webdataset crashes when it reaches the sample; Hugging Face gives None.",
-    .cure = "Write each sample's members together, with the same extensions and no other dot in their names.",
-}};
-
-const Rule odd_member{{
-    .id = "tar-odd-member",
+const Rule unread_members{{
+    .id = "tar-unread-members",
     .topic = Topic::webdataset,
     .severity = Severity::warning,
-    .finds = "A member with an extension in upper case, or one that most samples do not have.",
-    .effect = "webdataset reads it; Hugging Face gives None for the field, drops it, or crashes.",
-    .cure = "Give every sample the same extensions, in lower case.",
-}};
-
-const Rule bad_member{{
-    .id = "tar-bad-member",
-    .topic = Topic::webdataset,
-    .severity = Severity::error,
-    .finds = "A .cls member that is not a number, a .json member that is not JSON, or one of them over 64 MiB.",
-    .effect = "{loader} crashes when it decodes the sample.",
-    .cure = "Correct the member.",
+    .finds = "Members of a kind that datavet does not read, such as .npy, .pth or .xml, or that belong to no sample.",
+    .effect = "Whatever they hold went unchecked, labels too.",
+    .cure = "Check them by other means, or write labels as .cls or .json members.",
 }};
 
 bool is_shard_name(std::string_view path) {
@@ -60,93 +43,76 @@ bool is_shard_name(std::string_view path) {
          (without_extension(name).ends_with(".tar") && is_one_of(extension_of(name), {"gz", "bz2", "xz", "zst"}));
 }
 
-/// The fields that most of the first samples with an image have, in the test split or outside it.
-std::set<std::string> usual_fields(const FileTree& tree, const std::vector<Shard>& shards, bool in_test) {
+bool is_picture(const std::string& field) { return webdataset::content_of(field) == Content::picture; }
+
+/// Adds the shard's first samples, until there are `enough`.
+void read_opening(const FileTree& tree, const Shard& shard, std::size_t enough, Opening& opening) {
+  if (opening.samples.size() >= enough) return;
+  GroupReader reader(tree.absolute(shard.path));
+  for (std::optional<Group> group; opening.samples.size() < enough && (group = reader.next());) {
+    opening.samples.push_back(group->names());
+    if (Value row = row_of(*group); !row.is_missing()) opening.rows.push_back(std::move(row));
+  }
+}
+
+/// The first samples in the test split, or outside it.
+Opening opening_of(const FileTree& tree, const std::vector<Shard>& shards, bool in_test) {
   constexpr std::size_t enough = 100;
-  std::map<std::set<std::string>, std::size_t> counts;
-  std::size_t seen = 0;
-  for (std::size_t i = 0; i < shards.size() && seen < enough; ++i) {
-    if ((shards[i].split == "test") != in_test) continue;
-    GroupReader reader(tree.absolute(shards[i].path));
-    for (std::optional<Group> group; seen < enough && (group = reader.next()); ++seen) {
-      if (!group->key.ends_with('/')) ++counts[group->field_names()];
-    }
+  Opening opening;
+  for (const Shard& shard : shards) {
+    if ((shard.split == "test") == in_test) read_opening(tree, shard, enough, opening);
   }
-  const auto weight = [](const auto& entry) {
-    return std::tuple(std::ranges::any_of(entry.first, is_image_field), entry.second, entry.first.size());
-  };
-  return counts.empty() ? std::set<std::string>{} : std::ranges::max_element(counts, {}, weight)->first;
+  return opening;
 }
 
-std::string listed_fields(const std::vector<std::string>& fields) {
-  std::vector<std::string> shown;
-  shown.reserve(fields.size());
-  for (const std::string& field : fields) shown.push_back(quote("." + field));
-  return listed(shown);
-}
-
-bool is_mask_field(std::string_view field) { return contains(field, "mask.") || contains(field, "seg."); }
-
-void read_label(const Field& field, Sample& sample) {
-  sample.record = *field.content;
-  const std::string_view word = trim(sample.record);
-  Value label = untyped_value(std::string(word), span_between(0, sample.record.size()));
-  label.key = field.field;
-  if (label.is_number()) {
-    sample.labels.push_back(std::move(label));
-  } else {
-    report(sample.findings, bad_member, "{} holds {}, not a whole number", quote(field.member), quote(word));
+void check_for_empty_splits(const FileTree& tree, const std::vector<Shard>& shards, Findings& findings) {
+  std::map<std::string, const Shard*> first_of_empty;
+  std::set<std::string> settled;
+  for (const Shard& shard : shards) {
+    if (settled.contains(shard.split)) continue;
+    GroupReader reader(tree.absolute(shard.path));
+    // A damaged shard has a finding of its own.
+    if (reader.next() || !reader.reader().fault().empty()) settled.insert(shard.split);
+    first_of_empty.try_emplace(shard.split, &shard);
   }
-}
-
-std::string path_of(const std::string& shard, const Field& field) {
-  return normalise_path(shard + "/" + replace_all(field.member, "../", "__/"));
-}
-
-void read_field(Field& field, const std::string& shard, bool is_usual, Sample& sample) {
-  if (is_image_field(field.field)) {
-    ImageFile& image = sample.images.emplace_back(ImageFile{.path = path_of(shard, field), .field = field.field});
-    image.is_mask = is_mask_field(field.field);
-    image.bytes = std::move(field.content);
-    if (!image.bytes) image.state = FileState::too_large;
-    if (!image.bytes)
-      image.detail = fmt::format("{}, and the limit is {}", byte_size(field.size), byte_size(max_member_bytes));
-  } else if (!field.content) {
-    const bool is_read = is_label_field(field.field) || is_text_field(field.field) || field.field.ends_with("json");
-    if (is_read && !sample.broken)
-      report(sample.findings, bad_member, "{} has {}", quote(field.member), byte_size(field.size));
-  } else if (is_label_field(field.field)) {
-    if (is_usual && sample.labels.empty()) read_label(field, sample);
-  } else if (report_undecodable(sample.findings, *field.content)) {
-    sample.findings.back().advise("Write the member as UTF-8.");
-  } else if (is_text_field(field.field)) {
-    sample.texts.push_back({.kind = Value::Kind::string, .key = field.field, .text = std::move(*field.content)});
-  } else if (const std::string error = parse_json(*field.content).error; !error.empty()) {
-    report(sample.findings, bad_member, "{} is not valid JSON: {}", quote(field.member), error);
+  for (const auto& [split, shard] : first_of_empty) {
+    // Beside other splits, an archive without a split's name need not be meant as a shard.
+    if (!settled.contains(split) && (!split.empty() || settled.empty()))
+      webdataset::report_no_samples(findings, shard->path);
   }
 }
 
 class WebDatasetLayout : public Layout {
  public:
-  WebDatasetLayout(std::shared_ptr<const FileTree> files, std::vector<Shard> shards, std::set<std::string> usual,
-                   const Settings& settings)
-      : shards_(std::move(shards)), usual_(std::move(usual)) {
+  WebDatasetLayout(std::shared_ptr<const FileTree> files, std::vector<Shard> shards, const Opening& opening,
+                   webdataset::Usual usual, const Settings& settings)
+      : shards_(std::move(shards)), roles_(find_roles(std::move(usual), opening, settings)) {
     tree = std::move(files);
     is_shared_by_part = true;
-    // A test split may come without its answers.
-    const std::set<std::string> in_test = usual_fields(*tree, shards_, true);
-    for (const std::string& field : usual_) {
-      if (in_test.contains(field) || (is_image_field(field) && !is_mask_field(field))) usual_in_test_.insert(field);
-    }
     dataset.layout = "webdataset";
     held.kind = Holdings::Kind::shards;
     for (const Shard& shard : shards_) held.index_files.push_back(shard.path);
     dataset.profile = load_profile(settings, "webdataset");
-    dataset.has_texts = std::ranges::any_of(usual_, is_text_field);
-    dataset.classes = declared_classes(settings, *tree, "cls", findings);
-    dataset.traits = {shards_.size() == 1 ? shards_.front().path : counted(shards_.size(), "shard")};
-    if (!usual_.empty()) dataset.traits.push_back("samples of " + listed_fields({usual_.begin(), usual_.end()}));
+    dataset.has_texts = roles_.has_texts();
+    dataset.box_format = settings.box_format;
+    const Schema& inside = roles_.inside;
+    dataset.labels_are_quantities = !inside.labels.empty() && inside.labels_are_quantities;
+    const std::string column = !inside.labels.empty() ? inside.labels.front() : inside.category;
+    dataset.classes = declared_classes(settings, *tree, column.empty() ? "cls" : column, findings);
+    describe();
     for (const Shard& shard : shards_) total_bytes_ += File::open(tree->absolute(shard.path)).size();
+
+    const Opening of_test = opening_of(*tree, shards_, true);
+    // A test split may come without its answers.
+    const std::set<std::string> in_test = webdataset::usual_members(of_test.samples).fields;
+    for (const std::string& field : roles_.usual.fields) {
+      if (in_test.contains(field) || (is_picture(field) && !roles_.masks.contains(field)))
+        needed_in_test_.insert(field);
+    }
+    report_unread_fields(opening, of_test);
+    webdataset::check_picture_formats(roles_.usual, findings);
+    check_for_empty_splits(*tree, shards_, findings);
+    settle_types();
   }
 
   bool next(Sample& sample) override {
@@ -158,11 +124,7 @@ class WebDatasetLayout : public Layout {
         start_sample(*group, shard, sample);
         return true;
       }
-      if (const std::string& fault = reader_->reader().fault(); !fault.empty()) {
-        report(findings, damaged_shard, "the shard is damaged: {}", fault).at(shard.path).remedy = Remedy::rewrite;
-      }
-      finished_bytes_ += reader_->reader().bytes_read();
-      reader_.reset();
+      finish_shard(shard);
     }
     return false;
   }
@@ -195,49 +157,82 @@ class WebDatasetLayout : public Layout {
   }
 
  private:
-  void start_sample(Group& group, const Shard& shard, Sample& sample) const {
+  void describe() {
+    dataset.traits = {shards_.size() == 1 ? shards_.front().path : counted(shards_.size(), "shard")};
+    if (!roles_.usual.fields.empty())
+      dataset.traits.push_back("samples of " + webdataset::listed_fields(roles_.usual.fields));
+    const Schema& inside = roles_.inside;
+    for (const std::string& column : inside.labels) dataset.traits.push_back("labels in " + quote(column));
+    for (const std::string& column : inside.texts) dataset.traits.push_back("text in " + quote(column));
+    if (!inside.box.empty())
+      dataset.traits.push_back("boxes in " + quote(inside.objects.empty() ? inside.box : inside.objects));
+  }
+
+  /// A kind of member that first comes later is unlike those of most samples, and is reported as that.
+  void report_unread_fields(const Opening& opening, const Opening& of_test) {
+    std::set<std::string> unread = opening.fields();
+    unread.merge(of_test.fields());
+    std::erase_if(unread, [](const std::string& field) { return webdataset::content_of(field) != Content::other; });
+    if (!unread.empty())
+      report(findings, unread_members, "the members {} were not read", webdataset::listed_fields(unread));
+  }
+
+  void settle_types() {
+    std::vector<std::string> splits;
+    splits.reserve(shards_.size());
+    for (const Shard& shard : shards_) splits.push_back(shard.split);
+    const Shard& shard = shards_[webdataset::shard_for_types(splits)];
+    Opening first;
+    read_opening(*tree, shard, webdataset::samples_for_types, first);
+    types_.emplace(first.rows, shard.path, findings);
+    if (shard.split != "test" || first.samples.empty()) return;
+    std::set<std::string> lost;
+    std::ranges::set_difference(roles_.usual.fields, needed_in_test_, std::inserter(lost, lost.end()));
+    if (!lost.empty()) webdataset::report_lost_members(findings, shard.path, lost);
+  }
+
+  void start_sample(Group& group, const Shard& shard, Sample& sample) {
     sample.part = part_;
     sample.source = shard.path;
     sample.line = group.number;
     sample.split = shard.split;
     sample.key = group.key;
     sample.broken = group.cut;
+    const std::set<std::string>& needed = shard.split == "test" ? needed_in_test_ : roles_.usual.fields;
     if (group.cut) {
       report(sample.findings, damaged_shard, "the shard is cut off inside the sample {}", quote(group.key));
     } else {
-      check_fields(group, sample);
+      webdataset::check_members(group.names(), roles_.usual, needed, sample.findings);
     }
-    for (Field& field : group.fields) read_field(field, shard.path, usual_.contains(field.field), sample);
-    std::ranges::stable_partition(sample.images, [](const ImageFile& image) { return !image.is_mask; });
+    read_group(group, roles_, needed, sample);
+    const std::size_t first = findings.size();
+    types_->check(sample.row, misfits_, findings);
+    for (std::size_t i = first; i < findings.size(); ++i) findings[i].at(shard.path, group.number);
   }
 
-  void check_fields(const Group& group, Sample& sample) const {
-    const std::set<std::string> names = group.field_names();
-    std::vector<std::string> missing;
-    std::ranges::set_difference(sample.split == "test" ? usual_in_test_ : usual_, names, std::back_inserter(missing));
-    if (names.size() < group.fields.size())
-      report(sample.findings, wrong_fields, "the sample {} has a member twice", quote(group.key));
-    if (std::ranges::count_if(names, [](const std::string& name) { return name.ends_with(".cls"); }) > 1) {
-      report(sample.findings, wrong_fields,
-             "several labelled pictures are one sample, {}, as a key ends at the first dot", quote(group.key));
+  void finish_shard(const Shard& shard) {
+    const TarReader& archive = reader_->reader();
+    if (!archive.fault().empty())
+      report(findings, damaged_shard, "the shard is damaged: {}", archive.fault()).at(shard.path).remedy =
+          Remedy::rewrite;
+    if (archive.is_zstd()) webdataset::report_zstd(findings, shard.path);
+    if (reader_->strays > 0) {
+      report(findings, unread_members, "the shard has {} of no sample, such as {}", counted(reader_->strays, "member"),
+             quote(reader_->first_stray))
+          .at(shard.path)
+          .advise("webdataset takes only names of the form KEY.EXTENSION, outside folders such as __meta__.");
     }
-    if (!missing.empty()) {
-      Finding& finding = report(sample.findings, wrong_fields, "the sample {} has {}, and lacks {}", quote(group.key),
-                                listed_fields({names.begin(), names.end()}), listed_fields(missing));
-      if (group.key.ends_with('/'))
-        finding.advise("It is a hidden file; on a Mac, set COPYFILE_DISABLE=1 when you run tar.");
-      return;
-    }
-    for (const Field& field : group.fields) {
-      if (usual_.contains(field.field) && field.member.ends_with(field.field)) continue;
-      report(sample.findings, odd_member, "{} {}", quote(field.member),
-             usual_.contains(field.field) ? "has upper case in its extension" : "has no like in most samples");
-    }
+    finished_bytes_ += archive.bytes_read();
+    reader_.reset();
+    // Each shard has its own findings, so that they do not depend on which shards one run is given.
+    misfits_.clear();
   }
 
   std::vector<Shard> shards_;
-  std::set<std::string> usual_;
-  std::set<std::string> usual_in_test_;
+  Roles roles_;
+  std::set<std::string> needed_in_test_;
+  std::optional<webdataset::Types> types_;
+  std::set<std::string> misfits_;  ///< The fields of the current shard that `types_` has reported.
   std::uint64_t total_bytes_ = 0;
   std::uint64_t finished_bytes_ = 0;
   std::uint32_t part_ = 0;
@@ -263,10 +258,11 @@ std::unique_ptr<Layout> open_webdataset(Location& location) {
   if (shards.empty() ||
       (!location.is_file && !asked_for && visible_images(*tree).size() >= std::max(few_images, shards.size())))
     return nullptr;
-  auto usual = tar::usual_fields(*tree, shards, false);
-  if (usual.empty()) usual = tar::usual_fields(*tree, shards, true);
-  if (!usual.empty() && std::ranges::none_of(usual, tar::is_image_field)) return nullptr;
-  return std::make_unique<tar::WebDatasetLayout>(std::move(tree), std::move(shards), std::move(usual),
+  tar::Opening opening = tar::opening_of(*tree, shards, false);
+  if (opening.fields().empty()) opening = tar::opening_of(*tree, shards, true);
+  webdataset::Usual usual = webdataset::usual_members(opening.samples);
+  if (!usual.fields.empty() && std::ranges::none_of(usual.fields, tar::is_picture)) return nullptr;
+  return std::make_unique<tar::WebDatasetLayout>(std::move(tree), std::move(shards), opening, std::move(usual),
                                                  location.settings);
 }
 

@@ -4,8 +4,9 @@
 #include <archive_entry.h>
 
 #include <map>
+#include <utility>
 
-#include "layout/tar/groups.hpp"
+#include "layout/tar/members.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -16,7 +17,8 @@ namespace {
 /// What becomes of a sample, by the number of its first member.
 struct Fate {
   bool kept = true;
-  std::optional<std::string> label;
+  std::string record;  ///< Only where there are edits.
+  std::vector<Edit> edits;
 };
 using Fates = std::map<std::uint64_t, Fate>;
 
@@ -55,18 +57,36 @@ class TarWriter {
   std::unique_ptr<archive, int (*)(archive*)> archive_;
 };
 
+/// Makes those of a sample's edits that lie in this member. `at` is where the next member starts in the record.
+std::string edited(const Fate& fate, const webdataset::Name& name, std::string content, std::size_t& at) {
+  const webdataset::Content holds = webdataset::content_of(name.field);
+  if (fate.edits.empty() || !is_in_record(holds) || at > fate.record.size() ||
+      fate.record.compare(at, content.size(), content) != 0)
+    return content;
+  const std::size_t begin = std::exchange(at, at + content.size() + sizeof record_separator);
+  std::vector<Edit> edits;
+  for (const Edit& edit : fate.edits) {
+    if (edit.span.begin >= begin && edit.span.end <= begin + content.size())
+      edits.push_back({span_between(edit.span.begin - begin, edit.span.end - begin), edit.text, edit.kind});
+  }
+  return apply_edits(content, std::move(edits), holds == webdataset::Content::json ? Syntax::json : Syntax::text);
+}
+
 void rewrite_shard(const std::string& from, const std::string& to, const Fates& fates) {
   TarReader reader(from);
   TarWriter writer(to, reader.filter());
+  const Fate unchanged;
+  std::size_t in_record = 0;
   for (std::uint64_t number = 1; const auto member = reader.next(); ++number) {
+    if (fates.contains(number)) in_record = 0;
     const auto name = name_of_member(*member);
     const auto after = fates.upper_bound(number);
-    const Fate fate = name && after != fates.begin() ? std::prev(after)->second : Fate{};
+    const Fate& fate = name && after != fates.begin() ? std::prev(after)->second : unchanged;
     if (!fate.kept) continue;
     if (member->size > max_member_bytes)
       fail("cannot rewrite {}: {} is larger than {}", from, quote(member->name), byte_size(max_member_bytes));
-    const auto content = reader.read();
-    if (content) writer.add(member->header, fate.label && is_label_field(name->field) ? *fate.label : *content);
+    auto content = reader.read();
+    if (content) writer.add(member->header, name ? edited(fate, *name, std::move(*content), in_record) : *content);
   }
   writer.close();
 }
@@ -79,12 +99,11 @@ class Writer : public CleanWriter {
 
   void add(const Sample& sample, const Verdict& verdict) override {
     while (part_ < sample.part) write_shard();
-    const Fate fate{!verdict.quarantined, verdict.edits.empty()
-                                              ? std::nullopt
-                                              : std::optional(apply_edits(sample.record, verdict.edits, Syntax::text))};
-    changes_ = changes_ || !fate.kept || fate.label;
-    if (purpose_ == Purpose::fix) fates_[sample.line] = fate;
-    if (purpose_ == Purpose::check && fate.kept) keys_ += printable(sample.key) + "\n";
+    const bool kept = !verdict.quarantined;
+    changes_ = changes_ || !kept || !verdict.edits.empty();
+    if (purpose_ == Purpose::fix)
+      fates_[sample.line] = {kept, verdict.edits.empty() ? "" : sample.record, verdict.edits};
+    if (purpose_ == Purpose::check && kept) keys_ += printable(sample.key) + "\n";
   }
 
   void finish() override {

@@ -1,0 +1,188 @@
+#include "layout/tar/members.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "layout/manifest/roles.hpp"
+#include "layout/text_faults.hpp"
+#include "parse/json.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet::tar {
+namespace {
+
+using Kind = Value::Kind;
+using webdataset::Content;
+using webdataset::report_bad_member;
+
+void move_spans(Value& value, std::uint32_t by) {
+  value.span = {value.span.begin + by, value.span.end + by};
+  for (Value& item : value.items) move_spans(item, by);
+}
+
+/// json.loads skips a byte-order mark when it is given bytes. `begin` is where the text stands in the record.
+ParsedJson parse_member(std::string_view text, std::uint32_t begin) {
+  const std::uint32_t mark = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  ParsedJson json = parse_json(text.substr(mark));
+  move_spans(json.value, begin + mark);
+  return json;
+}
+
+/// The members of an object become columns. Any other value is one column, named after its member.
+void add_to_row(Value& row, Value value, const std::string& field) {
+  row.kind = Kind::object;
+  if (value.is(Kind::object)) {
+    std::ranges::move(value.items, std::back_inserter(row.items));
+  } else {
+    value.key = field.substr(0, field.find('.'));
+    row.items.push_back(std::move(value));
+  }
+}
+
+class MemberReader {
+ public:
+  MemberReader(const Roles& roles, Sample& sample) : roles_(roles), sample_(sample) {}
+
+  /// `place` is the usual field that it stands for.
+  void read_picture(Field& field, const std::string& place) {
+    ImageFile& image =
+        sample_.images.emplace_back(ImageFile{.path = path_of(sample_.source, field), .field = field.name.field});
+    image.is_mask = webdataset::is_mask_field(field.name.field) || roles_.masks.contains(place);
+    image.bytes = std::move(field.content);
+    if (image.bytes) return;
+    image.state = FileState::too_large;
+    image.detail = fmt::format("{}, and the limit is {}", byte_size(field.size), byte_size(max_member_bytes));
+  }
+
+  void read_other(Field& field) {
+    if (!field.content) {
+      if (!sample_.broken) report_bad_member(sample_.findings, field.name.member, "has " + byte_size(field.size));
+    } else if (field.holds == Content::label || field.holds == Content::integer) {
+      read_number(field);
+    } else if (report_undecodable(sample_.findings, *field.content)) {
+      sample_.findings.back().advise("Write the member as UTF-8.");
+    } else if (field.holds == Content::text) {
+      read_text(field);
+    } else {
+      read_json(field);
+    }
+  }
+
+  /// Labels have their places in the order of the roles, so none can follow one that is missing.
+  void assign_roles(const std::set<std::string>& needed) {
+    bool has_all = true;
+    for (const std::string& field : roles_.labels) {
+      const auto label = labels_.find(field);
+      has_all = label != labels_.end() || !needed.contains(field);
+      if (!has_all) break;
+      sample_.labels.push_back(label != labels_.end() ? std::move(label->second) : Value());
+      sample_.labels.back().key = field;
+    }
+    // The lack of a member has been reported, and so has one that cannot be read.
+    const auto is_json = [](const std::string& field) { return webdataset::content_of(field) == Content::json; };
+    if (sample_.row.is_missing() && std::ranges::any_of(needed, is_json)) return;
+    const std::size_t of_members = sample_.labels.size();
+    assign_targets(roles_.inside, sample_);
+    if (!has_all) sample_.labels.resize(of_members);
+  }
+
+ private:
+  Span add_to_record(const std::string& content) {
+    if (std::exchange(has_record_, true)) sample_.record += record_separator;
+    sample_.record += content;
+    return span_between(sample_.record.size() - content.size(), sample_.record.size());
+  }
+
+  void read_number(const Field& field) {
+    const Span span = is_in_record(field.holds) ? add_to_record(*field.content) : Span{};
+    const std::string word(trim(*field.content));
+    const bool is_integer = webdataset::is_python_integer(word);
+    Value value = untyped_value(is_integer ? replace_all(word, "_", "") : word, span);
+    const bool is_label = std::ranges::count(roles_.labels, field.name.field) > 0;
+    if (field.name.field.ends_with("class")) {
+      // This extension is left as bytes, so it may hold a name.
+      value.untyped = value.is_number();
+    } else if (!is_integer && (!is_label || !value.is_number() || !value.whole_number())) {
+      report_bad_member(sample_.findings, field.name.member, fmt::format("holds {}, not a whole number", quote(word)));
+      return;
+    } else if (!is_integer && !roles_.shifts_labels) {
+      // The rules for labels would take a column of floats for measurements, which int() does not. Where labels are
+      // shifted, they write the integer themselves.
+      const std::int64_t index = *value.whole_number();
+      report(sample_.findings, find_rule("label-type"), "the label is {}, a float, not the integer {}", show(value),
+             index)
+          .in(field.name.field)
+          .repair(span, std::to_string(index));
+      value.kind = Kind::integer;
+      value.integer = index;
+    }
+    if (is_label) labels_.try_emplace(field.name.field, std::move(value));
+  }
+
+  void read_text(Field& field) {
+    const std::string& name = field.name.field;
+    if (std::ranges::count(roles_.labels, name) > 0) {
+      Value label = untyped_value(std::string(trim(*field.content)), {});
+      label.untyped = label.is_number();
+      labels_.try_emplace(name, std::move(label));
+    }
+    if (!roles_.texts || roles_.texts->contains(name))
+      sample_.texts.push_back({.kind = Kind::string, .key = name, .text = std::move(*field.content)});
+  }
+
+  void read_json(const Field& field) {
+    // A sample without a picture is known to a baseline by its record, which holds only its label.
+    const bool is_usable = !sample_.images.empty();
+    ParsedJson json = parse_member(*field.content, is_usable ? add_to_record(*field.content).begin : 0);
+    if (!json.error.empty()) {
+      report_bad_member(sample_.findings, field.name.member, "is not valid JSON: " + json.error);
+    } else if (!json.repeated_key.empty()) {
+      report_bad_member(sample_.findings, field.name.member,
+                        fmt::format("has the key {} twice", quote(json.repeated_key)));
+    } else if (is_usable) {
+      sample_.syntax = Syntax::json;
+      add_to_row(sample_.row, std::move(json.value), field.name.field);
+    }
+  }
+
+  const Roles& roles_;
+  Sample& sample_;
+  std::map<std::string, Value> labels_;
+  bool has_record_ = false;
+};
+
+}  // namespace
+
+std::string path_of(const std::string& shard, const Field& field) {
+  return normalise_path(shard + "/" + replace_all(field.name.member, "../", "__/"));
+}
+
+Value row_of(const Group& group) {
+  Value row;
+  for (const Field& field : group.fields) {
+    if (field.holds != Content::json || !field.content || !is_utf8(*field.content)) continue;
+    ParsedJson json = parse_member(*field.content, 0);
+    if (json.error.empty()) add_to_row(row, std::move(json.value), field.name.field);
+  }
+  return row;
+}
+
+void read_group(Group& group, const Roles& roles, const std::set<std::string>& needed, Sample& sample) {
+  MemberReader reader(roles, sample);
+  // Only masks need to know which picture they stand for.
+  const std::vector<std::string> places = roles.masks.empty()
+                                              ? std::vector<std::string>(group.fields.size())
+                                              : webdataset::places_of(group.names(), roles.usual.fields);
+  for (std::size_t i = 0; i < group.fields.size(); ++i) {
+    if (group.fields[i].holds == Content::picture) reader.read_picture(group.fields[i], places[i]);
+  }
+  std::ranges::stable_partition(sample.images, [](const ImageFile& image) { return !image.is_mask; });
+  for (Field& field : group.fields) {
+    if (field.holds != Content::picture && field.holds != Content::other) reader.read_other(field);
+  }
+  reader.assign_roles(needed);
+}
+
+}  // namespace datavet::tar

@@ -1,0 +1,322 @@
+#include "loader/webdataset.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "listing/file_tree.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet::webdataset {
+namespace {
+
+const Rule wrong_fields{{
+    .id = "tar-fields",
+    .topic = Topic::webdataset,
+    .severity = Severity::error,
+    .finds = "A sample that lacks a member that the others have, or has one twice. Members count only if they follow "
+             "each other, are no links, and have one key up to the first dot.",
+    .effect = "webdataset crashes when it reaches the sample; Hugging Face gives None.",
+    .cure = "Write each sample's members together, with the same extensions and no other dot in their names.",
+}};
+
+const Rule odd_member{{
+    .id = "tar-odd-member",
+    .topic = Topic::webdataset,
+    .severity = Severity::warning,
+    .finds = "A member that most samples have no like of, or whose extension has another letter case or picture format "
+             "than theirs.",
+    .effect = "webdataset reads it; Hugging Face gives None for the field, drops it, or crashes.",
+    .cure = "Give every sample the same extensions, in lower case.",
+}};
+
+const Rule bad_member{{
+    .id = "tar-bad-member",
+    .topic = Topic::webdataset,
+    .severity = Severity::error,
+    .finds = "A .cls, .index or .id member that is not an integer, a .json member that is not JSON or has a key twice, "
+             "or one of them over 64 MiB.",
+    .effect = "{loader} crashes when it decodes the sample, or silently keeps only the last of the keys.",
+    .cure = "Correct the member.",
+}};
+
+const Rule zstd_shard{{
+    .id = "tar-zstd",
+    .topic = Topic::webdataset,
+    .severity = Severity::error,
+    .finds = "A shard that is compressed with zstd.",
+    .effect = "Python's tarfile reads zstd only from version 3.14 on, so webdataset and Hugging Face crash on it.",
+    .cure = "Unpack it with `zstd -d`. If you read it through a pipe or with Python 3.14, pass --set tar-zstd=off.",
+}};
+
+const Rule no_samples{{
+    .id = "tar-no-samples",
+    .topic = Topic::webdataset,
+    .severity = Severity::error,
+    .finds = "A split whose shards hold no sample.",
+    .effect = "webdataset stops with 'No samples found in dataset'.",
+    .cure = "Write the shards again, with regular files that are named KEY.EXTENSION.",
+}};
+
+const Rule undecoded_picture{{
+    .id = "tar-undecoded-picture",
+    .topic = Topic::webdataset,
+    .severity = Severity::warning,
+    .finds = "Pictures with an extension that webdataset has no decoder for, such as .avif or .heic.",
+    .effect = "Unless your code decodes them, it gets bytes where it expects a picture.",
+    .cure = "Give decode() a handler for the extension, or convert the pictures.",
+}};
+
+std::string_view last_extension(std::string_view field) { return field.substr(field.rfind('.') + 1); }
+
+/// "left." of "left.jpg".
+std::string_view prefix_of(std::string_view field) { return field.substr(0, field.rfind('.') + 1); }
+
+bool is_picture(std::string_view field) { return content_of(field) == Content::picture; }
+
+bool is_decoded_picture(std::string_view field) {
+  return is_picture(field) &&
+         !is_one_of(last_extension(field), {"avif", "heic", "heif", "jxl", "mpo", "pfm", "exr", "hdr", "qoi"});
+}
+
+std::set<std::string> fields_of(const Names& sample) {
+  std::set<std::string> fields;
+  for (const Name& name : sample) {
+    if (!name.is_link) fields.insert(name.field);
+  }
+  return fields;
+}
+
+/// The fields, with the pictures' formats left out.
+std::multiset<std::string> shape_of(const Names& sample) {
+  std::multiset<std::string> shape;
+  for (const std::string& field : fields_of(sample))
+    shape.insert(is_picture(field) ? std::string(prefix_of(field)) + "jpg" : field);
+  return shape;
+}
+
+/// The pictures of a sample that have a further part in their names, such as 7 in frame.7.jpg.
+struct DottedPictures {
+  std::size_t all = 0;
+  std::size_t numbered = 0;
+  std::size_t with_text = 0;  ///< Of the same name.
+  std::size_t with_label = 0;
+};
+
+DottedPictures dotted_pictures(const std::set<std::string>& fields) {
+  DottedPictures found;
+  for (const std::string& field : fields) {
+    const std::string prefix(prefix_of(field));
+    if (!is_picture(field) || prefix.empty()) continue;
+    ++found.all;
+    found.numbered += std::ranges::any_of(prefix, is_digit) ? 1 : 0;
+    found.with_text += fields.contains(prefix + "txt") ? 1 : 0;
+    found.with_label += fields.contains(prefix + "cls") ? 1 : 0;
+  }
+  return found;
+}
+
+/// A further part is meant if it comes back in sample after sample, as in 0.left.jpg and 1.left.jpg.
+bool has_stray_dots(const std::set<std::string>& fields, std::size_t keys_alike, std::size_t samples) {
+  const DottedPictures dotted = dotted_pictures(fields);
+  if (dotted.all != static_cast<std::size_t>(std::ranges::count_if(fields, is_picture)) || dotted.all == 0)
+    return false;
+  if (keys_alike > 1) return dotted.with_text > keys_alike;
+  return samples > 1 || dotted.numbered > 1 || dotted.with_text > 1 || dotted.with_label > 1;
+}
+
+template <class Key>
+Key most_common(const std::map<Key, std::size_t>& counts) {
+  return std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
+}
+
+/// Returns whether it did.
+bool report_merged_samples(const Names& sample, const Usual& usual, Findings& findings) {
+  const DottedPictures dotted = dotted_pictures(fields_of(sample));
+  const std::string key = quote(sample.front().key);
+  if (dotted.with_label > 1) {
+    report(findings, wrong_fields, "several labelled pictures are one sample, {}, as a key ends at the first dot", key);
+  } else if (dotted.all > 1 && usual.has_stray_dots) {
+    report(findings, wrong_fields, "{} are one sample, {}, as a key ends at the first dot",
+           counted(dotted.all, "picture"), key);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void report_missing(const Names& sample, const std::set<std::string>& missing, Findings& findings) {
+  const std::set<std::string> fields = fields_of(sample);
+  const std::string& key = sample.front().key;
+  Finding& finding = report(findings, wrong_fields, "the sample {} has {}, and lacks {}", quote(key),
+                            fields.empty() ? "only links" : listed_fields(fields), listed_fields(missing));
+  const auto is_dotted = [&](const Name& name) {
+    return !prefix_of(name.field).empty() && missing.contains(std::string(last_extension(name.field)));
+  };
+  if (key.ends_with('/')) {
+    finding.advise("It is a hidden file; on a Mac, set COPYFILE_DISABLE=1 when you run tar.");
+  } else if (std::ranges::any_of(sample, &Name::is_link)) {
+    finding.advise("Its picture is a link, which is passed over; run tar with --dereference and --hard-dereference.");
+  } else if (std::ranges::any_of(sample, is_dotted)) {
+    finding.advise("A key ends at the first dot, so replace the other dots in the members' names.");
+  }
+}
+
+void report_odd_members(const Names& sample, const std::vector<std::string>& places, const Usual& usual,
+                        Findings& findings) {
+  for (std::size_t i = 0; i < sample.size(); ++i) {
+    const Name& name = sample[i];
+    if (name.is_link) {
+      report_odd_member(findings, name.member, "is a link, which is passed over");
+    } else if (places[i].empty()) {
+      report_odd_member(findings, name.member, "has no like in most samples");
+    } else if (places[i] != name.field) {
+      report_odd_member(findings, name.member, fmt::format("stands where most samples have {}", quote("." + places[i])))
+          .advise("With webdataset, select \"{};{}\". For Hugging Face, give all pictures one extension.",
+                  printable(places[i]), printable(name.field));
+    } else if (!usual.spellings.contains(std::string(name.spelling()))) {
+      report_odd_member(findings, name.member,
+                        name.spelling() == name.field ? "has lower case in its extension, unlike most"
+                                                      : "has upper case in its extension");
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<Name> read_name(std::string_view member) {
+  const std::string_view top = member.substr(0, member.find('/'));
+  if (top.size() >= 4 && top.starts_with("__") && top.ends_with("__")) return std::nullopt;
+  const std::size_t start = member.rfind('/') + 1;
+  const std::size_t dot = member.find('.', start);
+  if (dot == std::string_view::npos || dot == 0) return std::nullopt;
+  // A hidden file takes its folder's name for its key, unless that has a dot too.
+  if (dot == start && contains(name_of(member.substr(0, start - 1)), ".")) return std::nullopt;
+  return Name{std::string(member.substr(0, dot)), to_lower(member.substr(dot + 1)), std::string(member)};
+}
+
+Content content_of(std::string_view field) {
+  const std::string_view extension = last_extension(field);
+  if (is_one_of(extension, {"cls", "cls2", "class"})) return Content::label;
+  if (is_one_of(extension, {"index", "inx", "id"})) return Content::integer;
+  if (is_one_of(extension, {"txt", "text", "caption", "transcript"})) return Content::text;
+  if (is_one_of(extension, {"json", "jsn"})) return Content::json;
+  return has_image_name("." + std::string(field)) ? Content::picture : Content::other;
+}
+
+bool is_mask_field(std::string_view field) {
+  return is_picture(field) && (contains(field, "mask.") || contains(field, "seg."));
+}
+
+Usual usual_members(const std::vector<Names>& samples) {
+  std::map<std::multiset<std::string>, std::vector<const Names*>> by_shape;
+  std::size_t count = 0;
+  for (const Names& sample : samples) {
+    if (sample.front().key.ends_with('/') || fields_of(sample).empty()) continue;
+    by_shape[shape_of(sample)].push_back(&sample);
+    ++count;
+  }
+  if (by_shape.empty()) return {};
+  const auto weight = [](const auto& entry) {
+    const auto is_plain = [](const std::string& field) { return prefix_of(field).empty(); };
+    return std::tuple(std::ranges::any_of(entry.first, is_picture), entry.second.size(),
+                      std::ranges::count_if(entry.first, is_plain), entry.first.size());
+  };
+  std::map<std::set<std::string>, std::size_t> by_spelling;
+  std::set<std::string> keys;
+  for (const Names* sample : std::ranges::max_element(by_shape, {}, weight)->second) {
+    std::set<std::string> spellings;
+    for (const Name& name : *sample) {
+      if (!name.is_link) spellings.emplace(name.spelling());
+    }
+    ++by_spelling[spellings];
+    keys.insert(sample->front().key);
+  }
+  Usual usual{.spellings = most_common(by_spelling)};
+  for (const std::string& spelling : usual.spellings) usual.fields.insert(to_lower(spelling));
+  if (!has_stray_dots(usual.fields, keys.size(), count)) return usual;
+
+  Usual meant{.has_stray_dots = true};
+  for (const std::string& field : usual.fields) meant.fields.emplace(last_extension(field));
+  meant.spellings = meant.fields;
+  return meant;
+}
+
+std::vector<std::string> places_of(const Names& sample, const std::set<std::string>& usual) {
+  std::multimap<std::string_view, std::string_view> vacant;
+  const std::set<std::string> fields = fields_of(sample);
+  for (const std::string& field : usual) {
+    if (is_picture(field) && !fields.contains(field)) vacant.emplace(prefix_of(field), field);
+  }
+  std::vector<std::string> places(sample.size());
+  for (std::size_t i = 0; i < sample.size(); ++i) {
+    const Name& name = sample[i];
+    if (name.is_link) continue;
+    if (usual.contains(name.field)) {
+      places[i] = name.field;
+    } else if (const auto place = vacant.find(prefix_of(name.field));
+               place != vacant.end() && is_picture(name.field) &&
+               (is_decoded_picture(name.field) || !is_decoded_picture(place->second))) {
+      places[i] = place->second;
+      vacant.erase(place);
+    }
+  }
+  return places;
+}
+
+void check_members(const Names& sample, const Usual& usual, const std::set<std::string>& needed, Findings& findings) {
+  const std::set<std::string> fields = fields_of(sample);
+  const std::size_t links = std::ranges::count_if(sample, &Name::is_link);
+  // The library puts these two into every sample itself.
+  if (fields.size() + links < sample.size() || fields.contains("__key__") || fields.contains("__url__"))
+    report(findings, wrong_fields, "the sample {} has a member twice", quote(sample.front().key));
+  if (report_merged_samples(sample, usual, findings) && usual.has_stray_dots) return;
+
+  const std::vector<std::string> places = places_of(sample, usual.fields);
+  std::set<std::string> missing = needed;
+  for (const std::string& place : places) missing.erase(place);
+  if (missing.empty()) {
+    report_odd_members(sample, places, usual, findings);
+  } else {
+    report_missing(sample, missing, findings);
+  }
+}
+
+void check_picture_formats(const Usual& usual, Findings& findings) {
+  std::set<std::string> undecoded = usual.fields;
+  std::erase_if(undecoded, [](const std::string& field) { return !is_picture(field) || is_decoded_picture(field); });
+  if (!undecoded.empty()) report(findings, undecoded_picture, "the pictures are {}", listed_fields(undecoded));
+}
+
+bool is_python_integer(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  const auto is_digits = [](std::string_view part) { return !part.empty() && std::ranges::all_of(part, is_digit); };
+  return !text.empty() && std::ranges::all_of(split(text, '_'), is_digits);
+}
+
+Finding& report_bad_member(Findings& findings, std::string_view member, std::string_view what) {
+  return report(findings, bad_member, "{} {}", quote(member), what);
+}
+
+Finding& report_odd_member(Findings& findings, std::string_view member, std::string_view what) {
+  return report(findings, odd_member, "{} {}", quote(member), what);
+}
+
+void report_zstd(Findings& findings, std::string_view shard) {
+  report(findings, zstd_shard, "the shard is compressed with zstd").at(shard);
+}
+
+void report_no_samples(Findings& findings, std::string_view shard) {
+  report(findings, no_samples, "neither this shard nor another of its split holds a sample").at(shard);
+}
+
+std::string listed_fields(const std::set<std::string>& fields) {
+  std::vector<std::string> shown;
+  shown.reserve(fields.size());
+  for (const std::string& field : fields) shown.push_back(quote("." + field));
+  return listed(shown);
+}
+
+}  // namespace datavet::webdataset

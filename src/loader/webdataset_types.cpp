@@ -1,0 +1,119 @@
+#include "loader/webdataset_types.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "loader/webdataset.hpp"
+#include "util/text.hpp"
+
+namespace datavet::webdataset {
+namespace {
+
+using Kind = Value::Kind;
+
+const Rule first_samples{{
+    .id = "tar-first-samples",
+    .topic = Topic::webdataset,
+    .severity = Severity::warning,
+    .finds = "A member, or a field of a .json, that does not fit the first five samples of the last split's first "
+             "shard; or a field that is an integer in some of those five and a float in others.",
+    .effect = "webdataset reads it. Hugging Face takes all types from those samples, so it crashes, silently cuts 2.7 "
+              "to 2, or discards the field.",
+    .cure = "Give the first samples a value for every field, and write the integers among floats as 1.0.",
+}};
+
+/// Past these limits, keys are taken for data, and are not followed.
+constexpr std::size_t most_fields = 2000;
+constexpr std::size_t longest_path = 200;
+
+/// Calls `visit(path, item)` for each item of a container, and goes into those for which it returns true.
+template <class Visit>
+void walk(const Value& container, std::string& path, const Visit& visit) {
+  const std::size_t length = path.size();
+  for (const Value& item : container.items) {
+    if (length + item.key.size() > longest_path) continue;
+    if (container.is(Kind::list)) {
+      path += "[]";
+    } else {
+      path += length == 0 ? item.key : "." + item.key;
+    }
+    if (visit(path, item)) walk(item, path, visit);
+    path.resize(length);
+  }
+}
+
+/// Within one sample, integers beside floats are floats.
+std::map<std::string, Kind> kinds_in(const Value& row) {
+  std::map<std::string, Kind> kinds;
+  std::string root;
+  walk(row, root, [&](const std::string& path, const Value& value) {
+    if (kinds.size() == most_fields && !kinds.contains(path)) return false;
+    Kind& kind = kinds.try_emplace(path, Kind::null).first->second;
+    if (kind == Kind::null || (kind == Kind::integer && value.is(Kind::real))) kind = value.kind;
+    return true;
+  });
+  return kinds;
+}
+
+/// What the first samples have in place of the value; empty if it fits, or if the rules for columns report it.
+std::string_view misfit(const Kind* settled, const Value& value) {
+  if (value.is_missing()) return {};
+  if (settled == nullptr) return "no value";
+  if (*settled == Kind::null) return "only null";
+  const bool is_cut =
+      *settled == Kind::integer && std::isfinite(value.number) && value.number != std::floor(value.number);
+  return is_cut ? "only integers" : "";
+}
+
+}  // namespace
+
+std::size_t shard_for_types(std::span<const std::string> splits) {
+  for (const char* split : {"test", "validation", "train"}) {
+    if (const auto first = std::ranges::find(splits, split); first != splits.end()) return first - splits.begin();
+  }
+  return 0;
+}
+
+Types::Types(std::span<const Value> rows, std::string shard, Findings& findings) : shard_(std::move(shard)) {
+  for (const Value& row : rows) {
+    for (const auto& [path, kind] : kinds_in(row)) {
+      Kind& settled = kinds_.try_emplace(path, Kind::null).first->second;
+      if (settled == Kind::null) settled = kind;
+      if (std::min(settled, kind) != Kind::integer || std::max(settled, kind) != Kind::real) continue;
+      report(findings, first_samples, "{} is an integer in some of the first samples, and a float in others",
+             quote(path))
+          .at(shard_)
+          .in(path);
+      // No integer is of this kind, so the field is not reported again.
+      settled = Kind::string;
+    }
+  }
+}
+
+void Types::check(const Value& row, std::set<std::string>& said, Findings& findings) const {
+  // Without a row among the first samples the whole member is lost, which is reported as that.
+  if (kinds_.empty() || kinds_.size() >= most_fields) return;
+  constexpr std::size_t most_findings = 10;
+  std::string root;
+  walk(row, root, [&](const std::string& path, const Value& value) {
+    const auto settled = kinds_.find(path);
+    const std::string_view held = misfit(settled == kinds_.end() ? nullptr : &settled->second, value);
+    if (held.empty()) return settled != kinds_.end() && settled->second == value.kind;
+    if (said.size() < most_findings && said.insert(path).second) {
+      report(findings, first_samples, "{} is {}, and the first samples of {} have {} for it", quote(path), show(value),
+             shard_, held)
+          .in(path);
+    }
+    return false;
+  });
+}
+
+void report_lost_members(Findings& findings, std::string_view shard, const std::set<std::string>& fields) {
+  report(findings, first_samples, "the first samples lack {}, which Hugging Face then leaves out of every split",
+         listed_fields(fields))
+      .at(shard)
+      .advise("With Hugging Face, load this split apart from the others, or pass features=.");
+}
+
+}  // namespace datavet::webdataset

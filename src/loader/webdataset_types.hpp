@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/finding.hpp"
+#include "parse/value.hpp"
+
+// Hugging Face's reader of tar shards takes the members and the types of all splits from a few samples of one shard.
+namespace datavet::webdataset {
+
+inline constexpr std::size_t samples_for_types = 5;
+
+/// Which shard those samples are the first of, given the split of each: the first one of the last split.
+std::size_t shard_for_types(std::span<const std::string> splits);
+
+/// The types that Hugging Face settles on.
+class Types {
+ public:
+  /// `rows` hold what is in the .json members of the first samples of `shard`. Reports types that they disagree on.
+  Types(std::span<const Value> rows, std::string shard, Findings& findings);
+
+  /// Reports the values that do not fit. Each field is reported once: `said` holds those that have been.
+  void check(const Value& row, std::set<std::string>& said, Findings& findings) const;
+
+ private:
+  std::string shard_;
+  /// By the path of a field, such as "objects[].bbox".
+  std::map<std::string, Value::Kind> kinds_;
+};
+
+/// Reports members that the other shards have, and the first samples of `shard` do not.
+void report_lost_members(Findings& findings, std::string_view shard, const std::set<std::string>& fields);
+
+}  // namespace datavet::webdataset
