@@ -187,8 +187,8 @@ const CocoContents* model_for(const CocoContents& file, const std::vector<const 
     model = &other;
     best = likeness;
   }
-  const bool is_alone = std::ranges::count(labelled, file.split, &CocoContents::split) == 1;
-  return best.first > 0 || is_alone ? model : nullptr;
+  const auto shares_split = [&](const CocoContents* other) { return other != &file && other->split == file.split; };
+  return best.first > 0 || std::ranges::none_of(labelled, shares_split) ? model : nullptr;
 }
 
 /// A name that holds a place in a model's classes, and that no object has.

@@ -41,6 +41,15 @@ const Rule bad_member{{
     .cure = "Correct the member.",
 }};
 
+const Rule dotted_keys{{
+    .id = "tar-dotted-keys",
+    .topic = Topic::webdataset,
+    .severity = Severity::warning,
+    .finds = "Few keys with many numbered pictures each, as cat.0.jpg and cat.1.jpg give.",
+    .effect = "A key ends at the first dot, so they are loaded as a few samples with many fields.",
+    .cure = "Unless they are views or frames of one sample, replace the other dots in the members' names.",
+}};
+
 const Rule zstd_shard{{
     .id = "tar-zstd",
     .topic = Topic::webdataset,
@@ -118,12 +127,12 @@ DottedPictures dotted_pictures(const std::set<std::string>& fields) {
 }
 
 /// A further part is meant if it comes back in sample after sample, as in 0.left.jpg and 1.left.jpg.
-bool has_stray_dots(const std::set<std::string>& fields, std::size_t keys_alike, std::size_t samples) {
+bool has_stray_dots(const std::set<std::string>& fields, std::size_t keys_alike, bool others_differ) {
   const DottedPictures dotted = dotted_pictures(fields);
   if (dotted.all != static_cast<std::size_t>(std::ranges::count_if(fields, is_picture)) || dotted.all == 0)
     return false;
   if (keys_alike > 1) return dotted.with_text > keys_alike;
-  return samples > 1 || dotted.numbered > 1 || dotted.with_text > 1 || dotted.with_label > 1;
+  return others_differ || dotted.numbered > 1 || dotted.with_text > 1 || dotted.with_label > 1;
 }
 
 template <class Key>
@@ -211,11 +220,9 @@ bool is_mask_field(std::string_view field) {
 
 Usual usual_members(const std::vector<Names>& samples) {
   std::map<std::multiset<std::string>, std::vector<const Names*>> by_shape;
-  std::size_t count = 0;
   for (const Names& sample : samples) {
     if (sample.front().key.ends_with('/') || fields_of(sample).empty()) continue;
     by_shape[shape_of(sample)].push_back(&sample);
-    ++count;
   }
   if (by_shape.empty()) return {};
   const auto weight = [](const auto& entry) {
@@ -233,9 +240,9 @@ Usual usual_members(const std::vector<Names>& samples) {
     ++by_spelling[spellings];
     keys.insert(sample->front().key);
   }
-  Usual usual{.spellings = most_common(by_spelling)};
+  Usual usual{.spellings = most_common(by_spelling), .keys = keys.size()};
   for (const std::string& spelling : usual.spellings) usual.fields.insert(to_lower(spelling));
-  if (!has_stray_dots(usual.fields, keys.size(), count)) return usual;
+  if (!has_stray_dots(usual.fields, keys.size(), by_shape.size() > 1)) return usual;
 
   Usual meant{.has_stray_dots = true};
   for (const std::string& field : usual.fields) meant.fields.emplace(last_extension(field));
@@ -283,7 +290,11 @@ void check_members(const Names& sample, const Usual& usual, const std::set<std::
   }
 }
 
-void check_picture_formats(const Usual& usual, Findings& findings) {
+void check_usual_members(const Usual& usual, Findings& findings) {
+  if (const std::size_t numbered = dotted_pictures(usual.fields).numbered; numbered > usual.keys) {
+    report(findings, dotted_keys, "each sample has {}, and the first samples have only {}",
+           counted(numbered, "numbered picture"), counted(usual.keys, "key"));
+  }
   std::set<std::string> undecoded = usual.fields;
   std::erase_if(undecoded, [](const std::string& field) { return !is_picture(field) || is_decoded_picture(field); });
   if (!undecoded.empty()) report(findings, undecoded_picture, "the pictures are {}", listed_fields(undecoded));

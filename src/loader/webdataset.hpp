@@ -39,6 +39,7 @@ using Names = std::vector<Name>;
 struct Usual {
   std::set<std::string> fields;
   std::set<std::string> spellings;
+  std::size_t keys = 0;  ///< How many different keys they were seen with.
   /// The names have dots that were not meant to end the key, so no sample has these fields.
   bool has_stray_dots = false;
 };
@@ -53,8 +54,8 @@ std::vector<std::string> places_of(const Names& sample, const std::set<std::stri
 /// Reports what goes wrong when the fields in `needed`, which are among the usual ones, are selected from the sample.
 void check_members(const Names& sample, const Usual& usual, const std::set<std::string>& needed, Findings& findings);
 
-/// Reports usual fields that hold pictures of a format that is not decoded.
-void check_picture_formats(const Usual& usual, Findings& findings);
+/// Reports usual fields that hold pictures of a format that is not decoded, or that may be samples of their own.
+void check_usual_members(const Usual& usual, Findings& findings);
 
 /// Whether Python's int() takes the text, as it must for a label or an integer.
 bool is_python_integer(std::string_view text);

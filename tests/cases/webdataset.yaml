@@ -112,6 +112,7 @@
   base: members
   run: 'for f in p*; do mv $f img.$f; done; sh shard a.tar img*'
   status: 1
+  incurable: true
   quarantined: [a.tar/img.p0.png, a.tar/img.p1.png, a.tar/img.p2.png]
   kept: 0
   fires: tar-fields
@@ -359,6 +360,20 @@
     p{0,1,2}.png: '@remove'
     p{0,1,2}.view{0,1}.png: '@png'
   run: 'sh shard a.tar p*'
+  status: 0
+  kept: 3
+  spares: [tar-fields, tar-dotted-keys]
+- name: two keys with many pictures each
+  base: members
+  files:
+    '{cat,dog}.{0,1,2}.png': '@png'
+  run: 'rm p*; sh shard a.tar *.png'
+  status: 0
+  kept: 2
+  fires: tar-dotted-keys
+- name: one sample with a further dot in each shard
+  base: members
+  run: 'rm p?.cls; for n in 0 1 2; do mv p$n.png 0.left.png; tar --remove-files -cf s$n.tar 0.left.png; done; rm shard'
   status: 0
   kept: 3
   spares: tar-fields

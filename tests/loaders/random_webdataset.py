@@ -260,13 +260,17 @@ JSON_FAULTS = {
     "a list for a label": on_sample(relabel([1])),
     "no such key": on_sample(lambda trial, sample: sample.members.update({trial.field: {"url": "x"}})),
     "null for a .json": on_sample(respell(lambda data: b"null")),
+    "UTF-16": on_sample(respell(lambda data: data.decode("utf-8-sig").encode("utf-16"))),
     "NaN beside the label": on_sample(side_field(math.nan)),
 }
 
 
 class WebDataset(Subject):
     name = "webdataset"
-    exceptions = {"non-finite-number": "Any field may reach the loss, so NaN is an error also beside the label."}
+    exceptions = {
+        "non-finite-number": "Any field may reach the loss, so NaN is an error also beside the label.",
+        "undecodable-text": "json.loads guesses UTF-16 from bytes; a reader that decodes the member as UTF-8 fails.",
+    }
 
     def generate(self, rng):
         field, way, flags = rng.choice(TARGETS)

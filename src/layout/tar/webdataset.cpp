@@ -110,7 +110,7 @@ class WebDatasetLayout : public Layout {
         needed_in_test_.insert(field);
     }
     report_unread_fields(opening, of_test);
-    webdataset::check_picture_formats(roles_.usual, findings);
+    webdataset::check_usual_members(roles_.usual, findings);
     check_for_empty_splits(*tree, shards_, findings);
     settle_types();
   }
