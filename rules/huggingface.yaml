@@ -10,7 +10,8 @@ rules:
   jsonl-line-layout: warning
   rotated-annotations: note
   split-classes: warning
-  # What it crashes on or misreads.
+  # What it skips, crashes on or misreads.
+  skipped-extension: warning
   bad-metadata: error
   column-clash: error
   column-type: error
@@ -19,9 +20,12 @@ rules:
   csv-no-header: error
   file-in-two-splits: error
   image-side-file: error
+  imagefolder-labels: error
+  imagefolder-zip: error
   late-column: error
   late-float: error
   leading-null: error
+  loader-ignores-labels: error
   manifest-name: error
   outside-root: error
   path-form: error

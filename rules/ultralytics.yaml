@@ -9,7 +9,10 @@ rules:
   empty-box: warning
   rotated-annotations: note
   # What it drops, skips or crashes on.
+  folder-is-no-class: error
+  hidden-image: error
   keypoint-outside-image: error
+  loader-ignores-labels: error
   pattern-in-root: error
   tiny-image: error
   yolo-channels: error

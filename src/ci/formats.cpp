@@ -32,7 +32,8 @@ std::string sample_counts(const Summary& summary) {
     return fmt::format("{} of {} tried: {} quarantined", grouped(*summary.tried), counted(summary.samples, "sample"),
                        grouped(summary.quarantined));
   }
-  return fmt::format("{}: {} kept, {} quarantined", counted(summary.samples, "sample"), grouped(summary.kept),
+  return fmt::format("{}{}: {} kept, {} quarantined", counted(summary.samples, "sample"),
+                     summary.coverage.is_pictures_only() ? " (pictures only)" : "", grouped(summary.kept),
                      grouped(summary.quarantined));
 }
 

@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include "layout/text_faults.hpp"
+#include "loader/differences.hpp"
+#include "loader/loader.hpp"
 #include "util/fail.hpp"
 #include "util/file_identity.hpp"
 #include "util/path.hpp"
@@ -71,7 +73,24 @@ class NoWriter : public CleanWriter {
 
 }  // namespace
 
-bool FileListLayout::next(Sample& /*sample*/) { return started_ < size() && ++started_ > 0; }
+bool FileListLayout::next(Sample& /*sample*/) {
+  if (started_ == size()) return false;
+  ++started_;
+  return true;
+}
+
+void FileListLayout::hold_pictures(const std::vector<const FileTree::Entry*>& pictures) {
+  const bool may_skip = dataset.profile.reports(skipped_extension);
+  for (const FileTree::Entry* picture : pictures) {
+    if (may_skip && !takes_extension(dataset.profile, picture->path)) {
+      report_skipped(picture->path, findings);
+    } else {
+      held.pictures.push_back(picture);
+    }
+  }
+  if (!held.pictures.empty() || pictures.empty()) return;
+  report(findings, skipped_images, "every image is skipped for its extension").advise("Convert them to JPEG or PNG.");
+}
 
 double FileListLayout::progress() const { return static_cast<double>(started_) / std::max<double>(size(), 1); }
 

@@ -13,6 +13,8 @@ class FileListLayout : public Layout {
   [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose purpose) const override;
 
  protected:
+  /// Makes these the layout's pictures, but for those that the profile's loader skips for their extension.
+  void hold_pictures(const std::vector<const FileTree::Entry*>& pictures);
   [[nodiscard]] virtual std::size_t size() const = 0;
 
  private:

@@ -4,12 +4,15 @@
 
 #include "layout/captions/captions.hpp"
 #include "layout/coco/coco.hpp"
+#include "layout/coverage/refusals.hpp"
+#include "layout/coverage/unread.hpp"
 #include "layout/folders/folders.hpp"
 #include "layout/layout.hpp"
 #include "layout/manifest/manifest_layout.hpp"
 #include "layout/masks/masks.hpp"
 #include "layout/tar/webdataset.hpp"
 #include "layout/yolo/yolo.hpp"
+#include "loader/loader.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -52,23 +55,14 @@ void check_layout_name(const std::string& name) {
   fail("--layout: {} is not one of {}{}", quote(name), join(names, ", "), did_you_mean(name, names));
 }
 
-void refuse_unreadable_kind(std::string_view path) {
-  const std::string extension = extension_of(path);
-  if (is_one_of(extension, {"parquet", "arrow", "tfrecord", "tfrecords", "mdb", "h5", "hdf5", "xlsx"})) {
-    fail("datavet cannot read {} yet: {} files are not supported. Export the images and a metadata.jsonl",
-         display_path(path), extension == "parquet" ? "Parquet" : "." + extension);
-  }
-  if (is_one_of(extension, {"zip", "7z", "rar"}))
-    fail("datavet does not look inside {}; unpack it", display_path(path));
-}
-
 [[noreturn]] void explain_failure(Location& location) {
-  refuse_unreadable_kind(location.is_file ? location.path : "");
-  if (!location.is_file) {
-    const auto tree = location.tree(location.folder);
-    if (tree->files().empty()) fail("there is no dataset in {}: the folder is empty", display_path(location.path));
-    for (const FileTree::Entry& entry : tree->files()) refuse_unreadable_kind(tree->absolute(entry.path));
+  const auto tree = location.tree(location.folder);
+  refuse_foreign_files(location);
+  for (const FileTree::Entry& folder : tree->folders()) {
+    if (!location.is_file && folder.error > 0 && !is_hidden(folder.path))
+      fail("cannot list {}: {}", display_path(tree->absolute(folder.path)), describe_errno(folder.error));
   }
+  if (tree->files().empty()) fail("there is no dataset in {}: the folder is empty", display_path(location.path));
   std::string sought;
   for (const KnownLayout& layout : layouts) {
     if (is_named(layout, location.settings.layout)) sought += fmt::format("\n  {}", layout.looks_for);
@@ -99,6 +93,12 @@ std::unique_ptr<Layout> open_dataset(const std::string& path, const Settings& se
     if (!is_named(known, settings.layout)) continue;
     if (auto layout = known.open(location)) {
       layout->dataset.root = layout->tree->root();
+      layout->held.is_whole_folder = !location.is_file;
+      check_loader_name(layout->dataset.profile);
+      refuse_foreign_files(*layout, settings);
+      refuse_idle_flags(*layout, settings);
+      report_unlisted_folders(*layout);
+      compare_with_loader(*layout->tree, layout->held, layout->dataset.profile, layout->findings);
       return layout;
     }
   }

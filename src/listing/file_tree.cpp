@@ -6,6 +6,7 @@
 #include <tbb/parallel_for.h>
 
 #include <filesystem>
+#include <map>
 #include <memory>
 
 #include "image/facts.hpp"
@@ -24,6 +25,7 @@ using Entry = FileTree::Entry;
 struct Visit {
   Entry folder;
   std::vector<std::pair<dev_t, ino_t>> ancestors;
+  int links = 0;  ///< How many links to folders the path goes through.
 };
 
 struct Listing {
@@ -37,7 +39,6 @@ struct Listing {
   std::string paths;
   std::vector<Item> items;
   int error = 0;
-  bool skipped = false;
 };
 
 /// Version control keeps many files that no loader reads. The folder itself is still listed, since it can be taken
@@ -47,7 +48,7 @@ bool is_store(std::string_view name) { return is_one_of(name, {".git", ".dvc", "
 Listing list_folder(const std::string& root, Visit& visit) {
   throw_if_interrupted();
   const std::string_view path = visit.folder.path;
-  if (is_store(name_of(path))) return {};
+  if (visit.folder.error != 0 || is_store(name_of(path))) return {.error = visit.folder.error};
   const std::string absolute = join_path(root, path);
   const auto close = [](DIR* open) { closedir(open); };
   const std::unique_ptr<DIR, decltype(close)> folder(opendir(absolute.c_str()), close);
@@ -57,7 +58,7 @@ Listing list_folder(const std::string& root, Visit& visit) {
     return {.error = errno};
   }
   const std::pair identity(status.st_dev, status.st_ino);
-  if (std::ranges::count(visit.ancestors, identity) > 0) return {.skipped = true};
+  if (std::ranges::count(visit.ancestors, identity) > 0) return {.error = FileTree::leads_back_up};
   visit.ancestors.push_back(identity);
 
   Listing listing;
@@ -89,6 +90,24 @@ Listing list_folder(const std::string& root, Visit& visit) {
   return listing;
 }
 
+/// How often each folder has been reached through a link within a linked folder.
+using Aliases = std::map<std::pair<dev_t, ino_t>, std::size_t>;
+
+/// Folders that link to each other can be reached along very many paths, of which only the first few are followed.
+void limit_aliases(const std::string& root, std::vector<Visit>& level, Aliases& aliases) {
+  const auto is_nested = [](const Visit& visit) { return visit.links > 1; };
+  if (std::ranges::none_of(level, is_nested)) return;
+  // The order in which a folder lists its files must not decide which paths those are.
+  std::ranges::sort(level, {}, [](const Visit& visit) { return visit.folder.path; });
+  for (Visit& visit : level) {
+    struct stat status {};
+    if (!is_nested(visit) || stat(join_path(root, visit.folder.path).c_str(), &status) != 0) continue;
+    const std::pair identity(status.st_dev, status.st_ino);
+    if (std::ranges::count(visit.ancestors, identity) == 0 && ++aliases[identity] > FileTree::most_aliases)
+      visit.folder.error = FileTree::too_many_aliases;
+  }
+}
+
 const Entry* find_entry(std::span<const Entry> entries, std::string_view path) {
   const auto found = std::ranges::lower_bound(entries, path, {}, &Entry::path);
   return found != entries.end() && found->path == path ? &*found : nullptr;
@@ -118,6 +137,7 @@ bool is_about_dataset(std::string_view path) {
 }
 
 FileTree::FileTree(std::string root) : root_(std::move(root)), real_root_(real_path(root_)) {
+  Aliases aliases;
   for (std::vector<Visit> level(1); !level.empty();) {
     std::vector<Listing> listings(level.size());
     tbb::parallel_for(std::size_t{0}, level.size(), [&](std::size_t i) { listings[i] = list_folder(root_, level[i]); });
@@ -127,18 +147,18 @@ FileTree::FileTree(std::string root) : root_(std::move(root)), real_root_(real_p
       const Entry& folder = level[i].folder;
       Listing listing = std::move(listings[i]);
       if (folder.path.empty() && listing.error != 0) fail("cannot list {}: {}", root_, describe_errno(listing.error));
-      if (listing.skipped) continue;
       if (!folder.path.empty()) folders_.push_back({folder.path, folder.linked, listing.error});
       const std::string_view paths = names_.emplace_back(std::move(listing.paths));
       for (const Listing::Item& item : listing.items) {
         const Entry entry{paths.substr(item.begin, item.size), item.is_link || folder.linked};
         if (item.is_folder) {
-          below.push_back({entry, level[i].ancestors});
+          below.push_back({entry, level[i].ancestors, level[i].links + (item.is_link ? 1 : 0)});
         } else {
           files_.push_back(entry);
         }
       }
     }
+    limit_aliases(root_, below, aliases);
     level = std::move(below);
   }
   std::ranges::sort(files_, {}, &Entry::path);

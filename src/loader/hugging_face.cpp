@@ -1,186 +1,211 @@
 #include "loader/hugging_face.hpp"
 
 #include <map>
+#include <set>
 
+#include "loader/differences.hpp"
 #include "model/splits.hpp"
-#include "parse/yaml.hpp"
-#include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
-#include "util/text_reader.hpp"
 
-namespace datavet {
+namespace datavet::hugging_face {
 namespace {
 
-const Rule split_word{{
-    .id = "split-word-in-name",
+using Kind = Holdings::Kind;
+
+const Rule side_file{{
+    .id = "image-side-file",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A file or folder whose name holds a word such as train, val or test, in a dataset that is not split so.",
-    .effect = "Hugging Face takes it for a split and loads nothing else, without the metadata, or crashes on a split "
-              "with no images.",
-    .cure = "Rename it (`datavet fix` gives the word a capital), or load with data_files={\"train\": \"DIR/**\"}.",
+    .finds = "A file such as a.jpg.json or figure.eps, in a dataset without metadata files.",
+    .effect = "Hugging Face opens it as an image, and crashes.",
+    .cure = "Move it out of the dataset, or name it a.json.",
 }};
 
-const Rule two_splits{{
-    .id = "file-in-two-splits",
+const Rule loaded_zip{{
+    .id = "imagefolder-zip",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A folder whose path holds the words of two splits, such as train/test_tube.",
-    .effect = "Hugging Face puts its images in both splits, so the test scores are inflated.",
-    .cure = "Rename the folder, or name each split's files with data_files.",
+    .finds = "A zip file, in a dataset without metadata files.",
+    .effect = "Hugging Face loads the images in it too, unchecked, and usually loses all the labels over it.",
+    .cure = "Move it out of the dataset, or unpack it.",
 }};
 
-const Rule split_manifests{{
-    .id = "split-manifests",
+const Rule wrong_labels{{
+    .id = "imagefolder-labels",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A manifest outside the split folders, a split without a manifest, or manifests of different formats.",
-    .effect = "Hugging Face ignores the manifest, gives None for its columns, or crashes.",
-    .cure = "Put one manifest in each split's folder, all in the same format.",
+    .finds = "Class folders in which some images lie at another depth than the rest, or in subfolders of their class.",
+    .effect = "Hugging Face silently gives no labels at all, or takes the subfolders' names for the classes.",
+    .cure = "Keep every image directly in its class folder, or write a metadata.jsonl.",
 }};
 
-const Rule pattern_in_root{{
-    .id = "pattern-in-root",
-    .topic = Topic::dataset,
-    .severity = Severity::off,
-    .finds = "Square brackets in the path of the dataset's folder.",
-    .effect = "{loader} takes the path for a pattern, and finds no files.",
-    .cure = "Rename the folder, or reach it through a link without brackets.",
-}};
-
-bool is_seen(std::string_view path) {
-  const std::string_view folder = parent_of(path);
-  return !is_hidden(path) && !folder.starts_with("__") && !contains(folder, "/__") &&
-         !is_one_of(name_of(path), {"README.md", "config.json", "dataset_info.json", "dataset_infos.json",
-                                    "dummy_data.zip", "dataset_dict.json"});
+/// With its dot. Only lower and upper case are searched for, and no mix of them.
+bool is_image_suffix(std::string_view suffix) {
+  const std::string lower = to_lower(suffix);
+  const bool has_lower_case = std::ranges::any_of(suffix, [](char c) { return c >= 'a' && c <= 'z'; });
+  if (has_lower_case && lower != suffix) return false;
+  return is_one_of(
+      lower,
+      {".jpg", ".jpeg", ".png",  ".webp", ".bmp", ".tif", ".tiff", ".gif", ".jfif", ".jpe",  ".apng", ".jp2", ".j2k",
+       ".jpc", ".jpf",  ".jpx",  ".j2c",  ".pbm", ".pgm", ".ppm",  ".pnm", ".psd",  ".tga",  ".pcx",  ".ico", ".icns",
+       ".blp", ".dib",  ".bufr", ".cur",  ".dcx", ".dds", ".ps",   ".eps", ".fit",  ".fits", ".fli",  ".flc", ".ftc",
+       ".ftu", ".gbr",  ".grib", ".im",   ".iim", ".mpg", ".mpeg", ".msp", ".pcd",  ".pxr",  ".bw",   ".rgb", ".rgba",
+       ".sgi", ".ras",  ".icb",  ".vda",  ".vst", ".wmf", ".emf",  ".xbm", ".xpm"});
 }
 
-/// In a file's name, a word counts only if something follows it.
-std::vector<std::string_view> splits_of_file(std::string_view path) {
-  return splits_in_name(std::string(name_of(path)) + "x");
-}
+/// It looks at the last two extensions of a name.
+bool opens_as_image(std::string_view path) { return takes_extension(path) || takes_extension(without_extension(path)); }
 
-struct GuessedSplit {
-  std::string first_file;
-  std::uint64_t images = 0;
-  bool has_manifest = false;
-};
-
-void check_file_names(const std::vector<std::string_view>& files, bool has_manifests, Findings& findings) {
-  std::vector<std::string> named;
-  std::uint64_t left_out = 0;
-  for (const std::string_view path : files) {
-    if (!splits_of_file(path).empty()) {
-      named.emplace_back(path);
-    } else if (has_image_name(path)) {
-      ++left_out;
+/// What it sees of a listing.
+class View {
+ public:
+  explicit View(const FileTree& tree) : tree_(tree) {
+    std::string_view last_folder = "/";
+    for (const FileTree::Entry& file : tree.files()) {
+      if (!is_listed(tree, file.path) || parent_of(file.path) == last_folder) continue;
+      last_folder = parent_of(file.path);
+      has_split_folders_ = has_split_folders_ || !splits_in_folders(file.path).empty();
     }
   }
-  if (named.empty() || (left_out == 0 && !has_manifests)) return;
-  const std::string others = named.size() > 1 ? fmt::format(" (and {})", counted(named.size() - 1, "other file")) : "";
-  report(findings, split_word, "the name {}{} is taken to mean the split '{}'", quote(name_of(named.front())), others,
-         splits_of_file(named.front()).front())
-      .about(named.front())
-      .remedy = Remedy::rename;
+
+  [[nodiscard]] Skipping why_skipped(std::string_view folder) const {
+    const auto is_special = [](std::string_view at) { return name_of(at).starts_with("__"); };
+    if (const std::string_view special = outermost_folder("", folder, is_special); !special.empty())
+      return {special, "the folder's name starts with two underscores", "Rename the folder."};
+    const auto is_linked = [&](std::string_view at) { return tree_.folder(at)->linked; };
+    if (const std::string_view link = outermost_folder("", folder, is_linked); !link.empty())
+      return {link, "the folder is a link", "Make it a real folder, and link the files in it one by one."};
+    if (has_split_folders_ && splits_in_folders(join_path(folder, "x")).empty()) {
+      return {folder.substr(0, folder.find('/')),
+              "other folders have a split's word in their names, and this one has none",
+              "Move the pictures into a split, or rename the folders that are no splits."};
+    }
+    return {};
+  }
+
+  [[nodiscard]] bool loads(std::string_view path) const {
+    return is_listed(tree_, path) && (!has_split_folders_ || !splits_in_folders(path).empty());
+  }
+
+ private:
+  const FileTree& tree_;
+  bool has_split_folders_ = false;
+};
+
+/// Reports a split such as Test/, which it does not know in that letter case and so adds to another.
+void check_split_names(const View& view, const std::vector<std::string_view>& paths, Findings& findings) {
+  std::set<std::string_view> reported;
+  std::string_view last_folder = "/";
+  for (const std::string_view path : paths) {
+    if (parent_of(path) == last_folder) continue;
+    last_folder = parent_of(path);
+    const std::string_view folder =
+        outermost_folder("", last_folder, [](std::string_view at) { return is_split_name(name_of(at)); });
+    if (folder.empty() || !view.loads(path)) continue;
+    std::vector<std::string_view> guessed = splits_in_folders(path);
+    if (guessed.empty()) guessed = {"train"};
+    if (std::ranges::count(guessed, split_by_whole_folder(path)) > 0 || !reported.insert(folder).second) continue;
+    report(findings, misread_split, "the folder's name is not in lower case, so its samples are put in the split '{}'",
+           guessed.front())
+        .about(folder);
+  }
 }
 
-void check_manifests(const std::map<std::string_view, GuessedSplit>& splits, const std::vector<std::string>& manifests,
-                     Findings& findings) {
-  const bool any_inside = std::ranges::any_of(splits, [](const auto& split) { return split.second.has_manifest; });
+void check_strays(const FileTree& tree, const View& view, Findings& findings) {
+  for (const FileTree::Entry& file : tree.files()) {
+    if (takes_extension(file.path) && has_image_name(file.path)) continue;
+    if (opens_as_image(file.path) && view.loads(file.path)) {
+      report(findings, side_file, "the name has an image's extension inside it").about(file.path).set_aside();
+    } else if (extension_of(file.path) == "zip" && view.loads(file.path)) {
+      report(findings, loaded_zip, "the zip file is loaded with the images").about(file.path);
+    }
+  }
+}
+
+void check_labels(const FileTree& tree, const View& view, const Holdings& held, Findings& findings) {
+  struct Depth {
+    std::string_view first;
+    std::uint64_t images = 0;
+  };
+  std::map<std::ptrdiff_t, Depth> depths;
+  std::string_view nested;
+  for (const FileTree::Entry& file : tree.files()) {
+    if (!takes_extension(file.path) || !view.loads(file.path)) continue;
+    ++depths.try_emplace(std::ranges::count(file.path, '/'), Depth{file.path}).first->second.images;
+    const std::string* root = class_root_of(held, file.path);
+    if (root == nullptr || !nested.empty()) continue;
+    const auto names = split(*path_within(*root, file.path), '/');
+    if (names.size() > 2 && names[names.size() - 2] != names.front()) nested = file.path;
+  }
+  if (depths.size() > 1) {
+    const auto size = [](const auto& depth) { return depth.second.images; };
+    const auto usual = std::ranges::max_element(depths, {}, size);
+    const Depth& odd = (usual == depths.begin() ? std::next(usual) : depths.begin())->second;
+    report(findings, wrong_labels, "the image lies at another depth than {}, so no image gets a label",
+           quote(usual->second.first))
+        .about(odd.first);
+  } else if (!nested.empty()) {
+    report(findings, wrong_labels, "the image gets the label {}, which is its last folder",
+           quote(name_of(parent_of(nested))))
+        .about(nested);
+  }
+}
+
+std::vector<std::string> metadata_files(const Holdings& held) {
+  std::vector<std::string> files = held.index_files;
+  std::erase_if(files, [](const std::string& path) {
+    return !is_one_of(name_of(path), {"metadata.jsonl", "metadata.csv"});
+  });
+  return files;
+}
+
+void compare_manifests(const FileTree& tree, const Holdings& held, Findings& findings) {
+  const std::vector<std::string> manifests = metadata_files(held);
+  if (manifests.empty()) {
+    // A name such as Metadata.jsonl has a finding of its own, and a named file may be given to the loader by name.
+    const std::string& first = held.index_files.front();
+    if (to_lower(name_of(first)).starts_with("metadata.") || !held.is_whole_folder) return;
+    report(findings, ignored_labels, "the manifest is not named metadata.jsonl or metadata.csv")
+        .at(first)
+        .advise("Rename it, put it in the folder that its paths start from, and name its path column file_name.");
+    return;
+  }
+  check_split_guessing(tree, manifests, findings);
+  const View view(tree);
   for (const std::string& manifest : manifests) {
-    if (!splits_in_folders(manifest).empty()) continue;
-    report(findings, split_manifests, "the manifest lies outside the folders that are taken for splits, such as {}",
-           quote(parent_of(splits.begin()->second.first_file)))
-        .at(manifest);
+    if (is_listed(tree, manifest)) continue;
+    const Skipping skipping = view.why_skipped(parent_of(manifest));
+    report(findings, skipped_images, "the manifest is skipped, because {}", skipping.why).at(manifest).hint =
+        skipping.cure;
   }
-  for (const auto& [name, split] : splits) {
-    if (!any_inside || split.has_manifest || split.images == 0) continue;
-    report(findings, split_manifests, "the split '{}' has no manifest, though another split has", name)
-        .about(parent_of(split.first_file));
-  }
+  check_split_names(view, {manifests.begin(), manifests.end()}, findings);
 }
 
 }  // namespace
 
-Value read_card(const FileTree& tree) {
-  if (tree.file("README.md") == nullptr) return {};
-  try {
-    const std::string text = read_text(tree.absolute("README.md"), max_yaml_bytes).utf8;
-    return text.starts_with("---") ? parse_yaml(text.substr(0, text.find("\n---"))).value : Value{};
-  } catch (const Error&) {
-    return {};  // A card is optional, and the finding for an unknown class count says what went unchecked.
-  }
+bool takes_extension(std::string_view path) { return is_image_suffix(path.substr(without_extension(path).size())); }
+
+void compare(const FileTree& tree, const Holdings& held, Findings& findings) {
+  if (held.kind == Kind::manifests) return compare_manifests(tree, held, findings);
+  if (held.kind == Kind::shards || !held.is_whole_folder) return;
+  check_split_guessing(tree, {}, findings);
+  const View view(tree);
+  report_skipped_images(
+      held, [&](std::string_view folder) { return view.why_skipped(folder); }, findings);
+  std::vector<std::string_view> pictures;
+  pictures.reserve(held.pictures.size());
+  for (const FileTree::Entry* picture : held.pictures) pictures.push_back(picture->path);
+  check_split_names(view, pictures, findings);
+  check_strays(tree, view, findings);
+  if (held.kind == Kind::class_folders) check_labels(tree, view, held, findings);
 }
 
-std::vector<std::pair<std::string, std::string>> renamings_for(const FileTree& tree, std::string_view path) {
-  std::vector<std::pair<std::string, std::string>> renamings;
-  const bool is_one_folder = tree.folder(path) != nullptr;
-  const std::string folder =
-      with_capital_split_words(path, splits_in_folders(std::string(path) + "/").size() > 1 ? 1 : 0);
-  for (const FileTree::Entry& file : is_one_folder ? tree.files_under(path) : tree.files()) {
-    if (is_one_folder) {
-      renamings.emplace_back(file.path, join_path(folder, *path_within(path, file.path)));
-    } else if (is_seen(file.path) && !splits_of_file(file.path).empty()) {
-      renamings.emplace_back(file.path,
-                             join_path(parent_of(file.path), with_capital_split_words(name_of(file.path), 0)));
-    }
-  }
-  return renamings;
+void check_names_if_asked(const FileTree& tree, const Holdings& held, const Profile& profile, Findings& findings) {
+  const std::vector<std::string> manifests = metadata_files(held);
+  if (held.kind != Kind::class_folders && manifests.empty()) return;
+  if (reports_split_guessing(profile)) check_split_guessing(tree, manifests, findings);
+  if (manifests.empty() && profile.reports(side_file)) check_strays(tree, View(tree), findings);
 }
 
-void check_root_path(const FileTree& tree, Findings& findings) {
-  const std::size_t open = tree.root().find('[');
-  if (open == std::string::npos || tree.root().find(']', open + 2) == std::string::npos) return;
-  report(findings, pattern_in_root, "the dataset's path has square brackets");
-}
-
-void check_split_guessing(const FileTree& tree, const std::vector<std::string>& manifests, Findings& findings) {
-  check_root_path(tree, findings);
-  const auto other_format = std::ranges::find_if(manifests, [&](const std::string& manifest) {
-    return extension_of(manifest) != extension_of(manifests.front());
-  });
-  if (other_format != manifests.end()) {
-    report(findings, split_manifests, "the format differs from that of {}", quote(manifests.front())).at(*other_format);
-  }
-  if (std::ranges::any_of(read_card(tree)["configs"].items,
-                          [](const Value& c) { return !c["data_files"].is_missing(); })) {
-    return;
-  }
-
-  std::vector<std::string_view> files;
-  std::map<std::string_view, GuessedSplit> splits;
-  std::string_view folder = "/";
-  std::vector<std::string_view> names;
-  for (const FileTree::Entry& entry : tree.files()) {
-    if (!is_seen(entry.path)) continue;
-    if (entry.path.ends_with(".eval")) {
-      report(findings, split_word, "a name that ends in .eval is taken to mean the split 'test'").about(entry.path);
-    }
-    files.push_back(entry.path);
-    if (std::exchange(folder, parent_of(entry.path)) != parent_of(entry.path)) {
-      names = splits_in_folders(entry.path);
-      if (names.size() > 1) {
-        report(findings, two_splits, "the folder is in both '{}' and '{}'", names[0], names[1]).about(folder).remedy =
-            manifests.empty() ? Remedy::none : Remedy::rename;
-      }
-    }
-    for (const std::string_view name : names) {
-      GuessedSplit& split = splits[name];
-      if (split.first_file.empty()) split.first_file = entry.path;
-      split.images += has_image_name(entry.path) ? 1 : 0;
-      split.has_manifest = split.has_manifest || std::ranges::binary_search(manifests, entry.path);
-    }
-  }
-  if (splits.empty()) return check_file_names(files, !manifests.empty(), findings);
-
-  for (const auto& [name, split] : splits) {
-    if (split.images > 0 || split.has_manifest) continue;
-    report(findings, split_word, "the folder is taken for the split '{}', and has no images", name)
-        .about(parent_of(split.first_file))
-        .remedy = Remedy::rename;
-  }
-  check_manifests(splits, manifests, findings);
-}
-
-}  // namespace datavet
+}  // namespace datavet::hugging_face

@@ -115,6 +115,12 @@ std::string summary_json(const Summary& summary) {
   std::vector<std::string> names = dataset.classes.names;
   for (const auto& [id, category] : dataset.classes.by_id) names.push_back(category.name);
   object.texts("classes", names).raw("splits", splits.json()).texts("skipped_rules", summary.skipped_rules);
+  const Coverage& coverage = summary.coverage;
+  object.raw("coverage", JsonObject()
+                             .texts("checked", coverage.checked)
+                             .texts("unread", coverage.unread)
+                             .value("unread_count", coverage.unread_count)
+                             .json());
   for (const Section& section : summary.sections) object.raw(section.name, section.json);
   const Timings& timings = summary.timings;
   object.raw("cache", JsonObject()

@@ -99,9 +99,22 @@ std::string outcome(const Summary& summary, const Terminal& terminal) {
   return summary.passed ? terminal.good("PASSED") : terminal.as(Severity::error, "FAILED");
 }
 
+/// Says what the verdict covers.
+std::string coverage_remark(const Coverage& coverage) {
+  if (coverage.checked.empty()) return {};
+  std::string text =
+      coverage.is_pictures_only() ? "No labels were read." : fmt::format("Checked {}.", listed(coverage.checked, 10));
+  if (coverage.unread_count > 0) {
+    text += fmt::format(" {} {} not read; summary.json lists {}.", counted(coverage.unread_count, "file"),
+                        coverage.unread_count == 1 ? "was" : "were", coverage.unread_count == 1 ? "it" : "them");
+  }
+  return text;
+}
+
 std::string verdict(const Summary& summary, const Terminal& terminal) {
-  std::string text = fmt::format("\n{} {}: {} kept{}, {} quarantined; {} in {:.1f} s\n", outcome(summary, terminal),
-                                 counted(summary.samples, "sample"), grouped(summary.kept),
+  std::string text = fmt::format("\n{} {}{}: {} kept{}, {} quarantined; {} in {:.1f} s\n", outcome(summary, terminal),
+                                 counted(summary.samples, "sample"),
+                                 summary.coverage.is_pictures_only() ? " (pictures only)" : "", grouped(summary.kept),
                                  summary.repaired > 0 ? fmt::format(" ({} repaired)", grouped(summary.repaired)) : "",
                                  grouped(summary.quarantined), totals(summary), summary.seconds);
   for (const std::string& remark : remarks_on(summary)) text += wrap("  ", remark, terminal.width);
@@ -145,6 +158,7 @@ std::vector<std::string> remarks_on(const Summary& summary) {
   const auto say = [&](const std::string& sentence) {
     if (!sentence.empty()) remarks.push_back(sentence);
   };
+  say(coverage_remark(summary.coverage));
   if (summary.forgiven)
     say("The errors are within --max-quarantined: train on the cleaned result, not on the dataset as it is.");
   if (!summary.passed && summary.count(Severity::error) == 0) say("Warnings fail the gate, as --fail-on asks.");

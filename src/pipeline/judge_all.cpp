@@ -2,6 +2,7 @@
 #include <mutex>
 #include <set>
 
+#include "layout/coverage/unread.hpp"
 #include "output/image_lists.hpp"
 #include "output/records.hpp"
 #include "pipeline/batches.hpp"
@@ -38,19 +39,20 @@ class PlainErrors {
   std::set<std::string> rules_;
 };
 
-/// The images on disk that no sample uses, and that the layout has not already said something about.
-void for_each_unlisted(const Layout& layout, const Survey& surveyed,
-                       const std::function<void(std::string_view)>& visit) {
-  if (!layout.dataset.lists_every_image) return;
-  std::set<std::string_view> mentioned;
-  for (const Finding& finding : layout.findings) {
-    if (finding.rule == "skipped-extension") mentioned.insert(finding.path);
-  }
-  for (const FileTree::Entry& file : layout.tree->files()) {
-    if (!surveyed.files.is_used(file.path) && has_image_name(file.path) && !is_hidden(file.path) &&
-        !mentioned.contains(file.path))
-      visit(file.path);
-  }
+Coverage coverage_of(const Survey& surveyed, const std::vector<std::string_view>& unread) {
+  Coverage coverage{.checked = {"pictures"}, .unread_count = unread.size()};
+  const auto has_values = [](const LabelSpread& spread) { return spread.kind != LabelKind::none; };
+  const auto has_text = [](const SplitCounts& split) { return split.with_text > 0; };
+  if (std::ranges::any_of(surveyed.labels, has_values) || has_values(surveyed.categories))
+    coverage.checked.emplace_back("labels");
+  if (surveyed.boxes.boxes > 0) coverage.checked.emplace_back("boxes");
+  if (surveyed.has_polygons) coverage.checked.emplace_back("polygons");
+  if (surveyed.has_keypoints) coverage.checked.emplace_back("keypoints");
+  if (surveyed.has_masks) coverage.checked.emplace_back("masks");
+  if (std::ranges::any_of(surveyed.splits, has_text)) coverage.checked.emplace_back("text");
+  for (const std::string_view path : std::span(unread).first(std::min(unread.size(), Coverage::most_paths)))
+    coverage.unread.emplace_back(path);
+  return coverage;
 }
 
 }  // namespace
@@ -151,8 +153,14 @@ Summary judge_all(const Spool& spool, const Layout& layout, const Context& conte
         survey(spool, layout.dataset, settings, progress, [&](const Sample& sample) { return is_kept[sample.index]; });
     add_for_dataset(examine_kept(context, kept, summary.clean_is_fit));
   }
-  if (by_rules && summary.samples > 0)
-    for_each_unlisted(layout, context.survey, [&](std::string_view path) { add_for_dataset(examine_unlisted(path)); });
+  UnreadFiles unread =
+      find_unread_files(layout, settings, [&](std::string_view path) { return context.survey.files.is_used(path); });
+  summary.coverage = coverage_of(context.survey, unread.paths);
+  if (by_rules) add_for_dataset(std::move(unread.findings));
+  if (by_rules && summary.samples > 0) {
+    for (const std::string_view path : unread.unlisted_images) add_for_dataset(examine_unlisted(path));
+  }
+
   if (clean) clean->finish();
   lists.finish(summary);
   findings_file.close();

@@ -143,6 +143,7 @@ std::string results_json(const Summary& summary, const Statistics& statistics, c
   object.text("profile", shown(dataset.profile.name)).texts("traits", all_shown(traits_of(summary)));
   object.value("passed", summary.passed).value("clean_is_fit", summary.clean_is_fit).value("samples", summary.samples);
   object.value("kept", summary.kept).value("repaired", summary.repaired).value("quarantined", summary.quarantined);
+  object.value("pictures_only", summary.coverage.is_pictures_only());
   object.value("damaged", summary.damaged_images).texts("remarks", all_shown(remarks_on(summary)));
   object.list("sections", sections).list("rules", rules).raw("statistics", fits(splits, left) ? splits : "{}");
   object.value("group_count", gallery.groups.size()).list("groups", groups_json(gallery));

@@ -42,8 +42,8 @@ const Rule late_float{{
     .id = "late-float",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A column with floats, in which the first block of some split (10 MiB of JSONL, 10,000 rows of CSV, or "
-             "the first manifest) has only integers.",
+    .finds = "A column with floats, in which the first block of some manifest (10 MiB of JSONL, or 10,000 rows of "
+             "CSV) has only integers.",
     .effect = "Hugging Face takes the column for integers, and silently cuts 2.7 to 2 or crashes.",
     .cure = "Write its integers as 1.0; clean/ does.",
 }};
@@ -52,18 +52,18 @@ const Rule late_column{{
     .id = "late-column",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A column that has its first value only after the first block of its split.",
+    .finds = "A column that has its first value only after the first block of its manifest.",
     .effect = "Hugging Face silently discards the column, or crashes.",
-    .cure = "Move a row that has a value for it to the top of the split's first manifest.",
+    .cure = "Move a row that has a value for it to the top of the manifest.",
 }};
 
 const Rule split_columns{{
     .id = "split-columns",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A column that has values in one split and none of that type in another.",
-    .effect = "Hugging Face refuses to load the dataset.",
-    .cure = "Give every split the same columns, with a value of the same type in at least one row.",
+    .finds = "A column that has values in one manifest and none of that type in another.",
+    .effect = "Hugging Face refuses to load the dataset, or silently discards the column.",
+    .cure = "Give every manifest the same columns, with a value of the same type in at least one row.",
 }};
 
 const Rule missing_word{{
@@ -140,12 +140,15 @@ void check_value(const Context& context, const Column& column, const Value& valu
 }
 
 void check_blocks(const Context& context, const Column& parent, const Column& column, Findings& findings) {
-  const auto& splits = context.survey.splits;
+  const std::vector<Table>& splits = context.survey.tables;
   const auto has_values = [&](const Column& which, std::size_t split) {
     return (which.in_split(split).all & which.family()) != 0;
   };
   const auto named = [&](std::size_t split) {
-    return splits[split].name.empty() ? "the dataset" : "the split " + quote(splits[split].name);
+    const Table& table = splits[split];
+    // Hugging Face reads the manifests of a split in any order, so each of them may decide the types.
+    if (std::ranges::count(splits, table.split, &Table::split) > 1) return quote(table.manifest);
+    return table.split.empty() ? "the dataset" : "the split " + quote(table.split);
   };
   // Class names in CSV may be mostly digits, and pandas reads a split that has only those as integers.
   const bool names = std::ranges::any_of(context.survey.labels, [&](const LabelSpread& spread) {

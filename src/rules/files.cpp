@@ -1,3 +1,4 @@
+#include "listing/file_tree.hpp"
 #include "rules/checks.hpp"
 #include "rules/image_damage.hpp"
 #include "util/text.hpp"
@@ -99,6 +100,12 @@ void check_files(const Context& context, const Sample& sample, Findings& finding
   for (const ImageFile& file : sample.images) {
     const std::size_t first = findings.size();
     check_state(context.survey.files, file, findings);
+    const Value& written = sample.row[file.field];
+    const bool is_id = !written.text.empty() && !has_image_name(written.text) && has_image_name(file.path);
+    if (file.state == FileState::missing && is_id && findings.back().hint.empty()) {
+      findings.back().advise("The id {} was taken to mean {}. Restore that file, or correct or remove the sample.",
+                             quote(written.text), quote(file.path));
+    }
     if (file.state == FileState::present) check_image(context, sample, file, findings);
     check_was_examined(context.dataset.profile, file, first, findings);
     for (std::size_t i = first; i < findings.size(); ++i) findings[i].about(file.path).in(file.field);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "loader/loader.hpp"
 #include "rules/checks.hpp"
 #include "rules/repairs.hpp"
 #include "rules/tally.hpp"
@@ -19,6 +20,7 @@ Findings examine(const Context& context, Sample& sample) {
        {check_files, check_labels, check_annotations, check_texts, check_columns, check_duplicates, check_quality}) {
     check(context, sample, findings);
   }
+  check_with_loader(context.dataset.profile, sample, findings);
   drop_bad_annotations(context, sample, findings);
   return findings;
 }

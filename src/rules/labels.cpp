@@ -39,6 +39,15 @@ const Rule bad_probability{{
     .cure = "Correct or normalise the values.",
 }};
 
+const Rule not_one_hot{{
+    .id = "label-not-one-hot",
+    .topic = Topic::labels,
+    .severity = Severity::warning,
+    .finds = "A label that marks no class or several, where at least four in five mark exactly one.",
+    .effect = "Code that takes the position of the highest value silently trains it as the first such class.",
+    .cure = "Correct the label; if a picture can have any number of classes, pass --task multi-label.",
+}};
+
 /// Returns the number, if it is a usable one.
 std::optional<double> check_number(const Context& context, const Value& value, Findings& findings) {
   const auto quoted = value.is(Kind::string) ? parse_real(trim(value.text)) : std::nullopt;
@@ -78,6 +87,10 @@ void check_vector(const Context& context, const LabelSpread& spread, const Value
            show(item));
     return;
   }
+  const bool are_one_hot = spread.kind == LabelKind::multi_hot && context.settings.task != Task::multi_label &&
+                           5 * spread.distributions >= 4 * spread.lists;
+  if (are_one_hot && std::abs(sum - 1) > sum_tolerance)
+    report(findings, not_one_hot, "the label {} marks {}", show(label), sum == 0 ? "no class" : "several classes");
   if (spread.kind == LabelKind::soft && std::abs(sum - 1) > sum_tolerance) {
     report(findings, bad_probability, "the soft label {} sums to {:.4g}, not 1", show(label), sum);
   }

@@ -21,6 +21,16 @@ void add_box(BoxSpread& spread, const Annotation& annotation, const ImageFile* p
   }
 }
 
+std::size_t table_of(const Sample& sample, std::vector<Table>& tables) {
+  const std::string_view manifest = sample.key.empty() ? std::string_view(sample.source) : "";
+  // Rows come manifest by manifest, so the search starts at the end, and stops at the manifest before.
+  for (std::size_t i = tables.size(); i > 0 && tables[i - 1].manifest == manifest; --i) {
+    if (tables[i - 1].split == sample.split) return i - 1;
+  }
+  tables.push_back({sample.split, std::string(manifest)});
+  return tables.size() - 1;
+}
+
 void settle_boxes(BoxSpread& spread, BoxFormat declared) {
   const auto sound = [&](BoxFormat format) { return spread.sound[static_cast<std::size_t>(format)]; };
   spread.likeliest = *std::ranges::max_element(box_formats, {}, sound);
@@ -41,6 +51,7 @@ void FileUse::add(const Sample& sample) {
     }
     if (!image.link_target.empty()) paths_.push_back(hash64(image.link_target));
   }
+  for (const std::string& companion : sample.companions) paths_.push_back(hash64(companion));
 }
 
 void FileUse::settle() {
@@ -74,7 +85,7 @@ void Survey::add(const Sample& sample) {
   if (sample.broken) return;
 
   pictures.add(sample);
-  if (!sample.row.is_missing()) rows.add(sample.row, split - splits.begin(), sample.late);
+  if (!sample.row.is_missing()) rows.add(sample.row, table_of(sample, tables), sample.late);
   split->with_text += std::ranges::all_of(sample.texts, &Value::is_missing) ? 0 : 1;
   if (labels.size() < sample.labels.size()) labels.resize(sample.labels.size());
   for (std::size_t i = 0; i < sample.labels.size(); ++i) labels[i].add(sample.labels[i], sample.split);

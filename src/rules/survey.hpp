@@ -70,10 +70,17 @@ struct SplitCounts {
   std::set<std::int64_t> classes;  ///< Of samples and of objects, up to `LabelSpread::most_values`.
 };
 
+/// Rows that a loader gives types to by themselves: a manifest, or the tar shards of a split.
+struct Table {
+  std::string split;
+  std::string manifest;  ///< Empty for shards.
+};
+
 /// What is true of the whole dataset, which a verdict on one sample can depend on.
 struct Survey {
   std::uint64_t samples = 0;
   std::vector<SplitCounts> splits;  ///< In the order in which they first appear.
+  std::vector<Table> tables;        ///< Likewise. `Column::splits` has one entry for each.
   Column rows;
   std::vector<LabelSpread> labels;  ///< In the order of Sample::labels.
   LabelSpread categories;

@@ -18,7 +18,7 @@
   status: 0
   kept: 3
   spares: split-word-in-name
-- name: the card names the files
+- name: the card names the files, which data_dir ignores
   base: rows
   files:
     val.txt: ''
@@ -28,8 +28,9 @@
       - config_name: default
         data_files: "**"
       ---
-  status: 0
+  status: 1
   kept: 3
+  fires: split-word-in-name
 - name: folder in two splits
   base: splits
   files:

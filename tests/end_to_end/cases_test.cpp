@@ -59,8 +59,8 @@ void compare_with_shards(const Scratch& scratch, const std::string& check, int s
                                                 "datavet merge s1 s0 --out merged --jobs 3",
                                                 check));
   INFO(merged.out, merged.err);
-  REQUIRE(merged.status == status);
-  CHECK(exact_results(scratch, "merged") == exact_results(scratch, "out"));
+  CHECK(merged.status == status);
+  if (merged.status == status) CHECK(exact_results(scratch, "merged") == exact_results(scratch, "out"));
 }
 
 TEST_CASE("datasets get the verdicts of tests/cases, whatever the jobs, the cache and the shards") {
@@ -79,7 +79,8 @@ TEST_CASE("datasets get the verdicts of tests/cases, whatever the jobs, the cach
                                             shell_quote(path), expected["flags"].text);
       const Run run = shell(scratch, check + " --out out");
       INFO(run.out, run.err);
-      REQUIRE(run.status == expected["status"].integer);
+      CHECK(run.status == expected["status"].integer);
+      if (run.status != expected["status"].integer) continue;
       CHECK(scratch.snapshot(split(path, '/').front()) == before);
       for (const std::string& text : words_of(expected["prints"]))
         CHECK_MESSAGE(contains(run.out + run.err, text), "should print: ", text);

@@ -53,6 +53,7 @@ class Trial:
     files: dict = dataclasses.field(default_factory=dict)  # From a path to bytes, text, a Link, or None for a folder.
     meant: list = dataclasses.field(default_factory=list)  # Pairs of a picture's path and its Seen.
     flags: list = dataclasses.field(default_factory=list)
+    splits: list = dataclasses.field(default_factory=list)  # Their folders, for a loader that must be told them.
     oddities: list = dataclasses.field(default_factory=list)  # What was planted, for the story of a disagreement.
 
     def write(self, root):

@@ -6,6 +6,7 @@
 #include "layout/file_list.hpp"
 #include "layout/locate.hpp"
 #include "layout/side_file_writer.hpp"
+#include "loader/kohya.hpp"
 #include "model/splits.hpp"
 #include "settings/profile.hpp"
 #include "util/path.hpp"
@@ -28,42 +29,38 @@ constexpr std::array<Naming, 4> namings{{{"txt", false}, {"caption", false}, {"t
 
 using Images = std::vector<const FileTree::Entry*>;
 
-/// kohya's trainers take the caption from a folder such as 10_dog where there is no file.
-std::string_view class_words(std::string_view folder) {
-  const std::string_view name = name_of(folder);
-  const std::size_t cut = name.find('_');
-  return cut != std::string_view::npos && parse_integer(name.substr(0, cut)) ? name.substr(cut + 1) : "";
-}
-
 class CaptionLayout : public FileListLayout {
  public:
-  CaptionLayout(std::shared_ptr<const FileTree> files, Images images, Naming naming, const Settings& settings)
-      : images_(std::move(images)), naming_(naming), encoding_(settings.encoding) {
+  CaptionLayout(std::shared_ptr<const FileTree> files, const Images& images, Naming naming, const Settings& settings)
+      : naming_(naming), encoding_(settings.encoding) {
     tree = std::move(files);
     completes_from_files = true;
     dataset.layout = "captions";
     dataset.profile = load_profile(settings, "plain");
     dataset.has_texts = true;
     dataset.traits = {fmt::format("captions in .{} files beside the images", naming.extension)};
-    for (const FileTree::Entry* image : images_) {
+    held.kind = Holdings::Kind::captions;
+    hold_pictures(images);
+    for (const FileTree::Entry* image : images) {
       for (const Naming& any : namings) {
         if (tree->file(any.caption_of(image->path)) != nullptr) captioned_folders_.insert(parent_of(image->path));
       }
     }
-    find_orphans();
+    find_orphans(images);
   }
 
   void complete(Sample& sample) const override {
-    const FileTree::Entry& picture = *images_[sample.index];
+    const FileTree::Entry& picture = *held.pictures[sample.index];
     sample.images.push_back(image_at(*tree, picture));
     sample.split = split_by_whole_folder(picture.path);
     const std::string caption = naming_.caption_of(picture.path);
     Value& text = sample.texts.emplace_back();
     const std::string_view folder = parent_of(picture.path);
-    if (!captioned_folders_.contains(folder) && !class_words(folder).empty())
-      text = {.kind = Value::Kind::string, .text = std::string(class_words(folder))};
+    if (!captioned_folders_.contains(folder) && !kohya::class_words(folder).empty())
+      text = {.kind = Value::Kind::string, .text = std::string(kohya::class_words(folder))};
     if (tree->file(caption) == nullptr || !read_side_file(*tree, caption, encoding_, sample)) return;
     text = {.kind = Value::Kind::string, .text = sample.record};
+    kohya::check_caption(sample.record, sample.findings);
     if (!naming_.keeps_image_extension) check_shared_stem(*tree, picture.path, caption, sample);
   }
 
@@ -72,14 +69,14 @@ class CaptionLayout : public FileListLayout {
   }
 
  private:
-  [[nodiscard]] std::size_t size() const override { return images_.size(); }
+  [[nodiscard]] std::size_t size() const override { return held.pictures.size(); }
 
-  void find_orphans() {
+  void find_orphans(const Images& images) {
     std::vector<bool> used(tree->files().size());
     const auto mark = [&](const FileTree::Entry* entry) {
       if (entry != nullptr) used[entry - tree->files().data()] = true;
     };
-    for (const FileTree::Entry* image : images_) {
+    for (const FileTree::Entry* image : images) {
       if (tree->file(naming_.caption_of(image->path)) == nullptr) continue;
       // Beside its caption, a picture may have tags under the other extension.
       for (const Naming& naming : namings) mark(tree->file(naming.caption_of(image->path)));
@@ -90,7 +87,6 @@ class CaptionLayout : public FileListLayout {
     }
   }
 
-  Images images_;
   std::set<std::string_view> captioned_folders_;
   Naming naming_;
   std::string encoding_;
@@ -109,7 +105,7 @@ std::unique_ptr<Layout> open_captions(Location& location) {
   const Naming naming = *std::ranges::max_element(namings, {}, captioned);
   const bool asked_for = !location.settings.layout.empty() || location.settings.task == Task::captions;
   if (images.empty() || (2 * captioned(naming) < std::ssize(images) && !asked_for)) return nullptr;
-  return std::make_unique<CaptionLayout>(std::move(tree), std::move(images), naming, location.settings);
+  return std::make_unique<CaptionLayout>(std::move(tree), images, naming, location.settings);
 }
 
 }  // namespace datavet

@@ -5,7 +5,8 @@
 #include "layout/file_list.hpp"
 #include "layout/folders/folders.hpp"
 #include "layout/locate.hpp"
-#include "loader/hugging_face.hpp"
+#include "loader/loader.hpp"
+#include "loader/torchvision.hpp"
 #include "model/splits.hpp"
 #include "settings/profile.hpp"
 #include "util/path.hpp"
@@ -13,24 +14,6 @@
 
 namespace datavet {
 namespace {
-
-const Rule false_class{{
-    .id = "folder-is-no-class",
-    .topic = Topic::folders,
-    .severity = Severity::off,
-    .finds = "A folder among the classes that is hidden, such as .ipynb_checkpoints, or that has no images.",
-    .effect = "torchvision takes it for a class: it crashes if there are no images, and else shifts every label.",
-    .cure = "Move the folder out of the dataset.",
-}};
-
-const Rule hidden_image{{
-    .id = "hidden-image",
-    .topic = Topic::folders,
-    .severity = Severity::off,
-    .finds = "An image in a hidden folder inside a class, such as a notebook's checkpoint.",
-    .effect = "torchvision silently trains on it, and it is usually a copy.",
-    .cure = "Move it out of the dataset.",
-}};
 
 const Rule split_classes{{
     .id = "split-classes",
@@ -49,19 +32,6 @@ const Rule class_order{{
     .effect = "Folders are numbered in text order, so an index is not the class that it seems to be.",
     .cure = "Pad the numbers with zeros, or take the classes from the loader's class_to_idx.",
 }};
-
-const Rule side_file{{
-    .id = "image-side-file",
-    .topic = Topic::hugging_face,
-    .severity = Severity::off,
-    .finds = "A file such as a.jpg.json among class folders.",
-    .effect = "Hugging Face opens it as an image, and crashes.",
-    .cure = "Move it out of the dataset, or name it a.json.",
-}};
-
-bool torchvision_reads(std::string_view path) {
-  return is_one_of(extension_of(path), {"jpg", "jpeg", "png", "ppm", "bmp", "pgm", "tif", "tiff", "webp"});
-}
 
 /// In byte order, which for UTF-8 is the order in which Python sorts them.
 std::vector<std::string> folders_in(const FileTree& tree, std::string_view parent) {
@@ -145,78 +115,65 @@ class ClassFolderLayout : public FileListLayout {
       by_split[split] = std::move(names);
     }
     dataset.classes = {std::ssize(all), {all.begin(), all.end()}, "the folders"};
-    for (const std::string& split : splits_) add_split(split, by_split.contains(split));
-    for (const auto& [split, names] : by_split) check_folders(split, names);
+    held.kind = Holdings::Kind::class_folders;
+    std::vector<const FileTree::Entry*> pictures;
+    for (const std::string& split : splits_) add_pictures(split, by_split.contains(split), pictures);
+    hold_pictures(pictures);
+    for (const auto& [split, names] : by_split) {
+      held.class_roots.push_back(split);
+      check_absent_classes(split, names);
+    }
     check_order(settings);
-    check_split_guessing(*tree, {}, findings);
   }
 
   void complete(Sample& sample) const override {
-    const Item& item = items_[sample.index];
-    sample.images.push_back(image_at(*tree, *item.file));
-    const std::string_view folder = name_of(splits_[item.split]);
+    const FileTree::Entry& picture = *held.pictures[sample.index];
+    sample.images.push_back(image_at(*tree, picture));
+    const std::string& split = *std::ranges::find_if(
+        splits_, [&](const std::string& folder) { return path_within(folder, picture.path).has_value(); });
+    const std::string_view folder = name_of(split);
     if (is_split_name(folder)) {
       sample.split = split_by_folder_or_name(folder);
     } else if (splits_.size() > 1) {
       sample.split = folder;
     }
-    if (item.label >= 0) {
-      sample.labels.push_back(
-          {.kind = Value::Kind::integer, .integer = item.label, .text = std::to_string(item.label)});
-    }
-    if (is_hidden(parent_of(item.file->path))) report(sample.findings, hidden_image, "the image is in a hidden folder");
+    const auto label = class_of(split, picture.path);
+    if (label && std::ranges::binary_search(held.class_roots, split))
+      sample.labels.push_back({.kind = Value::Kind::integer, .integer = *label, .text = std::to_string(*label)});
+    if (is_hidden(parent_of(picture.path)))
+      report(sample.findings, torchvision::hidden_image, "the image is in a hidden folder");
   }
 
  private:
-  struct Item {
-    const FileTree::Entry* file;
-    std::uint32_t split;
-    std::int32_t label;
-  };
+  [[nodiscard]] std::size_t size() const override { return held.pictures.size(); }
 
-  [[nodiscard]] std::size_t size() const override { return items_.size(); }
-
-  void add_split(const std::string& split, bool labelled) {
+  [[nodiscard]] std::optional<std::int64_t> class_of(const std::string& split, std::string_view path) const {
     const std::vector<std::string>& names = dataset.classes.names;
+    const std::string_view inside = path.substr(split.empty() ? 0 : split.size() + 1);
+    const std::size_t slash = inside.find('/');
+    if (slash == std::string_view::npos) return std::nullopt;
+    const auto name = std::ranges::lower_bound(names, inside.substr(0, slash));
+    if (name == names.end() || *name != inside.substr(0, slash)) return std::nullopt;
+    return name - names.begin();
+  }
+
+  void add_pictures(const std::string& split, bool labelled, std::vector<const FileTree::Entry*>& pictures) const {
+    // A loader that hides nothing loads hidden files too, so they must be checked.
+    const bool loads_hidden = labelled && dataset.profile.reports(torchvision::hidden_image);
     for (const FileTree::Entry& file : tree->files_under(split)) {
-      if (!is_hidden(file.path) && !has_image_name(file.path) && has_image_name(without_extension(file.path))) {
-        report(findings, side_file, "the name has an image's extension inside it").about(file.path).set_aside();
-      }
-      const std::string_view inside = *path_within(split, file.path);
-      const auto name = std::ranges::lower_bound(names, inside.substr(0, inside.find('/')));
-      const bool in_class = name != names.end() && path_within(*name, inside) && *name != inside;
-      if (!has_image_name(file.path) || (labelled && !in_class)) continue;
-      if (is_hidden(file.path) && !(labelled && dataset.profile.reports(hidden_image) && torchvision_reads(file.path)))
-        continue;
-      if (labelled && !torchvision_reads(file.path) && dataset.profile.reports(skipped_extension)) {
-        report_skipped(file.path, findings);
-      } else {
-        items_.push_back({&file, static_cast<std::uint32_t>(&split - splits_.data()),
-                          labelled ? static_cast<std::int32_t>(name - names.begin()) : -1});
-      }
+      if (!has_image_name(file.path) || (labelled && !class_of(split, file.path))) continue;
+      if (!is_hidden(file.path) || (loads_hidden && takes_extension(dataset.profile, file.path)))
+        pictures.push_back(&file);
     }
   }
 
-  void check_folders(const std::string& split, const std::vector<std::string>& names) {
-    const auto present = folders_in(*tree, split);
-    for (const std::string& name : present) {
-      const std::string folder = join_path(split, name);
-      const bool readable = std::ranges::any_of(tree->files_under(folder), torchvision_reads, &FileTree::Entry::path);
-      if (readable && !is_hidden(name)) continue;
-      Finding& finding = report(findings, false_class, "the folder {}",
-                                is_hidden(name) ? "is hidden" : "has no images that torchvision reads")
-                             .about(folder);
-      if (name == ".git" || name == ".dvc") {
-        finding.advise("Keep the class folders in a folder of their own inside the repository.");
-      } else {
-        finding.set_aside();
-      }
-    }
+  void check_absent_classes(const std::string& split, const std::vector<std::string>& names) {
+    const std::vector<std::string>& all = dataset.classes.names;
     std::vector<std::string> absent;
-    std::ranges::set_difference(dataset.classes.names, names, std::back_inserter(absent));
-    if (!absent.empty())
-      report(findings, split_classes, "the split has no images of {}, and another has", listed(quoted(absent)))
-          .about(split);
+    std::ranges::set_difference(all, names, std::back_inserter(absent));
+    if (absent.empty()) return;
+    report(findings, split_classes, "the split has no images of {}, and another has", listed(quoted(absent)))
+        .about(split);
   }
 
   void check_order(const Settings& settings) {
@@ -240,7 +197,6 @@ class ClassFolderLayout : public FileListLayout {
   }
 
   std::vector<std::string> splits_;
-  std::vector<Item> items_;
 };
 
 }  // namespace

@@ -7,13 +7,18 @@ namespace {
 
 /// Letter case, and what separates the words, make no difference.
 Rank rank_among(std::string_view name, std::initializer_list<std::string_view> names) {
-  std::string key = to_lower(name);
-  std::erase_if(key, [](char c) { return c == '_' || c == '-' || c == ' '; });
+  const std::string key = plain_name(name);
   const auto* found = std::ranges::find(names, key);
   return found == names.end() ? Rank() : Rank(found - names.begin());
 }
 
 }  // namespace
+
+std::string plain_name(std::string_view name) {
+  std::string key = to_lower(name);
+  std::erase_if(key, [](char c) { return c == '_' || c == '-' || c == ' '; });
+  return key;
+}
 
 bool is_file_name_key(std::string_view key) {
   if (key.ends_with('s')) key.remove_suffix(1);
@@ -53,6 +58,28 @@ Rank box_name_rank(std::string_view name) { return rank_among(name, {"bbox", "bb
 Rank category_name_rank(std::string_view name) {
   return rank_among(name, {"category", "categories", "categoryid", "categoryids", "label", "labels", "classid", "class",
                            "classes", "classlabels", "name"});
+}
+
+bool suggests_labels(std::string_view name) {
+  const std::string key = plain_name(name);
+  return key.ends_with("label") || key.ends_with("class") ||
+         is_one_of(key, {"diagnosis", "dx", "breed", "species", "disease", "emotion", "groundtruth", "ytrue"});
+}
+
+bool is_bookkeeping_name(std::string_view name) {
+  const std::string key = plain_name(name);
+  if (key.empty() || key.starts_with("unnamed") || key.ends_with("url") || key.ends_with("path")) return true;
+  return is_one_of(
+      key, {"id",      "index", "idx",      "imageid",   "imgid",    "patientid", "uid",          "uuid",    "key",
+            "split",   "set",   "subset",   "usage",     "fold",     "kfold",     "isvalid",      "istrain", "width",
+            "height",  "size",  "filesize", "bytes",     "channels", "format",    "mode",         "md5",     "sha1",
+            "sha256",  "hash",  "checksum", "license",   "licence",  "author",    "photographer", "credit",  "source",
+            "dataset", "date",  "time",     "timestamp", "seed",     "weight",    "status"});
+}
+
+bool is_annotation_name(std::string_view name) {
+  return is_one_of(plain_name(name), {"encodedpixels", "rle", "segmentation", "polygon", "polygons", "keypoints",
+                                      "landmarks", "predictionstring"});
 }
 
 bool is_mask_name(std::string_view name) {

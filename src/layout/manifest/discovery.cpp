@@ -1,6 +1,10 @@
 #include "layout/manifest/discovery.hpp"
 
+#include <functional>
+
 #include "layout/manifest/column_names.hpp"
+#include "layout/manifest/label_columns.hpp"
+#include "listing/file_kinds.hpp"
 #include "model/splits.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
@@ -14,9 +18,24 @@ constexpr std::size_t sampled_rows = 1000;
 bool is_table(std::string_view path) { return is_one_of(extension_of(path), {"csv", "tsv"}); }
 bool is_json_lines(std::string_view path) { return is_one_of(extension_of(path), {"jsonl", "ndjson"}); }
 
+enum class Form : std::uint8_t { none, table, json };
+
+/// By the extension where that says, and otherwise by the first lines.
+Form form_of(const FileTree& tree, std::string_view path) {
+  if (is_table(path)) return Form::table;
+  if (is_json_lines(path) || extension_of(path) == "json") return Form::json;
+  const Excerpt excerpt = read_excerpt(tree.absolute(path));
+  const auto lines = first_lines(excerpt.start);
+  if (lines.empty() || contains(lines.front(), std::string_view("\0", 1))) return Form::none;
+  if (lines.front().starts_with('{') || lines.front().starts_with('[')) return Form::json;
+  const auto has_cells = [](std::string_view line) { return line.find_first_of(",;\t|") != std::string_view::npos; };
+  return lines.size() > 1 && has_cells(lines[0]) && has_cells(lines[1]) ? Form::table : Form::none;
+}
+
 void add(Manifests& found, std::string_view path, const Settings& settings, std::size_t rows) {
   const bool named = is_one_of(settings.layout, {"csv", "jsonl"});
-  const bool csv = named && !is_table(path) && !is_json_lines(path) ? settings.layout == "csv" : is_table(path);
+  const bool csv = named && !is_table(path) && !is_json_lines(path) ? settings.layout == "csv"
+                                                                    : form_of(*found.tree, path) == Form::table;
   found.files.push_back(csv ? open_csv(*found.tree, path, settings.encoding, settings.path_columns)
                             : open_jsonl(*found.tree, path, settings.encoding));
   found.samples.push_back(sample_manifest(*found.files.back(), rows));
@@ -68,20 +87,23 @@ void require_path_column(const Manifests& found, const Settings& settings) {
        display_path(found.files.front()->absolute), listed(names, 12));
 }
 
-/// Whether the last file is a .json document, which has no rows.
+/// Whether the last file is one document, which has no rows.
 bool is_one_object(const Manifests& found) {
   const Manifest& manifest = *found.files.back();
-  return extension_of(manifest.path) == "json" && !manifest.is_array_file && found.samples.back().rows <= 1;
+  return !is_table(manifest.path) && !is_json_lines(manifest.path) && !manifest.is_array_file &&
+         found.samples.back().rows <= 1;
 }
 
 Manifests open_one_file(Location& location) {
   const Settings& settings = location.settings;
-  const bool is_json = extension_of(location.path) == "json";
-  if (!is_table(location.path) && !is_json_lines(location.path) && !is_json && settings.layout.empty()) return {};
+  if (has_image_name(location.path)) return {};
   Manifests found{location.tree(location.folder)};
+  if (settings.layout.empty() && form_of(*found.tree, name_of(location.path)) == Form::none) return {};
   add(found, name_of(location.path), settings, sampled_rows);
   const ColumnSample* column = find_path_column(found.samples.front(), settings);
-  if (column == nullptr && is_json) return {};
+  const bool must_be_manifest = is_table(location.path) || is_json_lines(location.path) ||
+                                (!settings.layout.empty() && extension_of(location.path) != "json");
+  if (column == nullptr && !must_be_manifest) return {};
   require_path_column(found, settings);
   if (is_one_object(found) && column != nullptr && (column->key() != column->name || column->values > 1)) {
     fail("{} is one JSON object, not a list of rows. From pandas, save it with orient=\"records\"",
@@ -100,35 +122,62 @@ Manifests open_one_file(Location& location) {
 
 /// What datavet itself, or a competition, leaves beside a dataset.
 bool is_side_file(std::string_view name) {
-  return is_one_of(name, {"quarantine.jsonl", "findings.jsonl", "duplicates.jsonl", "_classes.csv"}) ||
-         contains(name, "submission") || contains(name, ".clean.");
+  return is_one_of(name, {"quarantine.jsonl", "findings.jsonl", "duplicates.jsonl"}) || contains(name, "submission") ||
+         contains(name, ".clean.");
 }
 
-Manifests find_in_folder(Location& location, bool (*is_candidate)(std::string_view)) {
+/// Whether the last manifest is a split's and names images, so that it counts even if none of them is there.
+bool is_split_of_missing_images(const Manifests& found, const Settings& settings) {
+  const ColumnSample* column = find_path_column(found.samples.back(), settings);
+  if (column == nullptr || 2 * column->image_names <= column->values || found.files.back()->split.empty()) return false;
+  return is_split_name(without_extension(name_of(found.files.back()->path))) && !contains(column->texts.front(), "://");
+}
+
+/// A list of files and nothing else, such as one of credits, does not say what the dataset is.
+bool describes_dataset(const Manifests& found, const Settings& settings) {
+  const bool asked_for = !settings.layout.empty() || !settings.path_columns.empty() ||
+                         !settings.label_columns.empty() || !settings.text_columns.empty();
+  if (asked_for || !found.files.back()->split.empty()) return true;
+  const ManifestSample& sample = found.samples.back();
+  const Schema schema = find_schema({sample}, Settings{}, *found.tree, *found.files.back());
+  const bool has_named_labels = !schema.labels.empty() && (schema.labels_are_quantities ||
+                                                           label_name_rank(sample.find(schema.labels.front())->key()));
+  if (has_named_labels || !schema.texts.empty() || !schema.box.empty() || schema.paths.size() > 1) return true;
+  if (find_unread_columns(sample, schema).are_essential) return true;
+  // Where the pictures lie in several folders, those are likelier to be the classes than a column with an odd name.
+  const auto& paths = find_path_column(sample, settings)->texts;
+  const auto is_beside_first = [&](const std::string& path) { return parent_of(path) == parent_of(paths.front()); };
+  const bool may_have_labels = !schema.labels.empty() || !schema.one_hot.empty() || !schema.possible_labels.empty();
+  return may_have_labels && std::ranges::all_of(paths, is_beside_first);
+}
+
+Manifests find_in_folder(Location& location, const std::function<bool(std::string_view)>& is_candidate) {
   constexpr std::size_t most_candidates = 200;
   const Settings& settings = location.settings;
   Manifests found{location.tree(location.folder)};
   std::size_t candidates = 0;
   for (const FileTree::Entry& entry : found.tree->files()) {
     const std::string_view path = entry.path;
-    if (!is_candidate(path)) continue;
-    if (is_hidden(path) || is_side_file(name_of(path)) || std::ranges::count(path, '/') > 2) continue;
-    if (!settings.layout.empty() && is_table(path) != (settings.layout == "csv")) continue;
+    if (!is_candidate(path) || is_harmless(path) || is_side_file(name_of(path))) continue;
     if (found.files.empty() && ++candidates > most_candidates) break;
-    add(found, path, settings, sampled_rows);
-    if (is_one_object(found) || !settle_frame(found, settings)) {
-      drop_last(found);
+    const Form form = form_of(*found.tree, path);
+    if (form == Form::none || (!settings.layout.empty() && (form == Form::table) != (settings.layout == "csv")))
       continue;
-    }
-    // A list of files and nothing else, such as one of credits, does not say what the dataset is.
-    const Schema schema = find_schema({found.samples.back()}, Settings{}, *found.tree, *found.files.back());
-    const bool has_targets =
-        !schema.labels.empty() || !schema.texts.empty() || !schema.box.empty() || schema.paths.size() > 1;
-    const bool asked_for = !settings.layout.empty() || !settings.path_columns.empty() ||
-                           !settings.label_columns.empty() || !settings.text_columns.empty();
-    if (!has_targets && !asked_for && found.files.back()->split.empty()) drop_last(found);
+    add(found, path, settings, sampled_rows);
+    const bool names_images =
+        !is_one_object(found) && (settle_frame(found, settings) || is_split_of_missing_images(found, settings));
+    if (!names_images || !describes_dataset(found, settings)) drop_last(found);
   }
   return found;
+}
+
+bool is_near_root(std::string_view path) { return std::ranges::count(path, '/') <= 2; }
+
+/// Whether a picture in the same folder has the file's name, which makes it a caption or the like.
+bool is_beside_its_picture(const FileTree& tree, std::string_view path) {
+  const auto namesakes = tree.files_starting_with(fmt::format("{}.", without_extension(path)));
+  return has_image_name(without_extension(path)) ||
+         std::ranges::any_of(namesakes, has_image_name, &FileTree::Entry::path);
 }
 
 }  // namespace
@@ -169,11 +218,24 @@ Manifests find_metadata(Location& location) {
 
 Manifests find_other_manifests(Location& location) {
   if (location.is_file) return open_one_file(location);
-  Manifests found =
-      find_in_folder(location, [](std::string_view path) { return is_table(path) || is_json_lines(path); });
-  if (!found.files.empty()) return found;
-  // Most .json files are something else, so they are tried last: ControlNet's prompt.json, or LLaVA's array.
-  return find_in_folder(location, [](std::string_view path) { return extension_of(path) == "json"; });
+  const auto tree = location.tree(location.folder);
+  const auto has_usual_extension = [](std::string_view path) { return is_table(path) || is_json_lines(path); };
+  const auto has_other_name = [&](std::string_view path) {
+    return !has_image_name(path) && !has_usual_extension(path) && extension_of(path) != "json" &&
+           !foreign_format_by_name(path) && !is_beside_its_picture(*tree, path);
+  };
+  // From the likeliest to the least likely. Most .json files are something else than ControlNet's prompt.json.
+  const std::vector<std::function<bool(std::string_view)>> candidates{
+      [&](std::string_view path) { return is_near_root(path) && has_usual_extension(path); },
+      [&](std::string_view path) { return is_near_root(path) && extension_of(path) == "json"; },
+      [&](std::string_view path) { return is_near_root(path) && has_other_name(path); },
+      [&](std::string_view path) { return !is_near_root(path) && has_usual_extension(path); },
+  };
+  for (const auto& is_candidate : candidates) {
+    Manifests found = find_in_folder(location, is_candidate);
+    if (!found.files.empty()) return found;
+  }
+  return {};
 }
 
 }  // namespace datavet

@@ -43,6 +43,8 @@ const Rule unclosed_array{{
     .cure = "Copy or export the file again.",
 }};
 
+bool promises_lines(std::string_view path) { return is_one_of(extension_of(path), {"jsonl", "ndjson"}); }
+
 /// Where a member starts, with its key.
 std::uint32_t start_of_member(std::string_view record, const Value& member) {
   std::size_t quote = record.rfind('"', member.span.begin - 1);
@@ -80,7 +82,7 @@ class JsonlRows : public RowStream {
   void report_oddities(Findings& findings) const override {
     const JsonLinesOddities& found = framer_.oddities();
     report_encoding(findings, framer_.window().encoding(), path_);
-    if (found.array.count > 0 && extension_of(path_) != "json") {
+    if (found.array.count > 0 && promises_lines(path_)) {
       report(findings, json_array, "the file is a JSON array, not JSON Lines")
           .at(path_, found.array.first_line)
           .cured();
@@ -104,7 +106,7 @@ class JsonlManifest : public Manifest {
  public:
   JsonlManifest(const FileTree& tree, std::string_view relative, const std::string& fallback)
       : Manifest(tree, relative, fallback) {
-    if (extension_of(path) != "json") return;
+    if (promises_lines(path)) return;
     JsonLinesFramer framer(TextReader(File::open(absolute), encoding));
     framer.next();
     is_array_file = framer.oddities().array.count > 0;

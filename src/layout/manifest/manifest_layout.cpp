@@ -1,12 +1,15 @@
 #include "layout/manifest/manifest_layout.hpp"
 
 #include "layout/class_list.hpp"
+#include "layout/coverage/refusals.hpp"
+#include "layout/coverage/unread.hpp"
 #include "layout/manifest/column_names.hpp"
 #include "layout/manifest/discovery.hpp"
+#include "layout/manifest/label_columns.hpp"
 #include "layout/manifest/roles.hpp"
-#include "loader/hugging_face.hpp"
 #include "model/splits.hpp"
 #include "settings/profile.hpp"
+#include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -41,7 +44,21 @@ const Rule empty_manifest{{
     .cure = "Export the manifest again, or remove it.",
 }};
 
+const Rule unknown_label_column{{
+    .id = "label-column-unknown",
+    .topic = Topic::manifests,
+    .severity = Severity::warning,
+    .finds = "A manifest with columns that could hold labels, of which none is clearly the one.",
+    .effect = "No labels were checked.",
+    .cure = "Name the column with --label-column, or pass --label-column none if there are no labels.",
+}};
+
 using ManifestList = std::vector<std::unique_ptr<Manifest>>;
+
+std::vector<std::string> quoted(std::vector<std::string> names) {
+  for (std::string& name : names) name = quote(name);
+  return names;
+}
 
 class ManifestWriter : public CleanWriter {
  public:
@@ -104,12 +121,19 @@ class ManifestLayout : public Layout {
       const std::string& column = schema_.labels.empty() ? schema_.category : schema_.labels.front();
       dataset.classes = declared_classes(settings, *tree, column, findings);
     }
+    if (!schema_.one_hot.empty()) {
+      dataset.classes = classes_from_settings(settings);
+      if (!dataset.classes.count) dataset.classes = {std::ssize(schema_.one_hot), schema_.one_hot, "the columns"};
+    }
+    held.kind = Holdings::Kind::manifests;
+    check_unread_columns(found.samples, settings);
+    if (schema_.labels.empty() && schema_.one_hot.empty() && schema_.category.empty() && !has_masks)
+      check_absent_labels(found.samples.front(), settings);
     describe();
 
-    std::vector<std::string> paths;
     for (std::size_t i = 0; i < manifests_.size(); ++i) {
       Manifest& manifest = *manifests_[i];
-      paths.push_back(manifest.path);
+      held.index_files.push_back(manifest.path);
       total_bytes_ += File::open(manifest.absolute).size();
       if (to_lower(name_of(manifest.path)).starts_with("metadata.") && !hugging_face) {
         report(findings, manifest_name, "{}",
@@ -119,7 +143,6 @@ class ManifestLayout : public Layout {
       }
       if (hugging_face && dataset.profile.reports(column_clash)) find_clashes(manifest, found.samples[i]);
     }
-    if (hugging_face) check_split_guessing(*tree, paths, findings);
   }
 
   bool next(Sample& sample) override {
@@ -128,12 +151,10 @@ class ManifestLayout : public Layout {
       if (!rows_) {
         rows_ = manifest.rows();
         row_number_ = 0;
-        first_of_split_ = std::ranges::count(splits_, manifest.split) == 0;
-        if (first_of_split_) splits_.push_back(manifest.split);
       }
       if (auto row = rows_->next()) {
         sample.part = part_;
-        sample.late = manifest.is_past_first_block(*row, row_number_++) || !first_of_split_;
+        sample.late = manifest.is_past_first_block(*row, row_number_++);
         manifest.start_sample(std::move(*row), sample);
         return true;
       }
@@ -162,6 +183,41 @@ class ManifestLayout : public Layout {
   }
 
  private:
+  void check_unread_columns(const std::vector<ManifestSample>& samples, const Settings& settings) {
+    for (std::size_t i = 0; i < manifests_.size(); ++i) {
+      const UnreadColumns unread = find_unread_columns(samples[i], schema_);
+      if (unread.what.empty()) continue;
+      if (unread.are_essential && settings.layout.empty()) {
+        fail(
+            "{} has {}, which datavet cannot read yet. Convert them to YOLO or COCO, or pass --layout {} to check the "
+            "rest without them",
+            display_path(manifests_[i]->absolute), unread.what, dataset.layout);
+      }
+      report_unread_columns(manifests_[i]->path, fmt::format("{} were not read", unread.what), findings);
+      return;
+    }
+  }
+
+  void check_absent_labels(const ManifestSample& sample, const Settings& settings) {
+    const bool has_no_labels_on_purpose = !settings.label_columns.empty();
+    const bool task_is_served = !schema_.box.empty() && !settings.num_classes && settings.classes.empty();
+    // A manifest of which no row can be read has findings that say more.
+    if (has_no_labels_on_purpose || task_is_served || sample.columns.empty()) return;
+    if (const std::string_view flag = label_flag(settings); !flag.empty()) {
+      std::vector<std::string> columns;
+      columns.reserve(sample.columns.size());
+      for (const ColumnSample& column : sample.columns) columns.push_back(column.name);
+      fail(
+          "{} has no labels to apply to: no column of {} is clearly the labels. It has {}. Name the column with "
+          "--label-column",
+          flag, display_path(manifests_.front()->absolute), listed(quoted(columns), 12));
+    }
+    if (schema_.possible_labels.empty()) return;
+    report(findings, unknown_label_column, "no column was taken for the labels, and {} could hold them",
+           listed(quoted(schema_.possible_labels)))
+        .at(manifests_.front()->path);
+  }
+
   void describe() {
     const Manifest& first = *manifests_.front();
     dataset.traits.push_back(manifests_.size() == 1 ? first.path : counted(manifests_.size(), "manifest"));
@@ -178,6 +234,8 @@ class ManifestLayout : public Layout {
     }
     if (!frames.empty()) dataset.traits.push_back("found as " + listed(frames, 3));
     for (const std::string& column : schema_.labels) add("labels", column);
+    if (!schema_.one_hot.empty())
+      dataset.traits.push_back("one label column for each class: " + listed(quoted(schema_.one_hot), 3));
     for (const std::string& column : schema_.texts) add("text", column);
     if (!schema_.box.empty()) add("boxes", schema_.objects.empty() ? schema_.box : schema_.objects);
   }
@@ -222,8 +280,6 @@ class ManifestLayout : public Layout {
   std::unique_ptr<RowStream> rows_;
   std::uint64_t row_number_ = 0;
   std::uint64_t finished_bytes_ = 0;
-  std::vector<std::string> splits_;
-  bool first_of_split_ = true;
 };
 
 std::unique_ptr<Layout> open_if_any(Manifests found, const Location& location) {

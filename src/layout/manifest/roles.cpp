@@ -139,6 +139,12 @@ void assign_targets(const Schema& schema, Sample& sample) {
     Value& label = sample.labels.emplace_back(claim_one(sample.row, column));
     if (std::ranges::count(schema.spaced_labels, column) > 0) split_at_spaces(label);
   }
+  if (!schema.one_hot.empty()) {
+    Value& label = sample.labels.emplace_back(Value{.kind = Kind::list, .key = schema.one_hot.front()});
+    for (const std::string& column : schema.one_hot) label.items.push_back(claim_one(sample.row, column));
+    // A test split often has none of the columns.
+    if (std::ranges::all_of(label.items, &Value::is_missing)) label = {.key = label.key};
+  }
   for (const std::string& column : schema.texts) sample.texts.push_back(claim_one(sample.row, column));
   if (!schema.box.empty()) add_objects(schema, sample);
 }

@@ -1,6 +1,7 @@
 #include "layout/manifest/schema.hpp"
 
 #include "layout/manifest/column_names.hpp"
+#include "layout/manifest/label_columns.hpp"
 #include "util/fail.hpp"
 #include "util/text.hpp"
 
@@ -30,7 +31,9 @@ void note_value(const Value& value, const std::string& name, std::vector<std::si
   }
   ++column->values;
   column->numbers += value.is(Value::Kind::string) ? 0 : 1;
-  column->image_names += has_image_name(trim(value.text)) ? 1 : 0;
+  // Captions from the web often end in the name of their file.
+  const bool is_caption = text_name_rank(column->key()) && contains(value.text, " ");
+  column->image_names += has_image_name(trim(value.text)) && !is_caption ? 1 : 0;
   if (column->texts.size() < most_texts) column->texts.push_back(value.text);
 }
 
@@ -133,6 +136,9 @@ void find_targets(const ManifestSample& sample, const Settings& settings, Schema
   schema.texts = named_columns(sample, settings.text_columns, "text-column");
   if (settings.label_columns.empty() && label != nullptr) schema.labels = {label->name};
   if (settings.text_columns.empty() && text != nullptr) schema.texts = {text->name};
+}
+
+void describe_labels(const ManifestSample& sample, Schema& schema) {
   schema.labels_are_quantities = !schema.labels.empty() && quantity_name_rank(schema.labels.front());
   for (const std::string& name : schema.labels) {
     const ColumnSample* column = sample.find(name);
@@ -184,6 +190,7 @@ Schema find_schema_without_paths(const ManifestSample& sample, const Settings& s
   Schema schema;
   find_boxes(combined, schema);
   find_targets(combined, settings, schema);
+  describe_labels(combined, schema);
   return schema;
 }
 
@@ -233,6 +240,8 @@ Schema find_schema(const std::vector<ManifestSample>& samples, const Settings& s
   const bool has_class_masks = schema.texts.empty() || settings.task == Task::segmentation;
   for (std::size_t i = 1; i < schema.paths.size(); ++i)
     schema.paths[i].is_mask = has_class_masks && is_mask_name(schema.paths[i].name);
+  infer_labels(sample, settings, schema);
+  describe_labels(sample, schema);
   return schema;
 }
 

@@ -44,6 +44,10 @@ struct Schema {
   std::vector<std::string> labels;
   bool labels_are_quantities = false;
   std::vector<std::string> spaced_labels;  ///< Those of the labels that are lists written as "16 0 7".
+  /// In place of `labels`: columns of zeros and ones, one for each class.
+  std::vector<std::string> one_hot;
+  /// The columns that might hold the labels, where none was taken.
+  std::vector<std::string> possible_labels;
   std::vector<std::string> texts;
   std::string objects;   ///< The column that holds the boxes and their classes; empty if the row itself does.
   std::string box;       ///< The key of the boxes within it; empty if there are none.

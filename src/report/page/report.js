@@ -79,7 +79,7 @@ function showVerdict() {
     make(`div.card.verdict.${results.passed ? "good" : "error"}`, {},
       make("div", {},
         make("div.outcome", {}, results.passed ? "Passed" : "Failed"),
-        make("p", {}, `${counted(results.samples, "sample")}: ${totals.join(", ") || "no findings"}`),
+        make("p", {}, `${counted(results.samples, "sample")}${results.pictures_only ? " (pictures only)" : ""}: ${totals.join(", ") || "no findings"}`),
         make("div.meter", {}, shares.map(([tone, , count]) => make(`div.${tone}`, { style: `flex: ${count}` }))),
         make("div.figures", {}, shares.map(([tone, label, count]) =>
           make(`div.faint.${tone}`, {}, make("b", {}, grouped(count)), label)))),

@@ -1,0 +1,155 @@
+#include "layout/coverage/refusals.hpp"
+
+#include <map>
+#include <set>
+
+#include "layout/coverage/unread.hpp"
+#include "listing/file_kinds.hpp"
+#include "util/fail.hpp"
+#include "util/file_identity.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet {
+namespace {
+
+using Holds = ForeignFormat::Holds;
+using Kind = Holdings::Kind;
+
+struct ForeignFiles {
+  ForeignFormat format;
+  std::vector<std::string_view> paths;
+};
+
+/// The files that are neither pictures, nor harmless, nor read for many samples.
+std::vector<std::string_view> other_files(const FileTree& tree, const Holdings& held) {
+  const std::set<std::string_view> read(held.index_files.begin(), held.index_files.end());
+  std::vector<std::string_view> paths;
+  for (const FileTree::Entry& file : tree.files()) {
+    if (!has_image_name(file.path) && !read.contains(file.path) && !needs_no_reading(tree, held, file.path))
+      paths.push_back(file.path);
+  }
+  return paths;
+}
+
+/// Opens a few files of each extension in each folder. What it passes over is reported after the check, as unread.
+std::vector<ForeignFiles> find_foreign_files(const FileTree& tree, const std::vector<std::string_view>& paths) {
+  constexpr std::size_t most_opened = 2000;
+  constexpr std::size_t few_in_folder = 20;
+  std::map<std::pair<std::string_view, std::string>, std::vector<std::string_view>> groups;
+  for (const std::string_view path : paths) groups[{parent_of(path), extension_of(path)}].push_back(path);
+
+  std::vector<ForeignFiles> found;
+  const auto add = [&](const ForeignFormat& format, std::span<const std::string_view> files) {
+    auto known = std::ranges::find(found, format.name, [](const ForeignFiles& other) { return other.format.name; });
+    if (known == found.end()) known = found.insert(known, {format});
+    known->paths.insert(known->paths.end(), files.begin(), files.end());
+  };
+  std::size_t opened = 0;
+  for (const auto& [place, group] : groups) {
+    const std::size_t step = (group.size() + few_in_folder - 1) / few_in_folder;
+    for (std::size_t i = 0; i < group.size(); i += step) {
+      auto format = foreign_format_by_name(group[i]);
+      if (!format && opened < most_opened) {
+        ++opened;
+        format = foreign_format_by_content(group[i], read_excerpt(tree.absolute(group[i])));
+      }
+      // A file that was looked at stands for those up to the next.
+      if (format) add(*format, std::span(group).subspan(i, std::min(step, group.size() - i)));
+    }
+  }
+  return found;
+}
+
+std::uint64_t size_of(const FileTree& tree, std::string_view path) {
+  return identify(tree.absolute(path)).value_or(FileIdentity{}).size;
+}
+
+/// Whether archives are too large to be what the rest of the folder was unpacked from.
+bool outweigh_the_rest(const FileTree& tree, const std::vector<std::string_view>& archives) {
+  const std::set<std::string_view> packed(archives.begin(), archives.end());
+  std::uint64_t archive_bytes = 0;
+  for (const std::string_view path : archives) archive_bytes += size_of(tree, path);
+  std::uint64_t other_bytes = 0;
+  for (const FileTree::Entry& file : tree.files()) {
+    if (!packed.contains(file.path)) other_bytes += size_of(tree, file.path);
+    if (2 * other_bytes >= archive_bytes) return false;
+  }
+  return true;
+}
+
+bool must_refuse(const Layout& layout, const ForeignFiles& files) {
+  const Kind kind = layout.held.kind;
+  if (kind == Kind::images) return true;
+  switch (files.format.holds) {
+    case Holds::objects: return kind != Kind::yolo && kind != Kind::coco;
+    case Holds::archive: return outweigh_the_rest(*layout.tree, files.paths);
+    case Holds::anything: return false;
+    default: return true;
+  }
+}
+
+[[noreturn]] void refuse(const FileTree& tree, const ForeignFiles& files, std::string_view way_out) {
+  std::vector<std::string> names;
+  names.reserve(files.paths.size());
+  for (const std::string_view path : files.paths) names.push_back(quote(path));
+  const std::string_view cure = files.format.holds == Holds::archive
+                                    ? "Unpack the files"
+                                    : "Convert them to a manifest (JSONL or CSV), YOLO or COCO";
+  fail("{} has files that datavet cannot read yet ({}): {}. {}{}", display_path(tree.root()), files.format.name,
+       listed(names, 3), cure, way_out);
+}
+
+}  // namespace
+
+void refuse_foreign_files(Location& location) {
+  const auto tree = location.tree(location.folder);
+  const auto paths = location.is_file ? std::vector{name_of(location.path)} : other_files(*tree, {});
+  for (const ForeignFiles& files : find_foreign_files(*tree, paths)) refuse(*tree, files, "");
+}
+
+void refuse_foreign_files(const Layout& layout, const Settings& settings) {
+  if (!settings.layout.empty() || !layout.held.is_whole_folder) return;
+  for (const ForeignFiles& files : find_foreign_files(*layout.tree, other_files(*layout.tree, layout.held))) {
+    if (!must_refuse(layout, files)) continue;
+    // What looks like captions may be those very files.
+    const bool has_other_labels = layout.held.kind != Kind::images && layout.held.kind != Kind::captions;
+    const std::string rest =
+        has_other_labels ? fmt::format("--layout {} to check the rest without them, or ", layout.dataset.layout) : "";
+    refuse(*layout.tree, files, fmt::format(", or pass {}--layout images to check the pictures alone", rest));
+  }
+}
+
+std::string_view label_flag(const Settings& settings) {
+  if (!settings.label_columns.empty() && settings.label_columns.front() != "none") return "--label-column";
+  if (!settings.classes.empty()) return "--classes";
+  if (settings.num_classes) return "--num-classes";
+  return settings.task == Task::unknown || settings.task == Task::captions ? "" : "--task";
+}
+
+void refuse_idle_flags(const Layout& layout, const Settings& settings) {
+  const Kind kind = layout.held.kind;
+  if (kind == Kind::manifests || kind == Kind::shards || settings.layout == "images") return;
+  const auto names_columns = [](const std::vector<std::string>& columns) {
+    return !columns.empty() && columns.front() != "none";
+  };
+  std::string_view flag;
+  if (kind == Kind::images || kind == Kind::captions) flag = label_flag(settings);
+  if (names_columns(settings.path_columns)) flag = "--path-column";
+  if (names_columns(settings.text_columns)) flag = "--text-column";
+  if (names_columns(settings.label_columns)) flag = "--label-column";
+  if (flag.empty()) return;
+
+  std::vector<std::string> candidates;
+  if (layout.held.is_whole_folder) {
+    for (const std::string_view path : other_files(*layout.tree, layout.held)) candidates.push_back(quote(path));
+  }
+  const std::string meant = candidates.empty()
+                                ? "Give the folder or the manifest that holds them"
+                                : fmt::format("If they are in {}, give that file as the path", listed(candidates, 3));
+  fail("{} has nothing to apply to: {} was read with the layout {}, which has no {}. {}, or leave the flag out", flag,
+       display_path(layout.tree->root()), layout.dataset.layout, flag.ends_with("-column") ? "columns" : "labels",
+       meant);
+}
+
+}  // namespace datavet

@@ -1,0 +1,214 @@
+#include "layout/coverage/unread.hpp"
+
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "listing/file_kinds.hpp"
+#include "util/fail.hpp"
+#include "util/file_identity.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet {
+namespace {
+
+const Rule unread_files{{
+    .id = "unread-files",
+    .topic = Topic::dataset,
+    .severity = Severity::warning,
+    .finds = "Files that datavet did not read, and that may hold labels or samples: a side file for many pictures, a "
+             "table that names them, images outside the splits.",
+    .effect = "If training reads them, their faults went unchecked.",
+    .cure =
+        "If training reads them, convert them to a layout that datavet reads; otherwise move them out of the dataset.",
+}};
+
+const Rule other_files{{
+    .id = "other-files",
+    .topic = Topic::dataset,
+    .severity = Severity::note,
+    .finds = "Files that datavet did not read, and that show no sign of holding labels or samples.",
+    .effect = "The verdict does not cover them.",
+    .cure = "Nothing needs doing, unless training reads them.",
+}};
+
+const Rule unreadable_folder{{
+    .id = "unreadable-folder",
+    .topic = Topic::dataset,
+    .severity = Severity::error,
+    .finds = "A folder that cannot be listed, or a link to a folder that more than 8 other links lead to.",
+    .effect = "What it holds went unchecked, and {loader} fails on it or leaves it out.",
+    .cure = "Correct the folder's permissions, or remove the links.",
+}};
+
+const Rule broken_link{{
+    .id = "broken-link",
+    .topic = Topic::dataset,
+    .severity = Severity::error,
+    .finds = "A link that leads nowhere, and that may stand for a folder of pictures or a file of labels.",
+    .effect = "What it should lead to is missing from training.",
+    .cure = "Mount or fetch what it leads to, or remove the link.",
+}};
+
+using Paths = std::vector<std::string_view>;
+
+bool has_picture_named(const FileTree& tree, std::string_view stem) {
+  return std::ranges::any_of(tree.with_stem(stem, 16), has_image_name);
+}
+
+/// a.xml or a.jpg.xml, where some folder has a.jpg.
+bool is_side_file(const FileTree& tree, std::string_view path) {
+  const std::string_view stem = name_of(without_extension(path));
+  return has_picture_named(tree, has_image_name(stem) ? without_extension(stem) : stem);
+}
+
+/// Whether the text has image names in it, or the ids of pictures on most lines.
+bool names_pictures(const FileTree& tree, std::string_view text) {
+  constexpr std::size_t most_words = 200;
+  const auto lines = first_lines(text);
+  std::size_t with_ids = 0;
+  for (const std::string_view line : lines) {
+    auto words = words_of_line(line);
+    words.resize(std::min(words.size(), most_words));
+    if (std::ranges::any_of(words, has_image_name)) return true;
+    const auto is_id = [&](std::string_view word) { return has_picture_named(tree, name_of(word)); };
+    with_ids += std::ranges::any_of(words, is_id) ? 1 : 0;
+  }
+  return 2 * with_ids > lines.size();
+}
+
+/// Why one file may hold labels or samples, as a clause; empty if nothing suggests it.
+std::string sign_of_data(const FileTree& tree, std::string_view path, bool may_open) {
+  auto format = foreign_format_by_name(path);
+  const Excerpt excerpt = !format && may_open ? read_excerpt(tree.absolute(path)) : Excerpt();
+  if (!format) format = foreign_format_by_content(path, excerpt);
+  if (format) return fmt::format("datavet does not read the format ({})", format->name);
+  if (is_one_of(extension_of(path), {"npy", "npz", "pkl", "pickle", "pt", "pth", "db", "sqlite"}))
+    return "the format often holds labels";
+  if (!may_open) return "there are too many such files to look into";
+  return names_pictures(tree, excerpt.start) ? "the text names pictures" : "";
+}
+
+void report_group(const Rule& rule, const Paths& paths, std::string_view reason, Findings& findings) {
+  const std::string subject =
+      paths.size() == 1 ? "the file was" : fmt::format("the file and {} were", counted(paths.size() - 1, "other"));
+  report(findings, rule, "{} not read{}{}", subject, reason.empty() ? "" : ": ", reason).about(paths.front());
+}
+
+/// Pictures beside the README, or in a folder for documents, are its figures.
+bool is_figure(std::string_view path) {
+  const std::string top = to_lower(path.substr(0, path.find('/')));
+  return parent_of(path).empty() || is_one_of(top, {"docs", "doc", "assets", "figures", "runs"});
+}
+
+/// Reports the files in groups, with one finding for each reason.
+void report_unread(const FileTree& tree, const Paths& paths, bool labels_matter, Findings& findings) {
+  constexpr std::size_t most_opened = 1000;
+  constexpr std::size_t many_side_files = 3;
+  std::map<std::string, Paths> by_reason;
+  std::map<std::string, Paths> side_files;
+  Paths singles;
+  for (const std::string_view path : paths) {
+    if (has_image_name(path)) {
+      by_reason[is_figure(path) ? "" : "no sample uses the image"].push_back(path);
+    } else if (!labels_matter) {
+      by_reason[""].push_back(path);
+    } else {
+      (is_side_file(tree, path) ? side_files[extension_of(path)] : singles).push_back(path);
+    }
+  }
+  const auto pictures =
+      static_cast<std::size_t>(std::ranges::count_if(tree.files(), has_image_name, &FileTree::Entry::path));
+  for (auto& [extension, group] : side_files) {
+    if (group.size() >= many_side_files || 2 * group.size() >= pictures) {
+      by_reason[fmt::format("each .{} file has a picture's name, and may hold its labels", extension)] =
+          std::move(group);
+    } else {
+      singles.insert(singles.end(), group.begin(), group.end());
+    }
+  }
+  for (std::size_t i = 0; i < singles.size(); ++i)
+    by_reason[sign_of_data(tree, singles[i], i < most_opened)].push_back(singles[i]);
+  for (const auto& [reason, group] : by_reason)
+    report_group(reason.empty() ? other_files : unread_files, group, reason, findings);
+}
+
+bool report_if_broken_link(const FileTree& tree, const FileTree::Entry& file, Findings& findings) {
+  if (!file.linked || identify(tree.absolute(file.path))) return false;
+  std::error_code is_no_link;
+  const std::string target = std::filesystem::read_symlink(tree.absolute(file.path), is_no_link);
+  if (is_no_link) return false;
+  report(findings, broken_link, "the link leads to {}, which cannot be reached", quote(target)).about(file.path);
+  return true;
+}
+
+}  // namespace
+
+bool needs_no_reading(const FileTree& tree, const Holdings& held, std::string_view path) {
+  if (is_harmless(path)) return true;
+  if (held.kind != Holdings::Kind::shards) return false;
+  // img2dataset writes 00000.parquet and 00000_stats.json beside 00000.tar.
+  for (const std::string_view ending : {".parquet", "_stats.json", ".idx", ".index"}) {
+    if (!path.ends_with(ending)) continue;
+    const std::string stem(path.substr(0, path.size() - ending.size()));
+    if (tree.file(stem + ".tar") != nullptr || tree.file(stem) != nullptr) return true;
+  }
+  return false;
+}
+
+void report_unlisted_folders(Layout& layout) {
+  // Other index files name each picture, so one that is out of reach has a finding of its own.
+  if (!layout.held.is_whole_folder && layout.held.kind != Holdings::Kind::yolo) return;
+  bool has_link_finding = false;
+  for (const FileTree::Entry& folder : layout.tree->folders()) {
+    if (is_hidden(folder.path) || folder.path == "lost+found") continue;
+    if (folder.error > 0) {
+      report(layout.findings, unreadable_folder, "the folder cannot be listed: {}", describe_errno(folder.error))
+          .about(folder.path);
+    } else if (folder.error == FileTree::too_many_aliases && !has_link_finding) {
+      has_link_finding = true;
+      report(layout.findings, unreadable_folder,
+             "the link was not followed, since links within linked folders lead to its folder more than {} times",
+             FileTree::most_aliases)
+          .about(folder.path);
+    }
+  }
+}
+
+void report_unread_columns(std::string_view manifest, std::string_view what, Findings& findings) {
+  report(findings, unread_files, "{}", what).at(manifest);
+}
+
+UnreadFiles find_unread_files(const Layout& layout, const Settings& settings,
+                              const std::function<bool(std::string_view)>& is_used) {
+  const FileTree& tree = *layout.tree;
+  const Holdings& held = layout.held;
+  std::set<std::string, std::less<>> read(held.index_files.begin(), held.index_files.end());
+  read.insert(layout.dataset.classes.origin);
+  for (const std::string& file : settings.files) read.emplace(path_within(tree.root(), file).value_or(""));
+  read.emplace(path_within(tree.root(), settings.baseline).value_or(""));
+  std::set<std::string_view> mentioned;
+  for (const Finding& finding : layout.findings) {
+    if (layout.dataset.profile.reports(find_rule(finding.rule))) mentioned.insert({finding.path, finding.source});
+  }
+
+  UnreadFiles unread;
+  Paths unexplained;
+  for (const FileTree::Entry& file : tree.files()) {
+    const bool should_be_listed = layout.dataset.lists_every_image && has_image_name(file.path);
+    if (!held.is_whole_folder && !should_be_listed) continue;
+    if (is_used(file.path) || read.contains(file.path) || needs_no_reading(tree, held, file.path)) continue;
+    unread.paths.push_back(file.path);
+    if (mentioned.contains(file.path)) continue;
+    if (should_be_listed) {
+      unread.unlisted_images.push_back(file.path);
+    } else if (!report_if_broken_link(tree, file, unread.findings)) {
+      unexplained.push_back(file.path);
+    }
+  }
+  if (!unexplained.empty()) report_unread(tree, unexplained, settings.layout != "images", unread.findings);
+  return unread;
+}
+
+}  // namespace datavet

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// What a file is, when no layout reads it.
+namespace datavet {
+
+/// Whether the name shows that the file holds neither pictures nor labels: a licence, code, weights, desktop litter.
+bool is_harmless(std::string_view path);
+
+/// A format that datavet recognises and does not read.
+struct ForeignFormat {
+  enum class Holds : std::uint8_t {
+    samples,   ///< Pictures, with or without labels.
+    objects,   ///< Boxes or shapes, which tools often export in several formats side by side.
+    labels,    ///< Other labels.
+    archive,   ///< Perhaps the rest of the dataset, and perhaps only what the folder was unpacked from.
+    anything,  ///< A general format, in which labels are sometimes kept.
+  };
+
+  std::string_view name;  ///< With its article, if it takes one.
+  Holds holds;
+};
+
+std::optional<ForeignFormat> foreign_format_by_name(std::string_view path);
+
+/// The first and last 64 KiB of a file. Both are empty if it cannot be read.
+struct Excerpt {
+  std::string start;  ///< As UTF-8, if it is text.
+  std::string end;
+};
+Excerpt read_excerpt(const std::string& absolute_path);
+
+std::optional<ForeignFormat> foreign_format_by_content(std::string_view path, const Excerpt& excerpt);
+
+/// The first lines of a text that are not blank, up to 50 of them.
+std::vector<std::string_view> first_lines(std::string_view text);
+/// The words of a line, which end at spaces, quotes and the separators of tables and JSON.
+std::vector<std::string_view> words_of_line(std::string_view line);
+
+}  // namespace datavet

@@ -1,0 +1,83 @@
+#include "loader/differences.hpp"
+
+#include <map>
+
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet {
+
+const Rule ignored_labels{{
+    .id = "loader-ignores-labels",
+    .topic = Topic::dataset,
+    .severity = Severity::warning,
+    .finds = "Labels or captions in a form that the profile's loader does not read.",
+    .effect = "{loader} fails, or loads the pictures without them.",
+    .cure = "Convert them to a form that the loader reads, or choose the profile of the loader that you train with.",
+}};
+
+const Rule skipped_images{{
+    .id = "loader-skips-images",
+    .topic = Topic::dataset,
+    .severity = Severity::error,
+    .finds = "A folder of samples that the profile's loader does not look into.",
+    .effect = "{loader} leaves them out without a word.",
+    .cure = "Rename or move the folder.",
+}};
+
+const Rule misread_split{{
+    .id = "loader-misreads-split",
+    .topic = Topic::dataset,
+    .severity = Severity::error,
+    .finds = "A split whose folder has a name that the profile's loader does not know, such as Train or training.",
+    .effect = "{loader} mixes the splits, takes them for classes, or stops.",
+    .cure = "Name the folders train, val and test.",
+}};
+
+void report_ignored_labels(const Holdings& held, Findings& findings) {
+  using Kind = Holdings::Kind;
+  static const std::map<Kind, std::string_view> forms{
+      {Kind::class_folders, "the classes are the names of folders"},
+      {Kind::manifests, "the labels are in a manifest"},
+      {Kind::captions, "the captions are in text files beside the pictures"},
+      {Kind::masks, "the labels are masks"},
+      {Kind::yolo, "the labels are in YOLO's text files"},
+      {Kind::coco, "the labels are in COCO's JSON"},
+      {Kind::shards, "the samples are in tar shards"},
+  };
+  report(findings, ignored_labels, "{}, which this loader does not read", forms.at(held.kind));
+}
+
+void report_skipped_images(const Holdings& held, const std::function<Skipping(std::string_view)>& ask,
+                           Findings& findings) {
+  std::map<std::string_view, std::uint64_t> pictures_by_folder;
+  for (const FileTree::Entry* picture : held.pictures) ++pictures_by_folder[parent_of(picture->path)];
+  std::map<std::string_view, std::pair<Skipping, std::uint64_t>> blamed;
+  for (const auto& [folder, pictures] : pictures_by_folder) {
+    const Skipping skipping = ask(folder);
+    if (!skipping.why.empty()) blamed.try_emplace(skipping.folder, skipping, 0).first->second.second += pictures;
+  }
+  for (const auto& [folder, skipped] : blamed) {
+    const auto& [skipping, pictures] = skipped;
+    Finding& finding = report(findings, skipped_images, "{} {} skipped, because {}", counted(pictures, "image"),
+                              pictures == 1 ? "is" : "are", skipping.why);
+    finding.about(folder).hint = skipping.cure;
+  }
+}
+
+std::string_view outermost_folder(std::string_view top, std::string_view folder,
+                                  const std::function<bool(std::string_view)>& fits) {
+  std::string_view found;
+  for (; folder.size() > top.size(); folder = parent_of(folder)) {
+    if (fits(folder)) found = folder;
+  }
+  return found;
+}
+
+const std::string* class_root_of(const Holdings& held, std::string_view path) {
+  const auto holds = [&](const std::string& root) { return path_within(root, path).has_value(); };
+  const auto found = std::ranges::find_if(held.class_roots, holds);
+  return found == held.class_roots.end() ? nullptr : &*found;
+}
+
+}  // namespace datavet

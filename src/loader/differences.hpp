@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+
+#include "loader/holdings.hpp"
+#include "model/finding.hpp"
+
+// The ways in which what any loader loads can differ from what a layout holds.
+namespace datavet {
+
+extern const Rule ignored_labels;
+extern const Rule skipped_images;
+extern const Rule misread_split;
+
+/// Reports labels of a kind that the loader does not read.
+void report_ignored_labels(const Holdings& held, Findings& findings);
+
+/// Why a loader passes over the pictures in a folder. `why` is empty if it does not.
+struct Skipping {
+  std::string_view folder;  ///< The one to blame: the pictures' own, or one above it.
+  std::string why;
+  std::string cure;
+};
+
+/// Asks about the folder of each picture, and reports each folder that is blamed once, with its number of pictures.
+void report_skipped_images(const Holdings& held, const std::function<Skipping(std::string_view)>& ask,
+                           Findings& findings);
+
+/// The outermost folder on the way down from `top` to `folder` that `fits`; empty if none does. `top` is not tried.
+std::string_view outermost_folder(std::string_view top, std::string_view folder,
+                                  const std::function<bool(std::string_view)>& fits);
+
+/// The folder among `held.class_roots` that holds the path, if one does.
+const std::string* class_root_of(const Holdings& held, std::string_view path);
+
+}  // namespace datavet

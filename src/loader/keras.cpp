@@ -1,0 +1,63 @@
+#include "loader/keras.hpp"
+
+#include <array>
+#include <filesystem>
+
+#include "loader/differences.hpp"
+#include "loader/torchvision.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet::keras {
+namespace {
+
+const Rule refused_image{{
+    .id = "keras-image-format",
+    .topic = Topic::folders,
+    .severity = Severity::error,
+    .finds = "Under the keras profile, an image that TensorFlow does not decode: a TIFF or another format under a name "
+             "such as .png, or a BMP with a palette.",
+    .effect = "Keras crashes when it reaches the file, or silently reads wrong colours.",
+    .cure = "Convert it to PNG or JPEG.",
+}};
+
+Skipping why_skipped(const FileTree& tree, const Holdings& held, std::string_view folder) {
+  const std::string* root = class_root_of(held, folder);
+  if (root == nullptr) return {};
+  const auto is_link_in_class = [&](std::string_view at) {
+    return parent_of(at) != *root && tree.folder(at)->linked && std::filesystem::is_symlink(tree.absolute(at));
+  };
+  const std::string_view link = outermost_folder(*root, folder, is_link_in_class);
+  if (link.empty()) return {};
+  return {link, "the folder is a link inside a class", "Make it a real folder, and link the files in it one by one."};
+}
+
+}  // namespace
+
+bool takes_extension(std::string_view path) {
+  return is_one_of(extension_of(path), {"jpg", "jpeg", "png", "bmp", "gif"});
+}
+
+void compare(const FileTree& tree, const Holdings& held, Findings& findings) {
+  const torchvision::Walk walk{"Keras", takes_extension, false, false};
+  for (const std::string& root : held.class_roots) torchvision::check_class_root(tree, root, walk, findings);
+  report_skipped_images(
+      held, [&](std::string_view folder) { return why_skipped(tree, held, folder); }, findings);
+}
+
+void check_sample(const Sample& sample, Findings& findings) {
+  using image::Format;
+  constexpr std::array decoded{Format::jpeg, Format::png, Format::gif, Format::bmp, Format::webp, Format::jpeg_xl};
+  const ImageFile* picture = sample.picture();
+  if (picture == nullptr || !picture->has_size()) return;
+  const image::Facts& facts = picture->facts;
+  if (facts.format == Format::bmp && facts.bits < 8) {
+    report(findings, refused_image, "the picture is a BMP with {} for each pixel", counted(facts.bits, "bit"));
+  } else if (facts.format == Format::bmp && facts.colour == image::Colour::palette) {
+    report(findings, refused_image, "the picture is a BMP with a palette, whose indices are read as grey levels");
+  } else if (std::ranges::count(decoded, facts.format) == 0) {
+    report(findings, refused_image, "the file is {}, which TensorFlow does not decode", name(facts.format));
+  }
+}
+
+}  // namespace datavet::keras

@@ -1,0 +1,72 @@
+#include "loader/ultralytics_classify.hpp"
+
+#include "loader/differences.hpp"
+#include "loader/torchvision.hpp"
+#include "loader/ultralytics.hpp"
+#include "model/splits.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet::ultralytics_classify {
+namespace {
+
+/// The folders that it reads, of those that there are.
+std::vector<std::string> split_folders(const FileTree& tree) {
+  std::vector<std::string> folders{"train"};
+  for (const char* name : {"val", "validation", "valid"}) {
+    if (folders.size() == 1 && tree.folder(name) != nullptr) folders.emplace_back(name);
+  }
+  if (tree.folder("test") != nullptr) folders.emplace_back("test");
+  return folders;
+}
+
+void check_without_train(const Holdings& held, Findings& findings) {
+  const std::string& first = held.class_roots.front();
+  if (first.empty()) return;
+  Finding& finding = report(findings, misread_split, "there is no folder named train, so {} is taken for a class",
+                            quote(first.substr(0, first.find('/'))));
+  if (contains(first, "/") || !is_split_name(first))
+    finding.advise("Give the folder that holds the splits or the classes themselves.");
+}
+
+void check_splits(const FileTree& tree, const Holdings& held, Findings& findings) {
+  const std::vector<std::string> read = split_folders(tree);
+  const auto is_labelled = [&](const std::string& folder) { return std::ranges::count(held.class_roots, folder) > 0; };
+  if (!is_labelled("train")) {
+    report(findings, misread_split, "the folder train is taken for a split, and does not hold the class folders")
+        .about("train")
+        .advise("Put the class folders directly in train and val; rename a class that is named train.");
+    return;
+  }
+  // Without a validation split it validates on the test split.
+  if (read.size() == 1 || !is_labelled(read[1])) {
+    report(findings, misread_split,
+           "there is no folder named val, validation, valid or test with classes to validate on")
+        .advise("Put some pictures of each class in a folder named val.");
+  }
+  const auto why_skipped = [&](std::string_view folder) -> Skipping {
+    const std::string_view top = folder.substr(0, folder.find('/'));
+    if (std::ranges::count(read, top) > 0 || class_root_of(held, folder) == nullptr) return {};
+    return {top, "Ultralytics reads only " + listed(read), "Name the folders of the splits train, val and test."};
+  };
+  report_skipped_images(held, why_skipped, findings);
+}
+
+}  // namespace
+
+bool takes_extension(std::string_view path) {
+  return ultralytics::fate_by_extension(path) == ultralytics::Fate::loaded;
+}
+
+void compare(const FileTree& tree, const Holdings& held, Findings& findings) {
+  if (held.class_roots.empty()) return;
+  if (tree.folder("train") == nullptr) {
+    check_without_train(held, findings);
+  } else {
+    check_splits(tree, held, findings);
+  }
+  const torchvision::Walk walk{"Ultralytics", takes_extension};
+  for (const std::string& root : held.class_roots) torchvision::check_class_root(tree, root, walk, findings);
+}
+
+}  // namespace datavet::ultralytics_classify

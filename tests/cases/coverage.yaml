@@ -1,0 +1,337 @@
+- name: harmless files
+  base: pictures
+  files:
+    '{LICENSE.txt,README.md,train.py,Thumbs.db,.gitattributes,best_model.h5,CITATION.cff}': "p0.png 1\np1.png 2\n"
+  status: 0
+  kept: 3
+  spares: [unread-files, other-files, unreadable-folder, broken-link]
+  prints: ['3 samples (pictures only)', 'No labels were read.']
+- name: what was checked
+  base: objects
+  flags: --num-classes 2
+  status: 0
+  kept: 3
+  prints: 'Checked pictures, labels and boxes.'
+- name: a file with no sign of labels
+  base: folders
+  files:
+    about.json: '{"year": 2020}'
+  status: 0
+  kept: 8
+  fires: other-files
+  spares: unread-files
+  prints: 1 file was not read
+- name: side files of an unknown kind
+  base: pictures
+  files:
+    'points/p{0,1,2}.pts': "1 2\n"
+  status: 0
+  kept: 3
+  fires: unread-files
+  says: each .pts file
+- name: a table of ids
+  base: folders
+  files:
+    order.dat: "p0 1\np1 2\n"
+  status: 0
+  kept: 8
+  fires: unread-files
+  says: names pictures
+- name: a JSON object of labels
+  base: pictures
+  files:
+    answers.json: '{"p0.png": 1, "p1.png": 0}'
+  status: 0
+  kept: 3
+  fires: unread-files
+- name: a second kind of caption
+  base: captions
+  files:
+    'p{0,1,2}.caption': tags
+  status: 0
+  kept: 3
+  fires: unread-files
+- name: images outside the splits
+  base: yolo
+  files:
+    images/extra/x.png: '@png'
+  status: 0
+  kept: 3
+  fires: unread-files
+- name: Parquet beside a preview
+  base: nothing
+  files:
+    data/train-00000-of-00001.parquet: PAR1
+    preview.png: '@png'
+  status: 2
+  prints: [Parquet, train-00000-of-00001.parquet, --layout images]
+- name: TFRecord beside class folders
+  base: folders
+  files:
+    records/train.tfrecord-00000-of-00002: x
+  status: 2
+  prints: [TFRecord, --layout folders]
+- name: a named layout goes on without them
+  base: folders
+  files:
+    train.tfrecord: x
+  flags: --layout folders
+  status: 0
+  kept: 8
+  fires: unread-files
+- name: LMDB
+  base: pictures
+  files:
+    db/data.mdb: x
+  status: 2
+  prints: LMDB
+- name: VOC
+  base: pictures
+  files:
+    'Annotations/p{0,1,2}.xml': <annotation><object/></annotation>
+  status: 2
+  prints: [Pascal VOC, Annotations/p0.xml]
+- name: VOC in UTF-16
+  base: pictures
+  run: printf '<annotation/><annotation>' | iconv -t utf-16 > p0.xml
+  status: 2
+  prints: Pascal VOC
+- name: the pictures of VOC alone
+  base: pictures
+  files:
+    'Annotations/p{0,1,2}.xml': <annotation><object/></annotation>
+  flags: --layout images --num-classes 2
+  status: 0
+  kept: 3
+  spares: unread-files
+  prints: [pictures only, 3 files were not read]
+- name: VOC left beside YOLO
+  base: yolo
+  files:
+    'xml/p{0,1,2}.xml': <annotation><object/></annotation>
+  status: 0
+  kept: 3
+  fires: unread-files
+- name: CVAT
+  base: pictures
+  files:
+    annotations.xml: '<?xml version="1.0"?><annotations><image name="p0.png"/></annotations>'
+  status: 2
+  prints: CVAT
+- name: LabelMe
+  base: pictures
+  files:
+    'p{0,1,2}.json': '{"shapes": [], "imagePath": "p0.png"}'
+  status: 2
+  prints: LabelMe
+- name: KITTI
+  base: nothing
+  files:
+    'image_2/p{0,1}.png': '@png'
+    'label_2/p{0,1}.txt': "Car 0.00 0 -1.5 5 7 30 40 1.6 1.6 3.6 -0.6 1.7 46.7 -1.5\n"
+  status: 2
+  prints: KITTI
+- name: DOTA beside the pictures
+  base: pictures
+  files:
+    'p{0,1,2}.txt': "gsd:0.1\n1 1 9 1 9 9 1 9 plane 0\n"
+  status: 2
+  prints: DOTA
+- name: Label Studio
+  base: pictures
+  files:
+    export.json: '[{"data": {"image": "p0.png"}, "annotations": [{"result": [{"from_name": "a", "to_name": "b"}]}]}]'
+  status: 2
+  prints: Label Studio
+- name: panoptic beside instances
+  base: coco
+  files:
+    panoptic.json: '{"images": [{"id": 1}], "annotations": [{"image_id": 1, "segments_info": []}], "categories": []}'
+  status: 2
+  prints: [panoptic COCO, --layout coco]
+- name: a list of images and labels
+  base: pictures
+  files:
+    index.txt: "p0.png 0\np1.png 1\ngone.png 1\n"
+  status: 2
+  prints: [a list of images and labels, index.txt]
+- name: a row for each box
+  base: pictures
+  files:
+    boxes.csv: "filename,class,xmin,ymin,xmax,ymax\np0.png,cat,1,1,9,9\np0.png,dog,1,1,9000,9\n"
+  status: 2
+  prints: boxes with a column for each coordinate
+- name: a row for each box, with no header
+  base: pictures
+  files:
+    boxes.csv: "p0.png,3,4,9,9,cat\np0.png,5,6,9000,9,dog\n"
+  status: 2
+  prints: boxes with a column for each coordinate
+- name: run lengths in a table
+  base: pictures
+  files:
+    train.csv: "ImageId,ClassId,EncodedPixels\np0.png,0,1 4\np1.png,1,2 9\np2.png,0,3 3\n"
+  status: 0
+  kept: 3
+  fires: unread-files
+  says: EncodedPixels
+- name: the archive that the folder came from
+  base: folders
+  run: tar czf set.tar.gz train val
+  status: 0
+  kept: 8
+  fires: unread-files
+- name: an archive with most of the dataset
+  base: folders
+  run: head -c 2000000 /dev/zero > rest.zip
+  status: 2
+  prints: [rest.zip, Unpack]
+- name: the logs of img2dataset
+  base: members
+  files:
+    '00000{.parquet,_stats.json}': PAR1
+  run: sh shard 00000.tar p0.png p0.cls p1.png p1.cls p2.png p2.cls
+  status: 0
+  kept: 3
+  spares: [unread-files, other-files]
+- name: a class count and no labels
+  base: pictures
+  files:
+    answers.npy: x
+  flags: --num-classes 2
+  status: 2
+  prints: [--num-classes, answers.npy]
+- name: a column and no table
+  base: folders
+  flags: --label-column kind
+  status: 2
+  prints: has no columns
+- name: a class count and a manifest of captions
+  base: pictures
+  files:
+    metadata.csv: "file_name,text\np0.png,a\np1.png,b\np2.png,c\n"
+  flags: --num-classes 2
+  status: 2
+  prints: ["'file_name' and 'text'", --label-column]
+- name: a link to a class that is not mounted
+  base: folders
+  run: ln -s /nowhere/fox train/fox
+  status: 1
+  kept: 8
+  fires: broken-link
+  incurable: true
+- name: a link to a class that is there
+  base: folders
+  run: mv train/cat ../cats; ln -s ../../cats train/cat
+  status: 0
+  kept: 8
+  spares: [broken-link, link-loop, unreadable-folder]
+- name: folders that link to each other
+  base: nothing
+  files:
+    '{a,b,c,d,e}/p.png': '@png'
+  run: for x in a b c d e; do for y in a b c d e; do [ $x = $y ] || ln -s ../$y $x/$y; done; done
+  flags: --layout images --set duplicate-image=off --set repeated-picture=off
+  status: 1
+  kept: 65
+  fires: unreadable-folder
+  incurable: true
+- name: a manifest named .txt
+  base: pictures
+  files:
+    index.txt: "image\tlabel\np0.png\t0\np1.png\t1\np2.png\t2\n"
+  flags: --num-classes 2
+  status: 1
+  kept: 2
+  fires: label-out-of-range
+  quarantined: p2.png
+- name: a manifest with no extension
+  base: rows
+  run: mv metadata.jsonl rows
+  status: 0
+  kept: 3
+  prints: labels in 'label'
+- name: a manifest deep down
+  base: rows
+  run: mkdir -p a/b/c; mv metadata.jsonl a/b/c/rows.jsonl; mv p?.png a/b/c
+  status: 0
+  kept: 3
+  prints: labels in 'label'
+- name: a split whose images are all missing
+  base: pictures
+  files:
+    train.csv: "image,label\np0.png,0\np1.png,1\np2.png,1\n"
+    val.csv: "image,label\nq0.png,0\n"
+  status: 1
+  kept: 3
+  fires: [missing-file, quarantine-side-effect]
+  quarantined: q0.png
+- name: labels named diagnosis
+  base: pictures
+  files:
+    grades.csv: "id_code,age_group,diagnosis\np0,1,0\np1,1,1\np2,2,9\n"
+  flags: --num-classes 2
+  status: 1
+  kept: 2
+  fires: label-out-of-range
+  quarantined: p2.png
+- name: the only column of classes
+  base: pictures
+  files:
+    metadata.csv: "file_name,width,kind\np0.png,64,a\np1.png,64,b\np2.png,64,a\n"
+  status: 0
+  kept: 3
+  spares: label-column-unknown
+  prints: labels in 'kind'
+- name: the column that has the declared classes
+  base: pictures
+  files:
+    metadata.csv: "file_name,site,kind\np0.png,x,a\np1.png,x,b\np2.png,y,a\n"
+  flags: --classes a,b
+  status: 0
+  kept: 3
+  prints: labels in 'kind'
+- name: two columns that could be labels
+  base: pictures
+  files:
+    metadata.csv: "file_name,site,kind\np0.png,x,a\np1.png,x,b\np2.png,y,a\n"
+  status: 0
+  kept: 3
+  fires: label-column-unknown
+  says: "'site' and 'kind'"
+  prints: pictures only
+- name: one-hot columns
+  base: pictures
+  files:
+    'p{3,4}.png': '@png'
+    _classes.csv: "filename,cat,dog\np0.png,1,0\np1.png,0,1\np2.png,1,0\np3.png,0,1\np4.png,7,0\n"
+  status: 1
+  kept: 4
+  fires: label-not-probability
+  spares: label-not-one-hot
+  quarantined: p4.png
+  prints: 2 classes from the columns
+- name: a one-hot row with no class
+  base: pictures
+  files:
+    'p{3,4}.png': '@png'
+    train.csv: "image,cat,dog\np0.png,1,0\np1.png,0,1\np2.png,1,0\np3.png,0,1\np4.png,0,0\n"
+  status: 0
+  kept: 5
+  fires: label-not-one-hot
+- name: an id with no picture
+  base: pictures
+  files:
+    labels.csv: "id,breed\np0,pug\np1,pug\np2,pug\np3,pug\n"
+  status: 1
+  kept: 3
+  fires: missing-file
+  quarantined: p3.png
+  says: "taken to mean 'p3.png'"
+- name: captions that end in a file's name
+  base: pictures
+  files:
+    metadata.csv: "file_name,text\np0.png,A bridge 1.jpg\np1.png,A bridge 2.jpg\np2.png,A bridge 3.jpg\n"
+  flags: --rules diffusion
+  status: 0
+  kept: 3
