@@ -91,7 +91,8 @@ class SpoolWriter {
   std::uint64_t count_ = 0;
 };
 
-/// Measures what version 1 did not record: the colours of a mask's palette, and the pages of a TIFF.
+/// Measures what version 1 did not record: the colours of a mask's palette, whether its transparency is a channel, and
+/// the pages of a TIFF.
 class OldFacts {
  public:
   explicit OldFacts(const Check& check)
@@ -103,7 +104,7 @@ class OldFacts {
 
   void complete(Sample& sample) {
     const auto lacks_facts = [](const ImageFile& image) {
-      return (image.is_mask && image.facts.colour == image::Colour::palette) ||
+      return (image.is_mask && (image.facts.colour == image::Colour::palette || image.facts.alpha)) ||
              (image.facts.format == image::Format::tiff && image.facts.animated);
     };
     if (std::ranges::none_of(sample.images, lacks_facts)) return;

@@ -20,7 +20,8 @@ TEST_CASE("a palette mask gives its indices, not its colours") {
   for (const auto name : {"mask-2bit.png", "mask-8bit.png", "mask.bmp", "mask.gif", "mask.tif"}) {
     CAPTURE(std::string(name));
     CHECK(examine(fixture(name)).colour == Colour::palette);
-    CHECK(histogram_of(fixture(name)) == Histogram{.measured = true, .values = bands(0, 1, 2)});
+    CHECK(histogram_of(fixture(name)) ==
+          Histogram{.measured = true, .values = bands(0, 1, 2), .colours = {0, 0x800000, 0x008000}});
   }
   CHECK(examine(fixture("mask-2bit.png")).bits == 2);
 }
