@@ -9,7 +9,8 @@ target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS SO
 add_subdirectory(image)
 
 find_package(ZLIB REQUIRED)
-add_library(test_support STATIC support/cases.cpp support/pictures.cpp support/program.cpp support/scratch.cpp)
+add_library(test_support STATIC
+  support/advice.cpp support/cases.cpp support/pictures.cpp support/program.cpp support/scratch.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC datavet_parse PRIVATE ZLIB::ZLIB)
 target_compile_options(test_support PRIVATE -O0)

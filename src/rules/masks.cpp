@@ -43,7 +43,8 @@ const Rule binary_masks{{
     .severity = Severity::error,
     .finds = "Masks that hold only 0 and 255, with a class count or with 255 ignored.",
     .effect = "The loss crashes on 255; if 255 is ignored, all the foreground is silently lost.",
-    .cure = "Map 255 to 1 (`datavet fix --repair mask-255-to-1`); if your loader does, set this rule off.",
+    .cure = "Map 255 to 1, as `datavet fix --repair mask-255-to-1` does for masks without a palette. If your loader "
+            "maps it, set this rule off.",
 }};
 
 bool holds_indices(const image::Facts& facts) {

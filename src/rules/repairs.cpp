@@ -11,9 +11,22 @@ namespace {
 
 using image::Format;
 
-/// Whether turning the picture would part it from a mask or a size that fits it as it is stored.
-bool is_labelled_as_stored(const Sample& sample, const image::Facts& facts) {
+/// Whether a box lies in the picture as it is stored, and would not once that is turned.
+bool has_box_only_as_stored(const Context& context, const Sample& sample, const image::Facts& facts) {
+  const BoxFormat format = context.survey.boxes.format;
+  const ImageFile stored{.facts = {.width = facts.width, .height = facts.height}};
+  const ImageFile turned{.facts = {.width = facts.height, .height = facts.width}};
+  return std::ranges::any_of(sample.annotations, [&](const Annotation& annotation) {
+    if (annotation.box.empty()) return false;
+    const Corners corners = corners_of(annotation.box, format);
+    return is_inside(corners, format, &stored) && !is_inside(corners, format, &turned);
+  });
+}
+
+/// Whether turning the picture would part it from a mask, a size or a box that fits it as it is stored.
+bool is_labelled_as_stored(const Context& context, const Sample& sample, const image::Facts& facts) {
   if (facts.orientation < 5 || facts.width == facts.height) return false;
+  if (sample.declared_width == 0 && has_box_only_as_stored(context, sample, facts)) return true;
   return sample.declared_width == facts.width || std::ranges::any_of(sample.images, [&](const ImageFile& image) {
            return image.is_mask && image.facts.width == facts.width;
          });
@@ -31,7 +44,7 @@ bool is_asked_for(const Repairs& asked, const image::Facts& facts, Remedy remedy
 }
 
 /// The files of this kind, as a plural, if `fix` cannot make the repair in them; otherwise empty.
-std::string unrepairable_kind(const Sample& sample, const ImageFile& file, Remedy remedy) {
+std::string unrepairable_kind(const Context& context, const Sample& sample, const ImageFile& file, Remedy remedy) {
   const image::Facts& facts = file.facts;
   if (!sample.key.empty()) return "members of an archive";
   if (!path_within("", file.path)) return "files outside the dataset's folder";
@@ -40,7 +53,7 @@ std::string unrepairable_kind(const Sample& sample, const ImageFile& file, Remed
   if (!(remedy == Remedy::strip_metadata ? has_exif : can_encode)) return "files of this format";
   if (remedy == Remedy::strip_metadata) return "";
   if (facts.animated || (facts.format == Format::tiff && facts.pages > 1)) return "files with several pictures";
-  if (is_labelled_as_stored(sample, facts)) return "rotated pictures that are labelled as they are stored";
+  if (is_labelled_as_stored(context, sample, facts)) return "rotated pictures that are labelled as they are stored";
   return remedy == Remedy::map_255_to_1 && facts.colour == image::Colour::palette ? "masks with a palette" : "";
 }
 
@@ -58,10 +71,10 @@ std::string_view work_by_hand(Remedy remedy) {
 
 void repair_image(const Context& context, const Sample& sample, const ImageFile& file, Remedy remedy,
                   Finding& finding) {
-  const std::string kind = unrepairable_kind(sample, file, remedy);
-  if (remedy == Remedy::turn_upright && is_labelled_as_stored(sample, file.facts)) {
+  const std::string kind = unrepairable_kind(context, sample, file, remedy);
+  if (remedy == Remedy::turn_upright && is_labelled_as_stored(context, sample, file.facts)) {
     finding.advise(
-        "The declared size or the mask fits the pixels as they are stored, so do not turn them: remove the "
+        "The labels fit the pixels as they are stored, so do not turn them: remove the "
         "orientation from the file's metadata.");
   } else if (!kind.empty()) {
     finding.advise("{} with another tool; datavet does not do that for {}.", work_by_hand(remedy), kind);
@@ -87,7 +100,7 @@ void clip_box(const Context& context, const Sample& sample, const Annotation& an
   double height = 1;
   if (is_in_pixels(format)) {
     const image::Facts& facts = sample.picture()->facts;
-    const bool turned = facts.orientation >= 5 && !is_labelled_as_stored(sample, facts);
+    const bool turned = facts.orientation >= 5 && !is_labelled_as_stored(context, sample, facts);
     width = turned ? facts.height : facts.width;
     height = turned ? facts.width : facts.height;
   }

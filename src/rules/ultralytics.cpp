@@ -23,7 +23,7 @@ const Rule trailing_bytes{{
     .severity = Severity::off,
     .finds = "A sound JPEG that does not end with its end marker.",
     .effect = "Ultralytics compresses it again and overwrites the file, also through links.",
-    .cure = "Train on a copy, such as `datavet fix --to` makes.",
+    .cure = "Remove the bytes after the end marker, or keep a copy of the file before you train.",
 }};
 
 const Rule transposed{{

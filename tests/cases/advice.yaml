@@ -1,4 +1,4 @@
-# Findings whose usual advice would fail, and which therefore get other advice.
+# Findings whose usual advice would fail, and which therefore get other advice; and advice that no other case follows.
 - name: a box that lies wholly outside cannot be clipped
   base: objects
   files:
@@ -77,3 +77,65 @@
   status: 0
   kept: 13
   spares: similar-classes
+- name: a slow image is given more time
+  base: rows
+  files:
+    p1.png: slow
+  flags: --timeout 1
+  environment: 'DATAVET_WORKER=$BUILD/tests/faulty-worker'
+  status: 1
+  kept: 2
+  fires: decoder-limit
+  advice: {decoder-limit: --timeout 60}
+  quarantined: p1.png
+- name: a large image is given more memory
+  base: rows
+  files:
+    p1.png: memory 300
+  flags: --max-memory 100M
+  environment: 'DATAVET_WORKER=$BUILD/tests/faulty-worker'
+  status: 1
+  kept: 2
+  fires: decoder-limit
+  advice: {decoder-limit: --max-memory 2G}
+  quarantined: p1.png
+- name: the limit on pixels is raised
+  base: rows
+  files:
+    p1.png: '@png 100 100'
+  flags: --max-pixels 5000
+  status: 1
+  kept: 2
+  fires: too-many-pixels
+  advice: {too-many-pixels: --max-pixels 10000}
+  quarantined: p1.png
+- name: an image that went unchecked is checked
+  base: rows
+  files:
+    p1.png: '@png 100 100'
+  flags: --max-pixels 5000 --set too-many-pixels=off
+  status: 0
+  kept: 3
+  fires: unchecked-image
+  advice: {unchecked-image: --max-pixels 10000}
+- name: prompts under another name
+  base: rows
+  files:
+    metadata.jsonl: '@replace prompt => words'
+  flags: --rules diffusion
+  status: 1
+  incurable: true
+  kept: 3
+  fires: no-text-column
+  advice: {no-text-column: --text-column words}
+- name: a rotated picture that was labelled upright
+  base: objects
+  files:
+    p2.png: '@image rotated.png'
+    metadata.jsonl: '@replace [50, 9, 9, 9] => [9, 50, 9, 9]'
+  flags: --rules plain
+  status: 1
+  kept: 2
+  fires: rotated-annotations
+  advice: {rotated-annotations: fix --repair bake-rotation}
+  quarantined: p2.png

@@ -35,6 +35,7 @@
   status: 1
   kept: 2
   fires: box-outside-image
+  advice: {box-outside-image: fix --repair clip-boxes}
   quarantined: p2.png
 - name: normalised among pixels
   base: objects
@@ -84,6 +85,7 @@
   incurable: true
   kept: 3
   fires: box-format
+  advice: {box-format: --box-format xywh}
 - name: 'rotated, for a plain loader'
   base: objects
   files:
@@ -92,4 +94,5 @@
   status: 1
   kept: 2
   fires: rotated-annotations
+  never: bake-rotation
   quarantined: p2.png

@@ -47,6 +47,7 @@
   status: 0
   kept: 3
   fires: coco-id-zero
+  advice: {coco-id-zero: fix}
   clean:
     coco.json: '~{"id": 0, "image_id": 3'
 - name: image id in quotes
@@ -129,6 +130,7 @@
   status: 1
   kept: 2
   fires: coco-segmentation
+  advice: {coco-segmentation: --task detection}
   quarantined: p0.png
 - name: packed runs
   base: coco
@@ -276,6 +278,7 @@
   incurable: true
   kept: 4
   fires: coco-no-objects
+  advice: {coco-no-objects: --layout images}
 - name: no objects in the test split
   base: coco splits
   files:
@@ -407,6 +410,7 @@
   incurable: true
   kept: 3
   fires: coco-other-classes
+  advice: {coco-other-classes: '--classes cat,dog'}
   says: [dog, owl]
 - name: classes asked for in another order
   base: coco
@@ -422,6 +426,7 @@
   status: 0
   kept: 3
   fires: coco-category-lists
+  advice: {coco-category-lists: '--classes cat,dog'}
 - name: classes asked for by id
   base: coco
   flags: '--classes __background__,cat,N/A,dog'

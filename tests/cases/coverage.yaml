@@ -298,6 +298,7 @@
   status: 0
   kept: 3
   fires: label-column-unknown
+  advice: {label-column-unknown: [--label-column kind, --label-column none]}
   says: "'site' and 'kind'"
   prints: pictures only
 - name: one-hot columns
@@ -319,6 +320,7 @@
   status: 0
   kept: 5
   fires: label-not-one-hot
+  advice: {label-not-one-hot: --task multi-label}
 - name: an id with no picture
   base: pictures
   files:

@@ -10,6 +10,8 @@
   status: 0
   kept: 10
   fires: duplicate-image
+  advice: {duplicate-image: fix --repair drop-duplicates}
+  advice_drops: 1
   spares: [near-duplicate, split-leak, conflicting-labels]
   says: is a copy of train/cat/a.png
 - name: smaller and darker
@@ -18,6 +20,8 @@
   status: 0
   kept: 10
   fires: near-duplicate
+  advice: {near-duplicate: fix --repair drop-duplicates}
+  advice_drops: 1
   says: looks the same as train/cat/b.png
 - name: under --fast, only the same bytes
   base: folders
@@ -34,6 +38,8 @@
   status: 1
   kept: 9
   fires: split-leak
+  advice: {split-leak: fix --repair drop-duplicates}
+  advice_drops: 1
   quarantined: train/cat/a.png
 - name: under two classes
   base: folders

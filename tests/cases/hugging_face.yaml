@@ -10,6 +10,7 @@
   status: 1
   kept: 3
   fires: split-word-in-name
+  advice: {split-word-in-name: fix}
   prints: '--rules plain'
 - name: word that only looks like one
   base: rows

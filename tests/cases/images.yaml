@@ -129,6 +129,7 @@
   status: 1
   kept: 3
   fires: unsupported-format
+  advice: {unsupported-format: --set unsupported-format=note}
   quarantined: x.hdr
 - name: PNG named .jpg
   base: rows
@@ -209,6 +210,7 @@
   status: 1
   kept: 3
   fires: oversized-chunk
+  advice: {oversized-chunk: fix}
   quarantined: x.png
 - name: EXIF that crashes Hugging Face
   base: rows
@@ -218,6 +220,7 @@
   status: 1
   kept: 3
   fires: bad-metadata
+  advice: {bad-metadata: fix}
   quarantined: x.jpg
 - name: rotated
   base: rows
@@ -227,6 +230,7 @@
   status: 0
   kept: 4
   fires: rotated-image
+  advice: {rotated-image: fix --repair bake-rotation}
   spares: rotated-annotations
 - name: CMYK
   base: rows
@@ -244,6 +248,7 @@
   status: 0
   kept: 4
   fires: high-bit-depth
+  advice: {high-bit-depth: fix --repair to-rgb8}
 - name: NaN pixels
   base: rows
   files:
@@ -252,6 +257,7 @@
   status: 1
   kept: 3
   fires: [non-finite-pixels, high-bit-depth]
+  advice: {non-finite-pixels: 'fix --repair nan=0,inf=255'}
   quarantined: x.tif
 - name: blank
   base: rows

@@ -82,6 +82,7 @@
   status: 1
   kept: 2
   fires: [undecodable-text, labels-look-one-based]
+  advice: {undecodable-text: --encoding cp949}
   quarantined: p0.png
   says: in cp949
 - name: blank lines keep line numbers true

@@ -27,6 +27,7 @@
   status: 1
   kept: 3
   fires: label-out-of-range
+  advice: {label-out-of-range: --ignore-index 255}
   quarantined: x.png
   says: '--ignore-index 255'
 - name: '255, declared'
@@ -47,6 +48,7 @@
   status: 0
   kept: 4
   fires: undeclared-ignore-index
+  advice: {undeclared-ignore-index: --ignore-index -100}
 - name: '-100, with nothing ignored'
   base: rows
   files:
@@ -99,6 +101,7 @@
   status: 1
   kept: 3
   fires: label-type
+  advice: {label-type: --task regression}
   quarantined: x.png
 - name: boolean
   base: rows
@@ -154,6 +157,7 @@
   status: 0
   kept: 3
   fires: class-count-unknown
+  advice: {class-count-unknown: [--num-classes 3, '--classes a,b,c']}
   spares: [labels-look-one-based, float-labels]
   says: implies 3 classes
 - name: counted from 1
@@ -165,6 +169,7 @@
   repair: --repair shift-labels
   kept: 3
   fires: one-based-labels
+  advice: {one-based-labels: fix --repair shift-labels}
   prints: not fit to train on
 - name: perhaps counted from 1
   base: rows
@@ -173,6 +178,7 @@
   status: 0
   kept: 3
   fires: labels-look-one-based
+  advice: {labels-look-one-based: --num-classes 4}
 - name: class with no sample
   base: rows
   flags: '--classes a,b,c,d'
@@ -214,6 +220,7 @@
   status: 0
   kept: 3
   fires: unreadable-class-file
+  advice: {unreadable-class-file: '--classes a,b,c'}
 - name: 'all floats, with a class count'
   base: rows
   files:
@@ -231,6 +238,7 @@
   status: 0
   kept: 3
   fires: float-labels
+  advice: {float-labels: [--num-classes 3, --task regression]}
 - name: known name
   base: names
   files:
@@ -270,6 +278,7 @@
   status: 0
   kept: 4
   fires: similar-classes
+  advice: {similar-classes: '--classes cat,dog'}
 - name: more names than classes
   base: names
   files:

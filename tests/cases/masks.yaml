@@ -177,6 +177,7 @@
   repair: --repair mask-255-to-1
   kept: 3
   fires: masks-0-255
+  advice: {masks-0-255: fix --repair mask-255-to-1}
 - name: one output
   base: masks
   files:

@@ -220,6 +220,7 @@
   status: 1
   kept: 2
   fires: smoke-device
+  advice: {smoke-device: --device cpu}
 - name: 'on a GPU, the trainer is killed once'
   base: pictures
   files:
@@ -239,3 +240,14 @@
   status: 2
   kept: 0
   prints: ran on cpu
+- name: a sample that loads once it is repaired
+  base: rows
+  files:
+    metadata.jsonl: '@replace "label": 2 => "label": 2.0'
+  command: smoke --size 32
+  flags: --num-classes 3
+  status: 1
+  kept: 2
+  fires: smoke-load
+  advice: {smoke-load: fix}
+  quarantined: p2.png

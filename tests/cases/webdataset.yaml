@@ -68,6 +68,7 @@
   status: 1
   kept: 3
   fires: tar-damaged
+  advice: {tar-damaged: fix}
   says: joined
 - name: cut at a header
   base: members
@@ -420,6 +421,7 @@
   incurable: true
   kept: 3
   fires: tar-zstd
+  advice: {tar-zstd: --set tar-zstd=off}
 - name: a split without samples
   base: members
   run: 'sh shard train.tar p*; truncate -s 10240 val.tar'

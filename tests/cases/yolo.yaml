@@ -64,6 +64,7 @@
   status: 1
   kept: 2
   fires: box-units
+  advice: {box-units: fix --repair clip-boxes}
   quarantined: images/train/p1.png
 - name: no area
   base: yolo
@@ -557,6 +558,7 @@
   status: 0
   kept: 4
   fires: yolo-transposed
+  advice: {yolo-transposed: fix --repair bake-rotation}
 - name: a rotated PNG
   base: yolo
   files:

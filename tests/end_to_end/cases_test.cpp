@@ -6,6 +6,7 @@
 
 #include <set>
 
+#include "support/advice.hpp"
 #include "support/program.hpp"
 #include "util/text.hpp"
 
@@ -21,6 +22,9 @@ void compare_findings(const Scratch& scratch, const Value& expected) {
     if (finding["severity"].text != "note") serious.insert(finding["rule"].text);
     said += finding["source"].text + ":" + finding["line"].text + " " + finding["message"].text + " " +
             finding["hint"].text + "\n";
+    if (!expected["machine"].is_missing()) continue;
+    const auto untried = untried_remedies(finding["rule"].text, finding["hint"].text);
+    CHECK_MESSAGE(untried.empty(), "no case follows ", join(untried, " and "), " for ", finding["rule"].text);
   }
   INFO(said);
   for (const std::string& rule : words_of(expected["fires"])) {

@@ -37,6 +37,7 @@ image::Facts probe(std::span<const std::uint8_t> bytes, image::Request /*request
     write_new_file("crashed", "");
     write_to_forbidden_page();
   }
+  if (text == "slow") usleep(1'500'000);
   if (text == "hang") {
     if (!is_file("hanging")) write_new_file("hanging", std::to_string(getpid()));
     for (;;) pause();
