@@ -1,5 +1,6 @@
 #include "loader/differences.hpp"
 
+#include <filesystem>
 #include <map>
 
 #include "util/path.hpp"
@@ -63,6 +64,20 @@ void report_skipped_images(const Holdings& held, const std::function<Skipping(st
                               pictures == 1 ? "is" : "are", skipping.why);
     finding.about(folder).hint = skipping.cure;
   }
+}
+
+void report_linked_subfolders(const FileTree& tree, const Holdings& held, Findings& findings) {
+  const auto why_skipped = [&](std::string_view folder) -> Skipping {
+    const std::string* root = class_root_of(held, folder);
+    if (root == nullptr) return {};
+    const auto is_link_in_class = [&](std::string_view at) {
+      return parent_of(at) != *root && tree.folder(at)->linked && std::filesystem::is_symlink(tree.absolute(at));
+    };
+    const std::string_view link = outermost_folder(*root, folder, is_link_in_class);
+    if (link.empty()) return {};
+    return {link, "the folder is a link inside a class", "Make it a real folder, and link the files in it one by one."};
+  };
+  report_skipped_images(held, why_skipped, findings);
 }
 
 std::string_view outermost_folder(std::string_view top, std::string_view folder,

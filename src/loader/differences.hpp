@@ -26,6 +26,9 @@ struct Skipping {
 void report_skipped_images(const Holdings& held, const std::function<Skipping(std::string_view)>& ask,
                            Findings& findings);
 
+/// For a loader that follows no link to a folder inside a class folder.
+void report_linked_subfolders(const FileTree& tree, const Holdings& held, Findings& findings);
+
 /// The outermost folder on the way down from `top` to `folder` that `fits`; empty if none does. `top` is not tried.
 std::string_view outermost_folder(std::string_view top, std::string_view folder,
                                   const std::function<bool(std::string_view)>& fits);

@@ -35,7 +35,8 @@ const Rule wrong_labels{{
     .id = "imagefolder-labels",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "Class folders in which some images lie at another depth than the rest, or in subfolders of their class.",
+    .finds = "Class folders in which some images lie at another depth than the rest, or in subfolders of their class; "
+             "or a training split with one class.",
     .effect = "Hugging Face silently gives no labels at all, or takes the subfolders' names for the classes.",
     .cure = "Keep every image directly in its class folder, or write a metadata.jsonl.",
 }};
@@ -152,6 +153,28 @@ void check_labels(const FileTree& tree, const View& view, const Holdings& held, 
   }
 }
 
+/// It decides split by split whether there are labels, from the classes that it has seen so far.
+void check_first_split(const View& view, const Holdings& held, Findings& findings) {
+  std::map<std::string_view, std::set<std::string_view>> classes_by_split;
+  std::string_view last_folder = "/";
+  for (const FileTree::Entry* picture : held.pictures) {
+    if (parent_of(picture->path) == last_folder || !view.loads(picture->path)) continue;
+    last_folder = parent_of(picture->path);
+    for (const std::string_view split : splits_in_folders(picture->path))
+      classes_by_split[split].insert(name_of(last_folder));
+  }
+  for (const std::string_view split : {"train", "validation", "test"}) {
+    const auto found = classes_by_split.find(split);
+    if (found == classes_by_split.end()) continue;
+    if (found->second.size() == 1) {
+      report(findings, wrong_labels, "the split '{}' has only the class {}, so its images get no label", split,
+             quote(*found->second.begin()))
+          .advise("Give the split pictures of every class, or write a metadata.jsonl.");
+    }
+    return;
+  }
+}
+
 std::vector<std::string> metadata_files(const Holdings& held) {
   std::vector<std::string> files = held.index_files;
   std::erase_if(files, [](const std::string& path) {
@@ -198,7 +221,9 @@ void compare(const FileTree& tree, const Holdings& held, Findings& findings) {
   for (const FileTree::Entry* picture : held.pictures) pictures.push_back(picture->path);
   check_split_names(view, pictures, findings);
   check_strays(tree, view, findings);
-  if (held.kind == Kind::class_folders) check_labels(tree, view, held, findings);
+  if (held.kind != Kind::class_folders) return;
+  check_labels(tree, view, held, findings);
+  check_first_split(view, held, findings);
 }
 
 void check_names_if_asked(const FileTree& tree, const Holdings& held, const Profile& profile, Findings& findings) {

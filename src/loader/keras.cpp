@@ -1,7 +1,6 @@
 #include "loader/keras.hpp"
 
 #include <array>
-#include <filesystem>
 
 #include "loader/differences.hpp"
 #include "loader/torchvision.hpp"
@@ -21,17 +20,6 @@ const Rule refused_image{{
     .cure = "Convert it to PNG or JPEG.",
 }};
 
-Skipping why_skipped(const FileTree& tree, const Holdings& held, std::string_view folder) {
-  const std::string* root = class_root_of(held, folder);
-  if (root == nullptr) return {};
-  const auto is_link_in_class = [&](std::string_view at) {
-    return parent_of(at) != *root && tree.folder(at)->linked && std::filesystem::is_symlink(tree.absolute(at));
-  };
-  const std::string_view link = outermost_folder(*root, folder, is_link_in_class);
-  if (link.empty()) return {};
-  return {link, "the folder is a link inside a class", "Make it a real folder, and link the files in it one by one."};
-}
-
 }  // namespace
 
 bool takes_extension(std::string_view path) {
@@ -41,8 +29,7 @@ bool takes_extension(std::string_view path) {
 void compare(const FileTree& tree, const Holdings& held, Findings& findings) {
   const torchvision::Walk walk{"Keras", takes_extension, false, false};
   for (const std::string& root : held.class_roots) torchvision::check_class_root(tree, root, walk, findings);
-  report_skipped_images(
-      held, [&](std::string_view folder) { return why_skipped(tree, held, folder); }, findings);
+  report_linked_subfolders(tree, held, findings);
 }
 
 void check_sample(const Sample& sample, Findings& findings) {

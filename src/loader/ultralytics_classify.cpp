@@ -1,5 +1,7 @@
 #include "loader/ultralytics_classify.hpp"
 
+#include <map>
+
 #include "loader/differences.hpp"
 #include "loader/torchvision.hpp"
 #include "loader/ultralytics.hpp"
@@ -20,9 +22,20 @@ std::vector<std::string> split_folders(const FileTree& tree) {
   return folders;
 }
 
-void check_without_train(const Holdings& held, Findings& findings) {
+/// It copies four fifths of each class, rounded down, into a training split.
+void check_own_splitting(const FileTree& tree, const Holdings& held, Findings& findings) {
+  report_linked_subfolders(tree, held, findings);
+  std::map<std::string_view, std::size_t> pictures_by_class;
+  for (const FileTree::Entry* picture : held.pictures)
+    ++pictures_by_class[picture->path.substr(0, picture->path.find('/'))];
+  if (std::ranges::any_of(pictures_by_class, [](const auto& pictures) { return pictures.second > 1; })) return;
+  report(findings, misread_split, "every class has one picture, so the training split that is made has none")
+      .advise("Add pictures, or make the folders train and val yourself.");
+}
+
+void check_without_train(const FileTree& tree, const Holdings& held, Findings& findings) {
   const std::string& first = held.class_roots.front();
-  if (first.empty()) return;
+  if (first.empty()) return check_own_splitting(tree, held, findings);
   Finding& finding = report(findings, misread_split, "there is no folder named train, so {} is taken for a class",
                             quote(first.substr(0, first.find('/'))));
   if (contains(first, "/") || !is_split_name(first))
@@ -61,7 +74,7 @@ bool takes_extension(std::string_view path) {
 void compare(const FileTree& tree, const Holdings& held, Findings& findings) {
   if (held.class_roots.empty()) return;
   if (tree.folder("train") == nullptr) {
-    check_without_train(held, findings);
+    check_without_train(tree, held, findings);
   } else {
     check_splits(tree, held, findings);
   }

@@ -246,3 +246,37 @@
   status: 0
   kept: 8
   fires: loader-ignores-labels
+- name: imagefolder with one class in train
+  base: folders
+  files:
+    train/dog: '@remove'
+  flags: --rules huggingface
+  status: 1
+  kept: 6
+  fires: [imagefolder-labels, split-classes]
+  incurable: true
+- name: imagefolder with mixed case in an extension
+  base: folders
+  files:
+    train/dog/x.Png: '@png'
+  flags: --rules huggingface
+  status: 0
+  kept: 9
+- name: classify with no splits and a linked subfolder
+  base: nothing
+  files:
+    '{cat,dog,dog/more}/p{0,1}.png': '@png'
+  run: mv dog/more ../more; ln -s ../../more dog/more
+  flags: --rules ultralytics
+  status: 1
+  kept: 6
+  fires: loader-skips-images
+- name: classify with no splits and one picture of each class
+  base: nothing
+  files:
+    '{cat,dog}/p.png': '@png'
+  flags: --rules ultralytics
+  status: 1
+  kept: 2
+  fires: loader-misreads-split
+  incurable: true

@@ -1,6 +1,7 @@
 """Random class folders and metadata files, with Hugging Face's imagefolder."""
 
 import csv
+import dataclasses
 import io
 import itertools
 import json
@@ -49,7 +50,7 @@ def zipped(files):
 
 
 class Metadata:
-    """A dataset with metadata files. A label that is planted is never what was meant."""
+    """A dataset with metadata files."""
 
     def __init__(self, rng):
         self.rng = rng
@@ -59,6 +60,7 @@ class Metadata:
         self.label = rng.choice(list(LABELS))
         self.columns = rng.sample(list(COLUMNS)[: 3 if self.is_csv else None], rng.randint(0, 2))
         self.rows = {}
+        self.paths = {}  # By the id of a row.
         splits = choose(rng, SPLITS, ODD_SPLITS, 0.1)
         below = choose(rng, [[""], [""], ["a", "b"]], [["__x"], ["a", "test_b"], ["", "a"]], 0.08)
         for split, folder in itertools.product(splits, below):
@@ -75,9 +77,22 @@ class Metadata:
             name = rng.choice(["", "", "images/"]) + choose(rng, STEMS, ODD_STEMS, 0.02).format(number) + suffix
             row = {"file_name": name, "label": LABELS[self.label][0](rng)}
             rows.append(row | {column: COLUMNS[column][0](rng) for column in self.columns})
-            path = f"{folder}/{name}".lstrip("/")
+            path = self.paths[id(rows[-1])] = f"{folder}/{name}".lstrip("/")
             self.trial.files[path] = picture(number, (KINDS | ODD_KINDS)[suffix])
             self.trial.meant.append((path, Seen(role(split), number, repr(row["label"]))))
+
+    def follow_meaning(self, path, label):
+        """A planted label is what was meant if it can only be a class: any word among names, or 1 written as 1.0."""
+        if self.label == "name" and label in (1, "NA", "None"):
+            meaning = str(label)
+        elif self.label == "index" and label in (1.0, "1") and label is not True:
+            meaning = 1
+        else:
+            return
+        self.trial.meant = [
+            (at, dataclasses.replace(seen, label=repr(meaning)) if at == path else seen)
+            for at, seen in self.trial.meant
+        ]
 
     def plant(self):
         rng, files = self.rng, self.trial.files
@@ -89,6 +104,7 @@ class Metadata:
         planted = None
         if kind == "label":
             planted = row["label"] = rng.choice(LABELS[self.label][1])
+            self.follow_meaning(self.paths[id(row)], planted)
         elif kind in ("cell", "column") and self.columns:
             column = rng.choice(self.columns)
             planted = rng.choice(COLUMNS[column][1])
