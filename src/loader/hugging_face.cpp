@@ -41,13 +41,10 @@ const Rule wrong_labels{{
     .cure = "Keep every image directly in its class folder, or write a metadata.jsonl.",
 }};
 
-/// With its dot. Only lower and upper case are searched for, and no mix of them.
+/// With its dot.
 bool is_image_suffix(std::string_view suffix) {
-  const std::string lower = to_lower(suffix);
-  const bool has_lower_case = std::ranges::any_of(suffix, [](char c) { return c >= 'a' && c <= 'z'; });
-  if (has_lower_case && lower != suffix) return false;
   return is_one_of(
-      lower,
+      to_lower(suffix),
       {".jpg", ".jpeg", ".png",  ".webp", ".bmp", ".tif", ".tiff", ".gif", ".jfif", ".jpe",  ".apng", ".jp2", ".j2k",
        ".jpc", ".jpf",  ".jpx",  ".j2c",  ".pbm", ".pgm", ".ppm",  ".pnm", ".psd",  ".tga",  ".pcx",  ".ico", ".icns",
        ".blp", ".dib",  ".bufr", ".cur",  ".dcx", ".dds", ".ps",   ".eps", ".fit",  ".fits", ".fli",  ".flc", ".ftc",

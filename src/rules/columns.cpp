@@ -52,18 +52,19 @@ const Rule late_column{{
     .id = "late-column",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A column that has its first value only after the first block of its manifest.",
+    .finds = "A column that has its first value only after the first block of some manifest, or none in one of a "
+             "split's several manifests.",
     .effect = "Hugging Face silently discards the column, or crashes.",
-    .cure = "Move a row that has a value for it to the top of the manifest.",
+    .cure = "Move a row that has a value for it to the top of each manifest.",
 }};
 
 const Rule split_columns{{
     .id = "split-columns",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A column that has values in one manifest and none of that type in another.",
-    .effect = "Hugging Face refuses to load the dataset, or silently discards the column.",
-    .cure = "Give every manifest the same columns, with a value of the same type in at least one row.",
+    .finds = "A column that has values in one split and none of that type in another.",
+    .effect = "Hugging Face refuses to load the dataset.",
+    .cure = "Give every split the same columns, with a value of the same type in at least one row.",
 }};
 
 const Rule missing_word{{
@@ -139,6 +140,14 @@ void check_value(const Context& context, const Column& column, const Value& valu
   }
 }
 
+/// Whether some table of the split has a value of these kinds in the column.
+bool is_in_split(const Column& column, Kinds kinds, const std::vector<Table>& tables, std::string_view split) {
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    if ((column.in_split(i).all & kinds) != 0 && tables[i].split == split) return true;
+  }
+  return false;
+}
+
 void check_blocks(const Context& context, const Column& parent, const Column& column, Findings& findings) {
   const std::vector<Table>& splits = context.survey.tables;
   const auto has_values = [&](const Column& which, std::size_t split) {
@@ -161,7 +170,8 @@ void check_blocks(const Context& context, const Column& parent, const Column& co
     // pandas reads a column of empty cells as floats.
     if (column.untyped && usual == Kind::real) family |= bit(Kind::null);
     if (!has_values(parent, split)) continue;
-    if ((column.in_split(split).all & family) == 0) {
+    const bool is_in_table = (column.in_split(split).all & family) != 0;
+    if (!is_in_table && !is_in_split(column, family, splits, splits[split].split)) {
       const std::string_view held = usual == Kind::null ? "only null" : describe(usual);
       const char* lack = usual == Kind::null ? "is absent from" : "in no row of";
       report(findings, split_columns, "{} holds {} elsewhere, but {} {}", quote(column.name), held, lack, named(split));

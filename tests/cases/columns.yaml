@@ -73,6 +73,7 @@
       {"file_name": "p0.png", "extra": 1}
       {"file_name": "p1.png", "extra": 2}
       {"file_name": "p2.png", "extra": 2.5}
+  flags: --label-column none
   status: 0
   kept: 3
   spares: [column-type, late-float, missing-value, reinterpreted-column]
@@ -94,6 +95,7 @@
       {"file_name": "p0.png", "extra": 1}
       {"file_name": "p1.png", "extra": 2}
       {"file_name": "p2.png", "extra": "3"}
+  flags: --label-column none
   status: 1
   kept: 3
   fires: column-type
@@ -128,6 +130,7 @@
       {"file_name": "p0.png", "extra": 1}
       {"file_name": "p1.png", "extra": 2}
       {"file_name": "p2.png", "extra": 9223372036854775808}
+  flags: --label-column none
   status: 1
   kept: 2
   fires: column-type
@@ -139,7 +142,7 @@
       {"file_name": "p0.png", "extra": 0.5}
       {"file_name": "p1.png", "extra": 1.5}
       {"file_name": "p2.png", "extra": 7e4}
-  flags: '--precision fp16'
+  flags: '--label-column none --precision fp16'
   status: 1
   kept: 2
   fires: precision-overflow
@@ -151,7 +154,7 @@
       {"file_name": "p0.png", "extra": 1700000000.0}
       {"file_name": "p1.png", "extra": 1800000000.0}
       {"file_name": "p2.png", "extra": 1900000000.0}
-  flags: '--precision fp16'
+  flags: '--label-column none --precision fp16'
   status: 0
   kept: 3
 - name: missing value
@@ -161,6 +164,7 @@
       {"file_name": "p0.png", "extra": 1}
       {"file_name": "p1.png", "extra": 2}
       {"file_name": "p2.png", "extra": null}
+  flags: --label-column none
   status: 0
   kept: 3
   fires: missing-value
@@ -171,6 +175,7 @@
       {"file_name": "p0.png", "extra": [1]}
       {"file_name": "p1.png", "extra": [2]}
       {"file_name": "p2.png", "extra": [null, 3]}
+  flags: --label-column none
   status: 1
   kept: 2
   fires: leading-null
@@ -182,6 +187,7 @@
       {"file_name": "p0.png", "extra": [1]}
       {"file_name": "p1.png", "extra": [2]}
       {"file_name": "p2.png", "extra": [3, null]}
+  flags: --label-column none
   status: 0
   kept: 3
   spares: leading-null

@@ -242,6 +242,7 @@
       {"source": "source/1.png", "target": "target/1.png", "prompt": "b"}
   status: 0
   kept: 2
+  fires: unread-files
 - name: a table that pandas saved by columns
   base: pictures
   files:

@@ -110,7 +110,7 @@
     b/metadata.jsonl: '{"file_name": "p.png", "text": "y", "place": null}'
   status: 1
   kept: 2
-  fires: split-columns
+  fires: late-column
   says: b/metadata.jsonl
   incurable: true
 - name: imagefolder with floats in the first manifest

@@ -20,8 +20,7 @@ const Rule unread_files{{
     .finds = "Files that datavet did not read, and that may hold labels or samples: a side file for many pictures, a "
              "table that names them, images outside the splits.",
     .effect = "If training reads them, their faults went unchecked.",
-    .cure =
-        "If training reads them, convert them to a layout that datavet reads; otherwise move them out of the dataset.",
+    .cure = "Convert them to a layout that datavet reads, or move them out of the dataset if nothing uses them.",
 }};
 
 const Rule other_files{{
