@@ -159,6 +159,7 @@ void check_loaded_image(const Context& context, const Sample& sample, const Imag
            extension_of(file.path));
   }
   if (!facts.metadata_fault.empty()) report(findings, bad_metadata, "{}", facts.metadata_fault);
+  if (!file.is_mask) check_for_ultralytics(context, facts, findings);
   if (!file.has_size()) return;
   if (std::uint64_t{facts.width} * facts.height > image::pillow_pixel_limit) {
     report(findings, huge_image, "the picture is {}x{}", facts.width, facts.height);
@@ -172,7 +173,6 @@ void check_loaded_image(const Context& context, const Sample& sample, const Imag
            usable ? fmt::format("{}x{}", sample.declared_width, sample.declared_height)
                   : "not two positive whole numbers");
   }
-  check_for_ultralytics(context, facts, findings);
   check_channels(context, file, findings);
   if (facts.orientation > 1) {
     const bool annotated = !sample.annotations.empty() || std::ranges::any_of(sample.images, &ImageFile::is_mask);

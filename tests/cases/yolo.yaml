@@ -658,6 +658,22 @@
   fires: yolo-misplaced-label
   clean:
     images/train/cam/labels/g.txt: "1 0.5 0.5 0.4 0.4\n"
+- name: three folders named images
+  base: yolo
+  files:
+    images/train/images/cam/images/g.png: '@png'
+    images/train/labels/cam/images/g.txt: "1 0.5 0.5 0.4 0.4\n"
+  status: 1
+  kept: 4
+  fires: yolo-misplaced-label
+- name: a format that datavet cannot decode, named .png
+  base: yolo
+  files:
+    images/train/p1.png: '@image unchecked.tga'
+  status: 1
+  kept: 2
+  fires: [yolo-image-format, unchecked-format, wrong-extension]
+  quarantined: images/train/p1.png
 - name: a label file beside its image
   base: yolo
   run: mv labels/train/p1.txt images/train

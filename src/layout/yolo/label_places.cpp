@@ -19,10 +19,10 @@ bool exists(const FileTree& tree, const std::string& path) {
 std::vector<std::string> other_places(std::string_view image) {
   const std::string beside = fmt::format("/{}.txt", without_extension(image));
   std::vector<std::string> places{beside.substr(1)};
-  if (const std::size_t first = beside.find("/images/"); first != beside.rfind("/images/")) {
-    places.push_back(std::string(beside).replace(first, 8, "/labels/").substr(1));
-    places.push_back(replace_all(beside, "/images/", "/labels/").substr(1));
-  }
+  const std::size_t last = beside.rfind("/images/");
+  for (std::size_t at = beside.find("/images/"); at != last; at = beside.find("/images/", at + 1))
+    places.push_back(std::string(beside).replace(at, 8, "/labels/").substr(1));
+  if (places.size() > 1) places.push_back(replace_all(beside, "/images/", "/labels/").substr(1));
   return places;
 }
 
