@@ -205,7 +205,9 @@ Finding& report_coco_size(Findings& findings, std::string_view what) {
   return report(findings, missing_size, "{}", what);
 }
 
-Finding& report_coco_id_zero(Findings& findings) { return report(findings, id_zero, "the annotation's id is 0"); }
+Finding* check_coco_id_zero(const Value& annotation, Findings& findings) {
+  return is_crowd(annotation) ? nullptr : &report(findings, id_zero, "the annotation's id is 0");
+}
 
 void repair_member(Finding& finding, const Value& object, std::string_view key, const std::string& json) {
   if (const Value* member = object.find(key)) {

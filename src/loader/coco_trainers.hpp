@@ -61,8 +61,8 @@ void check_coco_object(const Value& annotation, const CocoDemands& demands, Find
 /// Reports a width or a height that is no number.
 Finding& report_coco_size(Findings& findings, std::string_view what);
 
-/// Reports the annotation id 0.
-Finding& report_coco_id_zero(Findings& findings);
+/// Reports an annotation whose id is 0, if that costs it its score; otherwise returns null.
+Finding* check_coco_id_zero(const Value& annotation, Findings& findings);
 
 /// Makes it the finding's repair to set a member of a JSON object, adding it at the front if it is absent.
 void repair_member(Finding& finding, const Value& object, std::string_view key, const std::string& json);

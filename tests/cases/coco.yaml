@@ -50,6 +50,13 @@
   advice: {coco-id-zero: fix}
   clean:
     coco.json: '~{"id": 0, "image_id": 3'
+- name: a crowd with the id 0
+  base: coco
+  files:
+    coco.json: '@replace "id": 13 => "id": 0'
+  status: 0
+  kept: 3
+  spares: coco-id-zero
 - name: image id in quotes
   base: coco
   files:

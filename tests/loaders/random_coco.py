@@ -202,7 +202,7 @@ FAULTS = {
     "negative area": on_object(area=-5),
     "area in quotes": retyped("annotations", "area", str),
     "no iscrowd": without("annotations", "iscrowd"),
-    "iscrowd in quotes": on_object(iscrowd="0"),
+    "iscrowd in quotes": retyped("annotations", "iscrowd", str),
     "all crowds": on_every_object(iscrowd=1),
     "no box": without("annotations", "bbox"),
     "three numbers": on_object(bbox=[1, 2, 3]),
@@ -266,6 +266,7 @@ def objects_in(target, names):
 
 class Coco(Subject):
     name = "pycocotools"
+    exceptions = {"coco-missing-field": 'iscrowd "1" is read as meant only by luck: "0" is taken for a crowd too.'}
 
     def generate(self, rng):
         trial = CocoTrial(task=rng.choice(["bbox", "bbox", "segm", "keypoints"]))

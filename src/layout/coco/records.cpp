@@ -89,8 +89,8 @@ class AnnotationReader {
     if (new_id == file_.new_ids.end()) return;
     const bool is_integer = record.id.form == Id::Form::integer;
     if (is_integer && record.id.number == 0 && position_ == file_.first_zero) {
-      Finding& finding = report_coco_id_zero(sample_.findings);
-      if (renumber_zero) repair_member(finding, value_, "id", std::to_string(new_id->second));
+      Finding* finding = check_coco_id_zero(value_, sample_.findings);
+      if (finding != nullptr && renumber_zero) repair_member(*finding, value_, "id", std::to_string(new_id->second));
       return;
     }
     const char* fault = is_integer                           ? ", which an earlier one has too"
