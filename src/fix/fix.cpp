@@ -28,6 +28,15 @@ bool holds_anything(const std::string& folder) {
   fail("--to: {} holds other data; choose a folder that is new or empty", display_path(folder));
 }
 
+/// A copy would lack what could not be read, and would then pass its check.
+void refuse_partial_copy(const Plan& plan) {
+  for (const RuleCount& rule : plan.summary.rules) {
+    if (rule.severity != Severity::error || !is_one_of(rule.rule->id, {"unreadable-folder", "broken-link"})) continue;
+    const Finding& first = rule.examples.front();
+    fail("--to: the copy would lack {}: {}. {}", quote(first.path), first.what, rule.rule->cure);
+  }
+}
+
 /// Removes a half-built copy, however the run ends.
 struct Scaffold {
   std::string folder;
@@ -58,6 +67,7 @@ class Fixer {
 
     const Plan first = plan();
     result_.samples = first.summary.samples;
+    if (!in_place) refuse_partial_copy(first);
     if (request_.dry_run) {
       log_->close();
       request_.dry_run(log_file);

@@ -123,9 +123,10 @@ std::string verdict(const Summary& summary, const Terminal& terminal) {
 
 /// A smoke test of some samples says nothing about the others, so it does not call them kept.
 std::string verdict_on_tried(const Summary& summary, std::uint64_t tried, const Terminal& terminal) {
-  return fmt::format("\n{} {} of {} tried: {} quarantined; {} in {:.1f} s\n", outcome(summary, terminal),
-                     grouped(tried), counted(summary.samples, "sample"), grouped(summary.quarantined), totals(summary),
-                     summary.seconds);
+  return fmt::format("\n{} {} of {} tried{}: {} quarantined; {} in {:.1f} s\n", outcome(summary, terminal),
+                     grouped(tried), counted(summary.samples, "sample"),
+                     summary.coverage.is_pictures_only() ? " (pictures only)" : "", grouped(summary.quarantined),
+                     totals(summary), summary.seconds);
 }
 
 std::string outputs(const Summary& summary) {

@@ -305,7 +305,7 @@
   base: pictures
   files:
     'p{3,4}.png': '@png'
-    _classes.csv: "filename,cat,dog\np0.png,1,0\np1.png,0,1\np2.png,1,0\np3.png,0,1\np4.png,7,0\n"
+    _classes.csv: "filename, cat, dog\np0.png, 1, 0\np1.png, 0, 1\np2.png, 1, 0\np3.png, 0, 1\np4.png, 7, 0\n"
   status: 1
   kept: 4
   fires: label-not-probability

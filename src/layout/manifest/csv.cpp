@@ -62,6 +62,9 @@ bool has_decimal_comma(std::string_view text) {
   return parts.size() == 2 && parse_integer(parts[0]) && !parts[1].empty() && std::ranges::all_of(parts[1], is_digit);
 }
 
+/// Roboflow's table of one-hot labels has a space after each comma, which the code that reads such tables expects.
+bool has_roboflow_spacing(std::string_view path) { return name_of(path) == "_classes.csv"; }
+
 void move_spans(Value& value, std::optional<std::uint32_t> offset) {
   value.span = offset ? Span{value.span.begin + *offset, value.span.end + *offset} : Span{};
   for (Value& item : value.items) move_spans(item, offset);
@@ -139,7 +142,7 @@ class CsvRows : public RowStream {
           report(findings, csv_header, "the column {} occurs twice", quote(name));
           break;
         }
-        if (name != cell.text)
+        if (name != cell.text && !has_roboflow_spacing(manifest_.path))
           report(findings, csv_header, "the name {} has spaces around it", quote(cell.text)).cured();
       }
     }
@@ -188,10 +191,12 @@ class CsvManifest : public Manifest {
       mend_record(sample, rewritten(row, columns));
       row = split_csv_row(sample.record, clean_delimiter());
     }
+    const bool is_spaced = has_roboflow_spacing(path);
     sample.row.kind = Value::Kind::object;
     sample.row.items.reserve(columns.size());
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      const Cell& cell = i < row.cells.size() ? row.cells[i] : no_cell_;
+      Cell cell = i < row.cells.size() ? std::move(row.cells[i]) : no_cell_;
+      if (is_spaced) cell.text = std::string(trim(cell.text));
       sample.row.items.push_back(value_of(cell, sample.record, clean_delimiter()));
       sample.row.items.back().key = name_of_column(columns[i]);
     }

@@ -17,6 +17,7 @@ struct Pairing {
   std::vector<MaskPair> pairs;
   std::size_t masks = 0;  ///< The files that look like masks, with a picture or not.
   bool is_voc = false;
+  std::vector<std::string> lists;  ///< VOC's files of ids that were read.
 };
 
 Pairing pair_masks(const FileTree& tree);
