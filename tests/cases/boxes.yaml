@@ -96,3 +96,13 @@
   fires: rotated-annotations
   never: bake-rotation
   quarantined: p2.png
+- name: the picture's own label beside its boxes
+  base: pictures
+  files:
+    metadata.jsonl: |
+      {"file_name": "p0.png", "label": 0, "boxes": [[1, 1, 9, 9], [20, 20, 9, 9]]}
+      {"file_name": "p1.png", "label": 1, "boxes": [[1, 1, 9, 9]]}
+      {"file_name": "p2.png", "label": 1, "boxes": []}
+  status: 0
+  kept: 3
+  prints: labels in 'label'

@@ -26,6 +26,7 @@ void note_value(const Value& value, const std::string& name, std::vector<std::si
   if (value.is_missing()) return;
   if (std::exchange(seen[column - sample.columns.begin()], sample.rows) != sample.rows) ++column->rows;
   if (value.is(Value::Kind::list)) {
+    ++column->lists;
     for (const Value& item : value.items) note_value(item, name, seen, sample);
     return;
   }
@@ -92,8 +93,10 @@ void find_boxes(const ManifestSample& sample, Schema& schema) {
   schema.box = box->key();
   // Beside one box for the whole row, `label` is the picture's own.
   if (schema.objects.empty() && !schema.box.ends_with('s')) return;
-  const auto* category = best_column(sample, category_name_rank,
-                                     [&](const ColumnSample& c) { return parent_column(c) == schema.objects; });
+  const auto* category = best_column(sample, category_name_rank, [&](const ColumnSample& c) {
+    // At the top of a row, one value beside a list of boxes is the picture's own label.
+    return parent_column(c) == schema.objects && (!schema.objects.empty() || c.lists > 0);
+  });
   if (category != nullptr) schema.category = category->key();
 }
 

@@ -14,6 +14,7 @@ struct ColumnSample {
   std::string name;
   std::size_t rows = 0;  ///< That have a value for it.
   std::size_t values = 0;
+  std::size_t lists = 0;
   std::size_t numbers = 0;
   std::size_t image_names = 0;
   std::vector<std::string> texts;
