@@ -14,9 +14,9 @@ bool is_listable(const ImageFile& image, const Sample& sample) {
   if (image.is_mask || image.state == FileState::folder || !path_within("", image.path) || image.path.empty())
     return false;
   if (contains(image.path, "://") || image.path == sample.source) return false;
-  // A row may name any file at all, such as another manifest.
-  const bool named_as_image =
-      image::format_of_name(name_of(image.path)) != image::Format::none || extension_of(image.path).empty();
+  // A row may name any file at all, such as another manifest. Ultralytics takes two extensions more.
+  const bool named_as_image = image::format_of_name(name_of(image.path)) != image::Format::none ||
+                              is_one_of(extension_of(image.path), {"", "dng", "jpeg2000"});
   return named_as_image || image.state == FileState::missing || image.facts.content == image::Content::image;
 }
 

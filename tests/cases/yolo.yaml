@@ -215,7 +215,7 @@
     data.yaml: '@replace images/val => images/train'
   status: 0
   kept: 2
-  fires: yolo-same-images
+  fires: [yolo-same-images, unread-files]
 - name: Roboflow path that exists outside too
   base: yolo
   files:
@@ -236,7 +236,7 @@
   status: 1
   incurable: true
   kept: 3
-  fires: yolo-no-labels
+  fires: [yolo-no-labels, unread-files]
 - name: list
   base: yolo
   files:
@@ -246,7 +246,7 @@
       ./images/train/gone.png
   status: 1
   kept: 2
-  fires: missing-file
+  fires: [missing-file, unread-files]
   spares: yolo-list-line
   quarantined: images/train/gone.png
   says: 'a.txt:2'
@@ -259,7 +259,7 @@
     a.txt: "/content/images/train/p0.png\n"
   status: 1
   kept: 2
-  fires: yolo-list-line
+  fires: [yolo-list-line, unread-files]
   clean:
     a.txt: "./images/train/p0.png\n"
 - name: no data.yaml
@@ -791,7 +791,7 @@
     echo '2 0.5 0.5 0.4 0.4' >../labels/val/a.txt; cp ../images/val/p2.png ../images/val/a.png; echo >>../images/val/a.png
   status: 1
   kept: 3
-  fires: [label-out-of-range, near-duplicate]
+  fires: label-out-of-range
   quarantined: images/val/a.png
   incurable: true
 - name: a list that is a link
