@@ -123,6 +123,12 @@ void check_scalar(const Context& context, const Column& column, const Value& val
   }
 }
 
+/// A value past the limit on surveyed keys has no usual type to be compared with, but may still be NaN.
+void check_unsurveyed(const Value& value, const std::string& name, Findings& findings) {
+  if (!value.claimed && !check_finite(value.number, quote(name), findings)) findings.back().in(name);
+  for (const Value& item : value.items) check_unsurveyed(item, name, findings);
+}
+
 void check_value(const Context& context, const Column& column, const Value& value, Findings& findings) {
   const std::size_t first = findings.size();
   if (column.widen && value.is(Kind::integer) && context.dataset.splits_share_columns) {
@@ -136,7 +142,11 @@ void check_value(const Context& context, const Column& column, const Value& valu
   place_findings(findings, first, column.name);
   if ((bit(value.kind) & column.family()) == 0) return;
   for (const Value& item : value.items) {
-    if (const Column* below = column.below(value, item)) check_value(context, *below, item, findings);
+    if (const Column* below = column.below(value, item)) {
+      check_value(context, *below, item, findings);
+    } else if (!column.claimed) {
+      check_unsurveyed(item, column.name.empty() ? item.key : column.name + "." + item.key, findings);
+    }
   }
 }
 

@@ -216,3 +216,11 @@
   status: 0
   kept: 3
   spares: [csv-missing-word, text-type]
+- name: NaN past the surveyed keys
+  base: rows
+  run: |
+    sed -i "2s/}$/, \"more\": {$(seq -f '"k%g": 1,' -s ' ' 2100) \"last\": NaN}}/" metadata.jsonl
+  status: 1
+  kept: 2
+  fires: non-finite-number
+  quarantined: p1.png

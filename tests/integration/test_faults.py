@@ -105,6 +105,19 @@ def test_a_read_only_dataset_and_cache(place, expected):
     place.run("chmod -R u+w set home")
 
 
+@pytest.mark.parametrize("path", ["set", "set/data.yaml"])
+def test_a_folder_that_cannot_be_listed(place, path):
+    plain = "setpriv --bounding-set=-dac_override,-dac_read_search" if os.getuid() == 0 else ""
+    for name in ["train/a", "train/more/b", "val/c"]:
+        place.picture(f"set/images/{name}.jpg")
+        place.write(f"set/labels/{name}.txt", "0 0.5 0.5 0.2 0.2\n")
+    place.write("set/data.yaml", "train: images/train\nval: images/val\nnames: [cat]\n")
+    place.run(f"{plain} datavet check {path}; chmod 0 set/images/train/more")
+    assert "images/train/more: the folder cannot be listed" in place.run(f"{plain} datavet check {path}", 1).stdout
+    assert "would lack" in place.run(f"{plain} datavet fix {path} --to copy", status=2).stderr
+    place.run("chmod 755 set/images/train/more")
+
+
 @pytest.mark.parametrize("jobs", [2, 16, 64])
 def test_64_descriptors(place, expected, jobs):
     place.run(f"ulimit -n 64; {CHECK} --out out --jobs {jobs}", status=1)

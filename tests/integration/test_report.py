@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -102,3 +103,13 @@ def test_a_million_findings_make_a_small_page_that_says_what_it_left_out(place, 
     assert "All 1,000,000 are in findings.jsonl" in page.inner_text("#rule-label-out-of-range")
     assert page.evaluate("document.querySelectorAll('*').length") < 1000
     shutil.rmtree(place / "datavet-out")
+
+
+def test_the_report_and_the_summary_say_what_was_checked(place, open_report):
+    place.picture("set/a.jpg")
+    place.write("set/a.pts", "1 2\n")
+    summary = json.loads(place.run("datavet check set --format json").stdout)
+    assert summary["coverage"] == {"checked": ["pictures"], "unread": ["a.pts"], "unread_count": 1}
+    verdict = open_report().inner_text(".verdict")
+    assert "1 sample (pictures only)" in verdict
+    assert "1 file was not read" in verdict
