@@ -12,6 +12,7 @@ rules:
   split-classes: warning
   # What it skips, crashes on or misreads.
   skipped-extension: warning
+  backup-in-dataset: error
   bad-metadata: error
   column-clash: error
   column-type: error

@@ -4,6 +4,7 @@ extends: plain
 loader: Keras
 loads-like: keras
 rules:
+  backup-in-dataset: error
   folder-is-no-class: error
   hidden-image: error
   loader-ignores-labels: error

@@ -4,6 +4,7 @@ extends: plain
 loader: torchvision
 loads-like: torchvision
 rules:
+  backup-in-dataset: error
   folder-is-no-class: error
   hidden-image: error
   skipped-extension: warning

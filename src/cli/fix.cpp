@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/command.hpp"
+#include "fix/undo.hpp"
 #include "output/progress_bar.hpp"
 #include "output/terminal.hpp"
 #include "parse/json.hpp"
@@ -27,7 +28,7 @@ std::string describe_change(const Value& change) {
   const std::string& before = change["before"].text;
   const std::string& after = change["after"].text;
   if (action != "quarantine" && !after.empty()) text += fmt::format(": {} becomes {}", quote(before), quote(after));
-  if (action == "repair" && after.empty()) text += ": " + before.substr(0, 160);
+  if (after.empty() && is_one_of(action, {"repair", "unlist"})) text += ": " + before.substr(0, 160);
   return fmt::format("{:11}{}\n", action, printable(text));
 }
 
@@ -36,6 +37,9 @@ void print_plan(const std::string& log, bool as_json) {
   while (const auto change = changes.next())
     print(as_json ? change->text + "\n" : describe_change(parse_json(change->text).value));
 }
+
+/// A path as one word of a command, which is not taken for a flag.
+std::string as_argument(const std::string& path) { return shell_quote(path.starts_with('-') ? "./" + path : path); }
 
 std::string describe_result(const fix::Request& request, const fix::Result& result) {
   const bool dry = static_cast<bool>(request.dry_run);
@@ -48,9 +52,16 @@ std::string describe_result(const fix::Request& request, const fix::Result& resu
                         grouped(result.repaired), counted(result.removed_files, "file"),
                         request.to.empty() ? "moved away" : "not copied", grouped(result.written_files));
   }
+  if (result.unreadable_bytes > 0) {
+    text += fmt::format("Besides, {} of tar data cannot be read and {} left out{}.\n",
+                        byte_size(result.unreadable_bytes), dry ? "would be" : "was",
+                        result.unreadable_samples > 0 ? ": about " + counted(result.unreadable_samples, "sample") : "");
+  }
+  if (result.spared_images) {
+    text += "Other manifests may use the same images, so none was moved or rewritten; --to has no such limit.\n";
+  }
   for (const Finding& effect : result.side_effects) text += fmt::format("Take care: {}.\n", printable(effect.what));
-  if (dry)
-    return text + (2 * result.quarantined > result.samples ? "That is more than half, so it needs --force.\n" : "");
+  if (dry) return text + (result.loses_most() ? "That is more than half, so it needs --force.\n" : "");
   if (result.was_up_to_date) return text + printable(display_path(request.to)) + " already holds this result.\n";
   if (!request.to.empty()) {
     return text + fmt::format("The new dataset is {}: {} copied, {} linked.\n", printable(display_path(request.to)),
@@ -60,8 +71,8 @@ std::string describe_result(const fix::Request& request, const fix::Result& resu
   return text +
          printable(
              fmt::format("The originals are in {}. To restore them: datavet undo {}{}", display_path(result.backup),
-                         shell_quote(request.path),
-                         request.backup.empty() ? "" : " --backup " + shell_quote(display_path(request.backup)))) +
+                         as_argument(request.path),
+                         request.backup.empty() ? "" : " --backup " + as_argument(display_path(request.backup)))) +
          "\n";
 }
 
@@ -90,9 +101,14 @@ ExitStatus run_fix(const Arguments& arguments) {
 
 ExitStatus run_undo(const Arguments& arguments) {
   const std::string& path = arguments.operands.front();
-  const fix::UndoResult result = fix::undo_fixes(path, folder_flag(arguments, "backup"));
+  const std::string backup = folder_flag(arguments, "backup");
+  if (!backup.empty() && !is_folder(backup)) fail("--backup: there is no folder {}", display_path(backup));
+  const fix::UndoResult result = fix::undo_fixes(path, backup);
+  if (result.runs == 0 && !result.left.empty()) fail("nothing was undone: {}", result.left.front());
   if (result.runs > 0) {
     print(fmt::format("Restored {}.\n", counted(result.files, "file")));
+    for (const std::string& reason : result.left)
+      print(fmt::format("Another fix was not undone: {}.\n", printable(reason)));
   } else if (is_folder(path) || is_file(path)) {
     print("There is nothing to undo. If the fix was given --backup, give it here too.\n");
   } else {

@@ -7,6 +7,7 @@
 
 #include "fix/files.hpp"
 #include "pipeline/batches.hpp"
+#include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -27,10 +28,32 @@ bool is_safe_to_link(const std::string& path) {
   return start != "\xff\xd8" || end == "\xff\xd9";
 }
 
+/// Moves a file of the plan into the copy, with the access of the file in `root` whose place it takes.
+void put_in_copy(const Plan& plan, const std::string& path, const std::string& root, const std::string& copy) {
+  const std::string old = join_path(root, path);
+  const std::optional<Access> access = is_file(old) ? std::optional(access_of(old)) : std::nullopt;
+  const std::string to = join_path(copy, path);
+  if (exists(to)) remove_file(to);
+  move_file(join_path(plan.staged, path), to);
+  if (access) give_access(to, *access);
+}
+
 }  // namespace
 
 CopyCounts build_copy(const Plan& plan, const Check& check, const std::string& folder, bool only_copies) {
   const FileTree& tree = *check.layout->tree;
+  const auto is_left_out = [&](const std::string& path) {
+    return plan.removed.contains(path) || plan.removed.contains(std::string(parent_of(path))) ||
+           check.layout->is_derived(path);
+  };
+  std::set<std::string_view> folders{""};
+  for (const FileTree::Entry& file : tree.files()) {
+    const std::string path(file.path);
+    if (!folders.contains(parent_of(path)) && !is_left_out(path) && is_file(tree.absolute(path)))
+      folders.insert(parent_of(file.path));
+  }
+  copy_folders(tree.root(), folder, folders);
+
   std::atomic<std::uint64_t> linked = 0;
   std::atomic<std::uint64_t> copied = 0;
   std::atomic<bool> can_share = true;
@@ -38,10 +61,7 @@ CopyCounts build_copy(const Plan& plan, const Check& check, const std::string& f
     const std::string path(tree.files()[i].path);
     const std::string from = tree.absolute(path);
     const std::string to = join_path(folder, path);
-    const bool left_out = plan.removed.contains(path) || plan.removed.contains(std::string(parent_of(path))) ||
-                          check.layout->is_derived(path);
-    if (left_out || plan.written.contains(path) || !is_file(from)) return;
-    make_folders(std::string(parent_of(to)));
+    if (is_left_out(path) || plan.written.contains(path) || !is_file(from)) return;
     if (can_share && (can_share = copy_file(from, to, true))) {
       ++copied;
     } else if (!only_copies && is_safe_to_link(from) &&
@@ -51,7 +71,7 @@ CopyCounts build_copy(const Plan& plan, const Check& check, const std::string& f
       copied += copy_file(from, to) ? 1 : 0;
     }
   });
-  for (const std::string& path : plan.written) move_file(join_path(plan.staged, path), join_path(folder, path));
+  for (const std::string& path : plan.written) put_in_copy(plan, path, tree.root(), folder);
   return {linked, copied + plan.written.size()};
 }
 
@@ -59,18 +79,24 @@ void revise_copy(const Plan& plan, const std::string& folder) {
   for (const std::string& path : plan.removed) remove_file(join_path(folder, path));
   for (auto path = plan.removed_folders.rbegin(); path != plan.removed_folders.rend(); ++path)
     rmdir(join_path(folder, *path).c_str());
-  for (const std::string& path : plan.written) {
-    if (exists(join_path(folder, path))) remove_file(join_path(folder, path));
-    move_file(join_path(plan.staged, path), join_path(folder, path));
-  }
+  for (const std::string& path : plan.written) put_in_copy(plan, path, folder, folder);
 }
 
-bool are_alike(const std::string& first, const std::string& second) {
-  const FileTree one(first);
-  const FileTree other(second);
-  return std::ranges::equal(one.files(), other.files(), [&](const FileTree::Entry& a, const FileTree::Entry& b) {
-    return a.path == b.path && fingerprint(one.absolute(a.path)) == fingerprint(other.absolute(b.path));
-  });
+void require_whole_copy(const Plan& plan, const Layout& layout) {
+  for (const RuleCount& rule : plan.summary.rules) {
+    if (rule.severity != Severity::error || !is_one_of(rule.rule->id, {"unreadable-folder", "broken-link"})) continue;
+    const Finding& first = rule.examples.front();
+    fail("--to: the copy would lack {}: {}. {}", quote(first.path), first.what, rule.rule->cure);
+  }
+  std::string outside = plan.outside_image;
+  for (const std::string& path : layout.held.index_files) {
+    if (!path_within("", path)) outside = path;
+  }
+  if (outside.empty()) return;
+  fail(
+      "--to: the copy would lack {}, which lies outside the dataset's folder. Fix the folder that holds both, or use "
+      "--in-place",
+      quote(outside));
 }
 
 }  // namespace datavet::fix

@@ -17,7 +17,7 @@ CopyCounts build_copy(const Plan& plan, const Check& check, const std::string& f
 /// Carries a further plan out in such a copy, whose files need no backup.
 void revise_copy(const Plan& plan, const std::string& folder);
 
-/// Whether two folders hold the same names with the same bytes.
-bool are_alike(const std::string& first, const std::string& second);
+/// Throws an Error if a copy would lack something that the dataset needs, or that could not be read.
+void require_whole_copy(const Plan& plan, const Layout& layout);
 
 }  // namespace datavet::fix

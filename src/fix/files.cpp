@@ -31,12 +31,28 @@ void for_each_block(const File& file, Take take) {
   std::string block(std::clamp<std::uint64_t>(file.size(), 4096, 1 << 20), '\0');
   for (std::uint64_t offset = 0, count = 0; (count = file.read_at(offset, block.data(), block.size())) > 0;
        offset += count) {
-    throw_if_interrupted();
+    // While an exception is being handled, files are being put back, which must run to its end.
+    if (!std::current_exception()) throw_if_interrupted();
     take(std::string_view(block).substr(0, count));
   }
 }
 
 std::string leftover_of(const std::string& destination) { return join_path(parent_of(destination), ".datavet-moving"); }
+
+void copy_between_file_systems(const std::string& from, const std::string& to) {
+  const std::string temporary = leftover_of(to);
+  remove_leftover(to);
+  const mode_t mode = status_of(from).st_mode;
+  if (S_ISREG(mode)) {
+    copy_file(from, temporary);
+    if (fsync(File::open(temporary).descriptor()) != 0) fail_errno("write", to);
+  } else if ((S_ISLNK(mode) ? symlink(std::filesystem::read_symlink(from).c_str(), temporary.c_str())
+                            : mknod(temporary.c_str(), mode, 0)) != 0) {
+    fail_errno("write", to);
+  }
+  if (rename(temporary.c_str(), to.c_str()) != 0) fail_errno("write", to);
+  fsync(Descriptor(open(std::string(parent_of(to)).c_str(), O_RDONLY | O_CLOEXEC)).get());
+}
 
 }  // namespace
 
@@ -47,8 +63,50 @@ bool exists(const std::string& path) {
   return false;
 }
 
+bool is_readable(const std::string& path) { return faccessat(AT_FDCWD, path.c_str(), R_OK, AT_EACCESS) == 0; }
+
+Access access_of(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) fail_errno("read", path);
+  return {status.st_mode & 07777, status.st_uid, status.st_gid};
+}
+
+bool give_access(const std::string& path, const Access& access) {
+  const auto is_owned_so = [&] {
+    const Access now = access_of(path);
+    return now.owner == access.owner && now.group == access.group;
+  };
+  // Only root may give a file away, but anyone may give it to a group of their own.
+  const bool is_owned = is_owned_so() || chown(path.c_str(), access.owner, access.group) == 0;
+  const bool has_group = is_owned || chown(path.c_str(), static_cast<uid_t>(-1), access.group) == 0;
+  // A file must not start to run as another user, nor give its group's rights to another group.
+  const mode_t withheld = (is_owned ? 0 : S_ISUID) | (has_group ? 0 : S_ISGID | (~access.mode & S_IRWXO) << 3);
+  chmod(path.c_str(), access.mode & ~withheld);
+  return is_owned;
+}
+
+void copy_folders(const std::string& from, const std::string& to, const std::set<std::string_view>& folders) {
+  std::set<std::string_view> all;
+  for (std::string_view folder : folders) {
+    while (all.insert(folder).second && !folder.empty()) folder = parent_of(folder);
+  }
+  // In this order, each folder comes after the one that holds it.
+  for (const std::string_view folder : all) {
+    const std::string made = join_path(to, folder);
+    make_folders(made);
+    const std::string model = join_path(from, folder);
+    if (is_folder(model)) give_access(made, access_of(model).with_full_rights_for_owner());
+  }
+}
+
+void append_file(const std::string& path, File& to) {
+  for_each_block(File::open(path), [&](std::string_view block) { to.write(block); });
+}
+
 std::string fingerprint(const std::string& path) {
-  const mode_t type = status_of(path).st_mode & S_IFMT;
+  const struct stat status = status_of(path);
+  const mode_t type = status.st_mode & S_IFMT;
+  if (type == S_IFREG && !is_readable(path)) return fmt::format("unreadable-{}-{}", status.st_dev, status.st_ino);
   Digest digest = digest_of(type == S_IFLNK ? std::filesystem::read_symlink(path).string() : "");
   // Journals keep these, so the size of the blocks and the way that they are chained are part of their format.
   if (type == S_IFREG)
@@ -69,7 +127,7 @@ bool copy_file(const std::string& from, const std::string& to, bool only_shared)
   if (!shared) for_each_block(source, [&](std::string_view block) { copy.write(block); });
   // Not every file system keeps these, and the bytes are what matters.
   if (struct stat status{}; fstat(source.descriptor(), &status) == 0) {
-    fchmod(copy.descriptor(), status.st_mode & 0777);
+    give_access(to, {status.st_mode & 07777, status.st_uid, status.st_gid});
     futimens(copy.descriptor(), std::array{status.st_atim, status.st_mtim}.data());
   }
   copy.close();
@@ -82,19 +140,15 @@ void move_file(const std::string& from, const std::string& to) {
   if (rename(from.c_str(), to.c_str()) == 0) return;
   if (errno != EXDEV) fail_errno("move", from + " to " + to);
 
-  const std::string temporary = leftover_of(to);
-  remove_leftover(to);
-  const mode_t mode = status_of(from).st_mode;
-  if (S_ISREG(mode)) {
-    copy_file(from, temporary);
-    if (fsync(File::open(temporary).descriptor()) != 0) fail_errno("write", to);
-  } else if ((S_ISLNK(mode) ? symlink(std::filesystem::read_symlink(from).c_str(), temporary.c_str())
-                            : mknod(temporary.c_str(), mode, 0)) != 0) {
-    fail_errno("write", to);
+  try {
+    copy_between_file_systems(from, to);
+    remove_file(from);
+  } catch (...) {
+    // The file is still where it was, and must not be in two places.
+    unlink(leftover_of(to).c_str());
+    if (exists(from)) unlink(to.c_str());
+    throw;
   }
-  if (rename(temporary.c_str(), to.c_str()) != 0) fail_errno("write", to);
-  fsync(Descriptor(open(std::string(parent_of(to)).c_str(), O_RDONLY | O_CLOEXEC)).get());
-  remove_file(from);
 }
 
 void remove_leftover(const std::string& destination) {

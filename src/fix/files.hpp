@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <set>
 #include <string>
 
 #include "util/file.hpp"
@@ -8,11 +10,33 @@
 namespace datavet::fix {
 
 bool exists(const std::string& path);
+bool is_readable(const std::string& path);
 
-/// Stands for a file's bytes, a link's target, or the kind of anything else.
+/// Who may do what with a file.
+struct Access {
+  std::uint32_t mode = 0;
+  std::uint32_t owner = 0;
+  std::uint32_t group = 0;
+
+  /// For a folder that datavet must be able to fill and to empty.
+  [[nodiscard]] Access with_full_rights_for_owner() const { return {mode | 0700, owner, group}; }
+};
+
+/// Follows links.
+Access access_of(const std::string& path);
+/// Gives as much of it as this user may. Returns whether the file has that owner and group now.
+bool give_access(const std::string& path, const Access& access);
+
+/// Makes these folders of `from`, and those above them, in `to`, each with the access that it has.
+void copy_folders(const std::string& from, const std::string& to, const std::set<std::string_view>& folders);
+
+void append_file(const std::string& path, File& to);
+
+/// Stands for a file's bytes, a link's target, or the kind of anything else. That of a file that may not be read is
+/// unlike any other's.
 std::string fingerprint(const std::string& path);
 
-/// Copies a regular file, following links, with its permissions and times. Shares its blocks where the file system
+/// Copies a regular file, following links, with its access and times. Shares its blocks where the file system
 /// can; with `only_shared`, makes no other copy. Returns whether it made one.
 bool copy_file(const std::string& from, const std::string& to, bool only_shared = false);
 

@@ -3,7 +3,6 @@
 #include <functional>
 #include <string>
 
-#include "fix/backup.hpp"
 #include "fix/copy.hpp"
 
 namespace datavet::fix {
@@ -21,6 +20,9 @@ struct Request {
 struct Result {
   std::uint64_t samples = 0;  ///< Before.
   std::uint64_t quarantined = 0;
+  /// The parts of damaged tar files that could not be read, and an estimate of the samples that they held.
+  std::uint64_t unreadable_bytes = 0;
+  std::uint64_t unreadable_samples = 0;
   std::uint64_t repaired = 0;
   std::uint64_t removed_files = 0;
   std::uint64_t written_files = 0;
@@ -28,13 +30,13 @@ struct Result {
   std::string backup;           ///< Empty if nothing went there.
   bool rolled_back = false;     ///< An earlier run had been cut short.
   bool was_up_to_date = false;  ///< The copy was there already.
+  bool spared_images = false;   ///< Images stayed as they were, since other manifests may use them.
   Findings side_effects;
   Summary final_check;  ///< For a dry run, the check of the dataset as it is.
+
+  [[nodiscard]] bool loses_most() const { return 2 * quarantined + unreadable_samples > samples; }
 };
 
 Result fix_dataset(const Request& request, const Settings& settings, const ProgressListener& progress);
-
-/// Undoes every fix that was made in place on the dataset. `backup` is empty unless the fix was given one.
-UndoResult undo_fixes(const std::string& path, const std::string& backup);
 
 }  // namespace datavet::fix

@@ -25,17 +25,23 @@ std::string escaped(std::string_view path) {
 }  // namespace
 
 std::string render_journal(const Journal& journal) {
-  std::string text = JsonObject()
-                         .value("format_version", journal_format_version)
-                         .text("root", escaped(journal.root))
-                         .value("steps", journal.steps.size())
-                         .line();
+  std::vector<std::string> witnesses;
+  witnesses.reserve(journal.dataset.witnesses.size());
+  for (const Witness& witness : journal.dataset.witnesses)
+    witnesses.push_back(JsonObject().text("path", escaped(witness.path)).text("start", witness.fingerprint).json());
+  JsonObject header;
+  header.value("format_version", journal_format_version).text("root", escaped(journal.root));
+  header.value("steps", journal.steps.size())
+      .text_if_any("folder", journal.dataset.folder)
+      .list("witnesses", witnesses);
+  std::string text = header.line();
   for (const Step& step : journal.steps) {
-    text += JsonObject()
-                .text("action", action_names[static_cast<std::size_t>(step.action)])
-                .text("path", escaped(step.path))
-                .text_if_any("new", step.fingerprint)
-                .line();
+    JsonObject line;
+    line.text("action", action_names[static_cast<std::size_t>(step.action)]).text("path", escaped(step.path));
+    line.text_if_any("new", step.fingerprint).text_if_any("old", step.old_fingerprint);
+    if (step.access)
+      line.value("mode", step.access->mode).value("owner", step.access->owner).value("group", step.access->group);
+    text += line.line();
   }
   return text;
 }
@@ -52,6 +58,9 @@ Journal parse_journal(std::string_view text, std::string_view name) {
     fail("the journal {} is damaged or cut off", name);
 
   Journal journal{without_percent_escapes(header["root"].text)};
+  journal.dataset.folder = header["folder"].text;
+  for (const Value& witness : header["witnesses"].items)
+    journal.dataset.witnesses.push_back({without_percent_escapes(witness["path"].text), witness["start"].text});
   for (std::size_t i = 1; i < lines.size(); ++i) {
     const ParsedJson json = parse_json(lines[i]);
     const auto* action = std::ranges::find(action_names, json.value["action"].text);
@@ -60,7 +69,11 @@ Journal parse_journal(std::string_view text, std::string_view name) {
         !path.empty() && path == normalise_path(path) && path_within("", path) && path.find('\0') == std::string::npos;
     if (!json.error.empty() || action == action_names.end() || !stays_inside)
       fail("the journal {} is damaged at line {}", name, i + 1);
-    journal.steps.push_back({static_cast<Step::Action>(action - action_names.begin()), path, json.value["new"].text});
+    const Value& line = json.value;
+    Step step{static_cast<Step::Action>(action - action_names.begin()), path, line["new"].text, line["old"].text};
+    const auto number = [&](std::string_view key) { return static_cast<std::uint32_t>(line[key].integer); };
+    if (line["mode"].is_number()) step.access = Access{number("mode") & 07777, number("owner"), number("group")};
+    journal.steps.push_back(std::move(step));
   }
   return journal;
 }

@@ -1,13 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "fix/files.hpp"
+#include "fix/identity.hpp"
+
 namespace datavet::fix {
 
-inline constexpr int journal_format_version = 1;
+inline constexpr int journal_format_version = 2;
 
 struct Step {
   enum class Action : std::uint8_t { remove, replace, create, remove_folder, create_folder };
@@ -15,6 +19,9 @@ struct Step {
   Action action = Action::remove;
   std::string path;         ///< From the root.
   std::string fingerprint;  ///< Of the file that `replace` or `create` puts there.
+  // Journals of format 1 have neither of these.
+  std::string old_fingerprint;   ///< Of the file that `remove` or `replace` takes away.
+  std::optional<Access> access;  ///< Of the folder that `remove_folder` takes away.
 
   [[nodiscard]] bool takes_old() const { return action == Action::remove || action == Action::replace; }
   [[nodiscard]] bool brings_new() const { return action == Action::replace || action == Action::create; }
@@ -24,6 +31,7 @@ struct Step {
 struct Journal {
   std::string root;  ///< As seen from the backup folder, so that the two can be moved together.
   std::vector<Step> steps;
+  DatasetIdentity dataset;  ///< Empty in format 1.
 };
 
 std::string render_journal(const Journal& journal);

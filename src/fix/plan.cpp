@@ -3,9 +3,12 @@
 #include <filesystem>
 
 #include "fix/files.hpp"
+#include "fix/followers.hpp"
 #include "fix/image_repairs.hpp"
+#include "layout/tar/tar_reader.hpp"
 #include "loader/hugging_face.hpp"
 #include "loader/ultralytics.hpp"
+#include "util/file_identity.hpp"
 #include "util/hash.hpp"
 #include "util/json_text.hpp"
 #include "util/path.hpp"
@@ -17,19 +20,29 @@ namespace fs = std::filesystem;
 
 class Planner {
  public:
-  Planner(const Check& check, Plan& plan, ChangeLog& log)
-      : check_(check), tree_(*check.layout->tree), plan_(plan), log_(log) {}
+  Planner(const Check& check, bool in_place, Plan& plan, ChangeLog& log)
+      : check_(check),
+        tree_(*check.layout->tree),
+        plan_(plan),
+        log_(log),
+        spares_images_(in_place && shares_images(*check.layout)) {}
 
   void add_for_dataset(const Finding& finding) {
     if (finding.repaired || finding.remedy == Remedy::rewrite) log_repair(finding, "", "");
     if (finding.remedy == Remedy::set_aside) set_aside(finding);
-    if (finding.remedy != Remedy::rename) return;
+    if (finding.remedy == Remedy::rewrite)
+      plan_.unreadable_bytes += tar::unreadable_bytes(tree_.absolute(finding.source));
+    if (finding.remedy != Remedy::rename || spare_image()) return;
     for (auto& [from, to] : renamings_for(tree_, finding.path)) renamed_.emplace(std::move(from), std::move(to));
   }
 
   void add_sample(const Sample& sample, const Verdict& verdict) {
     if (verdict.quarantined) return quarantine(sample, verdict);
-    for (const ImageFile& image : sample.images) need(image.path);
+    for (const ImageFile& image : sample.images) {
+      need(image.path);
+      if (plan_.outside_image.empty() && !path_within("", image.path)) plan_.outside_image = image.path;
+    }
+    has_logged_record_ = false;
     for (const std::string& companion : sample.companions) need(companion);
     for (const Findings* findings : {&verdict.findings, &verdict.quiet_repairs}) {
       for (const Finding& finding : *findings) add_repair(sample, finding);
@@ -39,7 +52,7 @@ class Planner {
   void finish() {
     std::ranges::sort(needed_);
     for (const std::string& path : unneeded_) {
-      if (!std::ranges::binary_search(needed_, hash64(path))) plan_.removed.insert(path);
+      if (!is_needed(path)) plan_.removed.insert(path);
     }
     std::erase_if(plan_.removed, [&](const std::string& path) { return linked_to_.contains(path); });
     make_folders(plan_.staged);
@@ -50,7 +63,10 @@ class Planner {
       if (!is_file(tree_.absolute(path)) || fingerprint(real_path(tree_.absolute(path))) != fingerprint(entry.path()))
         plan_.written.insert(path);
     }
+    follow_removed_images(
+        *check_.layout, [&](std::string_view path) { return is_needed(path); }, plan_, log_);
     for (const auto& [from, to] : renamed_) rename(from, to);
+    estimate_unreadable_samples();
     for (const FileTree::Entry& file : tree_.files()) {
       if (!plan_.empty() && check_.layout->is_derived(file.path)) plan_.removed.emplace(file.path);
     }
@@ -59,6 +75,29 @@ class Planner {
   }
 
  private:
+  [[nodiscard]] bool is_needed(std::string_view path) const {
+    return std::ranges::binary_search(needed_, hash64(path));
+  }
+
+  /// Is asked before an image is moved or rewritten, and says whether it must stay as it is.
+  bool spare_image() {
+    plan_.spares_images = plan_.spares_images || spares_images_;
+    return spares_images_;
+  }
+
+  /// Takes them to be as large as the samples that could be read.
+  void estimate_unreadable_samples() {
+    if (plan_.unreadable_bytes == 0) return;
+    std::uint64_t all_bytes = 0;
+    for (const std::string& shard : check_.layout->held.index_files)
+      all_bytes += identify(tree_.absolute(shard)).value_or(FileIdentity{}).size;
+    const double read_bytes =
+        std::max(static_cast<double>(all_bytes) - static_cast<double>(plan_.unreadable_bytes), 1.0);
+    const double samples = std::max(static_cast<double>(plan_.summary.samples), 1.0);
+    plan_.unreadable_samples =
+        static_cast<std::uint64_t>(samples * static_cast<double>(plan_.unreadable_bytes) / read_bytes);
+  }
+
   void need(const std::string& path) {
     needed_.push_back(hash64(path));
     for (std::string& hop : tree_.link_hops(path)) {
@@ -73,10 +112,16 @@ class Planner {
 
   void add_repair(const Sample& sample, const Finding& finding) {
     if (finding.remedy == Remedy::set_aside) set_aside(finding);
-    add_image_repair(images_, finding, check_.settings.repairs);
+    if (finding.remedy >= Remedy::strip_metadata && !spare_image())
+      add_image_repair(images_, finding, check_.settings.repairs);
     if (!finding.repaired || finding.remedy != Remedy::none) return;
     for (const Edit& edit : finding.edits) log_repair(finding, edit.span.of(sample.record), spell(edit, sample.syntax));
-    if (finding.edits.empty()) log_repair(finding, sample.original, sample.original.empty() ? "" : sample.record);
+    if (!finding.edits.empty()) return;
+    // The reader has mended the whole record, which is logged once however many of its lines were wrong.
+    const bool logs_record = !sample.original.empty() && !has_logged_record_;
+    log_repair(finding, logs_record ? std::string_view(sample.original) : "",
+               logs_record ? std::string_view(sample.record) : "");
+    has_logged_record_ = has_logged_record_ || logs_record;
   }
 
   void quarantine(const Sample& sample, const Verdict& verdict) {
@@ -84,7 +129,7 @@ class Planner {
     log_.add({"quarantine", error == verdict.findings.end() ? "" : std::string_view(error->rule), sample.source,
               sample.line, sample.images.empty() ? "" : std::string_view(sample.images.front().path),
               sample.original.empty() ? sample.record : sample.original});
-    if (check_.layout->dataset.is_one_of_several) return;
+    if (spare_image() || check_.layout->dataset.is_one_of_several) return;
     for (const ImageFile& image : sample.images) {
       const bool is_image = has_image_name(image.path) || image.facts.content == image::Content::image ||
                             ultralytics::fate_by_extension(image.path) != ultralytics::Fate::other_extension;
@@ -127,6 +172,8 @@ class Planner {
   const FileTree& tree_;
   Plan& plan_;
   ChangeLog& log_;
+  const bool spares_images_;
+  bool has_logged_record_ = false;  ///< Of the current sample.
   std::set<std::string> unneeded_;
   std::vector<std::uint64_t> needed_;
   std::set<std::string> linked_to_;  ///< By a kept sample. They stay, whatever else is wrong with them.
@@ -143,15 +190,17 @@ void ChangeLog::add(const Change& change) {
   file_.write(object.text_if_any("path", change.path).text("before", change.before).text("after", change.after).line());
 }
 
-Plan make_plan(Check& check, const std::string& work, ChangeLog& log, const ProgressListener& progress) {
+Plan make_plan(Check& check, bool in_place, const std::string& work, const ProgressListener& progress) {
   remove_tree(work);
   make_folders(work);
-  Plan plan{.staged = join_path(work, "clean")};
-  Planner planner(check, plan, log);
+  Plan plan{.staged = join_path(work, "clean"), .log = join_path(work, "changes.jsonl")};
+  ChangeLog log(plan.log);
+  Planner planner(check, in_place, plan, log);
   plan.summary = check.run(
       work, progress,
       {std::bind_front(&Planner::add_for_dataset, &planner), std::bind_front(&Planner::add_sample, &planner)});
   planner.finish();
+  log.close();
   return plan;
 }
 

@@ -16,6 +16,14 @@ struct Plan {
   /// Files that are new or take another's place. Each waits under `staged`.
   std::set<std::string> written;
   std::string staged;
+  std::string log;  ///< The path of its changes.jsonl.
+  /// What cannot be read of the tar files that are written anew, and an estimate of the samples in it.
+  std::uint64_t unreadable_bytes = 0;
+  std::uint64_t unreadable_samples = 0;
+  /// Some images would have been moved or rewritten, if other manifests could not be using them.
+  bool spares_images = false;
+  /// The first image of a kept sample that lies outside the root; empty if none does.
+  std::string outside_image;
 
   [[nodiscard]] bool empty() const { return removed.empty() && removed_folders.empty() && written.empty(); }
 };
@@ -42,6 +50,6 @@ class ChangeLog {
 };
 
 /// Checks the dataset, and works out its repairs in the folder `work`. Changes nothing in the dataset.
-Plan make_plan(Check& check, const std::string& work, ChangeLog& log, const ProgressListener& progress);
+Plan make_plan(Check& check, bool in_place, const std::string& work, const ProgressListener& progress);
 
 }  // namespace datavet::fix

@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "image/facts.hpp"
+#include "listing/backups.hpp"
 #include "model/result_names.hpp"
 #include "util/fail.hpp"
 #include "util/hash.hpp"
@@ -50,6 +51,7 @@ Listing list_folder(const std::string& root, Visit& visit) {
   const std::string_view path = visit.folder.path;
   if (visit.folder.error != 0 || is_store(name_of(path))) return {.error = visit.folder.error};
   const std::string absolute = join_path(root, path);
+  if (!path.empty() && is_backup_folder(absolute)) return {};
   const auto close = [](DIR* open) { closedir(open); };
   const std::unique_ptr<DIR, decltype(close)> folder(opendir(absolute.c_str()), close);
   struct stat status {};

@@ -1,5 +1,6 @@
 #include "loader/torchvision.hpp"
 
+#include "listing/backups.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -35,6 +36,26 @@ const Rule link_loop{{
     .cure = "Remove the link.",
 }};
 
+/// Only such a folder may be taken away by a fix. Any other is the user's work.
+bool holds_only_litter(const FileTree& tree, const FileTree::Entry& folder) {
+  const std::string_view name = name_of(folder.path);
+  if (is_one_of(name, {".ipynb_checkpoints", "__MACOSX"}) || folder.error == FileTree::leads_back_up) return true;
+  // The listing does not go into folders such as .venv, so they only seem to be empty.
+  const auto may_be_unlisted = [&](const FileTree::Entry& inner) {
+    return inner.error != 0 || is_hidden(name_of(inner.path)) || is_backup_folder(tree.absolute(inner.path));
+  };
+  const auto is_litter = [](const FileTree::Entry& file) {
+    return name_of(file.path).starts_with("._") ||
+           is_one_of(name_of(file.path), {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"});
+  };
+  const std::string prefix = fmt::format("{}/", folder.path);
+  const auto below =
+      std::ranges::equal_range(tree.folders(), std::string_view(prefix), {},
+                               [&](const FileTree::Entry& inner) { return inner.path.substr(0, prefix.size()); });
+  return !may_be_unlisted(folder) && std::ranges::none_of(below, may_be_unlisted) &&
+         std::ranges::all_of(tree.files_under(folder.path), is_litter);
+}
+
 void check_class_folder(const FileTree& tree, const FileTree::Entry& folder, const Walk& walk, Findings& findings) {
   const std::string_view name = name_of(folder.path);
   // A folder that cannot be listed has a finding of its own, and may well be a class.
@@ -46,8 +67,13 @@ void check_class_folder(const FileTree& tree, const FileTree::Entry& folder, con
   Finding& finding = report(findings, false_class, "the folder {}", fault).about(folder.path);
   if (name == ".git" || name == ".dvc") {
     finding.advise("Keep the class folders in a folder of their own inside the repository.");
-  } else {
+  } else if (holds_only_litter(tree, folder)) {
     finding.set_aside();
+  } else if (!is_hidden(name) &&
+             std::ranges::any_of(tree.files_under(folder.path), has_image_name, &FileTree::Entry::path)) {
+    finding.advise("Convert its images to JPEG or PNG.");
+  } else {
+    finding.advise("Move the folder out of the dataset yourself; `datavet fix` leaves it alone.");
   }
 }
 

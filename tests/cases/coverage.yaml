@@ -337,3 +337,18 @@
   flags: --rules diffusion
   status: 0
   kept: 3
+- name: a backup among the manifests
+  base: rows
+  files:
+    a.datavet-backup/run-0001/original/metadata.jsonl: '{"file_name": "gone.png"}'
+  status: 1
+  kept: 3
+  fires: backup-in-dataset
+- name: a folder that is only named like a run
+  base: rows
+  files:
+    run-0001/train.log: x
+  flags: --rules plain
+  status: 0
+  kept: 3
+  spares: backup-in-dataset

@@ -144,6 +144,7 @@
   status: 1
   kept: 8
   fires: folder-is-no-class
+  incurable: true
 - name: classify with training and testing
   base: nothing
   files:

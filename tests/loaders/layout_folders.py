@@ -21,7 +21,15 @@ class Folders(Layout):
     faults = [
         *file_faults(),
         stray("macos-companion", "not-an-image", Harm.CRASH, "train/ant/._p00.jpg", APPLE_DOUBLE),
-        stray("imageless-folder", "folder-is-no-class", Harm.CRASH, "train/notes/todo.md", b"more bees\n"),
+        stray("imageless-folder", "folder-is-no-class", Harm.CRASH, "train/new/.DS_Store", b"Bud1"),
+        Fault(
+            "folder-of-notes",
+            "folder-is-no-class",
+            Harm.CRASH,
+            Cure.BY_HAND,
+            add_file("train/notes/todo.md", b"more bees\n"),
+            whole=True,
+        ),
         stray("hidden-class", "folder-is-no-class", Harm.LOSS, "train/.ipynb_checkpoints/a.jpg", SPARE),
         stray("hidden-image", "hidden-image", Harm.MISREAD, "train/bee/.ipynb_checkpoints/a.jpg", SPARE),
         Fault("class-renamed", "split-classes", Harm.MISREAD, Cure.BY_HAND, move("val/ant", "val/wasp"), whole=True),

@@ -3,6 +3,7 @@
 //   FAULT_ERRNO      each open fails so
 //   FAULT_KILL_AT    the process is killed just before its Nth change to a file or folder
 //   FAULT_FULL_AT    from the Nth change on, the disk is full
+//   FAULT_ONCE_AT    the Nth change alone fails so
 //   FAULT_EXDEV      a file cannot be renamed from one name under the folder to another, as between file systems
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -65,7 +66,7 @@ bool refuses(const char* path) {
   const long number = ++changes;
   if (number == setting("FAULT_KILL_AT")) std::raise(SIGKILL);
   errno = ENOSPC;
-  return setting("FAULT_FULL_AT") > 0 && number >= setting("FAULT_FULL_AT");
+  return number == setting("FAULT_ONCE_AT") || (setting("FAULT_FULL_AT") > 0 && number >= setting("FAULT_FULL_AT"));
 }
 
 std::string_view first_name_below(std::string_view path) {

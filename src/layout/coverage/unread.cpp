@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "listing/backups.hpp"
 #include "listing/file_kinds.hpp"
 #include "util/fail.hpp"
 #include "util/file_identity.hpp"
@@ -48,6 +49,16 @@ const Rule broken_link{{
     .finds = "A link that leads nowhere, and that may stand for a folder of pictures or a file of labels.",
     .effect = "What it should lead to is missing from training.",
     .cure = "Mount or fetch what it leads to, or remove the link.",
+}};
+
+const Rule backup_inside{{
+    .id = "backup-in-dataset",
+    .topic = Topic::dataset,
+    .severity = Severity::warning,
+    .finds = "The backup of a fix in place, inside the folder that is checked. datavet never reads or changes it.",
+    .effect = "A loader that searches the folder trains on the faulty files that the fix took out.",
+    .cure =
+        "Move the backup out of the dataset, and tell `datavet undo` where it is; or delete it if you keep the fix.",
 }};
 
 using Paths = std::vector<std::string_view>;
@@ -162,7 +173,9 @@ void report_unlisted_folders(Layout& layout) {
   bool has_link_finding = false;
   for (const FileTree::Entry& folder : layout.tree->folders()) {
     if (is_hidden(folder.path) || folder.path == "lost+found") continue;
-    if (folder.error > 0) {
+    if (is_backup_folder(layout.tree->absolute(folder.path))) {
+      report(layout.findings, backup_inside, "the folder is the backup of a fix").about(folder.path);
+    } else if (folder.error > 0) {
       report(layout.findings, unreadable_folder, "the folder cannot be listed: {}", describe_errno(folder.error))
           .about(folder.path);
     } else if (folder.error == FileTree::too_many_aliases && !has_link_finding) {

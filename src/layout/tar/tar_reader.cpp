@@ -3,6 +3,8 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <cstdlib>
+
 #include "util/fail.hpp"
 #include "util/interrupt.hpp"
 #include "util/text.hpp"
@@ -16,6 +18,17 @@ constexpr std::size_t chunk = 256 << 10;
 // Pictures hardly compress, and gzip can do little more than this ratio even with zeros.
 constexpr std::uint64_t most_expansion = 1000;
 constexpr std::uint64_t free_expansion = std::uint64_t{2} << 30;
+
+/// Whether the block has the mark of a header, and the checksum of its own bytes.
+bool is_sound_header(std::string_view bytes) {
+  constexpr std::size_t checksum_at = 148;
+  constexpr std::size_t checksum_size = 8;
+  if (bytes.substr(257, 5) != "ustar") return false;
+  unsigned long sum = 0;
+  for (std::size_t at = 0; at < block; ++at)
+    sum += at >= checksum_at && at < checksum_at + checksum_size ? ' ' : static_cast<unsigned char>(bytes[at]);
+  return std::strtoul(std::string(bytes.substr(checksum_at, checksum_size)).c_str(), nullptr, 8) == sum;
+}
 
 }  // namespace
 
@@ -69,7 +82,8 @@ std::size_t TarReader::fill(std::size_t size) {
     const int code = archive_read_data_block(unpacker_.get(), &bytes, &count, &offset);
     unpacker_failed_ = code < ARCHIVE_OK;
     if (code != ARCHIVE_OK) break;
-    limit_expansion(offset + count);
+    unpacked_bytes_ = offset + count;
+    limit_expansion(unpacked_bytes_);
     unpacked_.erase(0, std::exchange(used_, 0)).append(static_cast<const char*>(bytes), count);
   }
   return unpacked_.size() - used_;
@@ -82,10 +96,14 @@ std::string_view TarReader::take_for_parser() {
   return {unpacked_.data() + std::exchange(used_, used_ + size), size};
 }
 
+void TarReader::note_fault(const std::string& fault) {
+  fault_ = fault + (last_name_.empty() ? "" : ", at or after " + quote(last_name_));
+}
+
 void TarReader::stop(const std::string& fault) {
   if (fatal_) std::rethrow_exception(fatal_);
   if (unpacker_failed_ && archive_errno(unpacker_.get()) == ENOMEM) throw std::bad_alloc();
-  if (!std::exchange(ended_, true)) fault_ = fault + (last_name_.empty() ? "" : ", at or after " + quote(last_name_));
+  if (!std::exchange(ended_, true)) note_fault(fault);
 }
 
 bool TarReader::seek_header() {
@@ -112,8 +130,7 @@ bool TarReader::finish_member() {
   return whole;
 }
 
-std::optional<Member> TarReader::next() {
-  if (ended_ || (parser_ && !finish_member()) || !seek_header()) return std::nullopt;
+archive_entry* TarReader::read_header() {
   content_left_ = 0;
   if (!parser_) {
     parser_.reset(archive_read_new());
@@ -125,14 +142,46 @@ std::optional<Member> TarReader::next() {
       *bytes = taken.data();
       return static_cast<la_ssize_t>(taken.size());
     };
-    if (archive_read_open(parser_.get(), this, nullptr, feed, nullptr) != ARCHIVE_OK) stop("it is not a tar archive");
+    if (archive_read_open(parser_.get(), this, nullptr, feed, nullptr) != ARCHIVE_OK) return nullptr;
   }
   archive_entry* header = nullptr;
-  const int code = ended_ ? ARCHIVE_FATAL : archive_read_next_header(parser_.get(), &header);
+  const int code = archive_read_next_header(parser_.get(), &header);
   // A warning is about a name that the locale cannot hold, and its bytes are still there.
-  if (code != ARCHIVE_OK && code != ARCHIVE_WARN) {
-    stop("a header is damaged or cut off");
-    return std::nullopt;
+  return code == ARCHIVE_OK || code == ARCHIVE_WARN ? header : nullptr;
+}
+
+bool TarReader::skip_damage() {
+  std::uint64_t zeros = 0;
+  for (; fill(block) >= block; used_ += block) {
+    throw_if_interrupted();
+    const std::string_view bytes = std::string_view(unpacked_).substr(used_, block);
+    if (is_sound_header(bytes)) return true;
+    // The zeros that an archive ends in held nothing.
+    zeros += block;
+    if (bytes.find_first_not_of('\0') != std::string_view::npos) skipped_bytes_ += std::exchange(zeros, 0);
+  }
+  return false;
+}
+
+std::uint64_t TarReader::unreadable_bytes() const {
+  const auto used = static_cast<std::uint64_t>(std::max<la_int64_t>(archive_filter_bytes(unpacker_.get(), -1), 0));
+  const std::uint64_t reached = unpacker_failed_ ? std::min(used, file_.size()) : file_.size();
+  const double skipped_share =
+      static_cast<double>(skipped_bytes_) / std::max(static_cast<double>(unpacked_bytes_), 1.0);
+  return file_.size() - reached + static_cast<std::uint64_t>(skipped_share * static_cast<double>(reached));
+}
+
+std::optional<Member> TarReader::next() {
+  if (ended_ || (parser_ && !finish_member()) || !seek_header()) return std::nullopt;
+  archive_entry* header = nullptr;
+  while ((header = read_header()) == nullptr) {
+    // A parser that has failed cannot go on.
+    parser_.reset();
+    if (!skip_damage()) {
+      stop(last_name_.empty() ? "it is not a tar archive" : "a header is damaged or cut off");
+      return std::nullopt;
+    }
+    if (fault_.empty()) note_fault("a header is damaged or cut off");
   }
   const char* name = archive_entry_pathname(header);
   last_name_ = name == nullptr ? "" : name;
@@ -162,6 +211,12 @@ std::optional<std::string> TarReader::read() {
     }
   }
   return content;
+}
+
+std::uint64_t unreadable_bytes(const std::string& path) {
+  TarReader reader(path);
+  while (reader.next()) continue;
+  return reader.unreadable_bytes();
 }
 
 }  // namespace datavet::tar

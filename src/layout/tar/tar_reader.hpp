@@ -21,7 +21,8 @@ struct Member {
 };
 
 /// Streams the members of a tar file, compressed or not. Tar readers stop in silence at a cut or at an end marker, so
-/// this one looks at each block where a header should be, and reads on past a marker that more members follow.
+/// this one looks at each block where a header should be, and reads on past a marker that more members follow,
+/// and past a damaged header.
 class TarReader {
  public:
   explicit TarReader(const std::string& path);
@@ -37,6 +38,8 @@ class TarReader {
   [[nodiscard]] const std::string& fault() const { return fault_; }
   /// Of the file as it is on disk.
   [[nodiscard]] std::uint64_t bytes_read() const { return offset_; }
+  /// How much of the file on disk has been passed over, or was out of reach. Complete after the last member.
+  [[nodiscard]] std::uint64_t unreadable_bytes() const;
   /// libarchive's code for the compression.
   [[nodiscard]] int filter() const;
   [[nodiscard]] bool is_zstd() const;
@@ -50,6 +53,11 @@ class TarReader {
   std::string_view take_for_parser();
   /// Passes over blocks of zeros. Returns whether a header follows.
   bool seek_header();
+  /// Has the parser read a header. Returns null if it is damaged.
+  archive_entry* read_header();
+  /// Passes over blocks until one is a sound header. Returns whether one was.
+  bool skip_damage();
+  void note_fault(const std::string& fault);
   void stop(const std::string& fault);
   bool finish_member();
 
@@ -65,9 +73,14 @@ class TarReader {
   std::uint64_t content_left_ = 0;  ///< Of the current member, with its padding.
   std::uint64_t member_size_ = 0;
   std::uint64_t sparse_bytes_ = 0;
+  std::uint64_t unpacked_bytes_ = 0;
+  std::uint64_t skipped_bytes_ = 0;  ///< Of the unpacked ones.
   std::string last_name_;
   std::string fault_;
   bool ended_ = false;
 };
+
+/// `TarReader::unreadable_bytes` for a whole file, which it reads to find out.
+std::uint64_t unreadable_bytes(const std::string& path);
 
 }  // namespace datavet::tar

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+
+#include "listing/file_tree.hpp"
+#include "util/file.hpp"
+
+namespace datavet::fix {
+
+/// Throws an Error unless `to` is new, empty, or could be an earlier copy of this dataset.
+void check_destination(const std::string& to, const FileTree& dataset);
+
+/// The folder of `--to`. Unless `keep` is called, all that was written there is removed again.
+class Destination {
+ public:
+  explicit Destination(std::string to);
+  Destination(const Destination&) = delete;
+  Destination& operator=(const Destination&) = delete;
+  ~Destination();
+
+  /// The empty folder to build the copy in.
+  [[nodiscard]] const std::string& building() const { return building_; }
+
+  /// Gives the copy its name. Returns false if the same copy was there already, and throws an Error if another was.
+  bool put_in_place();
+  void keep() { is_kept_ = true; }
+
+ private:
+  std::string to_;
+  std::string building_;
+  bool existed_;
+  bool was_occupied_;
+  bool is_filled_ = false;  ///< What `to_` holds is this run's.
+  bool is_kept_ = false;
+  Descriptor lock_;
+};
+
+}  // namespace datavet::fix

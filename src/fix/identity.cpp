@@ -1,0 +1,62 @@
+#include "fix/identity.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "fix/files.hpp"
+#include "util/file.hpp"
+#include "util/hash.hpp"
+#include "util/path.hpp"
+
+namespace datavet::fix {
+namespace {
+
+std::string folder_identity(const std::string& root) {
+  struct statx status {};
+  if (statx(AT_FDCWD, root.c_str(), 0, STATX_INO | STATX_BTIME, &status) != 0 || (status.stx_mask & STATX_BTIME) == 0)
+    return {};
+  return fmt::format("{}-{}.{:09}", status.stx_ino, status.stx_btime.tv_sec, status.stx_btime.tv_nsec);
+}
+
+/// Of the size and the first 64 KiB, which journals keep; empty if the file cannot be read.
+std::string fingerprint_of_start(const std::string& path) {
+  if (!is_file(path) || !is_readable(path)) return {};
+  const File file = File::open(path);
+  std::string start(64 << 10, '\0');
+  start.resize(file.read_at(0, start.data(), start.size()));
+  return fmt::format("{}-{:016x}", file.size(), digest_of(start).low);
+}
+
+}  // namespace
+
+DatasetIdentity identify_dataset(const std::string& root, const std::vector<std::string_view>& untouched) {
+  constexpr std::size_t most_witnesses = 16;
+  DatasetIdentity identity{folder_identity(root)};
+  const std::size_t count = std::min(untouched.size(), most_witnesses);
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::string_view path = untouched[i * untouched.size() / count];
+    const std::string fingerprint = fingerprint_of_start(join_path(root, path));
+    if (!fingerprint.empty()) identity.witnesses.push_back({std::string(path), fingerprint});
+  }
+  return identity;
+}
+
+bool is_same_folder(const DatasetIdentity& identity, const std::string& root) {
+  return !identity.folder.empty() && folder_identity(root) == identity.folder;
+}
+
+bool has_same_files(const DatasetIdentity& identity, const std::string& root) {
+  std::size_t present = 0;
+  std::size_t unchanged = 0;
+  for (const Witness& witness : identity.witnesses) {
+    const std::string found = fingerprint_of_start(join_path(root, witness.path));
+    present += found.empty() ? 0 : 1;
+    unchanged += found == witness.fingerprint ? 1 : 0;
+  }
+  return unchanged > 0 && 2 * unchanged >= present;
+}
+
+}  // namespace datavet::fix
