@@ -121,6 +121,13 @@ class Fixer {
     if (!check_) check_ = open(path);
     Plan next = make_plan(*check_, is_in_place(), work_, progress_);
     if (!is_in_place()) require_whole_copy(next, *check_->layout);
+    if (!next.doubtful_text.empty() && !request_.force) {
+      fail(
+          "{0} is valid UTF-8, and may have been converted already. Pass --encoding utf-8,{1} to leave such files as "
+          "they "
+          "are, or --force to read them as {1}",
+          quote(next.doubtful_text), settings_.encoding);
+    }
     count(next);
     require_half_to_stay(next.summary);
     append_file(next.log, *log_);

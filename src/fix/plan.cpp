@@ -12,6 +12,7 @@
 #include "util/hash.hpp"
 #include "util/json_text.hpp"
 #include "util/path.hpp"
+#include "util/text.hpp"
 
 namespace datavet::fix {
 namespace {
@@ -28,6 +29,7 @@ class Planner {
         spares_images_(in_place && shares_images(*check.layout)) {}
 
   void add_for_dataset(const Finding& finding) {
+    note_conversion(finding);
     if (finding.repaired || finding.remedy == Remedy::rewrite) log_repair(finding, "", "");
     if (finding.remedy == Remedy::set_aside) set_aside(finding);
     if (finding.remedy == Remedy::rewrite)
@@ -37,6 +39,7 @@ class Planner {
   }
 
   void add_sample(const Sample& sample, const Verdict& verdict) {
+    for (const Finding& finding : verdict.findings) note_conversion(finding);
     if (verdict.quarantined) return quarantine(sample, verdict);
     for (const ImageFile& image : sample.images) {
       need(image.path);
@@ -77,6 +80,13 @@ class Planner {
  private:
   [[nodiscard]] bool is_needed(std::string_view path) const {
     return std::ranges::binary_search(needed_, hash64(path));
+  }
+
+  void note_conversion(const Finding& finding) {
+    if (finding.rule != "encoding" || !plan_.doubtful_text.empty()) return;
+    const std::string bytes = read_file(tree_.absolute(finding.source), SIZE_MAX);
+    if (is_utf8(bytes) && !is_ascii(bytes) && !contains(bytes, std::string_view("\0", 1)))
+      plan_.doubtful_text = finding.source;
   }
 
   /// Is asked before an image is moved or rewritten, and says whether it must stay as it is.

@@ -24,6 +24,8 @@ struct Plan {
   bool spares_images = false;
   /// The first image of a kept sample that lies outside the root; empty if none does.
   std::string outside_image;
+  /// The first file that is to be converted from another encoding, although it is valid UTF-8; empty if none is.
+  std::string doubtful_text;
 
   [[nodiscard]] bool empty() const { return removed.empty() && removed_folders.empty() && written.empty(); }
 };

@@ -3,9 +3,6 @@
 #include <iconv.h>
 
 #include <array>
-#include <functional>
-#include <optional>
-#include <set>
 #include <vector>
 
 #include "util/fail.hpp"
@@ -36,13 +33,11 @@ std::string iconv_name(const std::string& name) {
   return spelled;
 }
 
-std::shared_ptr<void> open_converter(const std::string& to, const std::string& from) {
-  iconv_t converter = iconv_open(iconv_name(to).c_str(), iconv_name(from).c_str());
+std::shared_ptr<void> open_converter(const std::string& name) {
+  iconv_t converter = iconv_open("UTF-8", iconv_name(name).c_str());
   if (reinterpret_cast<std::intptr_t>(converter) == -1) return nullptr;
   return {converter, iconv_close};
 }
-
-std::shared_ptr<void> open_converter(const std::string& name) { return open_converter("utf-8", name); }
 
 /// Appends `bytes` as UTF-8, and returns how many were left because they end inside a character.
 std::size_t convert(void* converter, std::string bytes, std::size_t unit, std::string& text) {
@@ -71,85 +66,22 @@ std::string read_chunk(const File& file, std::uint64_t offset, std::size_t size)
   return bytes;
 }
 
-/// What a file that is valid UTF-8 holds when it is read so.
-struct Utf8Reading {
-  static constexpr std::size_t many_characters = 8;
-
-  std::set<std::string> characters;  ///< Those that are not ASCII, up to `many_characters`.
-  bool touches_ascii_word = false;   ///< One of them stands beside an ASCII letter, a digit or a space.
-  bool has_controls = false;         ///< Such as the zeros of UTF-16, or the escapes of ISO 2022.
-
-  void add(std::string_view text);
-};
-
-bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
-
-void Utf8Reading::add(std::string_view text) {
-  const auto is_of_word = [](char c) { return c == ' ' || is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'); };
-  for (std::size_t at = 0, end = 0; at < text.size(); at = end) {
-    end = at + 1;
-    while (end < text.size() && is_continuation(text[end])) ++end;
-    if (end == at + 1) {
-      has_controls = has_controls || (text[at] < ' ' && !is_space(text[at]));
-    } else if (characters.size() < many_characters) {
-      characters.emplace(text.substr(at, end - at));
-      touches_ascii_word =
-          touches_ascii_word || (at > 0 && is_of_word(text[at - 1])) || (end < text.size() && is_of_word(text[end]));
-    }
-  }
-}
-
-/// Nothing if the file is not valid UTF-8.
-std::optional<Utf8Reading> read_as_utf8(const File& file) {
-  Utf8Reading reading;
+/// Whether the whole file, taken in pieces that end between characters of UTF-8, passes the test.
+bool all_of_text(const File& file, bool (*passes)(std::string_view)) {
   for (std::uint64_t offset = 0;;) {
     std::string bytes = read_chunk(file, offset, chunk_size);
-    const bool is_last = bytes.size() < chunk_size;
-    if (!is_last) {
-      // Leave the last character, which may be cut, to the next round.
-      std::size_t end = bytes.size() - 1;
-      while (end > bytes.size() - longest_character && is_continuation(bytes[end])) --end;
-      bytes.resize(end);
-    }
-    if (!is_utf8(bytes)) return std::nullopt;
-    reading.add(bytes);
-    if (is_last) return reading;
-    offset += bytes.size();
+    if (bytes.size() < chunk_size) return passes(bytes);
+    // Leave the last character, which may be cut, to the next round.
+    std::size_t end = bytes.size() - 1;
+    while (end > bytes.size() - longest_character && (bytes[end] & 0xc0) == 0x80) --end;
+    if (!passes(std::string_view(bytes).substr(0, end))) return false;
+    offset += end;
   }
 }
 
-/// Nothing if some of it cannot be converted.
-std::optional<std::string> converted(const std::string& bytes, const std::string& from, const std::string& to) {
-  const auto converter = open_converter(to, from);
-  if (!converter) return std::nullopt;
-  std::string input = bytes;
-  std::string output(longest_character * (bytes.size() + 1), '\0');
-  char* next_input = input.data();
-  char* next_output = output.data();
-  std::size_t left = input.size();
-  std::size_t room = output.size();
-  if (iconv(converter.get(), &next_input, &left, &next_output, &room) != 0) return std::nullopt;
-  return output.substr(0, output.size() - room);
-}
-
-/// Whether the bytes are UTF-8 by more than chance, as they are once `fix` has converted them from `named`. To decode
-/// such a file again would ruin its text.
-bool is_evidently_utf8(const Utf8Reading& reading, const std::string& named) {
-  // Text in these is full of zeros or escapes.
-  if (named.starts_with("UTF-") || contains(named, "ucs") || contains(named, "2022")) return !reading.has_controls;
-  // In any other, ASCII is the same as in UTF-8.
-  if (reading.characters.empty() || reading.characters.size() == Utf8Reading::many_characters) return true;
-  std::string text;
-  for (const std::string& character : reading.characters) text += character;
-  // Punctuation, symbols and the scripts of East Asia take three or four bytes, which seldom fit together by chance.
-  if (*reading.characters.rbegin() >= "\u2000") return true;
-  const auto as_named = converted(text, named, "utf-8");
-  if (!as_named) return true;
-  if (!converted(text, "utf-8", named)) return false;
-  // It could be the result of a conversion. With one byte for a character, the other reading is such as "Ã©". With two,
-  // it is a character or two that are as likely as a lone "è".
-  const auto length = static_cast<std::size_t>(std::ranges::count_if(*as_named, std::not_fn(is_continuation)));
-  return length > reading.characters.size() || reading.characters.size() > 2 || reading.touches_ascii_word;
+/// With no zeros or escapes, as UTF-16 and ISO 2022 have, ASCII needs no converting.
+bool is_plain_ascii(std::string_view text) {
+  return is_ascii(text) && text.find_first_of(std::string_view("\0\x1b", 2)) == std::string_view::npos;
 }
 
 /// Without a mark, UTF-16 shows in the zero halves of its ASCII characters.
@@ -166,12 +98,11 @@ std::string unmarked_encoding(const File& file, std::string_view head, const std
   std::string guessed = unmarked_utf16(head);
   if (given.empty()) return guessed;
   if (given.starts_with(utf8_first)) {
-    if (!guessed.empty() || read_as_utf8(file)) return guessed;
+    if (!guessed.empty() || all_of_text(file, is_utf8)) return guessed;
     return unmarked_encoding(file, head, given.substr(utf8_first.size()));
   }
   const std::string named = iconv_name(given);
-  if (named == "utf-8") return {};
-  if (const auto reading = read_as_utf8(file); reading && is_evidently_utf8(*reading, named)) return {};
+  if (named == "utf-8" || all_of_text(file, is_plain_ascii)) return {};
   if (named == "UTF-16" && !guessed.empty()) return guessed;
   return named.starts_with("UTF-") ? named : given;
 }

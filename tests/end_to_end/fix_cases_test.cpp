@@ -37,7 +37,9 @@ TEST_CASE("fix cures each failing case that has a cure, and undo restores it") {
       INFO(in_place.out, in_place.err);
       CHECK(read_json(scratch, "datavet-out/summary.json")["samples"].integer == kept);
       const auto after = scratch.snapshot(folder);
-      CHECK(contains(shell(scratch, "datavet fix --in-place " + flags).out, "nothing to change"));
+      // The files are UTF-8 now.
+      const std::string again = replace_all(flags, "--encoding ", "--encoding utf-8,");
+      CHECK(contains(shell(scratch, "datavet fix --in-place " + again).out, "nothing to change"));
       CHECK(scratch.snapshot(folder) == after);
       CHECK(shell(scratch, "datavet undo " + shell_quote(path)).status == 0);
       CHECK(scratch.snapshot(folder) == before);

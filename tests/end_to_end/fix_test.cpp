@@ -36,6 +36,8 @@ TEST_CASE("a fix does not decode what it has just converted") {
   scratch.write("set/p1.txt", "\xa8\xa8");
   CHECK(shell(scratch, "datavet fix set --in-place --encoding gbk").status == 0);
   CHECK(scratch.read("set/p1.txt") == "è");
+  expect_refusal(scratch, "datavet fix set --in-place --encoding gbk", "converted already");
+  CHECK(contains(shell(scratch, "datavet fix set --in-place --encoding utf-8,gbk").out, "nothing to change"));
 }
 
 TEST_CASE("a fix or an undo that is cut short at any step can be finished or undone") {
