@@ -61,7 +61,7 @@ else()
 endif()
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.cpp)
-datavet_test(unit SOURCES ${unit_tests} USES test_support datavet_pipeline)
+datavet_test(unit SOURCES ${unit_tests} USES test_support datavet_pipeline datavet_smoke_trace)
 
 # One program for each file, so that CTest can run them side by side.
 file(GLOB end_to_end_tests CONFIGURE_DEPENDS end_to_end/*_test.cpp)

@@ -53,6 +53,15 @@ const Rule transient{{
     .cure = "If it comes again, look for the kernel's out-of-memory killer or for Xid errors in `dmesg`.",
 }};
 
+const Rule untried{{
+    .id = "smoke-untried",
+    .topic = Topic::machine,
+    .severity = Severity::error,
+    .finds = "A smoke test in which no sample has a picture that datavet can decode.",
+    .effect = "No training step has run, so nothing is known of one.",
+    .cure = "Convert the pictures to a format such as PNG or JPEG, or do without the smoke test.",
+}};
+
 double rate(std::uint64_t samples, double seconds) { return seconds > 0 ? static_cast<double>(samples) / seconds : 0; }
 
 std::vector<std::string> describe(const Context& context, const Loading& loading, const Trace& trace) {
@@ -90,6 +99,8 @@ void add_outcome(const Context& context, const Loading& loading, const Trace& tr
            std::min<std::uint64_t>(context.settings.smoke.batch_size, loading.chosen), trace.ready.device,
            trace.fitting_batch);
   }
+  if (loading.skipped > 0 && loading.skipped == loading.tried)
+    report(extras.of_dataset, untried, "none of {} could be sent through a step", counted(loading.tried, "sample"));
   JsonObject object;
   object.text("device", trace.ready.device).text("library", trace.ready.library).value("chosen", loading.chosen);
   object.value("trained", trace.passed).value("skipped", loading.skipped).value("peak_memory", trace.peak_memory);

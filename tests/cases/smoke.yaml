@@ -251,3 +251,41 @@
   fires: smoke-load
   advice: {smoke-load: fix}
   quarantined: p2.png
+- name: 'on a GPU, a model that cannot run on the CPU'
+  base: pictures
+  files:
+    asserts.png: '@png'
+  environment: 'STAND_IN=traced-on-cuda DATAVET_TRAINER=$BUILD/tests/faulty-trainer'
+  command: smoke --size 32
+  status: 1
+  kept: 3
+  fires: smoke-crash
+  quarantined: asserts.png
+  says: 'on cuda:0; the CPU could not try it, as the model fails on cpu'
+  prints: '3 of 4 samples went through'
+- name: 'on a GPU, the card fails under a model that cannot run on the CPU'
+  base: nothing
+  files:
+    'failing-card-{0,1}.png': '@png'
+  environment: 'STAND_IN=traced-on-cuda DATAVET_TRAINER=$BUILD/tests/faulty-trainer'
+  command: smoke --size 32
+  status: 1
+  kept: 2
+  fires: smoke-device
+- name: no picture that datavet can decode
+  base: nothing
+  files:
+    a.tga: '@image unchecked.tga'
+  command: smoke --size 32
+  status: 1
+  kept: 1
+  fires: smoke-untried
+- name: one picture that datavet cannot decode
+  base: pictures
+  files:
+    a.tga: '@image unchecked.tga'
+  command: smoke --size 32
+  status: 0
+  kept: 4
+  spares: smoke-untried
+  prints: 1 sample had no picture

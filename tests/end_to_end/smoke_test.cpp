@@ -81,5 +81,71 @@ TEST_CASE("a user's model sets the classes, and names the operation that gives N
   CHECK(contains(shell(scratch, "datavet smoke set --model set/p1.png" + small).err, "as TorchScript"));
 }
 
+Run with_model(const Scratch& scratch, const std::string& name, const std::string& flags = "") {
+  write_base(scratch, "rows");
+  scratch.write("model.pt", project_file("testdata/models/" + name + ".pt"));
+  return shell(scratch, "datavet smoke set --model model.pt" + small + flags);
+}
+
+TEST_CASE("a frozen model goes forward only, at the precision that is asked for") {
+  const Scratch scratch;
+  const Run run = with_model(scratch, "frozen");
+  CHECK_MESSAGE(run.status == 0, run.err);
+  CHECK(contains(run.out, "frozen"));
+  CHECK(read_json(scratch, "out/summary.json")["smoke"]["trained"].integer == 3);
+  CHECK(contains(with_model(scratch, "frozen", "--precision fp16").err, "the output is"));
+  CHECK(
+      shell(scratch, "sed -i '/p1/s/: 1/: 7/' set/metadata.jsonl; datavet smoke set --model model.pt" + small).status ==
+      1);
+  CHECK(scratch.read("out/quarantine.txt") == "p1.png\n");
+}
+
+TEST_CASE("only a recurrent model does without cuDNN") {
+  const Scratch scratch;
+  const Run run = with_model(scratch, "recurrent");
+  CHECK_MESSAGE(run.status == 0, run.err);
+  CHECK(contains(run.out, "cuDNN"));
+  CHECK(!contains(with_model(scratch, "two-classes").out, "cuDNN"));
+}
+
+TEST_CASE("memory that runs out inside TorchScript is not blamed on the device") {
+  const Scratch scratch;
+  CHECK(with_model(scratch, "full-card").status == 1);
+  CHECK(contains(scratch.read("out/findings.jsonl"), "one of 1 fits"));
+  CHECK(!contains(scratch.read("out/findings.jsonl"), "smoke-device"));
+}
+
+TEST_CASE("a recording of format 1 is replayed") {
+  const Scratch scratch;
+  scratch.write("batches", project_file("testdata/batches-format-1"));
+  const Run run = shell(scratch, "$BUILD/libexec/datavet/datavet-trainer --replay batches cpu");
+  CHECK(contains(run.out, "data: b.png: "));
+  CHECK(contains(run.out, "1 sample passed"));
+}
+
+TEST_CASE("a program gets the nvrtc that PyTorch preloads, and not that of LD_LIBRARY_PATH") {
+  const Scratch scratch;
+  scratch.write("site/torch.py", "import ctypes; ctypes.CDLL(__file__[:-8] + 'nvidia/cuda_nvrtc/lib/libnvrtc.so.12')");
+  scratch.write("nvrtc.c", "int origin = ORIGIN;");
+  scratch.write("main.c", R"(#include <dlfcn.h>
+int main(void) { return *(int*)dlsym(dlopen("libnvrtc.so.12", RTLD_NOW), "origin"); })");
+  scratch.write("preloads.cmake", project_file("tools/cmake/torch_preloads.cmake"));
+  scratch.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
+project(user C)
+include(preloads.cmake)
+add_library(torch INTERFACE)
+datavet_link_torch_preloads(torch python3)
+add_executable(user main.c)
+target_link_libraries(user PRIVATE torch dl))");
+  const Run run = shell(scratch, R"(set -e
+library() { mkdir -p $1; cc -shared -DORIGIN=$2 -Wl,-soname,libnvrtc.so.12 nvrtc.c -o $1/libnvrtc.so.12; }
+library site/nvidia/cuda_nvrtc/lib 41
+library foreign 42
+PYTHONPATH=$PWD/site cmake -G Ninja -B built
+cmake --build built
+LD_LIBRARY_PATH=foreign built/user)");
+  CHECK_MESSAGE(run.status == 41, run.out, run.err);
+}
+
 }  // namespace
 }  // namespace datavet::test

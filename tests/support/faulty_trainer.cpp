@@ -20,7 +20,8 @@ int main() try {
   say(greeting);
   const bool on_gpu = wire::decode<Setup>(channel.wait()).device != "cpu";
   const std::string device = on_gpu ? "cuda:0" : "cpu";
-  say(wire::encode(Ready{.device = device, .card = "stand-in"}));
+  const bool refuses = !on_gpu && environment("STAND_IN") == "traced-on-cuda";
+  say(wire::encode(Ready{.error = refuses ? "the model fails on cpu" : "", .device = device, .card = "stand-in"}));
   for (bool is_ruined = false;;) {
     std::string names;
     for (auto left = wire::decode<Step>(channel.wait()).items; left > 0; --left)

@@ -38,4 +38,8 @@ if(torch_cuda_library)
   # Nothing calls torch_cuda by name: it registers its kernels as it is loaded.
   target_link_libraries(datavet_libtorch INTERFACE
     -Wl,--push-state,--no-as-needed ${torch_cuda_library} -Wl,--pop-state ${c10_cuda_library} CUDA::cudart_static)
+  if(DATAVET_TORCH_PYTHON)
+    include(${CMAKE_CURRENT_LIST_DIR}/torch_preloads.cmake)
+    datavet_link_torch_preloads(datavet_libtorch ${DATAVET_TORCH_PYTHON})
+  endif()
 endif()

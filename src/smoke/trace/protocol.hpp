@@ -10,7 +10,7 @@
 // Ready. For each batch it is then sent a Step and that many Items, and answers with an Outcome.
 namespace datavet::smoke {
 
-inline constexpr std::string_view greeting = "datavet trainer, protocol 1";
+inline constexpr std::string_view greeting = "datavet trainer, protocol 2";
 
 /// The network's maps are this many times smaller than its input, and masks are resized to them.
 inline constexpr std::uint32_t map_stride = 4;
@@ -57,8 +57,9 @@ struct Ready {
   std::string library;       ///< "libtorch 1.13.0".
   /// Values are rounded to the precision, and computed in fp32.
   bool emulated = false;
+  std::vector<std::string> remarks;  ///< Sentences on how the user's model had to be run.
 
-  auto members() { return std::tie(error, device, card, why_not_cuda, library, emulated); }
+  auto members() { return std::tie(error, device, card, why_not_cuda, library, emulated, remarks); }
 };
 
 /// A sample's part for one head. With nothing in it, the sample has no share in that loss.

@@ -72,16 +72,32 @@ void Tracer::investigate(std::span<const Item> batch, const Outcome& first) {
 
   const std::size_t known = trace_.faults.size();
   const std::string& device = trace_.ready.device;
-  std::vector<Item> rest =
-      sift(cpu_ ? *cpu_ : device_, batch, cpu_ ? fmt::format("; on {}, {}", device, again.what) : "");
+  std::vector<Item> rest(batch.begin(), batch.end());
+  start_cpu();
+  if (!blocking_) {
+    rest = sift(device_, batch, "");
+  } else if (cpu_) {
+    rest = sift(*cpu_, batch, fmt::format("; on {}, {}", device, again.what));
+  }
   if (rest.size() == batch.size() && blocking_) {
     // Real fp16 arithmetic can overflow where the CPU's does not. If every sample fails, it is not the samples.
-    rest = sift(*blocking_, batch, fmt::format(" on {}, though not on the CPU", device));
+    rest = sift(*blocking_, batch,
+                why_not_cpu_.empty() ? fmt::format(" on {}, though not on the CPU", device)
+                                     : fmt::format(" on {}; the CPU could not try it, as {}", device, why_not_cpu_));
     if (rest.empty() && batch.size() > 1) trace_.faults.erase(trace_.faults.begin() + known, trace_.faults.end());
   }
   if (blocking_) blocking_->stop();
   if (trace_.faults.size() == known) return blame_batch(Fault::Cause::device, batch, again.what);
   run(rest);
+}
+
+void Tracer::start_cpu() {
+  try {
+    if (cpu_) cpu_->ready();
+  } catch (const Error& error) {
+    why_not_cpu_ = error.what();
+    cpu_.reset();
+  }
 }
 
 std::vector<Item> Tracer::sift(TrainerProcess& trainer, std::span<const Item> batch, const std::string& remark) {

@@ -46,6 +46,8 @@ class Tracer {
   void count(const Outcome& outcome, std::size_t items);
   void halve(std::span<const Item> batch, const Outcome& outcome);
   void investigate(std::span<const Item> batch, const Outcome& first);
+  /// Gives up on the CPU if it cannot train: a model that was traced on a GPU may have that device written into it.
+  void start_cpu();
   /// Records the samples that fail alone, and returns the others.
   std::vector<Item> sift(TrainerProcess& trainer, std::span<const Item> batch, const std::string& remark);
   void blame_batch(Fault::Cause cause, std::span<const Item> batch, const std::string& what);
@@ -54,6 +56,7 @@ class Tracer {
   // Neither is started before a batch fails, and on the CPU `device_` stands for both.
   std::optional<TrainerProcess> blocking_;
   std::optional<TrainerProcess> cpu_;
+  std::string why_not_cpu_;
   Trace trace_;
   bool stopped_ = false;
 };

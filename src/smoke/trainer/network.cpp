@@ -1,7 +1,10 @@
+#include <torch/csrc/jit/ir/constants.h>
+#include <torch/csrc/jit/passes/inliner.h>
 #include <torch/csrc/jit/python/update_graph_executor_opt.h>
 #include <torch/csrc/jit/serialization/import.h>
 
 #include <cmath>
+#include <string_view>
 
 #include "smoke/trainer/parts.hpp"
 
@@ -38,13 +41,45 @@ at::Tensor first_tensor(const c10::IValue& value) {
   return value.toTensor();
 }
 
+void for_each_node(torch::jit::Block* block, const std::function<void(torch::jit::Node*)>& visit) {
+  for (torch::jit::Node* node : block->nodes()) {
+    visit(node);
+    for (torch::jit::Block* inner : node->blocks()) for_each_node(inner, visit);
+  }
+}
+
+bool has_recurrent_layer(torch::jit::Graph& graph) {
+  bool found = false;
+  for_each_node(graph.block(), [&](torch::jit::Node* node) {
+    const std::string_view kind = node->kind().toQualString();
+    if (kind == "aten::lstm" || kind == "aten::gru" || kind == "aten::rnn_tanh" || kind == "aten::rnn_relu")
+      found = true;
+  });
+  return found;
+}
+
+/// Freezing turns a model's weights into constants of its graph.
+void cast_constants(torch::jit::Graph& graph, const Placement& placement) {
+  for_each_node(graph.block(), [&](torch::jit::Node* node) {
+    if (node->kind() != c10::prim::Constant) return;
+    const auto value = torch::jit::toIValue(node->output());
+    if (!value || !value->isTensor()) return;
+    const at::Tensor& constant = value->toTensor();
+    if (constant.is_floating_point() && constant.layout() == at::kStrided && constant.dim() > 0)
+      constant.set_data(placement.cast(constant));
+  });
+}
+
 std::function<at::Tensor(const at::Tensor&)> load_model(Network& network, const std::string& file,
-                                                        const Placement& placement) {
+                                                        const Placement& placement, Ready& ready) {
   // Operations that are fused lose their names, which anomaly detection needs.
   torch::jit::setGraphExecutorOptimize(false);
   torch::jit::Module model = torch::jit::load(file, placement.device);
-  // Batch normalisation and dropout would let a sample fail or pass by its neighbours, or by chance.
-  model.eval();
+  // Batch normalisation and dropout would let a sample fail or pass by its neighbours, or by chance. eval() would
+  // raise on a frozen module, which has no mode.
+  for (torch::jit::Module part : model.modules()) {
+    if (part.hasattr("training")) part.setattr("training", false);
+  }
   for (const at::Tensor& parameter : model.parameters()) {
     if (!parameter.is_floating_point()) continue;
     parameter.set_data(placement.cast(parameter.detach()));
@@ -52,6 +87,17 @@ std::function<at::Tensor(const at::Tensor&)> load_model(Network& network, const 
   }
   for (const at::Tensor& buffer : model.buffers()) {
     if (buffer.is_floating_point()) buffer.set_data(placement.cast(buffer));
+  }
+  // The copy shares its tensors with the graph that runs.
+  const auto graph = model.get_method("forward").graph()->copy();
+  torch::jit::Inline(*graph);
+  if (network.parameters.empty()) {
+    cast_constants(*graph, placement);
+    ready.remarks.emplace_back("The model is frozen or has no parameters, so no backward pass went through it.");
+  } else if (has_recurrent_layer(*graph)) {
+    at::globalContext().setUserEnabledCuDNN(false);
+    ready.remarks.emplace_back(
+        "cuDNN is off for this model, since it refuses the backward pass of a recurrent layer in evaluation mode.");
   }
   return [model](const at::Tensor& pictures) mutable { return first_tensor(model.forward({pictures})); };
 }
@@ -70,13 +116,13 @@ at::Tensor as_output(const at::Tensor& output, Loss loss, std::int64_t side) {
 
 }  // namespace
 
-Network make_network(const Setup& setup, const Placement& placement) {
+Network make_network(const Setup& setup, const Placement& placement, Ready& ready) {
   at::manual_seed(0);
   Network network;
   const bool is_users = !setup.model.empty();
   std::function<at::Tensor(const at::Tensor&)> body;
   if (is_users) {
-    body = load_model(network, setup.model, placement);
+    body = load_model(network, setup.model, placement, ready);
   } else {
     const Convolution stem = add_convolution(network, placement, 3, features / 2, map_stride, map_stride);
     const Convolution middle = add_convolution(network, placement, features / 2, features, 3);

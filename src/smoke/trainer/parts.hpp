@@ -32,7 +32,8 @@ struct Network {
   std::vector<at::Tensor> parameters;
 };
 
-Network make_network(const Setup& setup, const Placement& placement);
+/// Adds to the remarks of `ready`.
+Network make_network(const Setup& setup, const Placement& placement, Ready& ready);
 
 /// As a message names it: "the box loss".
 const char* name(Loss loss);

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cmath>
 
+#include "smoke/trace/errors.hpp"
 #include "smoke/trainer/parts.hpp"
 
 namespace datavet::smoke {
@@ -18,13 +19,9 @@ struct NonFinite {
   std::string what;
 };
 
-/// One line of it: the first, or for TorchScript the last, after its traceback.
 std::string message_of(const std::exception& error) {
   const auto* of_torch = dynamic_cast<const c10::Error*>(&error);
-  std::string text = of_torch != nullptr ? of_torch->msg() : error.what();
-  text.erase(text.find_last_not_of(". \n") + 1);
-  if (text.find("TorchScript interpreter") != std::string::npos) return text.substr(text.rfind('\n') + 1);
-  return text.substr(0, std::min<std::size_t>(text.find('\n'), 300));
+  return reason_in(of_torch != nullptr ? of_torch->msg().c_str() : error.what());
 }
 
 bool is_finite(const at::Tensor& tensor) { return tensor.isfinite().all().item<bool>(); }
@@ -49,8 +46,8 @@ at::Tensor normalise(const at::Tensor& pictures, bool per_image) {
 /// The weights never change, so that a sample's fate does not depend on those before it.
 class Training {
  public:
-  Training(const Setup& setup, const Placement& placement)
-      : setup_(setup), placement_(placement), network_(make_network(setup, placement)) {}
+  Training(const Setup& setup, const Placement& placement, Ready& ready)
+      : setup_(setup), placement_(placement), network_(make_network(setup, placement, ready)) {}
 
   Outcome operator()(std::span<const Item> batch, bool detect_anomalies) {
     const auto start = std::chrono::steady_clock::now();
@@ -63,8 +60,7 @@ class Training {
       outcome = {Status::non_finite, fault.what};
     } catch (const std::exception& error) {
       const std::string message = message_of(error);
-      const auto says = [&](const char* words) { return message.find(words) != std::string::npos; };
-      const bool no_memory = says("out of memory") || says("allocate memory") || says("bad_alloc");
+      const bool no_memory = means_out_of_memory(message);
       outcome = {no_memory ? Status::out_of_memory : Status::error, c10::str(stage_, " raises \"", message, "\"")};
     }
     outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -103,6 +99,8 @@ class Training {
 
   /// Runs the backward pass, and returns the operation at which anomaly detection stops it, if it does.
   static std::string backward(const at::Tensor& loss) {
+    // The output of a frozen model leads to no parameter.
+    if (!loss.requires_grad()) return "";
     // As a gradient scaler would, keep the gradients of a large loss within fp16.
     const auto value = loss.item<double>();
     try {
@@ -179,7 +177,7 @@ Trainer make_trainer(const Setup& setup, Ready& ready) {
   ready.library = c10::str("libtorch ", TORCH_VERSION_MAJOR, ".", TORCH_VERSION_MINOR);
   try {
     at::set_num_threads(static_cast<int>(setup.threads));
-    Training training(setup, place(setup, ready));
+    Training training(setup, place(setup, ready), ready);
     // What fails here would otherwise be blamed on every sample.
     const Item item = healthy_item(setup);
     const Outcome trial = training({&item, 1}, false);
