@@ -104,6 +104,14 @@ bool check_versions(const Snapshot& machine, Findings& findings) {
   return false;
 }
 
+/// Apptainer binds the host's /dev in any case, and brings the driver's libraries only with --nv.
+bool check_container(const Snapshot& machine, Findings& findings) {
+  if (!machine.in_container || machine.nvml.nodes.empty() || machine.nvml.found || machine.cuda.found) return true;
+  report(findings, container, "this container has /dev/nvidia*, and none of the libraries of the driver {}",
+         machine.module_version);
+  return false;
+}
+
 bool check_nodes(const Snapshot& machine, Findings& findings) {
   const auto& all = machine.nvml.nodes;
   if (all.empty() && machine.in_container) {
@@ -143,7 +151,13 @@ void check_start(const Snapshot& machine, Findings& findings) {
   const bool by_variable =
       machine.variable("CUDA_VISIBLE_DEVICES") != nullptr && (error == cuda_no_device || error == cuda_invalid_device);
   if (!machine.cuda.found || error == cuda_stub_library) {
-    report(findings, no_library, "libcuda.so.1 {}", machine.cuda.found ? "is a stub" : "cannot be loaded");
+    Finding& finding =
+        report(findings, no_library, "libcuda.so.1 {}", machine.cuda.found ? "is a stub" : "cannot be loaded");
+    if (machine.in_container && !machine.cuda.found) {
+      finding.advise(
+          "The host must supply it: start the container with `apptainer run --nv`, or with `docker run --gpus all "
+          "-e NVIDIA_DRIVER_CAPABILITIES=compute,utility`.");
+    }
   } else if (error == cuda_system_not_ready) {
     report(findings, fabric, "cuInit returns 802, 'system not yet initialized'");
   } else if (error != 0 && !by_variable && findings.empty()) {
@@ -180,7 +194,8 @@ std::string examine_driver(const Patient& patient, Findings& findings) {
   } else if (!has_driver) {
     check_module(machine, findings);
   } else if (check_versions(machine, findings) &&
-             (works || machine.module_version.empty() || check_nodes(machine, findings))) {
+             (works || machine.module_version.empty() ||
+              (check_container(machine, findings) && check_nodes(machine, findings)))) {
     check_start(machine, findings);
   }
   if (!has_driver) return machine.pci_cards.empty() ? "no NVIDIA card" : "not loaded";

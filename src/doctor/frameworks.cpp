@@ -1,3 +1,5 @@
+#include <array>
+
 #include "doctor/steps.hpp"
 #include "util/text.hpp"
 
@@ -59,16 +61,46 @@ const Rule greedy{{
     .cure = "Run `export TF_FORCE_GPU_ALLOW_GROWTH=true`.",
 }};
 
+const Rule bystander{{
+    .id = "tensorflow-on-cpu",
+    .topic = Topic::machine,
+    .severity = Severity::note,
+    .finds = "TensorFlow that sees no device, beside a PyTorch that does.",
+    .effect = "That does no harm if it only loads data or writes logs, but training with it runs on the CPU.",
+    .cure = "If you train with it, install 'tensorflow[and-cuda]', and pass `--set tensorflow-on-cpu=error`.",
+}};
+
+const Rule miscount{{
+    .id = "framework-device-count",
+    .topic = Topic::machine,
+    .severity = Severity::warning,
+    .finds = "PyTorch that counts more devices through NVML than CUDA can open, as under MIG.",
+    .effect = "Code that uses every device of torch.cuda.device_count() fails with 'invalid device ordinal'.",
+    .cure =
+        "Set CUDA_VISIBLE_DEVICES to the UUIDs, from `nvidia-smi -L`, of the cards or the one MIG slice that you use.",
+}};
+
 std::string title(const Framework& framework) {
   return std::string(trim((framework.name == "torch" ? "PyTorch " : "TensorFlow ") + framework.version));
 }
 
-/// Machine code runs on later cards of its own major version, and PTX on all later ones; with an 'a', on that one only.
+/// The GPUs of Jetson and Drive boards share no machine code with cards.
+bool is_integrated(std::int64_t capability) {
+  constexpr std::array integrated{53, 62, 72, 87, 101};
+  return std::ranges::count(integrated, capability) > 0;
+}
+
+/// Machine code runs on later cards of its own major version, and PTX on all later ones. With an 'a' either runs on
+/// that one only, and with an 'f' within its major version.
 bool runs_on(std::string_view kernel, std::int64_t capability) {
   const std::string_view suffix = kernel.substr(kernel.find('_') + 1);
   const std::int64_t built = parse_integer(suffix.substr(0, suffix.find_first_not_of("0123456789"))).value_or(0);
   if (kernel.ends_with('a')) return built == capability;
-  return built <= capability && (kernel.starts_with("compute") || built / 10 == capability / 10);
+  if (kernel.starts_with("compute") && !kernel.ends_with('f')) return built <= capability;
+  // CUDA 13 has renamed Thor.
+  if (built == 101 && capability == 110) return true;
+  if (is_integrated(built) || is_integrated(capability)) return built == capability;
+  return built <= capability && built / 10 == capability / 10;
 }
 
 void check_kernels(const Snapshot& machine, const Framework& framework, Findings& findings) {
@@ -77,29 +109,47 @@ void check_kernels(const Snapshot& machine, const Framework& framework, Findings
     const Card& card = machine.nvml.cards[number];
     const auto fits = [&](const std::string& kernel) { return runs_on(kernel, card.capability); };
     if (card.capability == unknown || std::ranges::any_of(framework.kernels, fits)) continue;
-    report(findings, no_kernels, "card {} ({}) is sm_{}, and {} has kernels for {}", number, card.name, card.capability,
-           title(framework), listed(framework.kernels, 12));
+    Finding& finding = report(findings, no_kernels, "card {} ({}) is sm_{}, and {} has kernels for {}", number,
+                              card.name, card.capability, title(framework), listed(framework.kernels, 12));
+    if (is_integrated(card.capability)) finding.advise("Install NVIDIA's build for this board's JetPack.");
     return;
   }
 }
 
+void report_failure(const Snapshot& machine, const Framework& framework, Findings& findings) {
+  const std::string& failure = framework.failure;
+  Finding& finding = report(findings, broken, "{} {} {}", framework.version.empty() ? "importing" : "asking",
+                            title(framework), failure);
+  // These are PyTorch's words for a device that NVML counts and CUDA does not have.
+  if (contains(failure, "Invalid device id") || contains(failure, "device < num_gpus")) {
+    finding.advise("It counts more devices than CUDA can open. {}", miscount.cure);
+  } else if (failure.starts_with("does not answer")) {
+    finding.advise("A busy machine or a slow disk can take that long, so try a larger --timeout first.");
+  } else {
+    finding.advise("See it with `{} -X faulthandler -c 'import {}'`, and install it afresh in a new environment.",
+                   shell_quote(machine.python), framework.name);
+  }
+}
+
+/// TensorFlow is often there only for its data tools, and its plain wheel is a CUDA build without CUDA's libraries.
+bool is_bystander(const Snapshot& machine, const Framework& framework) {
+  return framework.name != "torch" && framework.devices.empty() &&
+         std::ranges::any_of(machine.frameworks, [](const Framework& other) { return !other.devices.empty(); });
+}
+
 void check_framework(const Snapshot& machine, const Framework& framework, Findings& findings) {
   const std::string python = shell_quote(machine.python);
-  if (!framework.failure.empty()) {
-    report(findings, broken, "{} {} {}", framework.version.empty() ? "importing" : "asking", title(framework),
-           framework.failure)
-        .advise("See it with `{} -X faulthandler -c 'import {}'`, and install it afresh in a new environment.", python,
-                framework.name);
-    return;
-  }
+  if (!framework.failure.empty()) return report_failure(machine, framework, findings);
   const std::size_t visible = machine.cuda.devices.size();
   if (visible == 0) return;
+  if (framework.counted_devices > static_cast<std::int64_t>(visible)) {
+    report(findings, miscount, "{} counts {}, and CUDA can open {}", title(framework),
+           counted(framework.counted_devices, "device"), visible);
+  }
   const std::int64_t driver = machine.cuda.version;
-  if (framework.cuda.empty()) {
-    // One is often there only for its data tools, beside the other.
-    if (std::ranges::any_of(machine.frameworks, [](const Framework& other) { return !other.devices.empty(); }) &&
-        framework.name != "torch")
-      return;
+  if (is_bystander(machine, framework)) {
+    report(findings, bystander, "{} sees none of {}", title(framework), counted(visible, "device"));
+  } else if (framework.cuda.empty()) {
     report(findings, cpu_build, "{} is built for the CPU only", title(framework))
         .advise("Run `{} -m pip install --force-reinstall {}`, with no index for the CPU.", python,
                 framework.name == "torch" ? "torch torchvision" : "'tensorflow[and-cuda]'");

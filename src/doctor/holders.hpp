@@ -6,11 +6,25 @@ namespace datavet::doctor {
 
 enum class Role : std::uint8_t {
   job,
-  orphan,   ///< A worker whose job has died.
+  orphan,   ///< Proven to be a worker whose job has died.
+  suspect,  ///< It looks like an orphan, but may be a live job.
   service,  ///< A display server, or one of NVIDIA's daemons.
 };
 
-Role role_of(const Holder& holder, const Snapshot& machine);
+struct Standing {
+  Role role = Role::job;
+  std::string_view doubt;  ///< For a suspect, a clause on what keeps it from being proven.
+};
+
+Standing standing_of(const Holder& holder, const Snapshot& machine);
+
+bool holds(const Holder& holder, const Card& card);
+
+/// Less memory than this is the driver's own, or too little to matter.
+inline constexpr std::int64_t much_memory = std::int64_t{1} << 30;
+
+/// The memory in use beyond that of the listed processes; 0 if it cannot be told.
+std::int64_t stray_memory(const Card& card);
 
 /// "pid 4012 of ana, 3 h old: python train.py".
 std::string describe(const Holder& holder);

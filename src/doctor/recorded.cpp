@@ -65,9 +65,12 @@ void read(const Value& json, T& value) {
 std::string to_json(Snapshot snapshot) { return write(snapshot) + "\n"; }
 
 Snapshot from_json(const Value& json) {
+  // Before the members, since a later format has some that are not known here.
+  const auto version = std::ranges::find(json.items, "format_version", &Value::key);
+  if (version != json.items.end() && version->integer > snapshot_format_version)
+    fail("it was recorded by a later datavet");
   Snapshot snapshot;
   read(json, snapshot);
-  if (snapshot.format_version > snapshot_format_version) fail("it was recorded by a later datavet");
   return snapshot;
 }
 

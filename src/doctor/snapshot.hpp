@@ -12,9 +12,10 @@
   static constexpr std::string_view field_names = #__VA_ARGS__
 
 // All that is known of a machine. Gathering fills it in and judges nothing; judging looks at nothing else.
+// A member that an earlier format lacks keeps its default, which must therefore claim nothing.
 namespace datavet::doctor {
 
-inline constexpr int snapshot_format_version = 1;
+inline constexpr int snapshot_format_version = 2;
 inline constexpr std::int64_t unknown = -1;
 
 struct PciCard {
@@ -51,8 +52,10 @@ struct Card {
   std::int64_t bar1_total = 0;
   std::int64_t bar1_free = 0;
   std::vector<Client> clients;
+  std::int64_t clients_error = 0;  ///< NVML's code, if it would not list the compute processes.
   std::vector<std::int64_t> busy;  ///< In percent, for each sample of a watch.
-  DATAVET_FIELDS(error, name, uuid, minor, capability, mig, total, used, free, bar1_total, bar1_free, clients, busy);
+  DATAVET_FIELDS(error, name, uuid, minor, capability, mig, total, used, free, bar1_total, bar1_free, clients,
+                 clients_error, busy);
 };
 
 struct Nvml {
@@ -62,14 +65,17 @@ struct Nvml {
   std::string version;     ///< Of the library.
   std::vector<Card> cards;
   std::vector<DeviceNode> nodes;
-  DATAVET_FIELDS(found, failure, error, version, cards, nodes);
+  bool watched = false;
+  DATAVET_FIELDS(found, failure, error, version, cards, nodes, watched);
 };
 
 /// In CUDA's order.
 struct Device {
   std::string uuid;
-  std::string failure;  ///< What went wrong with a matrix product on it.
-  DATAVET_FIELDS(uuid, failure);
+  std::string failure;              ///< What went wrong with a matrix product on it.
+  std::string convolution_failure;  ///< Only a framework tries one.
+  std::int64_t free = unknown;      ///< Memory, as the driver tells a process that has a context on it.
+  DATAVET_FIELDS(uuid, failure, convolution_failure, free);
 };
 
 struct Cuda {
@@ -93,7 +99,12 @@ struct Holder {
   std::string parent_command;
   bool forked = false;  ///< It has run no program of its own since it was forked.
   std::vector<std::int64_t> minors;
-  DATAVET_FIELDS(pid, parent, uid, user, age, name, command, parent_command, forked, minors);
+  bool parent_runs_other_program = false;  ///< By their executables, which a new title does not change.
+  bool leads_session = false;
+  bool has_cuda_thread = false;  ///< The driver starts one in a process that uses it, and a fork does not copy it.
+  bool working = false;          ///< It used the CPU while the doctor looked.
+  DATAVET_FIELDS(pid, parent, uid, user, age, name, command, parent_command, forked, minors, parent_runs_other_program,
+                 leads_session, has_cuda_thread, working);
 };
 
 /// One that the user's Python has.
@@ -101,11 +112,12 @@ struct Framework {
   std::string name;     ///< "torch" or "tensorflow".
   std::string failure;  ///< Of the import, or of the process.
   std::string version;
-  std::string cuda;                  ///< That it was built for; empty for the CPU only.
+  std::string cuda;                  ///< That it was built for; "unknown" if it does not say; empty for the CPU only.
   std::vector<std::string> kernels;  ///< "sm_86" for machine code, "compute_90" for PTX.
   std::string why_no_device;
   std::vector<Device> devices;
-  DATAVET_FIELDS(name, failure, version, cuda, kernels, why_no_device, devices);
+  std::int64_t counted_devices = unknown;  ///< PyTorch's count before CUDA starts, which comes from NVML.
+  DATAVET_FIELDS(name, failure, version, cuda, kernels, why_no_device, devices, counted_devices);
 };
 
 struct Quotas {
@@ -129,6 +141,7 @@ struct Snapshot {
   std::int64_t format_version = snapshot_format_version;
   std::int64_t uid = 0;
   bool in_container = false;
+  std::string pid_namespace;        ///< "host", "nested", or empty if that is not known.
   std::vector<Variable> variables;  ///< Those that matter and are set.
   std::vector<PciCard> pci_cards;
   std::string module_version;  ///< Empty if the kernel module is not loaded.
@@ -140,8 +153,8 @@ struct Snapshot {
   std::string python;  ///< Empty if there is none.
   std::vector<Framework> frameworks;
   Quotas limits;
-  DATAVET_FIELDS(format_version, uid, in_container, variables, pci_cards, module_version, nvml, cuda, holders,
-                 hidden_processes, ddp_files, python, frameworks, limits);
+  DATAVET_FIELDS(format_version, uid, in_container, pid_namespace, variables, pci_cards, module_version, nvml, cuda,
+                 holders, hidden_processes, ddp_files, python, frameworks, limits);
 
   /// Null if it is not set.
   [[nodiscard]] const std::string* variable(std::string_view name) const {

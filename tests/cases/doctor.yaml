@@ -8,7 +8,8 @@
            gpus-renumbered, device-order, gpu-memory-unaccounted, gpu-memory-low, gpu-orphans, gpu-in-use,
            gpu-bar1-full, ddp-leftovers, gpu-starved, framework-cpu-build, framework-cuda-too-new,
            framework-no-kernels, framework-no-devices, tensorflow-takes-memory, framework-broken, gpu-work,
-           open-files-limit, shm-small, memory-quota, cpu-quota, too-many-threads]
+           open-files-limit, shm-small, memory-quota, cpu-quota, too-many-threads, gpu-possible-orphans,
+           gpu-not-watched, gpu-convolution, tensorflow-on-cpu, framework-device-count]
   prints: ['cuda:3   3', right on 4 of 4]
 - name: no card
   machine:
@@ -280,3 +281,356 @@
   status: 0
   fires: too-many-threads
   says: 'MKL_NUM_THREADS=2'
+- name: 'a daemon in a container, which NVML knows by the number of the host'
+  machine:
+    format_version: 1
+    in_container: true
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000, clients: [{pid: 70011, memory: 7900000000}]}}}
+    holders:
+      - {pid: 11, parent: 1, uid: 1000, user: ana, name: python, command: 'python train.py', parent_command: '/sbin/init',
+         forked: true, minors: [0]}
+  status: 0
+  fires: [gpu-possible-orphans, gpu-in-use]
+  spares: [gpu-orphans]
+  says: [another number, 'top -p 11', on the host]
+  never: [kill, Kill]
+- name: 'the same in a container that has no mark of one'
+  machine:
+    pid_namespace: nested
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000, clients: [{pid: 70011, memory: 7900000000}]}}}
+    holders:
+      - {pid: 11, parent: 1, uid: 1000, user: ana, name: python, command: 'python train.py', parent_command: '/sbin/init',
+         forked: true, minors: [0]}
+  status: 0
+  fires: [gpu-possible-orphans]
+  spares: [gpu-orphans]
+  says: [another number]
+  never: [kill, Kill]
+- name: 'the same where the namespace was not recorded'
+  machine:
+    format_version: 1
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000, clients: [{pid: 70011, memory: 7900000000}]}}}
+    holders:
+      - {pid: 11, parent: 1, uid: 1000, user: ana, name: python, command: 'python train.py', parent_command: '/sbin/init',
+         forked: true, minors: [0]}
+  status: 0
+  fires: [gpu-possible-orphans]
+  spares: [gpu-orphans]
+  says: [another number]
+  never: [kill, Kill]
+- name: 'a daemon in a container, where NVML lists nothing'
+  machine:
+    in_container: true
+    pid_namespace: nested
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000}}}
+    holders:
+      - {pid: 11, parent: 1, uid: 1000, user: ana, name: python, command: 'python train.py', parent_command: '/sbin/init',
+         forked: true, minors: [0]}
+  status: 0
+  fires: [gpu-possible-orphans, gpu-memory-unaccounted]
+  spares: [gpu-orphans]
+  never: [kill, Kill]
+- name: 'a daemon in a container, with a thread of the driver'
+  machine:
+    in_container: true
+    pid_namespace: nested
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000, clients: [{pid: 70011, memory: 7900000000}]}}}
+    holders:
+      - {pid: 11, parent: 1, uid: 1000, user: ana, name: python, command: 'python train.py', parent_command: '/sbin/init',
+         forked: true, minors: [0], has_cuda_thread: true}
+  status: 0
+  fires: [gpu-in-use]
+  spares: [gpu-orphans, gpu-possible-orphans]
+  never: [kill, Kill]
+- name: 'an orphan in a container that shares the numbers of the host'
+  machine:
+    in_container: true
+    pid_namespace: host
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000, clients: [{pid: 70011, memory: 1000000000}]}}}
+    holders:
+      - {pid: 11, parent: 1, uid: 1000, user: ana, name: python, command: 'python train.py', parent_command: '/sbin/init',
+         forked: true, minors: [0]}
+  status: 0
+  fires: [gpu-orphans]
+  spares: [gpu-possible-orphans]
+  says: ['Run `kill 11`']
+- name: 'workers of a parent that has changed its title'
+  machine:
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000}}}
+    holders:
+      - {pid: 11, parent: 10, uid: 1000, user: ana, name: python, command: 'python train.py', parent_command: 'trainer: epoch 3',
+         forked: true, minors: [0]}
+      - {pid: 12, parent: 10, uid: 1000, user: ana, name: python, command: 'python -c from multiprocessing.spawn import spawn_main', parent_command: 'ray::Trainer',
+         forked: false, minors: [0]}
+  status: 0
+  fires: [gpu-memory-unaccounted]
+  spares: [gpu-orphans, gpu-possible-orphans]
+  never: [kill, Kill]
+- name: 'a worker that has changed its title'
+  machine:
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000}}}
+    holders:
+      - {pid: 11, parent: 10, uid: 1000, user: ana, name: python, command: 'worker 0', parent_command: 'python train.py',
+         forked: true, minors: [0]}
+  status: 0
+  fires: [gpu-memory-unaccounted]
+  spares: [gpu-orphans, gpu-possible-orphans]
+  never: [kill, Kill]
+- name: 'an orphan that another program has adopted'
+  machine:
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000}}}
+    holders:
+      - {pid: 11, parent: 10, uid: 1000, user: ana, name: python, command: 'python train.py', parent_command: 'slurmstepd: [7.0]',
+         forked: true, minors: [0], parent_runs_other_program: true}
+  status: 0
+  fires: [gpu-orphans]
+  spares: [gpu-possible-orphans]
+  says: ['Run `kill 11`']
+- name: 'a daemon whose child trains'
+  machine:
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000, clients: [{pid: 12, memory: 7900000000}]}}}
+    holders:
+      - {pid: 11, parent: 1, uid: 1000, user: ana, name: python, command: 'python train.py', parent_command: '/sbin/init',
+         forked: true, minors: [0]}
+      - {pid: 12, parent: 11, uid: 1000, user: ana, name: python, command: 'python train.py', parent_command: 'python train.py',
+         forked: true, minors: [0]}
+  status: 0
+  fires: [gpu-possible-orphans]
+  spares: [gpu-orphans]
+  says: [may still be training]
+  never: [kill, Kill, 'top -p 12']
+- name: 'a spawned rank that has outlived its launcher'
+  machine:
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000, clients: [{pid: 11, memory: 7900000000}]}}}
+    holders:
+      - {pid: 11, parent: 1, uid: 1000, user: ana, name: python, command: 'python -c from multiprocessing.spawn import spawn_main', parent_command: '/sbin/init',
+         forked: false, minors: [0]}
+  status: 0
+  fires: [gpu-possible-orphans]
+  spares: [gpu-orphans]
+  says: [may still be training]
+  never: [kill, Kill]
+- name: 'a forked process that works'
+  machine:
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000}}}
+    holders:
+      - {pid: 11, parent: 1, uid: 1000, user: ana, name: python, command: 'python train.py', parent_command: '/sbin/init',
+         forked: true, minors: [0], working: true}
+  status: 0
+  fires: [gpu-possible-orphans, gpu-memory-unaccounted]
+  spares: [gpu-orphans]
+  says: [using the CPU]
+  never: [kill, Kill]
+- name: 'a forked process with a session of its own'
+  machine:
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000}}}
+    holders:
+      - {pid: 11, parent: 1, uid: 1000, user: ana, name: python, command: 'python train.py', parent_command: '/sbin/init',
+         forked: true, minors: [0], leads_session: true}
+  status: 0
+  fires: [gpu-possible-orphans, gpu-memory-unaccounted]
+  spares: [gpu-orphans]
+  says: [as a daemon does]
+  never: [kill, Kill]
+- name: 'a forked process that has started a program'
+  machine:
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000}}}
+    holders:
+      - {pid: 11, parent: 1, uid: 1000, user: ana, name: python, command: 'python train.py', parent_command: '/sbin/init',
+         forked: true, minors: [0]}
+      - {pid: 12, parent: 11, uid: 1000, user: ana, name: python, command: 'ffmpeg', parent_command: 'python train.py',
+         forked: false, minors: [0]}
+  status: 0
+  fires: [gpu-possible-orphans, gpu-memory-unaccounted]
+  spares: [gpu-orphans]
+  says: [a program of its own]
+  never: [kill, Kill]
+- name: 'a forked process on an empty card'
+  machine:
+    nvml: {cards: {0: {used: 1048576}}}
+    holders:
+      - {pid: 11, parent: 1, uid: 1000, user: ana, name: python, command: 'python train.py', parent_command: '/sbin/init',
+         forked: true, minors: [0]}
+  status: 0
+  fires: [gpu-possible-orphans]
+  spares: [gpu-orphans]
+  says: [no memory of a dead job]
+  never: [kill, Kill]
+- name: 'a forked process under MIG'
+  machine:
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000, mig: true}}}
+    holders:
+      - {pid: 11, parent: 1, uid: 1000, user: ana, name: python, command: 'python train.py', parent_command: '/sbin/init',
+         forked: true, minors: [0]}
+  status: 0
+  fires: [gpu-possible-orphans]
+  spares: [gpu-orphans]
+  says: [does not list]
+  never: [kill, Kill]
+- name: 'a forked process where NVML will not list any'
+  machine:
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000, clients_error: 3}}}
+    holders:
+      - {pid: 11, parent: 1, uid: 1000, user: ana, name: python, command: 'python train.py', parent_command: '/sbin/init',
+         forked: true, minors: [0]}
+  status: 0
+  fires: [gpu-possible-orphans, gpu-memory-unaccounted]
+  spares: [gpu-orphans]
+  says: [does not list]
+  never: [kill, Kill]
+- name: 'a forked process under MPS'
+  machine:
+    nvml: {cards: {0: {used: 8000000000, free: 17000000000, clients: [{pid: 50, memory: 30000000}]}}}
+    holders:
+      - {pid: 11, parent: 1, uid: 1000, user: ana, name: python, command: 'python train.py', parent_command: '/sbin/init',
+         forked: true, minors: [0]}
+      - {pid: 50, parent: 1, uid: 1000, user: ana, name: nvidia-cuda-mps, command: 'nvidia-cuda-mps-server', parent_command: '/sbin/init',
+         forked: false, minors: [0]}
+  status: 0
+  fires: [gpu-possible-orphans, gpu-memory-unaccounted]
+  spares: [gpu-orphans]
+  says: [MPS server]
+  never: [kill, Kill]
+- name: free memory that is not known
+  machine:
+    nvml: {cards: {1: {total: 0, used: 0, free: 0}}}
+  flags: '--min-free-memory 1G'
+  status: 1
+  fires: gpu-memory-low
+  says: free memory of card 1 cannot be measured
+- name: free memory of a device that NVML does not list
+  machine:
+    cuda: {devices: {0: {uuid: MIG-x}}}
+  flags: '--min-free-memory 1G'
+  status: 1
+  fires: gpu-memory-low
+  says: 'cuda:0 cannot be measured'
+- name: free memory that only CUDA knows
+  machine:
+    nvml: {cards: {1: {total: 0, used: 0, free: 0}}}
+    cuda: {devices: {1: {free: 6000000000}}}
+  flags: '--min-free-memory 5G'
+  status: 0
+  spares: gpu-memory-low
+- name: small MIG slice of an empty card
+  machine:
+    nvml: {cards: {0: {mig: true}}}
+    cuda: {devices: {0: {free: 5368709120}}}
+  flags: '--min-free-memory 20G'
+  status: 1
+  fires: gpu-memory-low
+  says: 'MIG slice cuda:0 of card 0 has 5'
+- name: empty MIG slice of a card that is nearly full
+  machine:
+    nvml: {cards: {0: {mig: true, used: 24000000000, free: 1000000000}}}
+    cuda: {devices: {0: {free: 5368709120}}}
+  flags: '--min-free-memory 4G'
+  status: 0
+  spares: gpu-memory-low
+- name: MIG slice that was not measured
+  machine:
+    format_version: 1
+    nvml: {cards: {0: {mig: true}}}
+  flags: '--min-free-memory 20G'
+  status: 1
+  fires: gpu-memory-low
+  says: cannot be measured
+- name: watch without figures
+  machine:
+    nvml: {watched: true, cards: {1: {busy: [0]}, 2: {busy: [0]}, 3: {busy: [0]}}}
+  status: 0
+  fires: gpu-not-watched
+  says: card 0
+  never: card 1
+- name: plain TensorFlow beside PyTorch
+  machine:
+    frameworks:
+      - {name: torch, version: 2.7.0, cuda: '12.6', devices: [{}, {}, {}, {}]}
+      - {name: tensorflow, version: 2.22.0, cuda: 12.5.1}
+  flags: '--require-gpu'
+  status: 0
+  fires: tensorflow-on-cpu
+- name: plain TensorFlow beside PyTorch, for one who trains with it
+  machine:
+    frameworks:
+      - {name: torch, version: 2.7.0, cuda: '12.6', devices: [{}, {}, {}, {}]}
+      - {name: tensorflow, version: 2.22.0, cuda: 12.5.1}
+  flags: '--set tensorflow-on-cpu=error'
+  status: 1
+  fires: tensorflow-on-cpu
+- name: plain TensorFlow beside a PyTorch for the CPU
+  machine:
+    frameworks: [{name: torch, version: 2.7.0}, {name: tensorflow, version: 2.22.0, cuda: 12.5.1}]
+  status: 1
+  fires: [framework-cpu-build, framework-no-devices]
+  spares: tensorflow-on-cpu
+- name: Apptainer without --nv
+  machine:
+    in_container: true
+    nvml: {found: false, cards: []}
+    cuda: {found: false, devices: []}
+  status: 0
+  fires: container-without-gpu
+  says: apptainer run --nv
+  never: ldconfig
+- name: container with NVML and without CUDA
+  machine:
+    in_container: true
+    cuda: {found: false, devices: []}
+  status: 1
+  fires: driver-library
+  says: NVIDIA_DRIVER_CAPABILITIES
+  never: ldconfig
+- name: host without the libraries of its driver
+  machine:
+    nvml: {found: false, cards: []}
+    cuda: {found: false, devices: []}
+  status: 1
+  fires: driver-library
+  says: ldconfig
+- name: foreign cuDNN
+  machine:
+    frameworks: {0: {devices: {1: {convolution_failure: cuDNN version incompatibility}}}}
+  status: 1
+  fires: gpu-convolution
+  says: ['cuda:1 through torch fails: cuDNN', LD_LIBRARY_PATH]
+- name: Orin with the kernels of cards
+  machine:
+    nvml: {cards: {0: {capability: 87}}}
+  status: 1
+  fires: framework-no-kernels
+  says: [is sm_87, JetPack]
+- name: Orin with its own kernels
+  machine:
+    nvml: {cards: {0: {capability: 87}}}
+    frameworks: {0: {kernels: [sm_80, sm_87]}}
+  status: 0
+  spares: framework-no-kernels
+- name: a later card with the kernels of Orin
+  machine:
+    nvml: {cards: {0: {capability: 89}}}
+    frameworks: {0: {kernels: [sm_87]}}
+  status: 1
+  fires: framework-no-kernels
+  says: is sm_89
+- name: more devices in NVML than in CUDA
+  machine:
+    frameworks: {0: {counted_devices: 8}}
+  status: 0
+  fires: framework-device-count
+  says: ['counts 8 devices, and CUDA can open 4', CUDA_VISIBLE_DEVICES]
+- name: PyTorch that raises for a device which only NVML has
+  machine:
+    format_version: 1
+    frameworks: {0: {failure: 'raises AssertionError: Invalid device id'}}
+  status: 1
+  fires: framework-broken
+  says: CUDA_VISIBLE_DEVICES
+  never: afresh
+- name: slow import
+  machine:
+    frameworks: [{name: tensorflow, failure: does not answer in 60 s}]
+  status: 1
+  fires: framework-broken
+  says: '--timeout'
+  never: afresh

@@ -68,13 +68,87 @@ TEST_CASE("a real orphan is told from a live job's worker, and is left alive") {
   Background job(scratch, "exec bash job.sh worker wait");
   REQUIRE(
       eventually([&] { return scratch.has("worker") && scratch.has("orphan") && !scratch.read("worker").empty(); }));
-  const std::string said = examine(scratch, "");
+  const auto examine_in = [&](const char* number) {
+    return examine(scratch,
+                   fmt::format("mkdir -p root/proc/self/ns; ln -sfn 'pid:[{}]' root/proc/self/ns/pid;", number));
+  };
+  const std::string in_container = examine_in("4026532999");
+  const std::string said = examine_in("4026531836");
   const int orphan = std::stoi(scratch.read("orphan"));
   CHECK(kill(orphan, SIGKILL) == 0);
   CHECK(kill(std::stoi(scratch.read("worker")), SIGKILL) == 0);
   CHECK(contains(said, fmt::format("Run `kill {}`", orphan)));
   CHECK(contains(said, "'bash job.sh orphan true' holds card 0"));
   CHECK(!contains(said, "job.sh worker"));
+  CHECK(contains(in_container, fmt::format("top -p {}", orphan)));
+  CHECK(!contains(in_container, "kill"));
+}
+
+TEST_CASE("a real daemon is not called an orphan") {
+  const Scratch scratch;
+  write_system(scratch);
+  scratch.write("daemon.py", R"(
+import os, signal, sys
+node = open("root/dev/nvidia3")
+if os.fork() == 0:
+    signal.alarm(120)
+    if sys.argv[1] == "session":
+        os.setsid()
+    if sys.argv[1] == "cuda":
+        with open("/proc/self/comm", "w") as name:
+            name.write("cuda-EvtHandlr")
+    with open("pid", "w") as file:
+        file.write(str(os.getpid()))
+    while sys.argv[1] == "busy":
+        pass
+    signal.pause()
+)");
+  const auto with = [&](const std::string& kind) {
+    REQUIRE(shell(scratch, ": >pid; python3 daemon.py " + kind).status == 0);
+    REQUIRE(eventually([&] { return !scratch.read("pid").empty(); }));
+    const std::string said = examine(scratch, "");
+    CHECK(kill(std::stoi(scratch.read("pid")), SIGKILL) == 0);
+    CHECK(!contains(said, "kill"));
+    return said;
+  };
+  CHECK(contains(with("session"), "a session of its own"));
+  CHECK(contains(with("busy"), "using the CPU"));
+  CHECK(!contains(with("cuda"), "daemon.py cuda"));
+}
+
+TEST_CASE("the memory that is asked for is measured by CUDA") {
+  const Scratch scratch;
+  CHECK(!contains(examine(scratch, "", "--min-free-memory 10G"), "gpu-memory-low"));
+  CHECK(contains(examine(scratch, "STAND_IN=slice", "--min-free-memory 10G"), "Card 2 has 3.73 GiB free"));
+}
+
+TEST_CASE("a snapshot of format 1 opens, and one of a later format is refused") {
+  const Scratch scratch;
+  scratch.write("old.json", project_file("testdata/doctor-format-1.json"));
+  const Run old = shell(scratch, "datavet doctor --snapshot old.json --min-free-memory 10G");
+  CHECK(old.status == 0);
+  CHECK(contains(old.out, "right on 2 of 2"));
+  CHECK(shell(scratch, "datavet doctor --snapshot old.json --min-free-memory 20G").status == 1);
+  scratch.write("new.json", R"({"novelty": 1, "format_version": 99})");
+  CHECK(contains(shell(scratch, "datavet doctor --snapshot new.json").err, "a later datavet"));
+}
+
+TEST_CASE("PyTorch convolves on the devices that CUDA has") {
+  const Scratch scratch;
+  scratch.write("site/torch.py", project_file("tests/support/stand_in_torch.py"));
+  scratch.write("site/tensorflow.py", "raise ImportError");
+  const auto with = [&](const std::string& state) {
+    return examine(scratch, "PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=site STAND_IN=" + state, "--python python3");
+  };
+  CHECK(!contains(with("healthy"), "torch fails"));
+  CHECK(contains(with("foreign-cudnn"), "convolution on cuda:1 through torch fails: cuDNN version incompatibility"));
+  CHECK(contains(with("wrong-convolution"), "its result is wrong: 0 in place of 432"));
+  const std::string aborted = with("cudnn-aborts");
+  CHECK(contains(aborted, "convolution on cuda:0 through torch fails: it crashes (Aborted)"));
+  CHECK(!contains(aborted, "PyTorch"));
+  const std::string miscounted = with("more-in-nvml");
+  CHECK(contains(miscounted, "counts 4 devices, and CUDA can open 2"));
+  CHECK(!contains(miscounted, "torch fails"));
 }
 
 TEST_CASE("limits and leftovers are the real ones") {
@@ -88,15 +162,15 @@ TEST_CASE("limits and leftovers are the real ones") {
 
 TEST_CASE("an import that crashes, hangs or raises is a finding") {
   const Scratch scratch;
-  const auto with = [&](const std::string& code) {
+  const auto with = [&](const std::string& code, const std::string& flags = "") {
     scratch.write("site/torch.py", code);
     scratch.write("site/tensorflow.py", "raise ImportError('libfoo.so')");
-    return examine(scratch, "PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=site", "--python python3 --timeout 3");
+    return examine(scratch, "PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=site", "--python python3 " + flags);
   };
   const std::string said = with("import os; os.kill(os.getpid(), 11)");
   CHECK(contains(said, "Importing PyTorch crashes (Segmentation fault)"));
   CHECK(contains(said, "Importing TensorFlow raises ImportError: libfoo.so"));
-  CHECK(contains(with("import time; time.sleep(100)"), "does not answer in 3 s"));
+  CHECK(contains(with("import time; time.sleep(100)", "--timeout 3"), "does not answer in 3 s"));
   CHECK(shell(scratch, "datavet doctor --python ./nothing").status == 2);
 }
 

@@ -25,6 +25,11 @@ int cuDeviceGet(int* device, int ordinal) { return *device = ordinal, 0; }
 int cuDeviceGetUuid(std::array<char, 16>* uuid, int device) { return *uuid = {device == 0 ? '\2' : '\0'}, 0; }
 int cuDevicePrimaryCtxRetain(std::intptr_t* context, int device) { return *context = device + 1, 0; }
 int cuCtxSetCurrent(std::intptr_t context) { return current = static_cast<int>(context) - 1, 0; }
+int cuMemGetInfo_v2(std::size_t* free, std::size_t* total) {
+  *total = 24'000'000'000;
+  *free = is("slice") ? 4'000'000'000 : 14'000'000'000;
+  return 0;
+}
 int cuCtxSynchronize() { return 0; }
 int cuModuleLoadData(const char** module, const char* image) { return *module = image, 0; }
 int cuModuleGetFunction(const char** kernel, const char* module, const char* name) {

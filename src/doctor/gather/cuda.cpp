@@ -74,6 +74,9 @@ Device try_device(const Library& cuda, int ordinal) {
       result.uuid += fmt::format("{}{:02x}", i == 0 || (i >= 4 && i <= 10 && i % 2 == 0) ? "-" : "", uuid[i]);
     call(cuda, "cuDevicePrimaryCtxRetain", &context, device);
     call(cuda, "cuCtxSetCurrent", context);
+    // Unlike NVML's figure, this one is that of a MIG slice, and there is one on Jetson too.
+    if (std::size_t free = 0, total = 0; cuda("cuMemGetInfo_v2", &free, &total) == 0)
+      result.free = static_cast<std::int64_t>(free);
     multiply(cuda, ordinal);
   } catch (const Error& error) {
     result.failure = error.what();

@@ -47,6 +47,15 @@ std::string module_version() {
   return kernel_text(system_path("/sys/module/nvidia/version"));
 }
 
+std::string pid_namespace() {
+  // The kernel gives its first namespace this fixed number.
+  constexpr std::string_view first = "pid:[4026531836]";
+  std::error_code error;
+  const std::string ours = std::filesystem::read_symlink(system_path("/proc/self/ns/pid"), error);
+  if (error) return "";
+  return ours == first ? "host" : "nested";
+}
+
 /// Ultralytics writes one for each run on several cards, and removes it if the run ends in order.
 std::vector<std::string> find_ddp_files() {
   std::string base = environment("YOLO_CONFIG_DIR");
@@ -91,6 +100,7 @@ Snapshot gather(const Gathering& how) {
   snapshot.in_container = is_file(system_path("/.dockerenv")) || is_file(system_path("/run/.containerenv")) ||
                           is_folder(system_path("/.singularity.d")) ||
                           is_folder(system_path("/run/secrets/kubernetes.io"));
+  snapshot.pid_namespace = pid_namespace();
   for (const char* name : {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "NVIDIA_VISIBLE_DEVICES", "OMP_NUM_THREADS",
                            "MKL_NUM_THREADS", "TF_FORCE_GPU_ALLOW_GROWTH"}) {
     if (const char* value = std::getenv(name)) snapshot.variables.push_back({name, value});

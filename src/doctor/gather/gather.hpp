@@ -15,7 +15,7 @@ Snapshot gather(const Gathering& how);
 
 // Its parts.
 
-/// A path under /dev, /sys or /proc/driver, below DATAVET_DOCTOR_ROOT if that is set.
+/// A path under /dev, /sys, /proc/driver or /proc/self/ns, below DATAVET_DOCTOR_ROOT if that is set.
 std::string system_path(std::string_view path);
 /// The names in a folder, sorted; none if it cannot be read.
 std::vector<std::string> names_in(const std::string& folder);

@@ -42,6 +42,7 @@ void read_clients(const Library& nvml, const char* function, Handle device, bool
     processes.resize(count = 2 * count);
     code = nvml(function, device, &count, processes.data());
   }
+  if (!graphics) card.clients_error = code;
   for (unsigned i = 0; code == 0 && i < count; ++i) {
     if (std::ranges::count(card.clients, processes[i].pid, &Client::pid) == 0)
       card.clients.push_back({processes[i].pid, static_cast<std::int64_t>(processes[i].memory), graphics});
@@ -95,7 +96,7 @@ std::vector<DeviceNode> open_nodes() {
 
 Nvml ask_nvml(double watch_seconds) {
   const Library nvml("libnvidia-ml.so.1");
-  Nvml answer{.found = static_cast<bool>(nvml)};
+  Nvml answer{.found = static_cast<bool>(nvml), .watched = watch_seconds > 0};
   if (nvml) {
     // A library that does not match the module will not say its version, but its file is named for it.
     const std::string file = real_path(nvml.file_of("nvmlInit_v2"));

@@ -1,5 +1,8 @@
 #include <unistd.h>
 
+#include <optional>
+#include <utility>
+
 #include "doctor/gather/child.hpp"
 #include "doctor/gather/embedded.hpp"
 #include "doctor/gather/gather.hpp"
@@ -23,17 +26,38 @@ std::string find_program(const std::string& name) {
   return "";
 }
 
-void take_answer(std::string_view line, Framework& framework) {
-  const std::string_view key = line.substr(0, line.find(' '));
-  const std::string value(trim(line.substr(key.size())));
+void take_answer(std::string_view key, const std::string& value, Framework& framework) {
   if (key == "version") framework.version = value;
   if (key == "cuda") framework.cuda = value;
   if (key == "why_no_device") framework.why_no_device = value;
+  if (key == "counted") framework.counted_devices = parse_integer(value).value_or(unknown);
   if (key == "raised") framework.failure = "raises " + value;
   if (key == "device") framework.devices.push_back({value});
   if (key == "failure" && !framework.devices.empty()) framework.devices.back().failure = value;
   if (key != "kernels" || value.empty()) return;
   for (const std::string_view kernel : split(value, ' ')) framework.kernels.emplace_back(kernel);
+}
+
+Framework read_answers(const char* name, const ChildResult& result) {
+  Framework framework{name, result.failure};
+  std::optional<std::size_t> convolving;
+  for (const std::string_view line : split_lines(result.output)) {
+    const std::string_view key = line.substr(0, line.find(' '));
+    const std::string value(trim(line.substr(key.size())));
+    take_answer(key, value, framework);
+    if (key == "convolving") {
+      const std::int64_t number = parse_integer(value).value_or(unknown);
+      if (number >= 0 && number < std::ssize(framework.devices)) convolving = number;
+    } else if (key == "convolved" && convolving) {
+      framework.devices[*convolving].convolution_failure = value;
+      convolving.reset();
+    }
+  }
+  // cuDNN aborts the process if it cannot load one of its own parts.
+  if (convolving && !framework.failure.empty())
+    framework.devices[*convolving].convolution_failure = "it " + std::exchange(framework.failure, "");
+  if (framework.failure.empty() && result.output.empty()) framework.failure = "gives no answer";
+  return framework;
 }
 
 }  // namespace
@@ -51,10 +75,7 @@ void ask_python(const Gathering& how, Snapshot& snapshot) {
             std::to_string(output).c_str(), nullptr);
       fail_errno("run", snapshot.python);
     });
-    if (result.output.starts_with("absent")) continue;
-    Framework& framework = snapshot.frameworks.emplace_back(Framework{name, result.failure});
-    for (const std::string_view line : split_lines(result.output)) take_answer(line, framework);
-    if (framework.failure.empty() && result.output.empty()) framework.failure = "gives no answer";
+    if (!result.output.starts_with("absent")) snapshot.frameworks.push_back(read_answers(name, result));
   }
 }
 
