@@ -88,7 +88,7 @@ class Metadata:
         elif self.label == "index" and label in (1.0, "1") and label is not True:
             meaning = 1
         else:
-            return
+            meaning = "no class that a loader could give"
         self.trial.meant = [
             (at, dataclasses.replace(seen, label=repr(meaning)) if at == path else seen)
             for at, seen in self.trial.meant
