@@ -7,13 +7,10 @@
 namespace datavet::ci {
 namespace {
 
+/// The runner decodes only these five escapes, so any other byte that is unsafe in a log is spelled as in a message.
 std::string as_property(std::string_view text) {
-  return with_hex_escapes(
-      text,
-      [](char c) {
-        return contains("%\r\n:,", {&c, 1});
-      },
-      "%");
+  const auto is_reserved = [](char c) { return contains("%\r\n:,", {&c, 1}); };
+  return printable(with_hex_escapes(text, is_reserved, "%"));
 }
 
 /// Markdown makes nothing of an entity.

@@ -63,9 +63,7 @@ class Fixer {
   /// An absolute path would lead from a copy back to the dataset, so it is repaired under any profile.
   void make_paths_relative() {
     const Rule& path_form = find_rule("path-form");
-    const Layout& layout = *check_->layout;
-    const bool has_paths = layout.held.kind == Holdings::Kind::manifests || layout.held.kind == Holdings::Kind::coco;
-    if (!has_paths || layout.dataset.profile.reports(path_form)) return;
+    if (check_->layout->dataset.profile.reports(path_form)) return;
     // The user's own --set comes later, and wins.
     for_copy_.emplace_back(&path_form, Severity::note);
     check_.reset();

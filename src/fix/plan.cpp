@@ -97,6 +97,12 @@ class Planner {
 
   /// Takes them to be as large as the samples that could be read.
   void estimate_unreadable_samples() {
+    // With the rule off, no finding says which of the shards that are written anew are damaged.
+    const Layout& layout = *check_.layout;
+    if (layout.held.kind == Holdings::Kind::shards && !layout.dataset.profile.reports(find_rule("tar-damaged"))) {
+      for (const std::string& shard : plan_.written)
+        plan_.unreadable_bytes += tar::unreadable_bytes(tree_.absolute(shard));
+    }
     if (plan_.unreadable_bytes == 0) return;
     std::uint64_t all_bytes = 0;
     for (const std::string& shard : check_.layout->held.index_files)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "layout/kept_encoding.hpp"
 #include "util/file.hpp"
 #include "util/path.hpp"
 
@@ -11,15 +12,17 @@ void SideFileWriter::add(const Sample& sample, const Verdict& verdict) {
   if (verdict.quarantined || std::ranges::count(sample.companions, sample.source) == 0) return;
   if (purpose_ == Purpose::fix && verdict.edits.empty() && std::ranges::none_of(verdict.findings, &Finding::repaired))
     return;
-  write(sample.source, apply_edits(sample.record, verdict.edits, sample.syntax));
+  write(sample.source, sample.source, apply_edits(sample.record, verdict.edits, sample.syntax));
 }
 
-void SideFileWriter::write(std::string_view path, std::string_view text) const {
+void SideFileWriter::write(std::string_view source, std::string_view path, std::string_view text,
+                           bool allows_mark) const {
   const std::string target = join_path(folder_, path);
   if (!path_within("", path) || is_file(target)) return;
   File file = create_with_folders(target);
   file.write(text);
   file.close();
+  restore_encoding(layout_.dataset.profile, layout_.tree->absolute(source), encoding_, target, allows_mark);
 }
 
 }  // namespace datavet

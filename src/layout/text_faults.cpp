@@ -3,7 +3,6 @@
 #include "util/text.hpp"
 
 namespace datavet {
-namespace {
 
 const Rule byte_order_mark{{
     .id = "byte-order-mark",
@@ -23,6 +22,8 @@ const Rule encoding_rule{{
     .effect = "{loader} reads it as UTF-8, and fails.",
     .cure = "Save the file as UTF-8; clean/ has it so.",
 }};
+
+namespace {
 
 const Rule undecodable_text{{
     .id = "undecodable-text",

@@ -9,6 +9,9 @@
 // Faults that any text file of a dataset can have.
 namespace datavet {
 
+extern const Rule byte_order_mark;
+extern const Rule encoding_rule;
+
 /// Reports a byte-order mark, or an encoding other than UTF-8. Both are cured by reading the file.
 void report_encoding(Findings& findings, const Encoding& encoding, std::string_view source);
 

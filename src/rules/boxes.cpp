@@ -95,7 +95,8 @@ std::string describe_shape(const Sample& sample, const Annotation& annotation) {
                      polygon.top, polygon.bottom);
 }
 
-void check_box(const Context& context, const Sample& sample, const Annotation& annotation, Findings& findings) {
+void check_box(const Context& context, const Sample& sample, const Annotation& annotation, const Corners& edges,
+               Findings& findings) {
   const std::vector<double>& box = annotation.box;
   for (const double number : box) {
     if (!std::isfinite(number) && !check_finite(number, "a number of the box " + show_box(box), findings)) return;
@@ -115,7 +116,7 @@ void check_box(const Context& context, const Sample& sample, const Annotation& a
   } else if (!pixels && (highest > 1.01 || lowest < -0.01)) {
     report(findings, box_units, "{} is out of the range 0 to 1", shape())
         .advise("Correct the box, or clip it (`datavet fix --repair clip-boxes`).");
-    clip_box(context, sample, annotation, findings.back());
+    clip_box(context, sample, annotation, edges, findings.back());
   } else if (!corners.has_area()) {
     Finding& finding = report(findings, empty_box, "{} has no area{}", shape(), reading());
     for (const Span part : annotation.parts) finding.repair(part, "", Edit::Kind::removal);
@@ -125,21 +126,23 @@ void check_box(const Context& context, const Sample& sample, const Annotation& a
     const std::string size =
         pixels ? fmt::format("{}x{} ", sample.picture()->facts.width, sample.picture()->facts.height) : "";
     report(findings, box_outside, "{} reaches outside the {}picture{}", shape(), size, reading());
-    clip_box(context, sample, annotation, findings.back());
+    clip_box(context, sample, annotation, edges, findings.back());
   }
 }
 
 }  // namespace
 
 void check_annotations(const Context& context, const Sample& sample, Findings& findings) {
+  if (sample.annotations.empty()) return;
   check_repeats(sample, findings);
+  const Corners edges = edges_of_picture(context, sample);
   for (const Annotation& annotation : sample.annotations) {
     const std::size_t first = findings.size();
     if (!annotation.category.is(Value::Kind::absent)) {
       check_class(context, context.survey.categories, annotation.category, "the class", findings);
     }
     if (check_polygons(context, sample, annotation, findings) && !annotation.box.empty())
-      check_box(context, sample, annotation, findings);
+      check_box(context, sample, annotation, edges, findings);
     check_keypoints(context, sample, annotation, findings);
     place_findings(findings, first, annotation.field, annotation.line);
   }

@@ -67,6 +67,14 @@ std::optional<std::int64_t> index_of(const Classes& classes, const LabelSpread& 
   return first != last && std::next(first) == last ? std::optional(first->second) : std::nullopt;
 }
 
+/// The nearest class is sought for each row, by comparing its name with all of them. Every name in the column gets an
+/// equal share of a fixed number of comparisons, so that their cost does not grow with the rows.
+bool can_afford_hint(const Classes& classes, const LabelSpread& spread, const std::string& name) {
+  constexpr std::uint64_t most_comparisons = 5'000'000;
+  const auto rows = spread.names.find(name);
+  return rows != spread.names.end() && rows->second * classes.names.size() <= most_comparisons / spread.names.size();
+}
+
 void check_name(const Context& context, const LabelSpread& spread, const Value& value, std::string_view noun,
                 Findings& findings) {
   const Classes& classes = context.dataset.classes;
@@ -75,8 +83,7 @@ void check_name(const Context& context, const LabelSpread& spread, const Value& 
     Finding& finding = report(findings, label_type, "{} is {}, and the others are names", noun, show(value));
     if (index) finding.repair(value.span, classes.names[*index], Edit::Kind::string);
   } else if (!classes.names.empty() && !index) {
-    // Spelling out the nearest of a great many names, for each of a great many rows, would take hours.
-    const auto meant = classes.names.size() <= 2000 ? nearest(value.text, classes.names) : std::nullopt;
+    const auto meant = can_afford_hint(classes, spread, value.text) ? nearest(value.text, classes.names) : std::nullopt;
     Finding& finding =
         report(findings, unknown_class, "{} {} is not among those of {}", noun, quote(value.text), classes.origin);
     if (meant) finding.advise("Correct it, or declare the class; the nearest name is {}.", quote(*meant));

@@ -106,14 +106,19 @@ void check_type(const Column& column, const Value& value, Findings& findings) {
   }
 }
 
-void check_scalar(const Context& context, const Column& column, const Value& value, Findings& findings) {
+bool is_unrepaired_number(const Finding& finding) { return finding.rule == "non-finite-number" && !finding.repaired; }
+
+/// `has_bad_number` says whether the sample has a finding of NaN or infinity that stands, after which no more are made.
+void check_scalar(const Context& context, const Column& column, const Value& value, bool& has_bad_number,
+                  Findings& findings) {
   if (value.untyped && column.usual == Kind::string) return;
   if (!std::isfinite(value.number)) {
     // A box's numbers have been through the rules for boxes.
-    if (std::ranges::any_of(findings, [](const Finding& f) { return f.rule == "non-finite-number" && !f.repaired; }))
-      return;
+    if (has_bad_number) return;
     check_finite(value.number, quote(column.name), findings);
-    return replace_number(context, value, findings.back());
+    replace_number(context, value, findings.back());
+    has_bad_number = !findings.back().repaired;
+    return;
   }
   check_type(column, value, findings);
   // A column that is mostly this large, such as times, is not one that gets cast.
@@ -129,7 +134,8 @@ void check_unsurveyed(const Value& value, const std::string& name, Findings& fin
   for (const Value& item : value.items) check_unsurveyed(item, name, findings);
 }
 
-void check_value(const Context& context, const Column& column, const Value& value, Findings& findings) {
+void check_value(const Context& context, const Column& column, const Value& value, bool& has_bad_number,
+                 Findings& findings) {
   const std::size_t first = findings.size();
   if (column.widen && value.is(Kind::integer) && context.dataset.splits_share_columns) {
     repair_quietly(findings, late_float).repair(value.span, std::to_string(value.integer) + ".0");
@@ -138,12 +144,12 @@ void check_value(const Context& context, const Column& column, const Value& valu
       !std::ranges::all_of(value.items, &Value::is_missing)) {
     report(findings, leading_null, "{} is {}, which starts with null", quote(column.name), show(value));
   }
-  if (!column.claimed) check_scalar(context, column, value, findings);
+  if (!column.claimed) check_scalar(context, column, value, has_bad_number, findings);
   place_findings(findings, first, column.name);
   if ((bit(value.kind) & column.family()) == 0) return;
   for (const Value& item : value.items) {
     if (const Column* below = column.below(value, item)) {
-      check_value(context, *below, item, findings);
+      check_value(context, *below, item, has_bad_number, findings);
     } else if (!column.claimed) {
       check_unsurveyed(item, column.name.empty() ? item.key : column.name + "." + item.key, findings);
     }
@@ -234,7 +240,9 @@ void check_missing_word(const Value& value, Findings& findings) {
 }
 
 void check_columns(const Context& context, const Sample& sample, Findings& findings) {
-  if (!sample.row.is_missing()) check_value(context, context.survey.rows, sample.row, findings);
+  if (sample.row.is_missing()) return;
+  bool has_bad_number = std::ranges::any_of(findings, is_unrepaired_number);
+  check_value(context, context.survey.rows, sample.row, has_bad_number, findings);
 }
 
 void check_all_columns(const Context& context, Findings& findings) {

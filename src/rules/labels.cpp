@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "rules/checks.hpp"
 #include "rules/label_rules.hpp"
@@ -97,23 +99,25 @@ void check_vector(const Context& context, const LabelSpread& spread, const Value
 }
 
 /// A list of tokens may hold one fault a thousand times, so each rule is reported once, with all its repairs.
-void merge_repeats(Findings& findings, std::size_t first) {
-  for (std::size_t i = first; i + 1 < findings.size(); ++i) {
-    Finding& last = findings.back();
-    if (findings[i].rule != last.rule || findings[i].repaired != last.repaired) continue;
-    findings[i].edits.insert(findings[i].edits.end(), last.edits.begin(), last.edits.end());
-    findings.pop_back();
-    return;
+void merge_repeat(Finding finding, Findings& merged) {
+  const auto same = std::ranges::find_if(merged, [&](const Finding& earlier) {
+    return earlier.rule == finding.rule && earlier.repaired == finding.repaired;
+  });
+  if (same == merged.end()) {
+    merged.push_back(std::move(finding));
+  } else {
+    same->edits.insert(same->edits.end(), finding.edits.begin(), finding.edits.end());
   }
 }
 
 void check_class_list(const Context& context, const LabelSpread& spread, const Value& label, Findings& findings) {
-  const std::size_t first = findings.size();
+  Findings merged;
   for (const Value& item : label.items) {
-    const std::size_t before = findings.size();
-    check_class(context, spread, item, "the label", findings);
-    if (findings.size() > before) merge_repeats(findings, first);
+    Findings of_item;
+    check_class(context, spread, item, "the label", of_item);
+    for (Finding& finding : of_item) merge_repeat(std::move(finding), merged);
   }
+  std::ranges::move(merged, std::back_inserter(findings));
   const auto ignored = [&](const Value& item) {
     return item.whole_number() && is_ignored(context.settings, *item.whole_number());
   };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <utility>
 
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -89,24 +91,26 @@ void replace_number(const Context& context, const Value& value, Finding& finding
   if (replacement) finding.repair(value.span, fmt::format("{}", value.number < 0 ? -*replacement : *replacement));
 }
 
-void clip_box(const Context& context, const Sample& sample, const Annotation& annotation, Finding& finding) {
+Corners edges_of_picture(const Context& context, const Sample& sample) {
+  if (!is_in_pixels(context.survey.boxes.format) || sample.picture() == nullptr) return {0, 0, 1, 1};
+  const image::Facts& facts = sample.picture()->facts;
+  const double width = facts.width;
+  const double height = facts.height;
+  const bool turned = facts.orientation >= 5 && !is_labelled_as_stored(context, sample, facts);
+  return {0, 0, turned ? height : width, turned ? width : height};
+}
+
+void clip_box(const Context& context, const Sample& sample, const Annotation& annotation, const Corners& edges,
+              Finding& finding) {
   if (annotation.box_span.empty()) {
     finding.advise(
         "Move its corners into the picture, or check that the picture was not resized after it was labelled.");
     return;
   }
   const BoxFormat format = context.survey.boxes.format;
-  double width = 1;
-  double height = 1;
-  if (is_in_pixels(format)) {
-    const image::Facts& facts = sample.picture()->facts;
-    const bool turned = facts.orientation >= 5 && !is_labelled_as_stored(context, sample, facts);
-    width = turned ? facts.height : facts.width;
-    height = turned ? facts.width : facts.height;
-  }
   const Corners old = corners_of(annotation.box, format);
-  const Corners cut{std::max(old.left, 0.0), std::max(old.top, 0.0), std::min(old.right, width),
-                    std::min(old.bottom, height)};
+  const Corners cut{std::max(old.left, 0.0), std::max(old.top, 0.0), std::min(old.right, edges.right),
+                    std::min(old.bottom, edges.bottom)};
   // A box that is wholly outside is more than a slip of the mouse.
   if (!cut.has_area()) {
     finding.advise("No part of the box is in the picture; correct or remove the annotation.");
@@ -120,12 +124,15 @@ void clip_box(const Context& context, const Sample& sample, const Annotation& an
 }
 
 void drop_bad_annotations(const Context& context, const Sample& sample, Findings& findings) {
-  if (!context.settings.repairs.drop_annotations) return;
+  if (!context.settings.repairs.drop_annotations || findings.empty()) return;
+  std::multimap<std::pair<std::string_view, std::uint64_t>, const Annotation*> by_place;
+  for (const Annotation& annotation : sample.annotations)
+    by_place.insert({{annotation.field, annotation.line}, &annotation});
   for (Finding& finding : findings) {
     if (finding.repaired || context.dataset.profile.severity(find_rule(finding.rule)) != Severity::error) continue;
-    for (const Annotation& annotation : sample.annotations) {
-      if (annotation.field != finding.field || annotation.line != finding.line) continue;
-      for (const Span part : annotation.parts) finding.repair(part, "", Edit::Kind::removal);
+    const auto [first, last] = by_place.equal_range({finding.field, finding.line});
+    for (auto placed = first; placed != last; ++placed) {
+      for (const Span part : placed->second->parts) finding.repair(part, "", Edit::Kind::removal);
     }
   }
 }

@@ -5,6 +5,7 @@
 #include <array>
 #include <vector>
 
+#include "util/converter.hpp"
 #include "util/fail.hpp"
 #include "util/text.hpp"
 
@@ -20,24 +21,7 @@ constexpr char invalid_byte = '\xff';
 /// In front of an encoding's name, it says that only the files that are not valid UTF-8 are in that encoding.
 constexpr std::string_view utf8_first = "utf-8,";
 
-/// Users know encodings by Python's names, a few of which iconv spells differently.
-std::string iconv_name(const std::string& name) {
-  const std::string spelled = replace_all(to_lower(name), "_", "-");
-  if (spelled == "latin-1") return "latin1";
-  if (is_one_of(spelled, {"utf8", "utf-8-sig"})) return "utf-8";
-  if (spelled == "mac-roman") return "macintosh";
-  for (const std::string wide : {"16", "32"}) {
-    if (!spelled.starts_with("utf-" + wide) && !spelled.starts_with("utf" + wide)) continue;
-    return "UTF-" + wide + (spelled.ends_with("le") ? "LE" : spelled.ends_with("be") ? "BE" : "");
-  }
-  return spelled;
-}
-
-std::shared_ptr<void> open_converter(const std::string& name) {
-  iconv_t converter = iconv_open("UTF-8", iconv_name(name).c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return nullptr;
-  return {converter, iconv_close};
-}
+std::shared_ptr<void> open_decoder(const std::string& name) { return open_converter("utf-8", name); }
 
 /// Appends `bytes` as UTF-8, and returns how many were left because they end inside a character.
 std::size_t convert(void* converter, std::string bytes, std::size_t unit, std::string& text) {
@@ -124,7 +108,7 @@ TextReader::TextReader(File file, const std::string& fallback) : file_(std::move
     encoding_.name = unmarked_encoding(file_, head, fallback);
   }
   if (encoding_.name.empty()) return;
-  converter_ = open_converter(encoding_.name);
+  converter_ = open_decoder(encoding_.name);
   if (!converter_) fail("cannot read {}: this system does not know the encoding {}", file_.name(), encoding_.name);
 }
 
@@ -161,7 +145,7 @@ Text read_text(const std::string& path, std::size_t limit, const std::string& fa
 
 bool is_known_encoding(const std::string& name) {
   const std::string legacy = name.starts_with(utf8_first) ? name.substr(utf8_first.size()) : name;
-  return !contains(legacy, ",") && open_converter(legacy) != nullptr;
+  return !contains(legacy, ",") && open_decoder(legacy) != nullptr;
 }
 
 std::string legacy_readings(std::string_view bytes) {
@@ -175,7 +159,7 @@ std::string legacy_readings(std::string_view bytes) {
   std::vector<std::string> readings;
   for (const char* name : {"cp1252", "cp949", "cp932", "gbk", "cp1251"}) {
     std::string text;
-    const auto converter = open_converter(name);
+    const auto converter = open_decoder(name);
     if (converter) convert(converter.get(), std::string(sample), 1, text);
     if (!text.empty() && is_utf8(text)) readings.push_back(fmt::format("{} in {}", quote(text), name));
   }

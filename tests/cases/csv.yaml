@@ -37,6 +37,49 @@
   fires: csv-delimiter
   clean:
     metadata.csv: "~p1.png,1.25\n"
+- name: semicolons and commas that may list classes
+  base: pictures
+  files:
+    metadata.csv: |
+      file_name;labels
+      p0.png;1,2
+      p1.png;2
+      p2.png;3,7
+  status: 1
+  kept: 3
+  fires: [csv-delimiter, csv-ambiguous-comma]
+  says: "metadata.csv:2 '1,2' may be a decimal or a list"
+  clean:
+    metadata.csv: "file_name,labels\np0.png,\"1,2\"\np1.png,2\np2.png,\"3,7\"\n"
+- name: one cell proves the decimals of its own column
+  base: pictures
+  files:
+    metadata.csv: |
+      file_name;label;weight;seats
+      p0.png;0;3,7;3,7
+      p1.png;1;2;1,2,3
+      p2.png;2;1,05;4
+  status: 1
+  kept: 3
+  fires: csv-delimiter
+  spares: csv-ambiguous-comma
+  clean:
+    metadata.csv: "file_name,label,weight,seats\np0.png,0,3.7,\"3,7\"\np1.png,1,2,\"1,2,3\"\np2.png,2,1.05,4\n"
+- name: the task proves decimal commas
+  base: pictures
+  files:
+    metadata.csv: |
+      file_name;label
+      p0.png;0,5
+      p1.png;3,7
+      p2.png;2
+  flags: --task regression
+  status: 1
+  kept: 3
+  fires: csv-delimiter
+  spares: csv-ambiguous-comma
+  clean:
+    metadata.csv: "~p1.png,3.7\n"
 - name: tabs in a file of another name
   base: pictures
   files:

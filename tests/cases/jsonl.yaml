@@ -20,7 +20,7 @@
   status: 0
   kept: 3
   clean:
-    metadata.jsonl: '@base'
+    metadata.jsonl: "~0}\r{"
 - name: byte-order mark
   base: rows
   files:

@@ -25,7 +25,7 @@ TEST_CASE("fix cures each failing case that has a cure, and undo restores it") {
       INFO(copied.out, copied.err);
       CHECK(scratch.snapshot(folder) == before);
       if (!expected["incurable"].is_missing()) {
-        CHECK(copied.status != 0);
+        CHECK_MESSAGE((copied.status == 1 || copied.status == 2), "the status is ", copied.status);
         continue;
       }
       CHECK(copied.status == 0);

@@ -64,6 +64,9 @@ TEST_CASE("the unreadable rest of a tar file counts as leaving") {
   std::fill(bytes.begin() + 20 * member_bytes, bytes.end(), 'x');
   scratch.write("set/s.tar", bytes);
   expect_refusal(scratch, "datavet fix set --in-place", "unreadable part of a tar file");
+  bytes.replace(512, 8, 8, 'x');
+  scratch.write("set/s.tar", bytes);
+  expect_refusal(scratch, "datavet fix set --in-place --set tar-damaged=off", "unreadable part of a tar file");
   expect(scratch, "datavet fix set --in-place --force", 0, "cannot be read and was left out: about 30 samples");
 }
 

@@ -150,6 +150,7 @@ TEST_CASE("a copy shares no file that a loader or a person would write to") {
   CHECK(shell(scratch, "find copy full -type f -links +1 ! -name 'p?.png'; find full -type f -links +1").out.empty());
   CHECK(scratch.read("copy/data.yaml") == base_text("yolo", "data.yaml"));
   CHECK(!scratch.has("copy/labels/train.cache"));
+  CHECK(contains(shell(scratch, "datavet fix set --in-place").out, "nothing to change"));
   CHECK(contains(shell(scratch, "datavet fix set --to copy").out, "already holds"));
   scratch.write("copy/labels/val/p2.txt", "mine");
   expect_refusal(scratch, "datavet fix set --to copy", "holds other data");

@@ -61,3 +61,16 @@ def test_junit_fails_a_case_for_each_error_and_none_once_they_are_forgiven(fault
     assert any("<i>&" in case.get("name") for case in suite)
     forgiven = faulty.run("datavet check data --num-classes 3 --max-quarantined 2 --format junit").stdout
     assert ElementTree.fromstring(forgiven).find(".//failure") is None
+
+
+@pytest.mark.parametrize("form", ["github", "sarif", "junit"])
+def test_no_format_passes_on_an_escape_or_invalid_utf8_from_a_name(place, form):
+    odd = os.fsdecode(b"\x1b[31m\xff\xc2\x9b")
+    for name in ["cat/0.png", "cat/1.png", "dog/2.png"]:
+        place.picture(f"data{odd}/{name}")
+    place.write(f"data{odd}/cat/{odd}.png", "x")
+    place.environment["GITHUB_STEP_SUMMARY"] = str(place / "log")
+    place.run(f"datavet check data* --format {form} >> log", status=1)
+    text = (place / "log").read_bytes().decode()
+    assert "31m" in text
+    assert not re.search("[\x1b\x9b]", text)

@@ -358,6 +358,13 @@ def split_in_a_store(draft):
     images, labels = (folder.format("val") for folder in draft.arrangement)
     if any(photo.path.startswith("../") or isinstance(photo.image, Link) for photo in draft.photos):
         return
+    # A link cannot take the place of a folder that holds something else.
+    others = [
+        *draft.files,
+        *(path for photo in draft.photos if photo.split != "val" for path in (photo.path, photo.label_path)),
+    ]
+    if any(path.startswith((f"{images}/", f"{labels}/")) for path in others):
+        return
     kept_outside = [photo for photo in draft.photos if photo.split == "val"]
     draft.spare = [photo for photo in draft.spare if photo.split != "val"]
     for photo in kept_outside:

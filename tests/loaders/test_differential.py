@@ -28,6 +28,8 @@ def test_datavet_and_the_loader_agree(module, datavet, tmp_path, capsys):
             outcomes[compare(subject, seed, datavet, tmp_path)] += 1
         except AssertionError as disagreement:
             disagreements.append(str(disagreement))
+        except OSError as error:
+            disagreements.append(f"The dataset of seed {seed} could not be written: {error}")
     with capsys.disabled():
         print(f"\n{subject.name}: {dict(sorted(outcomes.items()))}, {len(disagreements)} disagreements")
     if disagreements:

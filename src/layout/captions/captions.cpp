@@ -65,7 +65,7 @@ class CaptionLayout : public FileListLayout {
   }
 
   [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose purpose) const override {
-    return std::make_unique<SideFileWriter>(folder, purpose);
+    return std::make_unique<SideFileWriter>(*this, encoding_, folder, purpose);
   }
 
  private:

@@ -138,7 +138,7 @@ class CocoLayout : public Layout {
   [[nodiscard]] double progress() const override { return static_cast<double>(started_) / std::max<double>(total_, 1); }
 
   [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose purpose) const override {
-    return make_writer(files_, folder, purpose);
+    return make_writer(files_, dataset.profile, folder, purpose);
   }
 
  private:

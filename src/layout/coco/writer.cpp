@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "layout/kept_encoding.hpp"
 #include "util/interrupt.hpp"
 #include "util/path.hpp"
+#include "util/text_writer.hpp"
 
 namespace datavet::coco {
 namespace {
@@ -55,19 +57,21 @@ class Copier {
 
 class Writer : public CleanWriter {
  public:
-  Writer(const std::deque<CocoFile>& files, std::string folder, Purpose purpose)
-      : files_(files), folder_(std::move(folder)), purpose_(purpose) {}
+  Writer(const std::deque<CocoFile>& files, const Profile& profile, std::string folder, Purpose purpose)
+      : files_(files), profile_(profile), folder_(std::move(folder)), purpose_(purpose) {}
 
   void add(const Sample& sample, const Verdict& verdict) override {
     while (part_ < sample.part) write_file();
     const std::size_t image = image_++;
     if (!verdict.quarantined && verdict.edits.empty()) return;
     const CocoFile& file = files_[part_];
+    std::vector<Edit> edits = verdict.edits;
+    std::ranges::stable_sort(edits, {}, begin_of);
     std::size_t begin = record_start.size();
-    patch(file.index.images[image], begin, sample, verdict);
+    patch(file.index.images[image], begin, sample, verdict.quarantined, edits);
     begin += file.index.images[image].size + record_middle.size();
     for (const std::uint32_t position : file.annotations_of(image)) {
-      patch(file.index.annotations[position], begin, sample, verdict);
+      patch(file.index.annotations[position], begin, sample, verdict.quarantined, edits);
       begin += file.index.annotations[position].size + 1;
     }
   }
@@ -77,14 +81,19 @@ class Writer : public CleanWriter {
   }
 
  private:
-  /// `begin` is where the record stands in the sample's text.
-  void patch(const Record& record, std::size_t begin, const Sample& sample, const Verdict& verdict) {
+  static std::size_t begin_of(const Edit& edit) { return edit.span.begin; }
+
+  /// `begin` is where the record stands in the sample's text. `sorted` has all the sample's edits, by their places.
+  void patch(const Record& record, std::size_t begin, const Sample& sample, bool goes,
+             const std::vector<Edit>& sorted) {
+    const std::size_t end = begin + record.size;
     std::vector<Edit> edits;
-    for (const Edit& edit : verdict.edits) {
-      if (edit.span.begin < begin || edit.span.end > begin + record.size) continue;
-      edits.push_back({span_between(edit.span.begin - begin, edit.span.end - begin), edit.text, edit.kind});
+    for (auto edit = std::ranges::lower_bound(sorted, begin, {}, begin_of);
+         edit != sorted.end() && edit->span.begin <= end; ++edit) {
+      if (edit->span.end > end) continue;
+      edits.push_back({span_between(edit->span.begin - begin, edit->span.end - begin), edit->text, edit->kind});
     }
-    if (verdict.quarantined) patches_[record.offset] = "";
+    if (goes) patches_[record.offset] = "";
     if (!edits.empty())
       patches_[record.offset] =
           apply_edits(std::string_view(sample.record).substr(begin, record.size), edits, Syntax::json);
@@ -94,7 +103,9 @@ class Writer : public CleanWriter {
     const CocoFile& file = files_[part_++];
     const Index& index = file.index;
     for (const std::uint32_t position : file.dropped) patches_[index.annotations[position].offset] = "";
-    const bool changes = !patches_.empty() || index.encoding.has_bom || !index.encoding.name.empty();
+    const Encoding kept = kept_encoding(profile_, index.encoding);
+    const bool changes =
+        !patches_.empty() || kept.has_bom != index.encoding.has_bom || kept.name != index.encoding.name;
     if (index.fault.empty() && (changes || purpose_ == Purpose::check)) {
       Copier copier(index, join_path(folder_, file.path));
       const bool images_first =
@@ -102,12 +113,14 @@ class Writer : public CleanWriter {
       copier.patch_list(images_first ? index.images : index.annotations, patches_);
       copier.patch_list(images_first ? index.annotations : index.images, patches_);
       copier.finish();
+      save_in_encoding(join_path(folder_, file.path), kept);
     }
     patches_.clear();
     image_ = 0;
   }
 
   const std::deque<CocoFile>& files_;
+  const Profile& profile_;
   std::string folder_;
   Purpose purpose_;
   std::size_t part_ = 0;
@@ -117,9 +130,9 @@ class Writer : public CleanWriter {
 
 }  // namespace
 
-std::unique_ptr<CleanWriter> make_writer(const std::deque<CocoFile>& files, const std::string& folder,
-                                         Purpose purpose) {
-  return std::make_unique<Writer>(files, folder, purpose);
+std::unique_ptr<CleanWriter> make_writer(const std::deque<CocoFile>& files, const Profile& profile,
+                                         const std::string& folder, Purpose purpose) {
+  return std::make_unique<Writer>(files, profile, folder, purpose);
 }
 
 }  // namespace datavet::coco

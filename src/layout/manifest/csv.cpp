@@ -2,7 +2,9 @@
 
 #include <numeric>
 
+#include "layout/manifest/column_names.hpp"
 #include "layout/manifest/csv_dialect.hpp"
+#include "layout/manifest/decimal_commas.hpp"
 #include "layout/text_faults.hpp"
 #include "parse/json.hpp"
 #include "util/path.hpp"
@@ -18,6 +20,15 @@ const Rule csv_delimiter{{
     .finds = "A .csv file with semicolons, tabs or bars between its cells.",
     .effect = "A reader that expects commas, as Hugging Face does, sees one column and crashes.",
     .cure = "Save it with commas; clean/ has a metadata.csv so.",
+}};
+
+const Rule ambiguous_comma{{
+    .id = "csv-ambiguous-comma",
+    .topic = Topic::manifests,
+    .severity = Severity::warning,
+    .finds = "In a file with semicolons, a column with cells such as 3,7, which may be decimals or lists of classes.",
+    .effect = "{loader} gives them as text. datavet leaves them as they are, and checks them as text.",
+    .cure = "Write a decimal as 3.7, and a list as [3, 7].",
 }};
 
 const Rule csv_no_header{{
@@ -56,12 +67,6 @@ const Rule csv_trailing_cells{{
     .cure = "Remove the trailing commas; clean/ does.",
 }};
 
-/// "0,5", as Excel writes a half where it separates cells with semicolons.
-bool has_decimal_comma(std::string_view text) {
-  const auto parts = split(text, ',');
-  return parts.size() == 2 && parse_integer(parts[0]) && !parts[1].empty() && std::ranges::all_of(parts[1], is_digit);
-}
-
 /// Roboflow's table of one-hot labels has a space after each comma, which the code that reads such tables expects.
 bool has_roboflow_spacing(std::string_view path) { return name_of(path) == "_classes.csv"; }
 
@@ -70,9 +75,9 @@ void move_spans(Value& value, std::optional<std::uint32_t> offset) {
   for (Value& item : value.items) move_spans(item, offset);
 }
 
-Value value_of(const Cell& cell, std::string_view record, char delimiter) {
+Value value_of(const Cell& cell, std::string_view record, bool has_decimals) {
   Value value = untyped_value(cell.text, cell.span);
-  if (delimiter == ';' && has_decimal_comma(cell.text)) {
+  if (has_decimals && has_decimal_form(cell.text)) {
     value.kind = Value::Kind::real;
     value.number = *parse_real(replace_all(cell.text, ",", "."));
   } else if (cell.text.starts_with('[') || cell.text.starts_with('{')) {
@@ -89,6 +94,27 @@ Value value_of(const Cell& cell, std::string_view record, char delimiter) {
   return value;
 }
 
+/// The user's own code may expect another delimiter; Hugging Face cannot.
+char clean_delimiter(const Manifest& manifest, const CsvDialect& dialect) {
+  return manifest.is_metadata && manifest.mends(csv_delimiter) ? ',' : dialect.delimiter;
+}
+
+/// A row that is no sample and stays, with its line break.
+std::string stray_row(const Manifest& manifest, const CsvDialect& dialect, const Frame& row) {
+  if (clean_delimiter(manifest, dialect) == dialect.delimiter) return row.text + row.line_ending;
+  std::vector<std::string> cells;
+  for (const Cell& cell : split_csv_row(row.text, dialect.delimiter).cells) cells.push_back(csv_quote(cell.text));
+  return join(cells, ",") + row.line_ending;
+}
+
+/// Whether a column's cells, its name or the task prove that its commas are decimal points.
+bool has_decimals(const Manifest& manifest, const CsvDialect& dialect, std::size_t column) {
+  if (column >= dialect.commas.size() || dialect.commas[column].first_line == 0) return false;
+  const std::string& name = dialect.columns[column];
+  if (quantity_name_rank(name) || std::ranges::count(manifest.quantities, name) > 0) return true;
+  return dialect.commas[column].may_be_decimals() && dialect.commas[column].has_proof;
+}
+
 class CsvRows : public RowStream {
  public:
   CsvRows(const Manifest& manifest, const CsvDialect& dialect)
@@ -96,6 +122,7 @@ class CsvRows : public RowStream {
 
   std::optional<Frame> next() override {
     const std::string nothing{dialect_.delimiter, ' ', '\t', '"', '\x1a'};
+    kept = {};
     while (auto row = next_csv_row(window_, dialect_.delimiter)) {
       if (row->text.find_first_not_of(nothing) == std::string::npos) {
         if (!trim(row->text).empty()) empty_rows_.add(row->line);
@@ -106,6 +133,8 @@ class CsvRows : public RowStream {
       } else {
         return row;
       }
+      if (manifest_.keeps_text_between_rows() && row->line > dialect_.first_line)
+        kept.lines += stray_row(manifest_, dialect_, *row);
     }
     return std::nullopt;
   }
@@ -114,8 +143,8 @@ class CsvRows : public RowStream {
 
   void report_oddities(Findings& findings) const override {
     const std::string& path = manifest_.path;
-    // Excel always writes a mark, and pandas always skips it.
-    if (manifest_.is_metadata || !window_.encoding().name.empty()) report_encoding(findings, window_.encoding(), path);
+    if (!manifest_.allows_mark() || !window_.encoding().name.empty())
+      report_encoding(findings, window_.encoding(), path);
     if (dialect_.delimiter != ',' && extension_of(path) == "csv") {
       const char* name = dialect_.delimiter == ';' ? "semicolons" : dialect_.delimiter == '\t' ? "tabs" : "bars";
       report(findings, csv_delimiter, "the cells are separated by {}", name)
@@ -126,6 +155,14 @@ class CsvRows : public RowStream {
     report_passed_over(findings, csv_stray_row, headers_, "repeated header", path);
     report_passed_over(findings, csv_stray_row, empty_rows_, "empty row", path);
     report_header(findings);
+    for (std::size_t column = 0; column < dialect_.commas.size(); ++column) {
+      const CommaEvidence& commas = dialect_.commas[column];
+      if (!commas.may_be_decimals() || has_decimals(manifest_, dialect_, column)) continue;
+      report(findings, ambiguous_comma, "{} may be a decimal or a list, and no cell of {} shows which",
+             quote(commas.first_cell), quote(dialect_.columns[column]))
+          .at(path, commas.first_line)
+          .in(dialect_.columns[column]);
+    }
   }
 
  private:
@@ -160,7 +197,9 @@ class CsvManifest : public Manifest {
  public:
   CsvManifest(const FileTree& tree, std::string_view relative, const std::string& fallback,
               const std::vector<std::string>& path_columns)
-      : Manifest(tree, relative, fallback), dialect_(sniff_csv(*this, path_columns)) {}
+      : Manifest(tree, relative, fallback), dialect_(sniff_csv(*this, path_columns)) {
+    if (dialect_.delimiter == ';') survey_commas();
+  }
 
   [[nodiscard]] std::string_view format() const override { return "csv"; }
   [[nodiscard]] std::unique_ptr<RowStream> rows() const override { return std::make_unique<CsvRows>(*this, dialect_); }
@@ -168,16 +207,10 @@ class CsvManifest : public Manifest {
     return number >= 10'000;
   }
 
-  [[nodiscard]] std::string preamble() const override {
-    if (dialect_.columns.empty() || (dialect_.header.line == 0 && !is_metadata)) return {};
-    std::vector<std::string> names;
-    for (const std::size_t column : order()) names.push_back(name_of_column(column));
-    const auto cells = split_csv_row(dialect_.header.text, clean_delimiter()).cells;
-    const std::string ending = dialect_.header.line == 0 ? "\n" : dialect_.header.line_ending;
-    if (std::ranges::equal(cells, names, {}, &Cell::text)) return dialect_.header.text + ending;
-    for (std::string& name : names) name = csv_quote(name);
-    return join(names, std::string(1, clean_delimiter())) + ending;
-  }
+  [[nodiscard]] bool keeps_text_between_rows() const override { return !mends(csv_stray_row); }
+  /// Excel always writes a mark, and pandas always skips it.
+  [[nodiscard]] bool allows_mark() const override { return !is_metadata; }
+  [[nodiscard]] std::string preamble() const override { return (mends(csv_stray_row) ? "" : titles()) + header(); }
 
   void parse(Sample& sample) const override {
     sample.syntax = Syntax::csv;
@@ -187,9 +220,9 @@ class CsvManifest : public Manifest {
     if (!check_width(row, sample)) return;
 
     const std::vector<std::size_t> columns = order();
-    if (clean_delimiter() != dialect_.delimiter || rearrangement.file_name_first) {
+    if (delimiter() != dialect_.delimiter || rearrangement.file_name_first) {
       mend_record(sample, rewritten(row, columns));
-      row = split_csv_row(sample.record, clean_delimiter());
+      row = split_csv_row(sample.record, delimiter());
     }
     const bool is_spaced = has_roboflow_spacing(path);
     sample.row.kind = Value::Kind::object;
@@ -197,14 +230,51 @@ class CsvManifest : public Manifest {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       Cell cell = i < row.cells.size() ? std::move(row.cells[i]) : no_cell_;
       if (is_spaced) cell.text = std::string(trim(cell.text));
-      sample.row.items.push_back(value_of(cell, sample.record, clean_delimiter()));
+      sample.row.items.push_back(value_of(cell, sample.record, has_decimals(*this, dialect_, columns[i])));
       sample.row.items.back().key = name_of_column(columns[i]);
     }
   }
 
  private:
-  /// The user's own code may expect another delimiter; Hugging Face cannot.
-  [[nodiscard]] char clean_delimiter() const { return is_metadata ? ',' : dialect_.delimiter; }
+  [[nodiscard]] char delimiter() const { return clean_delimiter(*this, dialect_); }
+
+  void survey_commas() {
+    std::vector<CommaEvidence> commas(dialect_.columns.size());
+    CsvRows all(*this, dialect_);
+    while (const auto read = all.next()) {
+      const CsvRow row = split_csv_row(read->text, dialect_.delimiter);
+      for (std::size_t i = 0; i < std::min(row.cells.size(), commas.size()); ++i)
+        commas[i].add(row.cells[i].text, read->line);
+    }
+    dialect_.commas = std::move(commas);
+  }
+
+  [[nodiscard]] std::string titles() const {
+    LineWindow window(TextReader(File::open(absolute), encoding));
+    std::string text;
+    while (window.line() < dialect_.first_line) {
+      const auto row = next_csv_row(window, dialect_.delimiter);
+      if (!row) break;
+      text += stray_row(*this, dialect_, *row);
+    }
+    return text;
+  }
+
+  [[nodiscard]] std::string header() const {
+    const bool is_made_up = dialect_.header.line == 0;
+    if (dialect_.columns.empty() || (is_made_up && !(is_metadata && mends(csv_no_header)))) return {};
+    const auto cells = split_csv_row(dialect_.header.text, dialect_.delimiter).cells;
+    std::vector<std::string> names;
+    for (const std::size_t column : order()) {
+      const bool keeps_spaces = !is_made_up && !mends(csv_header) && name_of_column(column) == dialect_.columns[column];
+      names.push_back(keeps_spaces ? cells[column].text : name_of_column(column));
+    }
+    const std::string ending = is_made_up ? "\n" : dialect_.header.line_ending;
+    if (delimiter() == dialect_.delimiter && std::ranges::equal(cells, names, {}, &Cell::text))
+      return dialect_.header.text + ending;
+    for (std::string& name : names) name = csv_quote(name);
+    return join(names, std::string(1, delimiter())) + ending;
+  }
 
   [[nodiscard]] std::vector<std::size_t> order() const {
     std::vector<std::size_t> columns(dialect_.columns.size());
@@ -224,10 +294,11 @@ class CsvManifest : public Manifest {
     std::vector<std::string> cells;
     for (const std::size_t column : columns) {
       const std::string& text = (column < row.cells.size() ? row.cells[column] : no_cell_).text;
-      cells.push_back(dialect_.delimiter == ';' && has_decimal_comma(text) ? replace_all(text, ",", ".")
-                                                                           : csv_quote(text));
+      const bool needs_point = delimiter() == ',' && has_decimal_form(text) && has_decimals(*this, dialect_, column);
+      cells.push_back(needs_point ? replace_all(text, ",", ".") : csv_quote(text));
     }
-    return join(cells, std::string(1, clean_delimiter()));
+    for (std::size_t i = columns.size(); i < row.cells.size(); ++i) cells.push_back(row.cells[i].text);
+    return join(cells, std::string(1, delimiter()));
   }
 
   bool check_width(CsvRow& row, Sample& sample) const {
@@ -245,6 +316,7 @@ class CsvManifest : public Manifest {
         report_malformed(sample, "it has " + counts).advise("Put a cell that holds the delimiter in double quotes.");
       } else {
         report(sample.findings, csv_trailing_cells, "the row has {}", counts).cured();
+        if (!mends(csv_trailing_cells)) return true;
         row.cells.resize(width);
         mend_record(sample, sample.record.substr(0, row.cells.back().span.end));
       }

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "layout/manifest/decimal_commas.hpp"
 #include "layout/manifest/manifest.hpp"
 
 namespace datavet {
@@ -10,10 +11,11 @@ namespace datavet {
 /// How one CSV file was saved.
 struct CsvDialect {
   char delimiter = ',';
-  std::vector<std::string> columns;  ///< Without spaces around them; made up if the file has no header.
-  Frame header;                      ///< Its line is 0 if there is none.
-  std::uint64_t first_line = 1;      ///< Of the header, or of the rows if there is none.
-  Occurrences titles;                ///< Rows of text above that.
+  std::vector<std::string> columns;   ///< Without spaces around them; made up if the file has no header.
+  Frame header;                       ///< Its line is 0 if there is none.
+  std::uint64_t first_line = 1;       ///< Of the header, or of the rows if there is none.
+  Occurrences titles;                 ///< Rows of text above that.
+  std::vector<CommaEvidence> commas;  ///< For each column, if the delimiter is a semicolon.
 };
 
 /// Reads the first rows of the file.

@@ -1,6 +1,10 @@
+#include <optional>
+#include <vector>
+
 #include "layout/manifest/manifest.hpp"
 #include "layout/text_faults.hpp"
 #include "parse/json.hpp"
+#include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -71,12 +75,73 @@ std::string rearranged(const std::string& record, const Value& row, const Rearra
   return apply_edits(record, std::move(edits), Syntax::json);
 }
 
+void move_spans(Value& value, const std::vector<std::uint32_t>& places) {
+  value.span = {places[value.span.begin], places[value.span.end]};
+  for (Value& item : value.items) move_spans(item, places);
+}
+
+/// Parses a record that has raw control characters in its strings. The spans are those of the record as it is.
+ParsedJson parse_with_controls(std::string_view record) {
+  const std::string escaped = escape_controls(record);
+  std::vector<std::uint32_t> places;  // For each byte of `escaped`, where it comes from.
+  for (std::uint32_t at = 0; at < record.size(); ++at) {
+    const bool is_escaped = escaped[places.size()] != record[at];
+    const std::size_t escape_size = record[at] == '\t' ? 2 : 6;
+    places.insert(places.end(), is_escaped ? escape_size : 1, at);
+  }
+  places.push_back(static_cast<std::uint32_t>(record.size()));
+  ParsedJson json = parse_json(escaped);
+  if (json.error.empty()) move_spans(json.value, places);
+  return json;
+}
+
+/// What stays of the text between two rows. Before the first row, none of it is on the line of another.
+BetweenRows what_stays(const Manifest& manifest, std::string_view text, bool follows_row, bool leads_to_row) {
+  const bool keeps_layout = !manifest.mends(line_layout);
+  const bool keeps_strays = !manifest.mends(stray_text);
+  BetweenRows kept;
+  for (bool is_on_last_line = follows_row; !text.empty() || is_on_last_line; is_on_last_line = false) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(line.size());
+    const std::string_view line_break = text.substr(0, text.starts_with("\r\n") ? 2 : 1);
+    text.remove_prefix(line_break.size());
+    const bool is_blank = trim(line).empty();
+    if (is_on_last_line) kept.share_line = keeps_layout && leads_to_row && line_break.empty();
+    if (!(is_blank ? keeps_layout : keeps_strays)) continue;
+    if (is_on_last_line) {
+      kept.after_last = line;
+    } else if (line_break.empty() && leads_to_row) {
+      kept.before_next = trim(line);  // A row has its own indent.
+    } else {
+      kept.lines.append(line).append(line_break);
+    }
+  }
+  return kept;
+}
+
 class JsonlRows : public RowStream {
  public:
   explicit JsonlRows(const Manifest& manifest)
-      : path_(manifest.path), framer_(TextReader(File::open(manifest.absolute), manifest.encoding)) {}
+      : manifest_(manifest),
+        path_(manifest.path),
+        framer_(TextReader(File::open(manifest.absolute), manifest.encoding)) {
+    if (manifest.keeps_text_between_rows())
+      behind_.emplace(TextReader(File::open(manifest.absolute), manifest.encoding));
+  }
 
-  std::optional<Frame> next() override { return framer_.next(); }
+  std::optional<Frame> next() override {
+    std::optional<Frame> row = framer_.next();
+    if (!behind_) return row;
+    const std::uint64_t row_end = framer_.window().offset();
+    const std::size_t between = (row ? row->offset : row_end) - behind_->offset();
+    const std::size_t with_row = row_end - behind_->offset();
+    if (with_row > 0 && !behind_->has(with_row - 1))
+      fail("{} changed while it was read", display_path(manifest_.absolute));
+    kept = what_stays(manifest_, behind_->view(between), behind_->offset() > 0, row.has_value());
+    behind_->consume(with_row);
+    return row;
+  }
+
   [[nodiscard]] std::uint64_t bytes_read() const override { return framer_.window().bytes_read(); }
 
   void report_oddities(Findings& findings) const override {
@@ -98,18 +163,21 @@ class JsonlRows : public RowStream {
   }
 
  private:
+  const Manifest& manifest_;
   std::string path_;
   JsonLinesFramer framer_;
+  /// At the end of the last row, to read again what the framer passes over.
+  std::optional<LineWindow> behind_;
 };
 
 class JsonlManifest : public Manifest {
  public:
   JsonlManifest(const FileTree& tree, std::string_view relative, const std::string& fallback)
       : Manifest(tree, relative, fallback) {
-    if (promises_lines(path)) return;
     JsonLinesFramer framer(TextReader(File::open(absolute), encoding));
     framer.next();
-    is_array_file = framer.oddities().array.count > 0;
+    holds_array_ = framer.oddities().array.count > 0;
+    is_array_file = holds_array_ && !promises_lines(path);
   }
 
   [[nodiscard]] std::string_view format() const override { return "jsonl"; }
@@ -118,20 +186,24 @@ class JsonlManifest : public Manifest {
     return row.offset > (10 << 20);
   }
 
+  [[nodiscard]] bool keeps_text_between_rows() const override {
+    return !holds_array_ && !(mends(line_layout) && mends(stray_text));
+  }
+  [[nodiscard]] bool stays_array() const override { return is_array_file || (holds_array_ && !mends(json_array)); }
+
   void parse(Sample& sample) const override {
     sample.syntax = Syntax::json;
     sample.broken = sample.broken || report_undecodable(sample.findings, sample.record);
     if (sample.broken) return;
-    if (contains(sample.record, "\n") || contains(sample.record, "\r")) mend_record(sample, on_one_line(sample.record));
+    const bool needs_one_line = holds_array_ ? !stays_array() : mends(line_layout);
+    if (needs_one_line && (contains(sample.record, "\n") || contains(sample.record, "\r")))
+      mend_record(sample, on_one_line(sample.record));
 
     ParsedJson json = parse_json(sample.record);
-    if (!json.error.empty()) {
-      std::string escaped = escape_controls(sample.record);
-      if (ParsedJson again = parse_json(escaped); again.error.empty()) {
-        report(sample.findings, stray_text, "{}", json.error).cured();
-        mend_record(sample, std::move(escaped));
-        json = std::move(again);
-      }
+    if (!json.error.empty() && parse_with_controls(sample.record).error.empty()) {
+      report(sample.findings, stray_text, "{}", json.error).cured();
+      if (mends(stray_text)) mend_record(sample, escape_controls(sample.record));
+      json = parse_with_controls(sample.record);
     }
     if (!json.error.empty()) {
       report_malformed(sample, json.error);
@@ -141,11 +213,14 @@ class JsonlManifest : public Manifest {
       report_malformed(sample, fmt::format("it has the key {} twice", quote(json.repeated_key)));
     } else if (rearrangement.file_name_first || !rearrangement.renamed.empty()) {
       mend_record(sample, rearranged(sample.record, json.value, rearrangement));
-      sample.row = parse_json(sample.record).value;
+      sample.row = (mends(stray_text) ? parse_json(sample.record) : parse_with_controls(sample.record)).value;
     } else {
       sample.row = std::move(json.value);
     }
   }
+
+ private:
+  bool holds_array_ = false;
 };
 
 }  // namespace

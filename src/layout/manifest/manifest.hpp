@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "layout/locate.hpp"
+#include "model/dataset.hpp"
 #include "model/sample.hpp"
 #include "parse/json_framer.hpp"
 
@@ -19,6 +20,14 @@ struct Rearrangement {
   static constexpr std::string_view renamed_suffix = "_original";
 };
 
+/// What stands between two rows and stays there, since the rule that would report it is off.
+struct BetweenRows {
+  std::string after_last;  ///< On the line of the row before.
+  std::string lines;       ///< Whole lines, each with its line break.
+  std::string before_next;
+  bool share_line = false;
+};
+
 /// One pass over the rows of a manifest.
 class RowStream {
  public:
@@ -27,6 +36,9 @@ class RowStream {
   [[nodiscard]] virtual std::uint64_t bytes_read() const = 0;
   /// After the last row: what was wrong with the file as a whole.
   virtual void report_oddities(Findings& findings) const = 0;
+
+  /// What the last call of `next` passed over and is to stay.
+  BetweenRows kept;
 };
 
 /// A JSONL or CSV file.
@@ -37,12 +49,21 @@ class Manifest {
 
   [[nodiscard]] virtual std::string_view format() const = 0;
   [[nodiscard]] virtual std::unique_ptr<RowStream> rows() const = 0;
-  /// Parses `sample.record` into `sample.row`, mending the text first where its meaning is certain.
+  /// Parses `sample.record` into `sample.row`, mending the text first where its meaning is certain and the rule is on.
   virtual void parse(Sample& sample) const = 0;
   /// Whether Hugging Face reads the row after it has settled the types of the columns.
   [[nodiscard]] virtual bool is_past_first_block(const Frame& row, std::uint64_t number) const = 0;
   /// What stands before the rows in clean/.
   [[nodiscard]] virtual std::string preamble() const { return {}; }
+
+  /// Whether a rule is off that would remove something from between the rows.
+  [[nodiscard]] virtual bool keeps_text_between_rows() const = 0;
+  /// Whether clean/ has its rows in one JSON array.
+  [[nodiscard]] virtual bool stays_array() const { return false; }
+  /// Whether its loaders expect a byte-order mark, so that none is reported.
+  [[nodiscard]] virtual bool allows_mark() const { return false; }
+
+  [[nodiscard]] bool mends(const Rule& rule) const { return profile == nullptr || profile->reports(rule); }
 
   /// A sample that holds the row, not yet parsed.
   void start_sample(Frame row, Sample& sample) const;
@@ -53,6 +74,10 @@ class Manifest {
   std::string split;
   PathFrame frame;
   Rearrangement rearrangement;
+  /// Null until the manifest is known to be one of the dataset's.
+  const Profile* profile = nullptr;
+  /// The columns that the task says are measurements.
+  std::vector<std::string> quantities;
   /// Whether Hugging Face would find it by its name.
   bool is_metadata = false;
   /// A .json file that holds one array of rows, as it should.

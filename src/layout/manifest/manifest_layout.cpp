@@ -7,6 +7,7 @@
 #include "layout/manifest/discovery.hpp"
 #include "layout/manifest/label_columns.hpp"
 #include "layout/manifest/roles.hpp"
+#include "layout/manifest/writer.hpp"
 #include "model/splits.hpp"
 #include "settings/profile.hpp"
 #include "util/fail.hpp"
@@ -53,49 +54,10 @@ const Rule unknown_label_column{{
     .cure = "Name the column with --label-column, or pass --label-column none if there are no labels.",
 }};
 
-using ManifestList = std::vector<std::unique_ptr<Manifest>>;
-
 std::vector<std::string> quoted(std::vector<std::string> names) {
   for (std::string& name : names) name = quote(name);
   return names;
 }
-
-class ManifestWriter : public CleanWriter {
- public:
-  ManifestWriter(const ManifestList& manifests, std::string folder)
-      : manifests_(manifests), folder_(std::move(folder)) {}
-
-  void add(const Sample& sample, const Verdict& verdict) override {
-    advance_to(sample.part);
-    if (verdict.quarantined) return;
-    if (is_array()) file_->write(std::exchange(has_rows_, true) ? ",\n" : "[\n");
-    file_->write(verdict.edits.empty() ? sample.record : apply_edits(sample.record, verdict.edits, sample.syntax));
-    if (!is_array()) file_->write(sample.ends_in_crlf ? "\r\n" : "\n");
-  }
-
-  void finish() override { advance_to(manifests_.size()); }
-
- private:
-  [[nodiscard]] bool is_array() const { return manifests_[next_ - 1]->is_array_file; }
-
-  /// Manifests that have no rows are written on the way.
-  void advance_to(std::size_t part) {
-    for (; next_ <= part; ++next_) {
-      if (file_ && is_array()) file_->write(has_rows_ ? "\n]\n" : "[]\n");
-      if (file_) file_->close();
-      has_rows_ = false;
-      if (next_ == manifests_.size()) return;
-      file_.emplace(create_with_folders(join_path(folder_, manifests_[next_]->path)));
-      file_->write(manifests_[next_]->preamble());
-    }
-  }
-
-  const ManifestList& manifests_;
-  std::string folder_;
-  std::size_t next_ = 0;
-  std::optional<BufferedFile> file_;
-  bool has_rows_ = false;
-};
 
 class ManifestLayout : public Layout {
  public:
@@ -133,6 +95,8 @@ class ManifestLayout : public Layout {
 
     for (std::size_t i = 0; i < manifests_.size(); ++i) {
       Manifest& manifest = *manifests_[i];
+      manifest.profile = &dataset.profile;
+      if (settings.task == Task::regression) manifest.quantities = schema_.labels;
       held.index_files.push_back(manifest.path);
       total_bytes_ += File::open(manifest.absolute).size();
       if (to_lower(name_of(manifest.path)).starts_with("metadata.") && !hugging_face) {
@@ -179,7 +143,7 @@ class ManifestLayout : public Layout {
   }
 
   [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose /*purpose*/) const override {
-    return std::make_unique<ManifestWriter>(manifests_, folder);
+    return make_manifest_writer(*this, manifests_, folder);
   }
 
  private:

@@ -214,7 +214,7 @@ class WebDatasetLayout : public Layout {
     const TarReader& archive = reader_->reader();
     if (!archive.fault().empty())
       report(findings, damaged_shard, "the shard is damaged: {}", archive.fault()).at(shard.path).remedy =
-          Remedy::rewrite;
+          dataset.profile.reports(damaged_shard) ? Remedy::rewrite : Remedy::none;
     if (archive.is_zstd()) webdataset::report_zstd(findings, shard.path);
     if (reader_->strays > 0) {
       report(findings, unread_members, "the shard has {} of no sample, such as {}", counted(reader_->strays, "member"),

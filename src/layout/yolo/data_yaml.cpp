@@ -70,7 +70,7 @@ bool is_misread(const Value& name) {
          !name.text.ends_with(".0");
 }
 
-void check_names(DataYaml& yaml, std::vector<std::string>& names) {
+void check_names(DataYaml& yaml, const Profile& profile, std::vector<std::string>& names) {
   const auto& items = yaml.value["names"].items;
   if (const auto misread = std::ranges::find_if(items, is_misread); misread != items.end()) {
     std::ranges::replace(names, std::string(), std::string("null"));
@@ -78,7 +78,7 @@ void check_names(DataYaml& yaml, std::vector<std::string>& names) {
     for (std::string& name : quoted) name = json_quote(name);
     yaml.report_at(misread_name, "names",
                    fmt::format("the name {} has no quotes, and is not read as text", show(*misread)))
-        .cured(yaml.rewrite("names", "names: [" + join(quoted, ", ") + "]"));
+        .cured(profile.reports(misread_name) && yaml.rewrite("names", "names: [" + join(quoted, ", ") + "]"));
   }
   std::set<std::string> seen;
   const auto repeated = std::ranges::find_if(names, [&](const std::string& name) { return !seen.insert(name).second; });
@@ -232,7 +232,7 @@ bool DataYaml::rewrite(std::string_view key, const std::string& line) {
   return true;
 }
 
-Classes read_classes(DataYaml& yaml) {
+Classes read_classes(DataYaml& yaml, const Profile& profile) {
   const std::string origin(name_of(yaml.path));
   const Value& listed_names = yaml.value["names"];
   const auto count = yaml.value["nc"].is(Value::Kind::integer) ? std::optional(yaml.value["nc"].integer) : std::nullopt;
@@ -257,7 +257,7 @@ Classes read_classes(DataYaml& yaml) {
                        : fmt::format("the key names is {}, not a list of names", show(listed_names)));
     return {};
   }
-  check_names(yaml, *names);
+  check_names(yaml, profile, *names);
   if (count > 0 && count != std::ssize(*names)) {
     yaml.report_at(data_yaml_rule, "nc",
                    fmt::format("the key nc is {}, but names has {}", *count, counted(names->size(), "name")));

@@ -41,7 +41,7 @@ struct KeypointShape {
 /// Whether PyYAML takes the value for a string, and not for a number, a date or a truth value.
 bool is_yaml_string(const Value& value);
 
-Classes read_classes(DataYaml& yaml);
+Classes read_classes(DataYaml& yaml, const Profile& profile);
 KeypointShape read_keypoint_shape(DataYaml& yaml);
 /// The number of channels that the model is built for, or 0 if the key is faulty.
 std::int64_t read_channels(DataYaml& yaml);

@@ -6,6 +6,7 @@
 #include "layout/file_list.hpp"
 #include "layout/yolo/label_places.hpp"
 #include "model/splits.hpp"
+#include "settings/profile.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -112,7 +113,7 @@ bool is_in_class_folders(const Found& found) {
 }
 
 void read_model_keys(DataYaml& yaml, Found& found) {
-  found.classes = read_classes(yaml);
+  found.classes = read_classes(yaml, found.profile);
   found.shape.keypoints = read_keypoint_shape(yaml);
   found.channels = read_channels(yaml);
 }
@@ -162,15 +163,15 @@ void choose_task(const Settings& settings, const RowSurvey& rows, Found& found) 
 /// The images that data.yaml names, or all of them if there is none.
 Found list_dataset(Location& location, std::optional<DataYaml> yaml) {
   const Settings& settings = location.settings;
-  Found found{.yaml = std::move(yaml)};
+  Found found{.yaml = std::move(yaml), .profile = load_profile(settings, "ultralytics")};
   std::vector<SplitPath> splits;
   if (found.yaml) {
     read_model_keys(*found.yaml, found);
-    splits = resolve_splits(*found.yaml, settings.fixing);
+    splits = resolve_splits(*found.yaml, found.profile, makes_paths_relative(settings, found.profile));
   }
   found.tree = location.tree(found.yaml ? root_of(location, *found.yaml, splits) : location.folder);
   found.images = splits.empty() ? all_images(*found.tree)
-                                : list_images(*found.tree, splits, settings.encoding, settings.fixing, found.findings);
+                                : list_images(*found.tree, splits, found.profile, settings, found.findings);
   return found;
 }
 

@@ -10,6 +10,7 @@ namespace datavet::yolo {
 struct Found {
   std::shared_ptr<const FileTree> tree;
   std::optional<DataYaml> yaml;
+  Profile profile;
   Classes classes;
   std::int64_t channels = 0;  ///< 0 if no data.yaml says.
   ImageList images;

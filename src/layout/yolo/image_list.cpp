@@ -90,10 +90,12 @@ std::string folder_meant(const FileTree& tree, const ListFile& list, const std::
   return own;
 }
 
-void add_list(const FileTree& tree, const std::string& absolute, const std::string& encoding, bool portable,
+void add_list(const FileTree& tree, const std::string& absolute, const Profile& profile, const Settings& settings,
               ImageList& images, Findings& findings) {
   ListFile& list = images.lists.emplace_back(ListFile{from_root(tree, absolute)});
-  const Text text = read_text(absolute, std::size_t{4} << 30, encoding);
+  const Text text = read_text(absolute, std::size_t{4} << 30, settings.encoding);
+  if (contains(text.utf8, "\r")) list.line_break = contains(text.utf8, "\n") ? "\r\n" : "\r";
+  list.ends_in_break = text.utf8.ends_with('\n') || text.utf8.ends_with('\r');
   report_encoding(findings, text.encoding, list.path);
   if (report_undecodable(findings, text.utf8)) findings.back().at(list.path);
   const std::string folder_taken(parent_of(real_path(absolute)));
@@ -126,7 +128,11 @@ void add_list(const FileTree& tree, const std::string& absolute, const std::stri
     const std::string_view path = images.items.back().path;
     const Reach reach = reach_of(tree, line, path);
     if (reach != Reach::found) (reach == Reach::lost ? wrong : fragile).add(list.lines.size());
-    if (reach == Reach::found && !(portable && line.text.starts_with('/'))) continue;
+    // An absolute path would lead from a fixed copy back to this dataset.
+    const bool is_rewritten = reach == Reach::found
+                                  ? makes_paths_relative(settings, profile) && line.text.starts_with('/')
+                                  : profile.reports(reach == Reach::lost ? list_line : fragile_path);
+    if (!is_rewritten) continue;
     const auto below = path_within(folder, path);
     written = below && !contains(*below, "./") ? "./" + std::string(*below) : tree.absolute(path);
   }
@@ -161,8 +167,8 @@ void add_folder(const FileTree& tree, ImageList& images, Findings& findings) {
 
 }  // namespace
 
-ImageList list_images(const FileTree& tree, const std::vector<SplitPath>& splits, const std::string& encoding,
-                      bool portable, Findings& findings) {
+ImageList list_images(const FileTree& tree, const std::vector<SplitPath>& splits, const Profile& profile,
+                      const Settings& settings, Findings& findings) {
   ImageList images;
   for (const SplitPath& split : splits) {
     const SplitPath& first = *std::ranges::find(splits, split.path, &SplitPath::path);
@@ -176,7 +182,7 @@ ImageList list_images(const FileTree& tree, const std::vector<SplitPath>& splits
     if (is_folder(split.path)) {
       add_folder(tree, images, findings);
     } else {
-      add_list(tree, split.path, encoding, portable, images, findings);
+      add_list(tree, split.path, profile, settings, images, findings);
     }
   }
   return images;

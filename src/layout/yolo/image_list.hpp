@@ -6,6 +6,7 @@
 
 #include "layout/yolo/split_paths.hpp"
 #include "listing/file_tree.hpp"
+#include "settings/settings.hpp"
 
 namespace datavet::yolo {
 
@@ -13,6 +14,8 @@ namespace datavet::yolo {
 struct ListFile {
   std::string path;                ///< From the root.
   std::vector<std::string> lines;  ///< As clean/ is to have them.
+  std::string line_break = "\n";
+  bool ends_in_break = true;
 };
 
 /// One folder or list of a split.
@@ -39,7 +42,7 @@ struct ImageList {
 };
 
 /// The images that the splits mean. Reports those that Ultralytics would not find or take.
-ImageList list_images(const FileTree& tree, const std::vector<SplitPath>& splits, const std::string& encoding,
-                      bool portable, Findings& findings);
+ImageList list_images(const FileTree& tree, const std::vector<SplitPath>& splits, const Profile& profile,
+                      const Settings& settings, Findings& findings);
 
 }  // namespace datavet::yolo

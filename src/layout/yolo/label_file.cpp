@@ -1,12 +1,12 @@
 #include "layout/yolo/label_file.hpp"
 
 #include <span>
+#include <utility>
 
 #include "layout/annotations.hpp"
 #include "util/text.hpp"
 
 namespace datavet::yolo {
-namespace {
 
 const Rule row_syntax{{
     .id = "yolo-row-syntax",
@@ -16,6 +16,8 @@ const Rule row_syntax{{
     .effect = "Ultralytics drops the image, with one line in its log.",
     .cure = "Write only numbers, with spaces between them; clean/ does.",
 }};
+
+namespace {
 
 const Rule row_kind{{
     .id = "yolo-row-kind",
@@ -65,11 +67,13 @@ std::optional<std::int64_t> track_id(const std::vector<std::string_view>& words)
   return id >= 1 && std::ranges::all_of(std::span(words).subspan(1, 5), is_share) ? id : std::nullopt;
 }
 
-/// The row without what is certainly no part of it. Sets `fault` if there was any.
-std::string mended_row(std::string_view line, std::string_view& fault) {
+/// The row with spaces in the place of what is certainly no part of it, so that each number stays where it is. Sets
+/// `fault` if there was any.
+std::string readable_row(std::string_view line, std::string_view& fault) {
   std::string row(line.substr(0, line.find('#')));
   if (row.size() < line.size()) fault = "a comment";
-  if (contains(row, "\xc2\xa0")) row = replace_all(row, "\xc2\xa0", " ");  // Python splits at these too.
+  row.resize(line.size(), ' ');
+  if (contains(row, "\xc2\xa0")) row = replace_all(row, "\xc2\xa0", "  ");  // Python splits at these too.
   if (row.find_first_of(",;") == std::string::npos) return row;
   row = replace_all(row, ";", " ");
   // Commas are decimal points if spaces already separate enough numbers.
@@ -82,24 +86,34 @@ std::string mended_row(std::string_view line, std::string_view& fault) {
   return std::string(line);
 }
 
-/// Mends the record line by line, leaving each row on its line so that line numbers stay true.
-void mend_rows(Sample& sample) {
-  std::string mended;
+/// Mends the lines that are at fault, leaving each row on its line so that line numbers stay true. Returns the record
+/// with its rows made readable.
+std::string mend_rows(const RowShape& shape, Sample& sample) {
+  std::vector<Edit> mends;
+  std::string readable;
+  std::size_t passed = 0;
   std::uint64_t number = 0;
   const std::string_view rows = trim(sample.record);
   for (const std::string_view line : split_lines(sample.record)) {
     std::string_view fault;
-    const std::string row = mended_row(line, fault);
+    std::string row = readable_row(line, fault);
     const bool between_rows = line.data() > rows.data() && line.data() < rows.data() + rows.size();
     if (!line.empty() && trim(line).empty() && between_rows) fault = "nothing but spaces";
     ++number;
+    const std::size_t begin = line.data() - sample.record.data();
     if (!fault.empty()) report(sample.findings, row_syntax, "the line has {}", fault).cured().line = number;
-    const auto words = words_in(row);
-    mended += join({words.begin(), words.end()}, " ") + "\n";
+    if (!fault.empty() && shape.mends_rows) {
+      const auto words = words_in(row);
+      row = join({words.begin(), words.end()}, " ");
+      mends.push_back({span_between(begin, begin + line.size()), row});
+    }
+    readable.append(sample.record, passed, begin - passed) += row;
+    passed = begin + line.size();
   }
-  const bool has_faults = std::ranges::count(sample.findings, row_syntax.id, &Finding::rule) > 0;
-  if (has_faults || contains(sample.record, "\xc2\xa0"))
-    sample.original = std::exchange(sample.record, std::move(mended));
+  readable.append(sample.record, passed);
+  if (!mends.empty())
+    sample.original = std::exchange(sample.record, apply_edits(sample.record, std::move(mends), Syntax::text));
+  return readable;
 }
 
 Span span_in(std::string_view record, std::string_view first, std::string_view last) {
@@ -207,9 +221,12 @@ void parse_label_file(const RowShape& shape, Sample& sample) {
         .advise("Check that it is a label file; cut a vast picture into tiles.");
     return;
   }
-  mend_rows(sample);
+  std::string readable = mend_rows(shape, sample);
+  // Both have every number in the same place, so the spans that are taken from one fit the other.
+  std::string record = std::exchange(sample.record, std::move(readable));
   std::uint64_t number = 0;
   for (const std::string_view line : split_lines(sample.record)) read_row(shape, line, ++number, sample);
+  sample.record = std::move(record);
   check_kinds(shape, sample);
 }
 
@@ -218,7 +235,7 @@ void RowSurvey::add(std::string_view text) {
   const auto lines = split_lines(trim(text));
   if (lines.empty()) return;
   std::string_view ignored;
-  const std::string first = mended_row(lines.front(), ignored);
+  const std::string first = readable_row(lines.front(), ignored);
   const auto words = words_in(first);
   ++files;
   numeric_files += are_numbers(words) ? 1 : 0;

@@ -8,6 +8,8 @@
 
 namespace datavet::yolo {
 
+extern const Rule row_syntax;
+
 /// What the rows of label files must look like.
 struct RowShape {
   Task task = Task::detection;
@@ -15,6 +17,8 @@ struct RowShape {
   /// Most files hold only boxes with a score and a track id, as a tracker saves them.
   bool is_tracked = false;
   KeypointShape keypoints;
+  /// Whether commas and comments are taken out of the record, and not only read past.
+  bool mends_rows = true;
 };
 
 /// Reads the rows of `sample.record` into annotations.

@@ -73,7 +73,7 @@ struct Base {
   bool key_removed = false;
 };
 
-Base resolve_base(DataYaml& yaml, bool portable) {
+Base resolve_base(DataYaml& yaml, const Profile& profile, bool portable) {
   const std::string here(parent_of(yaml.path));
   const Value& key = yaml.value["path"];
   if (!key.is_missing() && !is_yaml_string(key)) {
@@ -96,7 +96,7 @@ Base resolve_base(DataYaml& yaml, bool portable) {
   const bool sound = absolute && (is_here || folder == named);
   if (sound && !(portable && inside)) return {folder};
 
-  const bool removed = yaml.rewrite("path", "");
+  const bool removed = (sound || profile.reports(absolute ? wrong_path : fragile_path)) && yaml.rewrite("path", "");
   if (!absolute) {
     yaml.report_at(fragile_path, "path",
                    fmt::format("the key path is {}, which is not taken from this file's folder", quote(written)))
@@ -150,7 +150,7 @@ std::string resolve_entry(const std::string& base, const Value& written, bool in
   return find_nearby(base, entry);
 }
 
-void resolve_split(DataYaml& yaml, const Base& base, const std::string& key, bool portable,
+void resolve_split(DataYaml& yaml, const Profile& profile, const Base& base, const std::string& key, bool portable,
                    std::vector<SplitPath>& splits) {
   const Value& value = yaml.value[key];
   const std::string here(parent_of(yaml.path));
@@ -159,7 +159,8 @@ void resolve_split(DataYaml& yaml, const Base& base, const std::string& key, boo
   std::vector<std::string> proper;
   bool all_found = true;
   const bool is_misnamed = key == "valid" || (key == "validation" && yaml.value.find("val") != nullptr);
-  bool rewrite = is_misnamed || origin != base.folder;
+  const bool renames = is_misnamed && profile.reports(data_yaml_rule);
+  bool rewrite = renames || origin != base.folder;
   for (const Value& written : entries_of(value)) {
     const std::string& entry = written.text;
     std::string fault;
@@ -173,8 +174,11 @@ void resolve_split(DataYaml& yaml, const Base& base, const std::string& key, boo
     }
     all_found = all_found && !found.empty();
     if (found.empty()) continue;
-    rewrite = rewrite || !fault.empty() || (portable && entry.starts_with('/') && path_within(here, found));
-    proper.push_back(json_quote(found == origin ? "." : relative_path(origin, found)));
+    const bool keeps_fault = !fault.empty() && !profile.reports(wrong_path);
+    const bool would_lead_back = portable && entry.starts_with('/') && path_within(here, found);
+    rewrite = rewrite || (!keeps_fault && (!fault.empty() || would_lead_back));
+    const std::string from_origin = found == origin ? "." : relative_path(origin, found);
+    proper.push_back(json_quote(keeps_fault && origin == base.folder ? entry : from_origin));
     splits.push_back({key.starts_with("val") ? "validation" : key, found});
   }
   if (key == "valid") yaml.report_at(data_yaml_rule, key, "the key is valid, and must be val");
@@ -182,22 +186,26 @@ void resolve_split(DataYaml& yaml, const Base& base, const std::string& key, boo
     yaml.report_at(data_yaml_rule, key, "the key validation is passed over, since there is an empty val");
   if (value.is(Value::Kind::object)) {
     yaml.report_at(data_yaml_rule, key, fmt::format("the key {} holds a map, not a path or a list of paths", key));
-    rewrite = true;
+    rewrite = rewrite || profile.reports(data_yaml_rule);
   }
   if (rewrite && all_found && !proper.empty()) {
-    if (is_misnamed) yaml.rewrite("val", "");
+    if (renames) yaml.rewrite("val", "");
     const std::string paths = value.is_container() ? "[" + join(proper, ", ") + "]" : proper.front();
-    const bool rewritten = yaml.rewrite(key, (is_misnamed ? "val" : key) + ": " + paths);
+    const bool rewritten = yaml.rewrite(key, (renames ? "val" : key) + ": " + paths);
     for (std::size_t i = first_finding; i < yaml.findings.size(); ++i) yaml.findings[i].cured(rewritten);
   }
 }
 
 }  // namespace
 
-std::vector<SplitPath> resolve_splits(DataYaml& yaml, bool portable) {
+bool makes_paths_relative(const Settings& settings, const Profile& profile) {
+  return settings.fixing && profile.reports(find_rule("path-form"));
+}
+
+std::vector<SplitPath> resolve_splits(DataYaml& yaml, const Profile& profile, bool portable) {
   std::vector<SplitPath> splits;
   if (yaml.value.is_missing()) return splits;
-  const Base base = resolve_base(yaml, portable);
+  const Base base = resolve_base(yaml, profile, portable);
   std::string validation = "val";
   for (const char* other : {"validation", "valid"}) {
     if (yaml.value[validation].is_missing() && !yaml.value[other].is_missing()) validation = other;
@@ -206,7 +214,7 @@ std::vector<SplitPath> resolve_splits(DataYaml& yaml, bool portable) {
     if (entries_of(yaml.value[key]).empty() && key != "test")
       yaml.report_at(data_yaml_rule, key, fmt::format("there is no {} key", key));
     const std::size_t first = splits.size();
-    resolve_split(yaml, base, key, portable, splits);
+    resolve_split(yaml, profile, base, key, portable, splits);
     for (std::size_t i = first; i < splits.size(); ++i) {
       if (!is_folder(splits[i].path)) continue;
       check_link(yaml, key, splits[i]);

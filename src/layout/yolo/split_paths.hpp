@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "layout/yolo/data_yaml.hpp"
+#include "settings/settings.hpp"
 
 namespace datavet::yolo {
 
@@ -16,8 +17,11 @@ struct SplitPath {
   std::string target;
 };
 
+/// Whether sound absolute paths are to be rewritten too, which `fix --to` asks for by turning path-form on.
+bool makes_paths_relative(const Settings& settings, const Profile& profile);
+
 /// Finds what `train`, `val` and `test` mean, and reports where Ultralytics would look elsewhere.
 /// With `portable`, the file's text is made to hold no path that would lead from a copy back to this dataset.
-std::vector<SplitPath> resolve_splits(DataYaml& yaml, bool portable);
+std::vector<SplitPath> resolve_splits(DataYaml& yaml, const Profile& profile, bool portable);
 
 }  // namespace datavet::yolo

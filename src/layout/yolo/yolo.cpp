@@ -9,7 +9,6 @@
 #include "layout/yolo/label_census.hpp"
 #include "layout/yolo/label_places.hpp"
 #include "loader/hugging_face.hpp"
-#include "settings/profile.hpp"
 #include "util/file_identity.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -53,13 +52,14 @@ void rule_out_repairs(Sample& sample) {
 
 class YoloWriter : public SideFileWriter {
  public:
-  YoloWriter(const Found& found, std::string yaml_path, const std::string& folder, Purpose purpose)
-      : SideFileWriter(folder, purpose), found_(found), yaml_path_(std::move(yaml_path)) {}
+  YoloWriter(const Layout& layout, const Found& found, std::string yaml_path, std::string encoding,
+             const std::string& folder, Purpose purpose)
+      : SideFileWriter(layout, std::move(encoding), folder, purpose), found_(found), yaml_path_(std::move(yaml_path)) {}
 
   void add(const Sample& sample, const Verdict& verdict) override {
     const Item& item = found_.images.items[sample.index];
     if (!verdict.quarantined && std::ranges::count(verdict.findings, misplaced_label.id, &Finding::rule) > 0) {
-      write(label_path_of(item.path), apply_edits(sample.record, verdict.edits, sample.syntax));
+      write(sample.source, label_path_of(item.path), apply_edits(sample.record, verdict.edits, sample.syntax));
     } else {
       SideFileWriter::add(sample, verdict);
     }
@@ -67,14 +67,15 @@ class YoloWriter : public SideFileWriter {
   }
 
   void finish() override {
-    if (found_.yaml) write(yaml_path_, found_.yaml->text);
+    if (found_.yaml) write(yaml_path_, yaml_path_, found_.yaml->text, /*allows_mark=*/true);
     for (std::int32_t list = 0; list < std::ssize(found_.images.lists); ++list) {
       const ListFile& file = found_.images.lists[list];
       std::string text;
       for (std::uint32_t line = 1; line <= file.lines.size(); ++line) {
-        if (!dropped_.contains({list, line})) (text += file.lines[line - 1]) += '\n';
+        if (!dropped_.contains({list, line})) (text += file.lines[line - 1]) += file.line_break;
       }
-      write(file.path, text);
+      if (!file.ends_in_break && text.ends_with(file.line_break)) text.resize(text.size() - file.line_break.size());
+      write(file.path, file.path, text);
     }
   }
 
@@ -92,7 +93,7 @@ class YoloLayout : public FileListLayout {
     dataset.layout = "yolo";
     held.kind = Holdings::Kind::yolo;
     for (const ListFile& list : found_.images.lists) held.index_files.push_back(list.path);
-    dataset.profile = load_profile(settings, "ultralytics");
+    dataset.profile = found_.profile;
     dataset.classes = found_.classes;
     dataset.channels = found_.channels;
     // Without a data.yaml the dataset may be for Darknet, which takes labels from beside the images.
@@ -113,6 +114,7 @@ class YoloLayout : public FileListLayout {
     findings.insert(findings.end(), found_.findings.begin(), found_.findings.end());
     check_brackets_in_root();
     shared_labels_ = take_label_census(found_, findings);
+    found_.shape.mends_rows = dataset.profile.reports(row_syntax);
   }
 
   void complete(Sample& sample) const override {
@@ -136,7 +138,7 @@ class YoloLayout : public FileListLayout {
   }
 
   [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose purpose) const override {
-    return std::make_unique<YoloWriter>(found_, yaml_path_, folder, purpose);
+    return std::make_unique<YoloWriter>(*this, found_, yaml_path_, encoding_, folder, purpose);
   }
 
   /// A cache holds absolute paths and the old labels, and Ultralytics notices only a change of size.

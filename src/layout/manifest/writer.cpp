@@ -1,0 +1,133 @@
+#include "layout/manifest/writer.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "layout/kept_encoding.hpp"
+#include "util/interrupt.hpp"
+#include "util/path.hpp"
+
+namespace datavet {
+namespace {
+
+void replace_with_copy(const std::string& path, const std::string& source) {
+  constexpr std::size_t block = 1 << 20;
+  const File from = File::open(source);
+  std::filesystem::remove(path);
+  File to = File::create(path);
+  std::string bytes(std::min<std::uint64_t>(block, from.size()), '\0');
+  for (std::uint64_t at = 0; at < from.size(); at += block) {
+    throw_if_interrupted();
+    to.write({bytes.data(), from.read_at(at, bytes.data(), bytes.size())});
+  }
+  to.close();
+}
+
+/// Writes one manifest as UTF-8.
+class RowWriter {
+ public:
+  RowWriter(const Manifest& manifest, const std::string& path)
+      : file_(create_with_folders(path)),
+        is_array_(manifest.stays_array()),
+        source_(manifest.keeps_text_between_rows() ? manifest.rows() : nullptr) {
+    file_.write(manifest.preamble());
+  }
+
+  void add(const Sample& sample, const Verdict& verdict) {
+    const BetweenRows between = pass_to_next_row(!verdict.quarantined);
+    if (verdict.quarantined) return;
+    if (is_array_) file_.write(std::exchange(has_rows_, true) ? ",\n" : "[\n");
+    file_.write(between.before_next);
+    file_.write(verdict.edits.empty() ? sample.record : apply_edits(sample.record, verdict.edits, sample.syntax));
+    if (!is_array_) line_break_ = sample.ends_in_crlf ? "\r\n" : "\n";
+  }
+
+  void finish() {
+    pass_to_next_row(false);
+    if (is_array_) file_.write(has_rows_ ? "\n]\n" : "[]\n");
+    file_.close();
+  }
+
+ private:
+  /// Ends the line of the last row, and writes the lines that stay after it.
+  BetweenRows pass_to_next_row(bool next_is_kept) {
+    BetweenRows between;
+    if (source_) {
+      source_->next();
+      between = std::move(source_->kept);
+    }
+    if (!line_break_.empty()) {
+      file_.write(between.after_last);
+      if (!between.share_line || !next_is_kept) file_.write(line_break_);
+      line_break_ = {};
+    }
+    file_.write(between.lines);
+    return between;
+  }
+
+  BufferedFile file_;
+  bool is_array_;
+  /// The manifest is read again in step with the samples, which do not hold what stands between them.
+  std::unique_ptr<RowStream> source_;
+  std::string_view line_break_;  ///< That the last row still lacks.
+  bool has_rows_ = false;
+};
+
+class ManifestWriter : public CleanWriter {
+ public:
+  ManifestWriter(const Layout& layout, const ManifestList& manifests, std::string folder)
+      : profile_(layout.dataset.profile), manifests_(manifests), folder_(std::move(folder)) {
+    for (const Finding& finding : layout.findings) {
+      if (finding.repaired && profile_.reports(find_rule(finding.rule))) changed_.insert(finding.source);
+    }
+  }
+
+  void add(const Sample& sample, const Verdict& verdict) override {
+    while (part_ < sample.part) finish_manifest();
+    rows().add(sample, verdict);
+    const auto mends_row = [](const Finding& finding) { return finding.repaired && finding.remedy == Remedy::none; };
+    if (verdict.quarantined || !verdict.edits.empty() || std::ranges::any_of(verdict.findings, mends_row))
+      changed_.insert(manifests_[part_]->path);
+  }
+
+  void finish() override {
+    while (part_ < manifests_.size()) finish_manifest();
+  }
+
+ private:
+  RowWriter& rows() {
+    if (!rows_) rows_.emplace(*manifests_[part_], join_path(folder_, manifests_[part_]->path));
+    return *rows_;
+  }
+
+  void finish_manifest() {
+    rows().finish();
+    rows_.reset();
+    const Manifest& manifest = *manifests_[part_++];
+    const std::string written = join_path(folder_, manifest.path);
+    if (changed_.contains(manifest.path)) {
+      restore_encoding(profile_, manifest.absolute, manifest.encoding, written, manifest.allows_mark());
+    } else {
+      replace_with_copy(written, manifest.absolute);
+    }
+  }
+
+  const Profile& profile_;
+  const ManifestList& manifests_;
+  std::string folder_;
+  std::set<std::string> changed_;
+  std::size_t part_ = 0;
+  std::optional<RowWriter> rows_;
+};
+
+}  // namespace
+
+std::unique_ptr<CleanWriter> make_manifest_writer(const Layout& layout, const ManifestList& manifests,
+                                                  const std::string& folder) {
+  return std::make_unique<ManifestWriter>(layout, manifests, folder);
+}
+
+}  // namespace datavet
