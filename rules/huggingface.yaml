@@ -22,6 +22,7 @@ rules:
   file-in-two-splits: error
   image-side-file: error
   imagefolder-labels: error
+  imagefolder-repeats: error
   imagefolder-zip: error
   late-column: error
   late-float: error

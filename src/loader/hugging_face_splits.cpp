@@ -1,6 +1,8 @@
 #include "loader/hugging_face_splits.hpp"
 
 #include <map>
+#include <set>
+#include <tuple>
 
 #include "model/splits.hpp"
 #include "parse/yaml.hpp"
@@ -31,6 +33,16 @@ const Rule two_splits{{
     .cure = "Rename the folder, or name each split's files with data_files.",
 }};
 
+const Rule loaded_twice{{
+    .id = "imagefolder-repeats",
+    .topic = Topic::hugging_face,
+    .severity = Severity::off,
+    .finds = "A folder whose path has the words of one split twice, such as train/freight_train, in a dataset without "
+             "metadata files.",
+    .effect = "Hugging Face finds its images by two patterns, and silently loads each of them twice.",
+    .cure = "Rename the inner folder; a capital letter in the word is enough.",
+}};
+
 const Rule split_manifests{{
     .id = "split-manifests",
     .topic = Topic::hugging_face,
@@ -52,6 +64,33 @@ const Rule pattern_in_root{{
 /// In a file's name, a word counts only if something follows it.
 std::vector<std::string_view> splits_of_file(std::string_view path) {
   return splits_in_name(std::string(name_of(path)) + "x");
+}
+
+/// It has one pattern for each word as a whole name, at the start of one, at its end and in its middle. Returns whether
+/// the folder fits more than one.
+bool fits_several_patterns(std::string_view folder) {
+  constexpr std::string_view separators = "-._ 0123456789";
+  std::set<std::tuple<std::string_view, bool, bool>> patterns;
+  for (const std::string_view name : split(folder, '/')) {
+    for (std::size_t begin = name.find_first_not_of(separators); begin != std::string_view::npos;) {
+      const std::size_t end = name.find_first_of(separators, begin);
+      const std::string_view word = name.substr(begin, end - begin);
+      if (!splits_in_name(word).empty()) patterns.emplace(word, begin == 0, end == std::string_view::npos);
+      begin = name.find_first_not_of(separators, end);
+    }
+  }
+  return patterns.size() > 1;
+}
+
+/// Reports a folder of samples that it finds more than once.
+void check_found_once(std::string_view folder, const std::vector<std::string_view>& splits, bool has_manifests,
+                      Findings& findings) {
+  if (splits.size() > 1) {
+    Finding& finding = report(findings, two_splits, "the folder is in both '{}' and '{}'", splits[0], splits[1]);
+    finding.about(folder).remedy = has_manifests ? Remedy::rename : Remedy::none;
+  } else if (!has_manifests && fits_several_patterns(folder)) {
+    report(findings, loaded_twice, "the folder is in the split '{}' twice", splits.front()).about(folder);
+  }
 }
 
 struct GuessedSplit {
@@ -105,7 +144,7 @@ bool is_listed(const FileTree& tree, std::string_view path) {
 }
 
 bool reports_split_guessing(const Profile& profile) {
-  const auto rules = {&split_word, &two_splits, &split_manifests, &pattern_in_root};
+  const auto rules = {&split_word, &two_splits, &loaded_twice, &split_manifests, &pattern_in_root};
   return std::ranges::any_of(rules, [&](const Rule* rule) { return profile.reports(*rule); });
 }
 
@@ -152,6 +191,7 @@ void check_split_guessing(const FileTree& tree, const std::vector<std::string>& 
   // The data_files of a card do not count, since `data_dir=` makes the loader ignore the card.
   std::vector<std::string_view> files;
   std::map<std::string_view, GuessedSplit> splits;
+  std::set<std::string_view> checked_folders;
   std::string_view folder = "/";
   std::vector<std::string_view> names;
   for (const FileTree::Entry& entry : tree.files()) {
@@ -162,13 +202,13 @@ void check_split_guessing(const FileTree& tree, const std::vector<std::string>& 
     if (is_one_of(name_of(entry.path), {"task.toml", "instruction.md"}))
       report(findings, split_word, "a file of this name is taken to be the whole dataset").about(entry.path);
     files.push_back(entry.path);
-    if (std::exchange(folder, parent_of(entry.path)) != parent_of(entry.path)) {
+    if (parent_of(entry.path) != folder) {
+      folder = parent_of(entry.path);
       names = splits_in_folders(entry.path);
-      if (names.size() > 1) {
-        report(findings, two_splits, "the folder is in both '{}' and '{}'", names[0], names[1]).about(folder).remedy =
-            manifests.empty() ? Remedy::none : Remedy::rename;
-      }
     }
+    const bool is_loaded = has_image_name(entry.path) || std::ranges::binary_search(manifests, entry.path);
+    if (is_loaded && checked_folders.insert(folder).second)
+      check_found_once(folder, names, !manifests.empty(), findings);
     for (const std::string_view name : names) {
       GuessedSplit& split = splits[name];
       if (split.first_file.empty()) split.first_file = entry.path;

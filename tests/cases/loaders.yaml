@@ -281,3 +281,27 @@
   kept: 2
   fires: loader-misreads-split
   incurable: true
+- name: imagefolder with a split's word in a class of that split
+  base: nothing
+  files:
+    'train/{car,freight_train}/p.png': '@png'
+  flags: --rules huggingface
+  status: 1
+  kept: 2
+  fires: imagefolder-repeats
+  incurable: true
+- name: imagefolder with a split inside a folder of the same name
+  base: nothing
+  files:
+    'train/train/{car,bus}/p.png': '@png'
+  flags: --rules huggingface
+  status: 0
+  kept: 2
+  spares: imagefolder-repeats
+- name: imagefolder with documents under the words of two splits
+  base: splits
+  files:
+    train/docs/test/a.md: x
+  status: 0
+  kept: 4
+  spares: file-in-two-splits
