@@ -118,7 +118,9 @@ void check_area_and_crowd(const Value& annotation, Findings& findings) {
     repair_member(report(findings, missing_field, "{} is {}", key, show(value)), annotation, key,
                   fmt::format("{}", meant));
   }
-  if (const Value& given = annotation["area"]; box.has_area() && given.number < 0 && std::isfinite(given.number))
+  // A crowd is never scored.
+  const Value& given = annotation["area"];
+  if (box.has_area() && given.number < 0 && std::isfinite(given.number) && !is_true(annotation["iscrowd"]))
     report(findings, unscored_object, "the area is {}", show(given)).repair(given.span, fmt::format("{}", area));
 }
 

@@ -80,6 +80,14 @@ void Column::settle(const std::vector<std::string>& quantities) {
   }
   // One word among the numbers of a CSV column makes text of them all.
   if (untyped && !claimed && count(Kind::string) > 0) usual = Kind::string;
+  // So does True among them, in the table that it stands in.
+  for (InSplit& table : splits) {
+    const auto is_mixed = [](Kinds kinds) { return (kinds & bit(Kind::boolean)) != 0 && (kinds & number_kinds) != 0; };
+    if (!untyped || claimed || !is_mixed(table.all)) continue;
+    usual = Kind::string;
+    table.all |= bit(Kind::string);
+    if (is_mixed(table.early)) table.early |= bit(Kind::string);
+  }
   const bool whole_only = claimed && std::ranges::count(quantities, name) == 0;
   if (usual == Kind::integer && !whole_only) {
     // One empty cell makes floats of a CSV column's integers. A row with an empty label is left out instead.

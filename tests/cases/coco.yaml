@@ -517,3 +517,26 @@
   kept: 2
   fires: [coco-segmentation, coco-missing-size]
   quarantined: p0.png
+- name: half of the objects have no mask
+  base: coco
+  run: |
+    sed -i -E '/"id": 1[14],/s/"segmentation": [^"}]*\]\]/"shape": 0/' coco.json
+  status: 1
+  kept: 1
+  fires: coco-segmentation
+  quarantined: [p0.png, p1.png]
+- name: a crowd with a negative area
+  base: coco
+  files:
+    coco.json: '@replace "area": 400, "iscrowd": 1 => "area": -5, "iscrowd": 1'
+  status: 0
+  kept: 3
+  spares: coco-unscored-object
+- name: a width in quotes, on a picture with no masks to draw
+  base: coco
+  run: |
+    sed -i '/"id": 14,/d; /"id": 13,/s/,$//; /p1.png/s/"width": 64/"width": "64"/' coco.json
+  status: 0
+  kept: 3
+  fires: coco-missing-size
+  spares: coco-segmentation

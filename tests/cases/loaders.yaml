@@ -305,3 +305,13 @@
   status: 0
   kept: 4
   spares: file-in-two-splits
+- name: imagefolder with True among the numbers of one split
+  base: nothing
+  files:
+    '{train,test}/p{0,1}.png': '@png'
+    train/metadata.csv: "file_name,label,count\np0.png,0,3\np1.png,1,4\n"
+    test/metadata.csv: "file_name,label,count\np0.png,0,3\np1.png,1,True\n"
+  status: 1
+  kept: 4
+  fires: split-columns
+  incurable: true

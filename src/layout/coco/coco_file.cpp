@@ -99,10 +99,9 @@ CocoFile::CocoFile(std::string relative, Index indexed, const Profile& profile, 
                    Findings& findings)
     : path(std::move(relative)), index(std::move(indexed)), split(split_by_folder_or_name(path)) {
   has_captions = 2 * index.with_captions > index.annotations.size();
-  needs_shapes = settings.task == Task::unknown ? 2 * index.with_shapes > index.annotations.size()
-                                                : settings.task == Task::segmentation;
-  needs_keypoints = (settings.task == Task::unknown || settings.task == Task::pose) &&
-                    2 * index.with_points > index.annotations.size();
+  const auto is_usual = [&](std::uint64_t count) { return count > 0 && 2 * count >= index.annotations.size(); };
+  needs_shapes = settings.task == Task::unknown ? is_usual(index.with_shapes) : settings.task == Task::segmentation;
+  needs_keypoints = (settings.task == Task::unknown || settings.task == Task::pose) && is_usual(index.with_points);
   boxes_only = settings.task == Task::detection;
   const auto has_zero = [](const Record& record) {
     return record.id.form == Id::Form::integer && record.id.number == 0;

@@ -205,7 +205,8 @@ void read_image(const FileTree& tree, const CocoFile& file, std::size_t position
     for (const std::string_view key : {"width", "height"}) {
       if (!image[key].is(Kind::string) || side(image[key]) < 0 || file.has_captions) continue;
       const std::string what = fmt::format("the image's {} is {}, a string", key, show(image[key]));
-      (file.needs_shapes ? report(sample.findings, bad_shape, "{}", what) : report_coco_size(sample.findings, what))
+      const bool draws_masks = file.needs_shapes && !file.annotations_of(position).empty();
+      (draws_masks ? report(sample.findings, bad_shape, "{}", what) : report_coco_size(sample.findings, what))
           .advise("Write it without quotes; clean/ does.")
           .repair(image[key].span, std::to_string(side(image[key])));
     }
