@@ -40,7 +40,7 @@ void take_answer(std::string_view key, const std::string& value, Framework& fram
 
 Framework read_answers(const char* name, const ChildResult& result) {
   Framework framework{name, result.failure};
-  std::optional<std::size_t> convolving;
+  std::int64_t convolving = unknown;  // The device that has been asked, and has not answered.
   for (const std::string_view line : split_lines(result.output)) {
     const std::string_view key = line.substr(0, line.find(' '));
     const std::string value(trim(line.substr(key.size())));
@@ -48,14 +48,14 @@ Framework read_answers(const char* name, const ChildResult& result) {
     if (key == "convolving") {
       const std::int64_t number = parse_integer(value).value_or(unknown);
       if (number >= 0 && number < std::ssize(framework.devices)) convolving = number;
-    } else if (key == "convolved" && convolving) {
-      framework.devices[*convolving].convolution_failure = value;
-      convolving.reset();
+    } else if (key == "convolved" && convolving != unknown) {
+      framework.devices[convolving].convolution_failure = value;
+      convolving = unknown;
     }
   }
   // cuDNN aborts the process if it cannot load one of its own parts.
-  if (convolving && !framework.failure.empty())
-    framework.devices[*convolving].convolution_failure = "it " + std::exchange(framework.failure, "");
+  if (convolving != unknown && !framework.failure.empty())
+    framework.devices[convolving].convolution_failure = "it " + std::exchange(framework.failure, "");
   if (framework.failure.empty() && result.output.empty()) framework.failure = "gives no answer";
   return framework;
 }
