@@ -273,6 +273,18 @@
   status: 0
   kept: 6
   spares: tar-first-samples
+- name: one of two .json members cannot be read
+  base: json members
+  files:
+    p{0,1,2,3,4,5}.exif.json: '{"iso": 100}'
+    p5.json: '{"label": '
+  run: 'sh shard a.tar p*'
+  flags: '--num-classes 2'
+  status: 1
+  kept: 5
+  fires: tar-bad-member
+  spares: missing-label
+  quarantined: a.tar/p5.png
 - name: every label is a float
   base: members
   files:

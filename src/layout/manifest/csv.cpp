@@ -228,8 +228,8 @@ class CsvManifest : public Manifest {
     sample.row.kind = Value::Kind::object;
     sample.row.items.reserve(columns.size());
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      Cell cell = i < row.cells.size() ? std::move(row.cells[i]) : no_cell_;
-      if (is_spaced) cell.text = std::string(trim(cell.text));
+      if (is_spaced && i < row.cells.size()) row.cells[i].text = std::string(trim(row.cells[i].text));
+      const Cell& cell = i < row.cells.size() ? row.cells[i] : no_cell_;
       sample.row.items.push_back(value_of(cell, sample.record, has_decimals(*this, dialect_, columns[i])));
       sample.row.items.back().key = name_of_column(columns[i]);
     }

@@ -63,6 +63,7 @@ class MemberReader {
       read_number(field);
     } else if (report_undecodable(sample_.findings, *field.content)) {
       sample_.findings.back().advise("Write the member as UTF-8.");
+      has_unread_json_ = has_unread_json_ || field.holds == Content::json;
     } else if (field.holds == Content::text) {
       read_text(field);
     } else {
@@ -82,7 +83,7 @@ class MemberReader {
     }
     // The lack of a member has been reported, and so has one that cannot be read.
     const auto is_json = [](const std::string& field) { return webdataset::content_of(field) == Content::json; };
-    if (sample_.row.is_missing() && std::ranges::any_of(needed, is_json)) return;
+    if (has_unread_json_ || (sample_.row.is_missing() && std::ranges::any_of(needed, is_json))) return;
     const std::size_t of_members = sample_.labels.size();
     assign_targets(roles_.inside, sample_);
     if (!has_all) sample_.labels.resize(of_members);
@@ -136,6 +137,7 @@ class MemberReader {
     // A sample without a picture is known to a baseline by its record, which holds only its label.
     const bool is_usable = !sample_.images.empty();
     ParsedJson json = parse_member(*field.content, is_usable ? add_to_record(*field.content).begin : 0);
+    has_unread_json_ = has_unread_json_ || !json.error.empty() || !json.repeated_key.empty();
     if (!json.error.empty()) {
       report_bad_member(sample_.findings, field.name.member, "is not valid JSON: " + json.error);
     } else if (!json.repeated_key.empty()) {
@@ -151,6 +153,7 @@ class MemberReader {
   Sample& sample_;
   std::map<std::string, Value> labels_;
   bool has_record_ = false;
+  bool has_unread_json_ = false;
 };
 
 }  // namespace
