@@ -13,25 +13,39 @@
 namespace datavet::ci {
 namespace {
 
-/// The names in quotes and the numbers that a clause holds, without its words and its line numbers.
-std::string facts_in(std::string_view clause) {
-  std::string facts;
-  for (std::size_t at = 0, end = 0; at < clause.size(); at = end) {
-    const bool is_name = clause[at] == '\'' && (at == 0 || clause[at - 1] == ' ' || clause[at - 1] == '(');
-    end = is_name                ? std::min(clause.find('\'', at + 1), clause.size()) + 1
-          : is_digit(clause[at]) ? std::min(clause.find_first_not_of("0123456789", at), clause.size())
-                                 : at + 1;
-    if (is_name || (is_digit(clause[at]) && !clause.substr(0, at).ends_with("line ")))
-      (facts += clause.substr(at, end - at)) += ' ';
+/// Numbers that the format hashes with the values of a rule's findings, although they never vary.
+struct FixedValues {
+  std::string_view rule;
+  std::string_view before;
+  std::string_view before_last;
+  std::string_view after;
+};
+
+constexpr auto fixed_values = std::to_array<FixedValues>({
+    {.rule = "encoding", .after = "8 "},
+    {.rule = "undecodable-text", .before = "8 "},
+    {.rule = "one-based-labels", .before = "1 1 ", .before_last = "0 "},
+    {.rule = "labels-look-one-based", .before = "1 1 ", .after = "0 "},
+    {.rule = "masks-0-255", .before = "0 255 255 "},
+});
+
+std::string joined_values(const Finding& finding) {
+  const auto found = std::ranges::find(fixed_values, finding.rule, &FixedValues::rule);
+  const FixedValues fixed = found == fixed_values.end() ? FixedValues{} : *found;
+  std::string text(fixed.before);
+  for (const std::string& value : finding.values) {
+    if (&value == &finding.values.back()) text += fixed.before_last;
+    text += value + " ";
   }
-  return facts;
+  text += fixed.after;
+  return text;
 }
 
 /// Tells a finding from another of the same rule on the same picture. Stored baselines hold its hash, so it must stay.
 std::string value_at_fault(const Finding& finding, const Sample& sample) {
   if (!finding.other.empty()) return finding.other;
   for (const ImageFile& image : sample.images) {
-    if (image.is_mask && image.path == finding.path) return facts_in(finding.what);
+    if (image.is_mask && image.path == finding.path) return joined_values(finding);
   }
   for (const Annotation& annotation : sample.annotations) {
     if (annotation.field != finding.field || (annotation.line != 0 && annotation.line != finding.line)) continue;
@@ -68,7 +82,7 @@ std::string entry_of(const std::array<std::string, entry_keys.size()>& texts) {
 }
 
 std::string entry_of(const Finding& finding, const Sample* sample) {
-  const std::string value = sample == nullptr ? facts_in(finding.what) : value_at_fault(finding, *sample);
+  const std::string value = sample == nullptr ? joined_values(finding) : value_at_fault(finding, *sample);
   return entry_of({finding.path, finding.source, finding.rule, without_positions(finding.field),
                    value.empty() ? "" : fmt::format("{:08x}", hash64(value) >> 32)});
 }
@@ -122,10 +136,14 @@ void Baseline::write() const {
 void Baseline::excuse(const Sample* sample, Findings& findings) {
   excused_ += std::erase_if(findings, [&](const Finding& finding) {
     if (finding.severity < Severity::warning || is_about_machine(find_rule(finding.rule))) return false;
-    if (updating_) return ++entries_[entry_of(finding, sample)] > 0;
+    if (updating_) {
+      ++entries_[entry_of(finding, sample)];
+      return true;
+    }
     const auto entry = entries_.find(entry_of(finding, sample));
     if (entry == entries_.end()) return false;
-    if (--entry->second == 0) entries_.erase(entry);
+    --entry->second;
+    if (entry->second == 0) entries_.erase(entry);
     return true;
   });
 }

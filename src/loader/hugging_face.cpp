@@ -104,8 +104,8 @@ void check_split_names(const View& view, const std::vector<std::string_view>& pa
     std::vector<std::string_view> guessed = splits_in_folders(path);
     if (guessed.empty()) guessed = {"train"};
     if (std::ranges::count(guessed, split_by_whole_folder(path)) > 0 || !reported.insert(folder).second) continue;
-    report(findings, misread_split, "the folder's name is not in lower case, so its samples are put in the split '{}'",
-           guessed.front())
+    report(findings, misread_split, "the folder's name is not in lower case, so its samples are put in the split {}",
+           quote(guessed.front()))
         .about(folder);
   }
 }
@@ -164,7 +164,7 @@ void check_first_split(const View& view, const Holdings& held, Findings& finding
     const auto found = classes_by_split.find(split);
     if (found == classes_by_split.end()) continue;
     if (found->second.size() == 1) {
-      report(findings, wrong_labels, "the split '{}' has only the class {}, so its images get no label", split,
+      report(findings, wrong_labels, "the split {} has only the class {}, so its images get no label", quote(split),
              quote(*found->second.begin()))
           .advise("Give the split pictures of every class, or write a metadata.jsonl.");
     }

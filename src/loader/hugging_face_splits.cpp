@@ -86,10 +86,11 @@ bool fits_several_patterns(std::string_view folder) {
 void check_found_once(std::string_view folder, const std::vector<std::string_view>& splits, bool has_manifests,
                       Findings& findings) {
   if (splits.size() > 1) {
-    Finding& finding = report(findings, two_splits, "the folder is in both '{}' and '{}'", splits[0], splits[1]);
+    Finding& finding =
+        report(findings, two_splits, "the folder is in both {} and {}", quote(splits[0]), quote(splits[1]));
     finding.about(folder).remedy = has_manifests ? Remedy::rename : Remedy::none;
   } else if (!has_manifests && fits_several_patterns(folder)) {
-    report(findings, loaded_twice, "the folder is in the split '{}' twice", splits.front()).about(folder);
+    report(findings, loaded_twice, "the folder is in the split {} twice", quote(splits.front())).about(folder);
   }
 }
 
@@ -111,8 +112,8 @@ void check_file_names(const std::vector<std::string_view>& files, bool has_manif
   }
   if (named.empty() || (left_out == 0 && !has_manifests)) return;
   const std::string others = named.size() > 1 ? fmt::format(" (and {})", counted(named.size() - 1, "other file")) : "";
-  report(findings, split_word, "the name {}{} is taken to mean the split '{}'", quote(name_of(named.front())), others,
-         splits_of_file(named.front()).front())
+  report(findings, split_word, "the name {}{} is taken to mean the split {}", quote(name_of(named.front())), others,
+         quote(splits_of_file(named.front()).front()))
       .about(named.front())
       .remedy = Remedy::rename;
 }
@@ -128,7 +129,7 @@ void check_manifests(const std::map<std::string_view, GuessedSplit>& splits, con
   }
   for (const auto& [name, split] : splits) {
     if (!any_inside || split.has_manifest || split.images == 0) continue;
-    report(findings, split_manifests, "the split '{}' has no manifest, though another split has", name)
+    report(findings, split_manifests, "the split {} has no manifest, though another split has", quote(name))
         .about(parent_of(split.first_file));
   }
 }
@@ -197,7 +198,8 @@ void check_split_guessing(const FileTree& tree, const std::vector<std::string>& 
   for (const FileTree::Entry& entry : tree.files()) {
     if (!is_listed(tree, entry.path)) continue;
     if (entry.path.ends_with(".eval")) {
-      report(findings, split_word, "a name that ends in .eval is taken to mean the split 'test'").about(entry.path);
+      report(findings, split_word, "a name that ends in .eval is taken to mean the split {}", quote("test"))
+          .about(entry.path);
     }
     if (is_one_of(name_of(entry.path), {"task.toml", "instruction.md"}))
       report(findings, split_word, "a file of this name is taken to be the whole dataset").about(entry.path);
@@ -220,7 +222,7 @@ void check_split_guessing(const FileTree& tree, const std::vector<std::string>& 
 
   for (const auto& [name, split] : splits) {
     if (split.images > 0 || split.has_manifest) continue;
-    report(findings, split_word, "the folder is taken for the split '{}', and has no images", name)
+    report(findings, split_word, "the folder is taken for the split {}, and has no images", quote(name))
         .about(parent_of(split.first_file))
         .remedy = Remedy::rename;
   }

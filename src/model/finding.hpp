@@ -28,6 +28,9 @@ enum class Remedy : std::uint8_t {
 struct Finding {
   std::string rule;
   std::string what;  ///< A clause without a full stop. The rule's effect follows it in the message.
+  /// The numbers and the quoted names that the check passed to `report`, in that order. A baseline identifies a finding
+  /// by these, so `what` can be reworded freely.
+  std::vector<std::string> values;
   std::string hint;  ///< Where it can be more exact than the rule's cure.
   std::string source;
   std::uint64_t line = 0;
@@ -78,15 +81,20 @@ struct Finding {
     return cured();
   }
 
-  auto members() { return std::tie(rule, what, hint, source, line, path, field, repaired, quiet, edits, remedy); }
+  auto members() {
+    return std::tie(rule, what, values, hint, source, line, path, field, repaired, quiet, edits, remedy);
+  }
 };
 
 using Findings = std::vector<Finding>;
 
+Finding make_finding(const Rule& rule, fmt::string_view what, fmt::format_args arguments);
+
+/// Adds a finding. Users' baselines hold a hash of its `values`, so when you reword a message, keep the arguments that
+/// hold numbers and names, in their order. Write {1} and {0} to move them in the sentence.
 template <class... Args>
 Finding& report(Findings& findings, const Rule& rule, fmt::format_string<Args...> what, Args&&... args) {
-  findings.push_back({.rule = std::string(rule.id), .what = fmt::format(what, std::forward<Args>(args)...)});
-  return findings.back();
+  return findings.emplace_back(make_finding(rule, what, fmt::make_format_args(args...)));
 }
 
 /// For a sample's share in the repair of a fault that is reported once.

@@ -128,7 +128,7 @@ bool check_range(const Context& context, const LabelSpread& spread, std::int64_t
   const bool can_ignore = context.dataset.layout != "yolo";
   if (can_ignore && is_ignored(context.settings, index)) {
     if (!context.settings.ignore_index_declared)
-      report(findings, undeclared_ignore, "{} is -100, and no ignore index is declared", noun);
+      report(findings, undeclared_ignore, "{} is {}, and no ignore index is declared", noun, index);
     return true;
   }
   if (!classes.by_id.empty()) {

@@ -206,6 +206,7 @@ void check_was_examined(const Profile& profile, const ImageFile& file, std::size
   const Severity enough = &rule == &unchecked_format ? Severity::note : Severity::warning;
   if (profile.severity(rule) >= enough) return;
   Finding& finding = report(findings, unchecked_image, "the image went unchecked ({}): {}", rule.id, reason.what);
+  finding.values = reason.values;
   if (&rule != &unsupported_format) finding.hint = reason.hint.empty() ? rule.cure : reason.hint;
 }
 

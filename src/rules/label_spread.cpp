@@ -202,7 +202,7 @@ void check_quantities(const Context& context, const LabelSpread& spread, Finding
     report(findings, float_labels, "the labels are whole numbers written as floats");
   }
   if (context.settings.precision != Precision::fp32 && spread.largest >= 256 && spread.largest < fp16_overflow) {
-    report(findings, large_targets, "the targets reach {:g}", spread.largest);
+    report(findings, large_targets, "the targets reach {}", fmt::format("{:g}", spread.largest));
   }
 }
 

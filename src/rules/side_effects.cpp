@@ -52,7 +52,8 @@ Findings examine_kept(const Context& context, const Survey& kept, bool& is_fit) 
     if (finding.severity != Severity::error || std::ranges::any_of(before, same) ||
         find_rule(finding.rule).topic != Topic::hugging_face)
       continue;
-    report(findings, side_effect, "without the quarantined samples, {}", finding.what).in(finding.field);
+    report(findings, side_effect, "without the quarantined samples, {}", finding.what).in(finding.field).values =
+        finding.values;
     is_fit = false;
   }
   return findings;

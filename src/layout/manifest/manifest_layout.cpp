@@ -209,7 +209,7 @@ class ManifestLayout : public Layout {
     for (const ColumnSample& column : sample.columns) {
       if (column.key() != column.name || !is_file_name_key(column.name)) continue;
       if (file_name != nullptr && &column < file_name && column.name.ends_with("_file_name")) {
-        report(findings, column_clash, "{} stands before 'file_name'", quote(column.name))
+        report(findings, column_clash, "{} stands before {}", quote(column.name), quote("file_name"))
             .at(manifest.path)
             .in(column.name)
             .cured();

@@ -174,7 +174,7 @@ ImageList list_images(const FileTree& tree, const std::vector<SplitPath>& splits
     const SplitPath& first = *std::ranges::find(splits, split.path, &SplitPath::path);
     const std::string relative = from_root(tree, split.path);
     if (&first != &split) {
-      report(findings, same_split, "the splits '{}' and '{}' are the same images", first.split, split.split)
+      report(findings, same_split, "the splits {} and {} are the same images", quote(first.split), quote(split.split))
           .about(relative);
       continue;
     }
