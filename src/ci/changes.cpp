@@ -3,7 +3,6 @@
 #include "layout/coco/index.hpp"
 #include "model/splits.hpp"
 #include "parse/json.hpp"
-#include "pipeline/batches.hpp"
 #include "settings/config_file.hpp"
 #include "util/json_text.hpp"
 #include "util/path.hpp"
@@ -145,19 +144,17 @@ bool Changes::is_touched(const Sample& sample) {
          std::ranges::any_of(sample.companions, [&](const std::string& file) { return has_changed(file); });
 }
 
-void Changes::look_through(const Spool& spool) {
+void Changes::find_touched(const SampleStore& samples) {
+  touched_.assign(samples.size(), !everything_because_.empty());
+  if (!everything_because_.empty()) return;
   auto unclaimed = files_;
-  replay(
-      spool, settings_.jobs, [](Batch& /*decoded is enough*/) {},
-      [&](Batch& batch) {
-        for (const Sample& sample : batch.samples) {
-          touched_.push_back(!everything_because_.empty() || is_touched(sample));
-          if (!touched_.back() || !everything_because_.empty()) continue;
-          if (sample.picture() != nullptr) touched_pictures_.insert(sample.picture()->path);
-          for (const std::string& companion : sample.companions) unclaimed.erase(companion);
-        }
-      });
-  if (layout_.dataset.layout != "yolo" || !everything_because_.empty()) return;
+  samples.for_each(settings_.jobs, [&](const Sample& sample) {
+    if (!is_touched(sample)) return;
+    touched_[sample.index] = true;
+    if (sample.picture() != nullptr) touched_pictures_.insert(sample.picture()->path);
+    for (const std::string& companion : sample.companions) unclaimed.erase(companion);
+  });
+  if (layout_.dataset.layout != "yolo") return;
   // A text file that is no label file may be a list of images, under any name.
   for (const std::string& file : unclaimed) {
     if (extension_of(file) != "txt" || layout_.tree->file(file) == nullptr || contains("/" + file, "/labels/"))

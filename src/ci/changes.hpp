@@ -5,7 +5,7 @@
 #include "ci/git.hpp"
 #include "layout/layout.hpp"
 #include "model/summary.hpp"
-#include "util/spool.hpp"
+#include "pipeline/sample_store.hpp"
 
 namespace datavet::ci {
 
@@ -14,8 +14,7 @@ class Changes {
  public:
   Changes(const Layout& layout, const Settings& settings);
 
-  /// Finds the touched samples.
-  void look_through(const Spool& spool);
+  void find_touched(const SampleStore& samples);
 
   /// Removes the findings that the changes have nothing to do with.
   void excuse(const Sample* sample, Findings& findings) const;

@@ -22,13 +22,8 @@ Gate::Gate(const Layout& layout, const Settings& settings) : layout_(layout) {
   if (!settings.changed_since.empty()) changes_.emplace(layout, settings);
 }
 
-void Gate::attach(const Spool& spool, Extras& extras) {
-  if (changes_) changes_->look_through(spool);
-  extras.excuse = std::bind_front(&Gate::excuse, this);
-  extras.conclude = [this, earlier = extras.conclude](Summary& summary) {
-    if (earlier) earlier(summary);
-    conclude(summary);
-  };
+void Gate::find_touched(const SampleStore& samples) {
+  if (changes_) changes_->find_touched(samples);
 }
 
 void Gate::excuse(const Sample* sample, Findings& findings) {
@@ -40,7 +35,7 @@ void Gate::excuse(const Sample* sample, Findings& findings) {
   if (baseline_) baseline_->excuse(sample, findings);
 }
 
-void Gate::conclude(Summary& summary) {
+void Gate::finish(Summary& summary) {
   if (needs_a_pointer_ && pointers_ > 1 && 2 * pointers_ > summary.samples)
     refuse_pointers(fmt::format("the images of {} of {} are", grouped(pointers_), counted(summary.samples, "sample")));
   for (const RuleCount& rule : summary.rules) {

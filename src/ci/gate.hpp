@@ -2,23 +2,23 @@
 
 #include "ci/baseline.hpp"
 #include "ci/changes.hpp"
-#include "pipeline/passes.hpp"
+#include "model/sink.hpp"
 
 namespace datavet::ci {
 
 /// Decides which findings count against a commit, by --changed-since and --baseline.
-class Gate {
+class Gate : public Filter {
  public:
   /// Throws an Error before the check begins, if it would have to at its end.
   Gate(const Layout& layout, const Settings& settings);
 
-  /// The gate must outlive the check.
-  void attach(const Spool& spool, Extras& extras);
+  /// Finds the samples that --changed-since reports on. It must be called before `excuse`.
+  void find_touched(const SampleStore& samples);
+
+  void excuse(const Sample* sample, Findings& findings) override;
+  void finish(Summary& summary) override;
 
  private:
-  void excuse(const Sample* sample, Findings& findings);
-  void conclude(Summary& summary);
-
   const Layout& layout_;
   std::optional<Changes> changes_;
   std::optional<Baseline> baseline_;

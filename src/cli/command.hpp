@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -11,10 +10,6 @@
 #include "settings/options.hpp"
 
 // Commands are described as plain values, so that only command_line.cpp needs CLI11.
-namespace datavet {
-class Check;
-}
-
 namespace datavet::cli {
 
 enum ExitStatus : int { passed = 0, failed = 1, could_not_run = 2 };
@@ -83,16 +78,11 @@ inline constexpr std::string_view program_summary =
 inline constexpr std::string_view exit_statuses =
     "0 the dataset passes, 1 it does not, 2 datavet could not do the check";
 
-/// Runs a check, and the further examinations that the settings ask for, and writes the results. `prepare`
-/// is called once the dataset has been recognised.
-Summary check_dataset(const std::string& path, const Settings& settings,
-                      const std::function<void(Check&)>& prepare = {});
-
 /// Prints a summary in the format that the settings ask for, and returns the exit status that it means.
 ExitStatus present(const Summary& summary, const Settings& settings);
 
 /// Says on stderr why the cache could not be used, if so.
-void remark_on_cache(const Timings& timings);
+void remark_on_cache(const std::string& trouble);
 
 /// Parses the command line and runs the command that it names.
 int run_command_line(const std::vector<Command>& commands, int count, char** words);

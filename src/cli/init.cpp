@@ -1,5 +1,5 @@
 #include "cli/command.hpp"
-#include "layout/layout.hpp"
+#include "layout/sample_reader.hpp"
 #include "output/terminal.hpp"
 #include "rules/survey.hpp"
 #include "settings/config_file.hpp"
@@ -15,12 +15,13 @@ namespace {
 /// Reads the labels, and none of the images.
 Survey survey_labels(Layout& layout, const Settings& settings) {
   Survey survey;
-  for (Sample sample; layout.next(sample); sample = {.index = survey.samples}) {
+  SampleReader reader(layout);
+  for (Sample sample; reader.next(sample); sample = {}) {
     throw_if_interrupted();
     layout.complete(sample);
     survey.add(sample);
   }
-  survey.settle(layout.dataset, settings);
+  survey.finish(layout.dataset, settings);
   return survey;
 }
 

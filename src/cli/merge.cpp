@@ -1,12 +1,33 @@
 #include "shard/merge.hpp"
 
 #include "cli/command.hpp"
+#include "cli/run.hpp"
+#include "pipeline/results.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
 namespace datavet::cli {
 namespace {
+
+/// The stages of `check`, with the samples taken from the shards' results.
+Summary merge_shards(std::vector<shard::Reader>& shards, const std::string& path, const Settings& settings) {
+  Run run(path, settings);
+  Check& check = run.check;
+  const std::string& folder = run.out.staging();
+  shard::require_same_input(shards.front().origin, path, check);
+
+  ImageTools tools(check.layout->dataset.root, check.settings);
+  const SampleStore samples = shard::join_samples(shards, check, tools, folder);
+  Judge judge(check, samples, analyse(check, samples, folder, run.progress), folder);
+  const FurtherFindings further = run.run_doctor_and_smoke_test(judge);
+
+  run.gate.find_touched(samples);
+  Results results(check, judge.context(), run.out);
+  Summary summary = judge.deliver(further, run.gate, results.sinks(), run.progress);
+  results.publish(summary, tools);
+  return summary;
+}
 
 ExitStatus run(const Arguments& arguments) {
   std::vector<shard::Reader> results = shard::open_results(arguments.operands, arguments.has("dataset"));
@@ -27,8 +48,7 @@ ExitStatus run(const Arguments& arguments) {
   }
   const std::string path = arguments.has("dataset") ? arguments.value("dataset") : origin.path;
   if (!is_folder(path) && !is_file(path)) fail("the dataset is not at {}; say where it is with --dataset", path);
-  return present(check_dataset(path, settings, [&](Check& check) { shard::take_samples_from(results, path, check); }),
-                 settings);
+  return present(merge_shards(results, path, settings), settings);
 }
 
 }  // namespace

@@ -31,12 +31,12 @@ std::string in_format(const Summary& summary, const Settings& settings) {
 
 }  // namespace
 
-void remark_on_cache(const Timings& timings) {
-  if (!timings.cache_trouble.empty()) remark("going on without the cache: " + timings.cache_trouble);
+void remark_on_cache(const std::string& trouble) {
+  if (!trouble.empty()) remark("going on without the cache: " + trouble);
 }
 
 ExitStatus present(const Summary& summary, const Settings& settings) {
-  remark_on_cache(summary.timings);
+  remark_on_cache(summary.timings.cache_trouble);
   if (settings.timings) std::fputs(timings_report(summary).c_str(), stderr);
   print(in_format(summary, settings));
   if (settings.format == "github") add_job_summary(summary);

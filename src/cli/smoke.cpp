@@ -1,17 +1,61 @@
+#include "smoke/smoke.hpp"
 #include "cli/command.hpp"
+#include "cli/run.hpp"
+#include "layout/coverage/unread.hpp"
+#include "pipeline/observe.hpp"
+#include "pipeline/results.hpp"
 #include "util/path.hpp"
 
 namespace datavet::cli {
 namespace {
+
+/// Trains on the dataset as it is. No rule runs, so a sample is quarantined only for what it does to a step.
+Summary smoke_test(const std::string& path, const Settings& settings) {
+  // The results must not take the place of a check's lists.
+  Run run(path, settings, "smoke");
+  Check& check = run.check;
+  const Dataset& dataset = check.layout->dataset;
+  const std::string& folder = run.out.staging();
+
+  // The test opens the images itself, and perhaps only a few of them.
+  const SampleStore samples = read_records(check, folder, run.progress);
+  const std::vector<bool> all(samples.size(), true);
+  const Survey survey = survey_some(check, samples, all, run.progress);
+  check.timings.surveying = check.watch.lap();
+
+  FurtherFindings found = run.ask_doctor();
+  const Context context{dataset, check.settings, survey};
+  const std::uint64_t tried = smoke::run_smoke_test(path, context, smoke::Input::as_on_disk, all, run.progress, found);
+  check.timings.testing += check.watch.lap();
+
+  run.gate.find_touched(samples);
+  VerdictFiles verdicts(folder, dataset.profile);
+  ImageLists lists(folder);
+  Delivery delivery(check, run.gate, {&verdicts, &lists});
+  delivery.add_for_dataset(found.of_dataset);
+  samples.for_each(check.settings.jobs, [&](const Sample& sample) {
+    Findings findings;
+    found.append_to(findings, sample);
+    delivery.add(sample, judge_findings(dataset.profile, sample, std::move(findings)));
+  });
+
+  const auto is_used = [&](std::string_view file) { return survey.files.is_used(file); };
+  delivery.summary.coverage = coverage_of(survey, find_unread_files(*check.layout, check.settings, is_used).paths);
+  delivery.summary.sections = found.sections;
+  delivery.summary.has_clean = false;
+  if (tried < samples.size()) delivery.summary.tried = tried;
+  Summary summary = delivery.finish();
+  publish_summary(summary, check.timings, run.out);
+  return summary;
+}
 
 ExitStatus run(const Arguments& arguments) {
   const std::string& path = arguments.operands.front();
   Settings settings = settings_for_checking(arguments, path);
   settings.fast = false;
   settings.smoke.wanted = true;
-  settings.smoke.alone = true;
   if (arguments.has("record")) settings.smoke.record = absolute_path(arguments.value("record"));
-  return present(check_dataset(path, settings), settings);
+  return present(smoke_test(path, settings), settings);
 }
 
 }  // namespace

@@ -11,6 +11,19 @@
 namespace datavet {
 namespace {
 
+struct Details {
+  Copy copy;
+  image::Likeness likeness;
+
+  auto members() { return std::tie(copy, likeness); }
+};
+
+Details details_at(const Spool& spool, std::uint64_t position) {
+  std::string block;
+  spool.read(position, block);
+  return wire::decode<Details>(block);
+}
+
 /// The sample's labels, or the classes of its objects, in a form that is equal where they mean the same.
 std::string label_of(const Sample& sample, const Classes& classes) {
   const auto describe = [&](const Value& label) {
@@ -55,15 +68,14 @@ void describe_group(DuplicateGroup& group) {
 
 }  // namespace
 
-void DuplicateFinder::add(const Sample& sample) {
+void DuplicateCandidates::add(const Sample& sample, const Classes& classes) {
   const ImageFile* picture = sample.picture();
   if (sample.broken || picture == nullptr || picture->state != FileState::present) return;
   const image::Facts& facts = picture->facts;
   if (facts.content != image::Content::image || facts.damage >= image::Damage::truncated) return;
   const std::uint64_t key = Duplicates::key_of(sample);
-  if (!seen_.insert(key).second) return;
 
-  Details details{{picture->path, sample.split, label_of(sample, classes_), sample.index,
+  Details details{{picture->path, sample.split, label_of(sample, classes), sample.index,
                    sample.key.empty() ? "" : sample.source, picture->content, facts.width, facts.height, key},
                   facts.look.likeness};
   Copy& copy = details.copy;
@@ -77,18 +89,18 @@ void DuplicateFinder::add(const Sample& sample) {
   for (const ImageFile& other : std::span(sample.images).subspan(1)) {
     if (!other.is_mask) content = digest_of(wire::encode(content) + wire::encode(other.content));
   }
-  entries_.push_back({.content = content,
-                      .hash = details.likeness.hash,
-                      .position = details_.append(wire::encode(details)),
-                      .pixels = std::uint64_t{facts.width} * facts.height,
-                      .is_comparable = !details.likeness.grid.empty() && content == picture->content});
+  const Entry entry{.content = content,
+                    .hash = details.likeness.hash,
+                    .pixels = std::uint64_t{facts.width} * facts.height,
+                    .is_comparable = !details.likeness.grid.empty() && content == picture->content};
+  candidates.push_back({key, entry, wire::encode(details)});
 }
 
-DuplicateFinder::Details DuplicateFinder::details_of(const Entry& entry) const {
-  std::string block;
-  std::uint64_t position = entry.position;
-  details_.read(position, block);
-  return wire::decode<Details>(block);
+void DuplicateFinder::merge(const DuplicateCandidates& batch) {
+  for (const auto& [key, entry, details] : batch.candidates) {
+    const bool is_new = seen_.insert(key).second;
+    if (is_new) entries_.emplace_back(entry).position = details_.append(details);
+  }
 }
 
 /// A group's number is the position of its leading entry.
@@ -105,7 +117,9 @@ void DuplicateFinder::assign_groups() {
     compared.push_back(at);
     hashes.push_back(entries_[at].hash);
   }
-  const auto likeness_at = [&](std::uint32_t at) { return details_of(entries_[compared[at]]).likeness; };
+  const auto likeness_at = [&](std::uint32_t at) {
+    return details_at(details_, entries_[compared[at]].position).likeness;
+  };
   const auto leaders = find_leaders(hashes, [&](std::uint32_t leader, std::uint32_t other) {
     return show_same_picture(likeness_at(leader), likeness_at(other));
   });
@@ -125,7 +139,7 @@ Duplicates DuplicateFinder::finish() {
     end = std::find_if(first, entries_.end(), [&](const Entry& entry) { return entry.group != first->group; });
     if (end - first < 2) continue;
     DuplicateGroup group;
-    for (const Entry& entry : std::span(first, end)) group.copies.push_back(details_of(entry).copy);
+    for (const Entry& entry : std::span(first, end)) group.copies.push_back(details_at(details_, entry.position).copy);
     drop_unsplit_repeats(group.copies);
     describe_group(group);
     if (group.copies.size() > 1) duplicates.groups.push_back(std::move(group));

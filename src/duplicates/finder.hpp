@@ -8,38 +8,44 @@
 
 namespace datavet {
 
-/// Groups the samples' pictures. Names and likenesses wait in a temporary file in `folder`, so a file costs about 80
+/// What the search for duplicates needs to know of some samples.
+struct DuplicateCandidates {
+  struct Entry {
+    Digest content;
+    std::uint64_t hash = 0;
+    std::uint64_t position = 0;  ///< Of its details in the finder's file, which gives the input order too.
+    std::uint64_t pixels = 0;
+    std::uint32_t group = 0;
+    bool is_comparable = false;
+  };
+  struct Candidate {
+    std::uint64_t key = 0;  ///< Its `Duplicates::key_of`.
+    Entry entry;
+    std::string details;  ///< Its name and likeness, encoded.
+  };
+
+  void add(const Sample& sample, const Classes& classes);
+
+  std::vector<Candidate> candidates;
+};
+
+/// Groups the samples' images. Names and likenesses wait in a temporary file in `folder`, so an image costs about 80
 /// bytes of memory.
 class DuplicateFinder {
  public:
-  DuplicateFinder(const std::string& folder, const Classes& classes) : classes_(classes), details_(folder) {}
+  explicit DuplicateFinder(const std::string& folder) : details_(folder) {}
 
-  /// Is given every sample, in input order.
-  void add(const Sample& sample);
+  /// Takes the candidates of all the samples, in input order.
+  void merge(const DuplicateCandidates& batch);
 
   /// The groups, with their copies in input order and no places yet. Can be called once.
   Duplicates finish();
 
  private:
-  struct Entry {
-    Digest content;
-    std::uint64_t hash = 0;
-    std::uint64_t position = 0;  ///< Of its Details, which gives the input order too.
-    std::uint64_t pixels = 0;
-    std::uint32_t group = 0;
-    bool is_comparable = false;
-  };
-  struct Details {
-    Copy copy;
-    image::Likeness likeness;
+  using Entry = DuplicateCandidates::Entry;
 
-    auto members() { return std::tie(copy, likeness); }
-  };
-
-  [[nodiscard]] Details details_of(const Entry& entry) const;
   void assign_groups();
 
-  const Classes& classes_;
   Spool details_;
   std::unordered_set<std::uint64_t> seen_;
   std::vector<Entry> entries_;

@@ -6,7 +6,7 @@
 #include <atomic>
 
 #include "fix/files.hpp"
-#include "pipeline/batches.hpp"
+#include "pipeline/parallel.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"

@@ -5,6 +5,9 @@
 #include "fix/in_place.hpp"
 #include "fix/undo.hpp"
 #include "listing/backups.hpp"
+#include "pipeline/judge.hpp"
+#include "pipeline/observe.hpp"
+#include "pipeline/results.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -23,9 +26,22 @@ void check_backup(const std::string& backup, const std::string& root) {
   }
 }
 
+/// A check by the rules alone, with no baseline, doctor or smoke test.
+Summary check_and_publish(const std::string& path, const Settings& settings, OutFolder& out, const Progress& progress) {
+  Check check(path, settings);
+  ImageTools tools(check.layout->dataset.root, check.settings);
+  const SampleStore samples = observe(check, {}, tools, out.staging(), progress);
+  Judge judge(check, samples, analyse(check, samples, out.staging(), progress), out.staging());
+  Results results(check, judge.context(), out);
+  Filter report_all;
+  Summary summary = judge.deliver({}, report_all, results.sinks(), progress);
+  results.publish(summary, tools);
+  return summary;
+}
+
 class Fixer {
  public:
-  Fixer(const Request& request, Settings settings, const ProgressListener& progress)
+  Fixer(const Request& request, Settings settings, const Progress& progress)
       : request_(request), settings_(std::move(settings)), progress_(progress) {}
 
   Result run() {
@@ -72,7 +88,9 @@ class Fixer {
   [[nodiscard]] std::unique_ptr<Check> open(const std::string& path) const {
     Settings settings = settings_;
     settings.severities.insert(settings.severities.begin(), for_copy_.begin(), for_copy_.end());
-    settings.fixing = true;
+    settings.repairs.strip_metadata = true;
+    settings.repairs.renumber_id_zero = true;
+    settings.repairs.make_paths_relative = true;
     if (settings.repairs.drop_duplicates) {
       for (const Rule* rule : rules_for_copies()) settings.severities.emplace_back(rule, Severity::error);
     }
@@ -142,7 +160,7 @@ class Fixer {
     remove_tree(work_);
     Settings plain = settings_;
     plain.repairs = {};
-    result_.final_check = Check(path, plain).publish(out, progress_);
+    result_.final_check = check_and_publish(path, plain, out, progress_);
     count_left(result_.final_check.samples);
     require_half_to_stay(result_.final_check);
   }
@@ -201,7 +219,7 @@ class Fixer {
   const Request& request_;
   Settings settings_;
   std::vector<std::pair<const Rule*, Severity>> for_copy_;
-  const ProgressListener& progress_;
+  const Progress& progress_;
   std::unique_ptr<Check> check_;
   std::string root_;
   std::string work_;
@@ -212,7 +230,7 @@ class Fixer {
 
 }  // namespace
 
-Result fix_dataset(const Request& request, const Settings& settings, const ProgressListener& progress) {
+Result fix_dataset(const Request& request, const Settings& settings, const Progress& progress) {
   // Planning afresh from the dataset as it was is safer than finishing a plan that may be days old.
   const bool rolled_back =
       request.to.empty() && !request.dry_run && undo_fixes(request.path, request.backup, true).runs > 0;

@@ -37,6 +37,6 @@ struct Result {
   [[nodiscard]] bool loses_most() const { return 2 * quarantined + unreadable_samples > samples; }
 };
 
-Result fix_dataset(const Request& request, const Settings& settings, const ProgressListener& progress);
+Result fix_dataset(const Request& request, const Settings& settings, const Progress& progress);
 
 }  // namespace datavet::fix

@@ -1,7 +1,7 @@
 #include "fix/image_repairs.hpp"
 
 #include "model/pixel_limit.hpp"
-#include "pipeline/batches.hpp"
+#include "pipeline/parallel.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 #include "worker/pool.hpp"

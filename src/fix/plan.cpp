@@ -8,6 +8,8 @@
 #include "layout/tar/tar_reader.hpp"
 #include "loader/hugging_face.hpp"
 #include "loader/ultralytics.hpp"
+#include "pipeline/judge.hpp"
+#include "pipeline/observe.hpp"
 #include "util/file_identity.hpp"
 #include "util/hash.hpp"
 #include "util/json_text.hpp"
@@ -19,7 +21,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class Planner {
+class Planner : public Sink {
  public:
   Planner(const Check& check, bool in_place, Plan& plan, ChangeLog& log)
       : check_(check),
@@ -28,7 +30,7 @@ class Planner {
         log_(log),
         spares_images_(in_place && shares_images(*check.layout)) {}
 
-  void add_for_dataset(const Finding& finding) {
+  void add_for_dataset(const Finding& finding) override {
     note_conversion(finding);
     if (finding.repaired || finding.remedy == Remedy::rewrite) log_repair(finding, "", "");
     if (finding.remedy == Remedy::set_aside) set_aside(finding);
@@ -38,7 +40,7 @@ class Planner {
     for (auto& [from, to] : renamings_for(tree_, finding.path)) renamed_.emplace(std::move(from), std::move(to));
   }
 
-  void add_sample(const Sample& sample, const Verdict& verdict) {
+  void add(const Sample& sample, const Verdict& verdict) override {
     for (const Finding& finding : verdict.findings) note_conversion(finding);
     if (verdict.quarantined) return quarantine(sample, verdict);
     for (const ImageFile& image : sample.images) {
@@ -52,7 +54,8 @@ class Planner {
     }
   }
 
-  void finish() {
+  /// Needs the summary, and the files that the layout's writer has staged.
+  void complete_plan() {
     std::ranges::sort(needed_);
     for (const std::string& path : unneeded_) {
       if (!is_needed(path)) plan_.removed.insert(path);
@@ -206,16 +209,19 @@ void ChangeLog::add(const Change& change) {
   file_.write(object.text_if_any("path", change.path).text("before", change.before).text("after", change.after).line());
 }
 
-Plan make_plan(Check& check, bool in_place, const std::string& work, const ProgressListener& progress) {
+Plan make_plan(Check& check, bool in_place, const std::string& work, const Progress& progress) {
   remove_tree(work);
   make_folders(work);
   Plan plan{.staged = join_path(work, "clean"), .log = join_path(work, "changes.jsonl")};
   ChangeLog log(plan.log);
+  ImageTools tools(check.layout->dataset.root, check.settings);
+  const SampleStore samples = observe(check, {}, tools, work, progress);
+  Judge judge(check, samples, analyse(check, samples, work, progress), work);
+  const auto writer = check.layout->writer(plan.staged, Purpose::fix);
   Planner planner(check, in_place, plan, log);
-  plan.summary = check.run(
-      work, progress,
-      {std::bind_front(&Planner::add_for_dataset, &planner), std::bind_front(&Planner::add_sample, &planner)});
-  planner.finish();
+  Filter report_all;
+  plan.summary = judge.deliver({}, report_all, {writer.get(), &planner}, progress);
+  planner.complete_plan();
   log.close();
   return plan;
 }

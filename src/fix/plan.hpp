@@ -5,6 +5,7 @@
 #include <string>
 
 #include "pipeline/check.hpp"
+#include "util/file.hpp"
 
 namespace datavet::fix {
 
@@ -52,6 +53,6 @@ class ChangeLog {
 };
 
 /// Checks the dataset, and works out its repairs in the folder `work`. Changes nothing in the dataset.
-Plan make_plan(Check& check, bool in_place, const std::string& work, const ProgressListener& progress);
+Plan make_plan(Check& check, bool in_place, const std::string& work, const Progress& progress);
 
 }  // namespace datavet::fix

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "listing/file_tree.hpp"
-#include "pipeline/batches.hpp"
+#include "pipeline/parallel.hpp"
 #include "util/fail.hpp"
 #include "util/file_identity.hpp"
 #include "util/hash.hpp"

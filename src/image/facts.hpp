@@ -139,7 +139,6 @@ struct Histogram {
 
   bool operator==(const Histogram&) const = default;
   auto members() { return std::tie(measured, coloured, fractional, values, colours); }
-  auto members_in_version_1() { return std::tie(measured, coloured, fractional, values); }
 };
 
 struct Facts {
@@ -154,7 +153,7 @@ struct Facts {
   bool alpha = false;
   bool lossy = false;
   bool animated = false;             ///< Only the first frame is checked, since loaders read no other.
-  std::uint32_t pages = 1;           ///< Of a TIFF.
+  std::uint32_t pages = 1;           ///< Of a TIFF, or the images in an MPO file.
   std::uint8_t orientation = 1;      ///< EXIF or XMP orientation, 1 to 8.
   std::uint64_t trailing_bytes = 0;  ///< After the end marker of a JPEG that does not also end in one.
 
@@ -177,10 +176,6 @@ struct Facts {
     return std::tie(content, format, width, height, colour, bits, floating, alpha, lossy, animated, orientation,
                     trailing_bytes, damage, support, cause, oversized_chunk, metadata_fault, pixels, histogram, look,
                     pages);
-  }
-  auto members_in_version_1() {
-    return std::tie(content, format, width, height, colour, bits, floating, alpha, lossy, animated, orientation,
-                    trailing_bytes, damage, support, cause, oversized_chunk, metadata_fault, pixels, histogram, look);
   }
 };
 

@@ -52,7 +52,7 @@ const Rule orphan_label{{
     .cure = "Name it as its picture is named, with the extension in lower case, or remove it.",
 }};
 
-class KeptList : public CleanWriter {
+class KeptList : public Sink {
  public:
   explicit KeptList(const std::string& folder) : file_(create_with_folders(join_path(folder, "kept.txt"))) {}
 
@@ -66,7 +66,7 @@ class KeptList : public CleanWriter {
   BufferedFile file_;
 };
 
-class NoWriter : public CleanWriter {
+class NoWriter : public Sink {
   void add(const Sample& /*sample*/, const Verdict& /*verdict*/) override {}
   void finish() override {}
 };
@@ -94,7 +94,7 @@ void FileListLayout::hold_pictures(const std::vector<const FileTree::Entry*>& pi
 
 double FileListLayout::progress() const { return static_cast<double>(started_) / std::max<double>(size(), 1); }
 
-std::unique_ptr<CleanWriter> FileListLayout::writer(const std::string& folder, Purpose purpose) const {
+std::unique_ptr<Sink> FileListLayout::writer(const std::string& folder, Purpose purpose) const {
   if (purpose == Purpose::fix) return std::make_unique<NoWriter>();
   return std::make_unique<KeptList>(folder);
 }

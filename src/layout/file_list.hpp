@@ -1,16 +1,16 @@
 #pragma once
 
-#include "layout/layout.hpp"
+#include "layout/record_layout.hpp"
 
 namespace datavet {
 
 /// A layout whose samples are known from the listing of the folder alone.
-class FileListLayout : public Layout {
+class FileListLayout : public RecordLayout {
  public:
   bool next(Sample& sample) override;
   [[nodiscard]] double progress() const override;
   /// With no manifest to clean, clean/kept.txt lists the kept pictures.
-  [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose purpose) const override;
+  [[nodiscard]] std::unique_ptr<Sink> writer(const std::string& folder, Purpose purpose) const override;
 
  protected:
   /// Makes these the layout's pictures, but for those that the profile's loader skips for their extension.

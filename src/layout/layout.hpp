@@ -3,10 +3,11 @@
 #include <memory>
 #include <string>
 
+#include "layout/part.hpp"
 #include "listing/file_tree.hpp"
 #include "loader/holdings.hpp"
 #include "model/dataset.hpp"
-#include "model/sample.hpp"
+#include "model/sink.hpp"
 #include "settings/settings.hpp"
 
 namespace datavet {
@@ -16,35 +17,17 @@ enum class Purpose : std::uint8_t {
   fix,    ///< Each file in it is to take the place of the dataset's own, and those that do not change may be left out.
 };
 
-/// Writes clean/ in the layout's own format.
-class CleanWriter {
- public:
-  virtual ~CleanWriter() = default;
-  /// Is given every sample, in input order.
-  virtual void add(const Sample& sample, const Verdict& verdict) = 0;
-  virtual void finish() = 0;
-};
-
-/// One of `count` parts of a dataset.
-struct Share {
-  std::uint64_t index = 0;
-  std::uint64_t count = 1;
-
-  [[nodiscard]] bool has(std::uint64_t number) const { return number % count == index; }
-};
-
 /// An opened dataset.
 class Layout {
  public:
   virtual ~Layout() = default;
 
-  /// Fills a new Sample with the next record; false after the last. This is the serial step, so it does little.
-  virtual bool next(Sample& sample) = 0;
+  /// Divides a share of the samples into parts, in input order. The parts can be read once.
+  virtual std::vector<std::unique_ptr<Part>> parts(Share share) = 0;
   /// Parses the record and finds its files. Many threads call it at once.
   virtual void complete(Sample& sample) const = 0;
-  /// The share of the records that `next` has passed, from 0 to 1.
-  [[nodiscard]] virtual double progress() const = 0;
-  [[nodiscard]] virtual std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose purpose) const = 0;
+  /// A sink that writes the kept samples into `folder`, in the layout's own format.
+  [[nodiscard]] virtual std::unique_ptr<Sink> writer(const std::string& folder, Purpose purpose) const = 0;
   /// Whether a loader made this file from the others, so that a fix would leave it stale.
   [[nodiscard]] virtual bool is_derived(std::string_view /*path*/) const { return false; }
 
@@ -52,16 +35,12 @@ class Layout {
   virtual void read_members(const std::string& /*archive*/, std::span<ImageFile*> /*images*/,
                             std::uint64_t& /*budget*/) const {}
 
-  /// Set before the first `next`. Only a layout that `is_shared_by_part` heeds it; the others give every sample.
-  Share share;
-  /// Whether a record can be reached only by reading all those before it in its part, images included.
-  bool is_shared_by_part = false;
   /// Whether `complete` reads a file for each sample, and so may wait on storage.
   bool completes_from_files = false;
   Dataset dataset;
   Holdings held;
   std::shared_ptr<const FileTree> tree;
-  /// About whole files or the whole dataset. Complete once `next` has returned false.
+  /// About whole files or the whole dataset. Complete once every part has been read.
   Findings findings;
 };
 

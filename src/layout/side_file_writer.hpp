@@ -5,7 +5,7 @@
 namespace datavet {
 
 /// Writes each kept sample's own label or caption file, with its repairs. For a fix, only those that change.
-class SideFileWriter : public CleanWriter {
+class SideFileWriter : public Sink {
  public:
   /// `encoding` is what --encoding names.
   SideFileWriter(const Layout& layout, std::string encoding, std::string folder, Purpose purpose)

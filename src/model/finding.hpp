@@ -82,7 +82,7 @@ struct Finding {
   }
 
   auto members() {
-    return std::tie(rule, what, values, hint, source, line, path, field, repaired, quiet, edits, remedy);
+    return std::tie(rule, what, values, hint, source, line, path, field, repaired, quiet, edits, remedy, other);
   }
 };
 

@@ -13,6 +13,7 @@ struct Timings {
   double surveying = 0;
   double comparing = 0;
   double judging = 0;
+  double testing = 0;  ///< The doctor and the smoke test.
   double reporting = 0;
 
   // Parts of observing, each summed over the threads.
@@ -29,6 +30,10 @@ struct Timings {
 
   /// Why the cache could not be used; empty if it could.
   std::string cache_trouble;
+
+  [[nodiscard]] double total() const {
+    return listing + observing + surveying + comparing + judging + testing + reporting;
+  }
 };
 
 }  // namespace datavet

@@ -36,7 +36,7 @@ void ImageLists::add(const Sample& sample, const Verdict& verdict) {
   }
 }
 
-void ImageLists::finish(Summary& summary) {
+void ImageLists::finish() {
   candidates_.finish_writing();
   if (candidates_.size() > 0) std::ranges::sort(needed_);
   BufferedFile quarantine(File::create(join_path(folder_, "quarantine.txt")));
@@ -49,18 +49,24 @@ void ImageLists::finish(Summary& summary) {
     // Through a linked folder, removing one path removes the file of the other.
     if (is_needed(image.path) || is_needed(image.link_target) || !listed.insert(hash64(image.path)).second) continue;
     if (image.path.find_first_of("\n\r") != std::string::npos) {
-      ++summary.unlistable_images;
+      ++unlistable_;
       continue;
     }
     // Such a name would be taken for an option, or lose its first letters.
     const std::string line = (image.path[0] == '-' || is_space(image.path[0]) ? "./" : "") + image.path + "\n";
     quarantine.write(line);
-    ++summary.images_to_leave_out;
+    ++listed_;
     if (image.damaged) damaged.write(line);
-    summary.damaged_images += image.damaged ? 1 : 0;
+    damaged_ += image.damaged ? 1 : 0;
   }
   quarantine.close();
   damaged.close();
+}
+
+void ImageLists::add_to_summary(Summary& summary) const {
+  summary.images_to_leave_out = listed_;
+  summary.damaged_images = damaged_;
+  summary.unlistable_images = unlistable_;
 }
 
 }  // namespace datavet

@@ -3,21 +3,20 @@
 #include <string>
 #include <vector>
 
-#include "model/sample.hpp"
-#include "model/summary.hpp"
+#include "model/sink.hpp"
 #include "util/spool.hpp"
 
 namespace datavet {
 
 /// quarantine.txt and damaged.txt. People hand these to `xargs rm`, so they hold nothing that a kept sample needs,
 /// which is known only after the last sample.
-class ImageLists {
+class ImageLists : public Sink {
  public:
   explicit ImageLists(std::string folder) : folder_(std::move(folder)), candidates_(folder_) {}
 
-  void add(const Sample& sample, const Verdict& verdict);
-  /// Writes both files, and counts their lines into the summary.
-  void finish(Summary& summary);
+  void add(const Sample& sample, const Verdict& verdict) override;
+  void finish() override;
+  void add_to_summary(Summary& summary) const override;
 
  private:
   struct Candidate {
@@ -31,6 +30,9 @@ class ImageLists {
   std::string folder_;
   Spool candidates_;
   std::vector<std::uint64_t> needed_;
+  std::uint64_t listed_ = 0;
+  std::uint64_t damaged_ = 0;
+  std::uint64_t unlistable_ = 0;
 };
 
 }  // namespace datavet

@@ -19,8 +19,9 @@ std::string place_of(const Finding& finding);
 
 /// A line of findings.jsonl.
 std::string finding_line(const Finding& finding, const Profile& profile);
-/// A line of quarantine.jsonl.
+/// A line of duplicates.jsonl.
 std::string group_line(const DuplicateGroup& group);
+/// A line of quarantine.jsonl.
 std::string quarantine_line(const Sample& sample, const Verdict& verdict);
 std::string summary_json(const Summary& summary);
 

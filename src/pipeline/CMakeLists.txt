@@ -1,4 +1,4 @@
-# The three passes of a check: observe, survey and judge.
+# The stages that the commands call: observe, analyse, judge and deliver.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 datavet_library(pipeline
   SOURCES ${sources}

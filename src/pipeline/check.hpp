@@ -1,38 +1,32 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
-#include "output/out_folder.hpp"
-#include "pipeline/passes.hpp"
+#include "layout/layout.hpp"
+#include "model/timings.hpp"
+#include "util/stopwatch.hpp"
 
 namespace datavet {
 
-/// A dataset that has been recognised, with the settings that hold for it. It can be run or published once.
-class Check {
- public:
+/// Progress callback: the stage, the samples that it has finished, and the fraction of it that is done.
+using Progress = std::function<void(std::string_view stage, std::uint64_t samples, double fraction)>;
+
+/// A dataset that has been recognised, with the settings that hold for it. Its samples can be read once.
+struct Check {
+  /// Throws an Error if the path is no dataset that datavet can read.
   Check(const std::string& path, Settings given);
 
-  /// Runs the three passes, and writes all the results but the summary and the report into `folder`.
-  Summary run(const std::string& folder, const ProgressListener& progress, const VerdictListener& listener = {});
+  /// The rules that go unchecked because images are not decoded. Only --fast leaves any out.
+  [[nodiscard]] std::vector<std::string> skipped_rules() const;
+  /// What the probe has to measure in each image.
+  [[nodiscard]] image::Request image_request() const;
 
-  /// The same with both of them, into a folder of results, which it then puts in place.
-  Summary publish(OutFolder& out, const ProgressListener& progress);
-
-  /// If set, it fills the spool in place of the first pass.
-  std::function<Timings(Spool&)> observed_elsewhere;
-  /// Runs between the survey and the judging.
-  std::function<Extras(const Spool&, const Context&)> examine_further;
   Settings settings;
   std::unique_ptr<Layout> layout;
-
- private:
-  using Judge = std::function<Summary(const VerdictListener&)>;
-  /// Has the samples judged, when all else is known.
-  using Conclusion = std::function<Summary(const Context&, ImageTools&, const Judge&)>;
-
-  Summary run_passes(const std::string& folder, const ProgressListener& progress, const Conclusion& conclude);
-
-  double listing_seconds_ = 0;
+  Timings timings;
+  /// Each stage takes a lap when it ends.
+  Stopwatch watch;
 };
 
 }  // namespace datavet

@@ -1,13 +1,12 @@
+#include "pipeline/observe.hpp"
+
 #include <atomic>
 #include <chrono>
 
-#include "model/pixel_limit.hpp"
-#include "pipeline/batches.hpp"
-#include "pipeline/passes.hpp"
+#include "pipeline/part_queue.hpp"
 #include "pipeline/prober.hpp"
+#include "util/interrupt.hpp"
 #include "util/machine.hpp"
-#include "util/stopwatch.hpp"
-#include "util/wire.hpp"
 
 namespace datavet {
 namespace {
@@ -38,77 +37,102 @@ void add(Timings& sum, const Timings& part) {
     sum.*count += part.*count;
 }
 
-}  // namespace
-
-std::vector<std::string> rules_left_out(const Profile& profile, const Settings& settings) {
-  std::vector<std::string> ids;
-  for (const Rule* rule : all_rules()) {
-    if (!settings.fast || !(rule->needs_pixels || rule->helped_by_pixels)) continue;
-    if (profile.severity(*rule) >= settings.fail_on) return {};
-    if (rule->needs_pixels) ids.emplace_back(rule->id);
-  }
-  return ids;
+/// How many files may be open while threads wait for slow storage.
+unsigned most_waiting_reads(unsigned jobs) {
+  return static_cast<unsigned>(std::clamp<std::uint64_t>(raise_open_file_limit() / 4, 1, std::min(64 * jobs, 512U)));
 }
 
-Timings observe(Layout& layout, const Settings& settings, ImageTools& tools, Spool& spool,
-                const ProgressListener& progress) {
-  constexpr std::size_t batch_bytes = 256 << 10;
-  Cores cores(settings.jobs);
-  // Each of these threads has a file open while it waits.
-  Storage storage(std::clamp<std::uint64_t>(raise_open_file_limit() / 4, 1, std::min(64 * settings.jobs, 512U)));
-  const Profile& profile = layout.dataset.profile;
-  const image::Request request{.pixels = rules_left_out(profile, settings).empty(), .max_pixels = pixel_limit(profile)};
-  Prober prober(layout.dataset.root, request, storage, tools);
-  Latency reading_records;
-  Timings timings;
-  BatchSizer sizer;
-  std::uint64_t started = 0;
-  std::uint64_t finished = 0;
-  bool more = true;
+/// Takes batches from the parts to the store, on several threads.
+class Observer {
+ public:
+  Observer(Check& check, Share share, const std::string& folder, const Progress& progress)
+      : check_(check),
+        progress_(progress),
+        parts_(check.layout->parts(share), check.settings.jobs),
+        store_(folder),
+        cores_(check.settings.jobs),
+        storage_(most_waiting_reads(check.settings.jobs)) {}
 
-  const auto fill = [&](Batch& batch) {
-    batch.samples.clear();
-    for (std::size_t bytes = 0; more && batch.samples.size() < sizer.size() && bytes < batch_bytes;) {
-      Sample sample{.index = started};
-      more = layout.next(sample);
-      if (!more) break;
-      ++started;
-      if (!layout.is_shared_by_part && !layout.share.has(sample.index)) continue;
-      bytes += sample.record.size();
-      // Members of an archive are gone again before the batch waits for its turn, so they count for less.
-      for (const ImageFile& image : sample.images) bytes += image.bytes ? image.bytes->size() / 8 : 0;
-      batch.samples.push_back(std::move(sample));
+  void probe_images_with(ImageTools& tools) {
+    prober_.emplace(check_.layout->dataset.root, check_.image_request(), storage_, tools);
+  }
+
+  SampleStore run() {
+    // There are more threads than jobs, so that the cores stay busy while some threads wait for storage.
+    const unsigned threads = 4 * check_.settings.jobs;
+    for_each_in_parallel(threads, threads, [&](std::size_t /*thread*/) {
+      try {
+        observe_batches();
+      } catch (...) {
+        parts_.stop();
+        throw;
+      }
+    });
+    store_.finish();
+    Findings& findings = check_.layout->findings;
+    std::ranges::move(parts_.findings(), std::back_inserter(findings));
+    check_.timings.observing = check_.watch.lap();
+    return std::move(store_);
+  }
+
+ private:
+  void observe_batches() {
+    std::vector<Sample> samples;
+    while (const Part* part = parts_.read_batch(sizer_.size(), samples)) {
+      throw_if_interrupted();
+      if (samples.empty()) continue;
+      Turn turn(cores_);
+      Stopwatch watch;
+      complete(samples, turn);
+      Timings timings{.parsing = watch.lap()};
+      if (prober_) prober_->probe(samples, turn, timings);
+      store_.add(part->number, samples);
+      sizer_.record(samples.size(), turn.held());
+      count(samples.size(), timings);
     }
-    batch.share = layout.progress();
-    return !batch.samples.empty();
-  };
-  const auto work = [&](Batch& batch) {
-    Turn turn(cores);
-    Stopwatch watch;
+  }
+
+  void complete(std::vector<Sample>& samples, Turn& turn) {
+    const Layout& layout = *check_.layout;
     if (layout.completes_from_files) {
-      storage.for_each(batch.samples.size(), reading_records, turn,
-                       [&](std::size_t i) { layout.complete(batch.samples[i]); });
+      storage_.for_each(samples.size(), reading_records_, turn, [&](std::size_t i) { layout.complete(samples[i]); });
     } else {
-      for (Sample& sample : batch.samples) layout.complete(sample);
+      for (Sample& sample : samples) layout.complete(sample);
     }
-    batch.timings = {.parsing = watch.lap()};
-    // The smoke test opens the pictures itself, and perhaps only a few.
-    if (!settings.smoke.alone) prober.probe(batch.samples, turn, batch.timings);
-    batch.block.clear();
-    wire::put(batch.block, batch.samples);
-    sizer.record(batch.samples.size(), turn.held());
-    // Freed here, in parallel, and not while they wait for their turn.
-    for (Sample& sample : batch.samples) sample = {};
-  };
-  const auto consume = [&](Batch& batch) {
-    spool.append(batch.block);
-    add(timings, batch.timings);
-    progress("Checking", finished += batch.samples.size(), batch.share);
-  };
-  run_pipeline(4 * settings.jobs, 32 * settings.jobs, {fill, work, consume});
-  spool.finish_writing();
+  }
+
+  void count(std::size_t samples, const Timings& timings) {
+    const std::lock_guard lock(counting_);
+    add(check_.timings, timings);
+    finished_ += samples;
+    progress_("Checking", finished_, parts_.progress());
+  }
+
+  Check& check_;
+  const Progress& progress_;
+  PartQueue parts_;
+  SampleStore store_;
+  Cores cores_;
+  Storage storage_;
+  std::optional<Prober> prober_;
+  Latency reading_records_;
+  BatchSizer sizer_;
+  std::mutex counting_;
+  std::uint64_t finished_ = 0;
+};
+
+}  // namespace
+
+SampleStore observe(Check& check, Share share, ImageTools& tools, const std::string& folder, const Progress& progress) {
+  Observer observer(check, share, folder, progress);
+  observer.probe_images_with(tools);
+  SampleStore store = observer.run();
   tools.cache.flush();
-  return timings;
+  return store;
+}
+
+SampleStore read_records(Check& check, const std::string& folder, const Progress& progress) {
+  return Observer(check, {}, folder, progress).run();
 }
 
 }  // namespace datavet

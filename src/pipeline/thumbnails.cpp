@@ -1,7 +1,7 @@
 #include "pipeline/thumbnails.hpp"
 
 #include "model/pixel_limit.hpp"
-#include "pipeline/batches.hpp"
+#include "pipeline/parallel.hpp"
 #include "pipeline/renderer.hpp"
 
 namespace datavet {

@@ -62,7 +62,7 @@ std::optional<Scene> scene_of(const Finding& finding, const Sample& sample, BoxF
 
 }  // namespace
 
-void Gallery::add(const Finding& finding, const Sample* sample) {
+void Gallery::add_reported(const Finding& finding, const Sample* sample) {
   auto& scenes = scenes_[finding.rule];
   if (scenes.size() == most_scenes) return;
   // The groups show those.

@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "model/summary.hpp"
+#include "model/sink.hpp"
 #include "rules/judge.hpp"
 
 namespace datavet {
@@ -33,12 +33,11 @@ struct Scene {
 };
 
 /// Decides which findings and duplicates the report shows as pictures.
-class Gallery {
+class Gallery : public Sink {
  public:
   explicit Gallery(const Context& context) : context_(context) {}
 
-  /// Is given each reported finding, in order.
-  void add(const Finding& finding, const Sample* sample);
+  void add_reported(const Finding& finding, const Sample* sample) override;
 
   /// Settles `thumbnails` and `groups`. Every rule and kind of group gets a first picture before any gets a second.
   void choose(const Summary& summary);

@@ -4,19 +4,21 @@
 #include <map>
 #include <string>
 
+#include "model/sink.hpp"
 #include "rules/judge.hpp"
 
 namespace datavet {
 
 /// What the kept samples of each split are like.
-class Statistics {
+class Statistics : public Sink {
  public:
   /// How often each whole number occurs.
   using Counts = std::map<std::uint64_t, std::uint64_t>;
 
   explicit Statistics(const Context& context) : context_(context) {}
 
-  void add(const Sample& sample, const Verdict& verdict);
+  void add(const Sample& sample, const Verdict& verdict) override;
+  void add_to_summary(Summary& summary) const override { summary.sections.push_back({"statistics", json()}); }
 
   /// An object with a member for each split. Of many classes, it lists the `most_classes` commonest and rarest.
   [[nodiscard]] std::string json(std::size_t most_classes = SIZE_MAX) const;

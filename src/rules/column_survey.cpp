@@ -69,7 +69,35 @@ void Column::add(const Value& value, std::size_t split, bool late) {
   }
 }
 
-void Column::settle(const std::vector<std::string>& quantities) {
+bool Column::has_room_for(const Column& later) const {
+  if (members.size() + later.members.size() >= most_members) return false;
+  static const Column unseen;
+  return std::ranges::all_of(later.members, [&](const Column& member) {
+    const auto known = member_at.find(member.key);
+    return (known == member_at.end() ? unseen : members[known->second]).has_room_for(member);
+  });
+}
+
+void Column::merge(const Column& later, const std::vector<std::size_t>& tables) {
+  claimed = claimed || later.claimed;
+  untyped = untyped || later.untyped;
+  for (std::size_t kind = 0; kind < counts.size(); ++kind) counts[kind] += later.counts[kind];
+  for (std::size_t i = 0; i < later.splits.size(); ++i) {
+    if (splits.size() <= tables[i]) splits.resize(tables[i] + 1);
+    splits[tables[i]].all |= later.splits[i].all;
+    splits[tables[i]].early |= later.splits[i].early;
+  }
+  dates += later.dates;
+  leading_zeros += later.leading_zeros;
+  past_fp16 += later.past_fp16;
+  for (const Column& member : later.members) {
+    const auto [position, is_new] = member_at.try_emplace(member.key, members.size());
+    if (is_new) members.push_back({.name = member.name, .key = member.key});
+    members[position->second].merge(member, tables);
+  }
+}
+
+void Column::finish(const std::vector<std::string>& quantities) {
   const auto votes = [&](Kind kind) { return count(kind) + (kind == Kind::integer ? count(Kind::real) : 0); };
   std::uint64_t most = 0;
   // Of equals, text wins, since a number can always be written as text.
@@ -103,7 +131,7 @@ void Column::settle(const std::vector<std::string>& quantities) {
   }
   for (Column& member : members) {
     member.claimed = member.claimed || claimed;
-    member.settle(quantities);
+    member.finish(quantities);
     // The items of a list in a CSV cell are only text to Hugging Face.
     member.widen = member.widen && !untyped;
   }

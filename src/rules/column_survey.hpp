@@ -45,8 +45,11 @@ struct Column {
   bool widen = false;
 
   void add(const Value& value, std::size_t split, bool late);
+  [[nodiscard]] bool has_room_for(const Column& later) const;
+  /// `tables` gives the position here of each entry of `later.splits`.
+  void merge(const Column& later, const std::vector<std::size_t>& tables);
   /// Sets `usual` and `widen`, here and below. `quantities` are the claimed columns whose numbers need not be whole.
-  void settle(const std::vector<std::string>& quantities);
+  void finish(const std::vector<std::string>& quantities);
 
   [[nodiscard]] std::uint64_t count(Value::Kind kind) const { return counts[static_cast<std::size_t>(kind)]; }
   /// The kinds that agree with `usual`.

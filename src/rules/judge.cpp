@@ -8,21 +8,52 @@
 #include "rules/tally.hpp"
 
 namespace datavet {
+namespace {
+
+bool quarantines(const Finding& finding) {
+  return finding.severity == Severity::error && !finding.repaired && !finding.quiet;
+}
+
+Verdict verdict_of(const Sample& sample, Findings weighed, bool is_quarantined) {
+  Verdict verdict{.findings = std::move(weighed), .quarantined = is_quarantined};
+  for (Finding& finding : verdict.findings) {
+    if (finding.source.empty()) finding.source = sample.source;
+    if (finding.line == 0 && finding.source == sample.source) finding.line = sample.line;
+    if (finding.path.empty() && !sample.images.empty()) finding.path = sample.images.front().path;
+    finding.repaired = finding.repaired && !verdict.quarantined;
+    if (finding.repaired) verdict.edits.insert(verdict.edits.end(), finding.edits.begin(), finding.edits.end());
+  }
+  std::ranges::copy_if(verdict.findings, std::back_inserter(verdict.quiet_repairs), &Finding::quiet);
+  std::erase_if(verdict.findings, [](const Finding& finding) { return finding.quiet; });
+  return verdict;
+}
+
+}  // namespace
 
 void place_findings(Findings& findings, std::size_t first, std::string_view field, std::uint64_t line) {
   for (std::size_t i = first; i < findings.size(); ++i) findings[i].in(field).line = line;
 }
 
-Findings examine(const Context& context, Sample& sample) {
-  Findings findings = std::move(sample.findings);
-  if (sample.broken) return findings;
-  for (const auto check :
-       {check_files, check_labels, check_annotations, check_texts, check_columns, check_duplicates, check_quality}) {
+Examination examine(const Context& context, Sample& sample) {
+  Examination examination{std::move(sample.findings)};
+  if (sample.broken) return examination;
+  Findings& findings = examination.findings;
+  for (const auto check : {check_files, check_labels, check_annotations, check_texts, check_columns})
     check(context, sample, findings);
-  }
+  examination.place_for_duplicates = findings.size();
+  check_quality(context, sample, findings);
   check_with_loader(context.dataset.profile, sample, findings);
   drop_bad_annotations(context, sample, findings);
-  return findings;
+  return examination;
+}
+
+Findings with_duplicates(const Context& context, const Sample& sample, Examination examination) {
+  Findings of_duplicates;
+  if (!sample.broken) check_duplicates(context, sample, of_duplicates);
+  Findings& findings = examination.findings;
+  const auto place = findings.begin() + static_cast<std::ptrdiff_t>(examination.place_for_duplicates);
+  findings.insert(place, of_duplicates.begin(), of_duplicates.end());
+  return std::move(findings);
 }
 
 Findings examine_dataset(const Context& context) {
@@ -35,20 +66,15 @@ Findings examine_dataset(const Context& context) {
 }
 
 Verdict judge(const Profile& profile, const Sample& sample, Findings findings) {
-  Verdict verdict{.findings = weigh(profile, std::move(findings))};
-  verdict.quarantined = sample.broken || std::ranges::any_of(verdict.findings, [](const Finding& finding) {
-                          return finding.severity == Severity::error && !finding.repaired && !finding.quiet;
-                        });
-  for (Finding& finding : verdict.findings) {
-    if (finding.source.empty()) finding.source = sample.source;
-    if (finding.line == 0 && finding.source == sample.source) finding.line = sample.line;
-    if (finding.path.empty() && !sample.images.empty()) finding.path = sample.images.front().path;
-    finding.repaired = finding.repaired && !verdict.quarantined;
-    if (finding.repaired) verdict.edits.insert(verdict.edits.end(), finding.edits.begin(), finding.edits.end());
-  }
-  std::ranges::copy_if(verdict.findings, std::back_inserter(verdict.quiet_repairs), &Finding::quiet);
-  std::erase_if(verdict.findings, [](const Finding& finding) { return finding.quiet; });
-  return verdict;
+  findings = weigh(profile, std::move(findings));
+  const bool is_quarantined = sample.broken || std::ranges::any_of(findings, quarantines);
+  return verdict_of(sample, std::move(findings), is_quarantined);
+}
+
+Verdict judge_findings(const Profile& profile, const Sample& sample, Findings findings) {
+  findings = weigh(profile, std::move(findings));
+  const bool is_quarantined = std::ranges::any_of(findings, quarantines);
+  return verdict_of(sample, std::move(findings), is_quarantined);
 }
 
 }  // namespace datavet

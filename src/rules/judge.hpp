@@ -13,14 +13,26 @@ struct Context {
   const Dataset& dataset;
   const Settings& settings;
   const Survey& survey;
-  /// Null while the copies to keep are being chosen, which depends on what the other rules keep.
+  /// Null where no duplicates were looked for.
   const Duplicates* duplicates = nullptr;
 };
 
-/// Everything that the rules see in a sample, whatever the profile makes of it. Takes the reader's findings from it.
-Findings examine(const Context& context, Sample& sample);
+/// What the rules see in a sample, whatever the profile makes of it. It lacks the findings about duplicates, because
+/// the choice of the copy to keep depends on the other findings.
+struct Examination {
+  Findings findings;
+  std::size_t place_for_duplicates = 0;
 
-/// The same for the dataset as a whole.
+  auto members() { return std::tie(findings, place_for_duplicates); }
+};
+
+/// Runs the rules on a sample, and takes the reader's findings from it.
+Examination examine(const Context& context, Sample& sample);
+
+/// All the findings of an examined sample.
+Findings with_duplicates(const Context& context, const Sample& sample, Examination examination);
+
+/// Runs the rules about the dataset as a whole.
 Findings examine_dataset(const Context& context);
 
 /// What leaving out the quarantined samples would itself break, given a survey of the others. Clears `is_fit` if that
@@ -33,7 +45,10 @@ Findings examine_unlisted(std::string_view path);
 /// The rules that report each copy of a picture but the one to keep.
 std::vector<const Rule*> rules_for_copies();
 
-/// What the profile makes of a sample's findings.
+/// What the profile makes of a sample's findings. A record that could not be read is always quarantined.
 Verdict judge(const Profile& profile, const Sample& sample, Findings findings);
+
+/// The same by the findings alone, for a sample that the rules have not seen.
+Verdict judge_findings(const Profile& profile, const Sample& sample, Findings findings);
 
 }  // namespace datavet

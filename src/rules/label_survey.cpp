@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "rules/add_counts.hpp"
 #include "util/text.hpp"
 
 namespace datavet {
@@ -47,6 +48,15 @@ void add_list(LabelSpread& spread, const Value& list) {
   if (!unit) return;
   if (spread.hot_positions.size() < list.items.size()) spread.hot_positions.resize(list.items.size());
   for (std::size_t i = 0; i < list.items.size(); ++i) spread.hot_positions[i] += list.items[i].number > 0 ? 1 : 0;
+}
+
+void add_forms(LabelSpread::Forms& sum, const LabelSpread::Forms& more) {
+  sum.integers += more.integers;
+  sum.whole_floats += more.whole_floats;
+  sum.fractions += more.fractions;
+  sum.numeric_strings += more.numeric_strings;
+  sum.words += more.words;
+  sum.booleans += more.booleans;
 }
 
 /// One 1.5 among class indices is a slip; a fifth of them, and they are measurements that are sometimes whole.
@@ -117,7 +127,28 @@ void LabelSpread::add(const Value& label, const std::string& split) {
   }
 }
 
-void LabelSpread::settle(const Classes& classes, Task task, bool named_as_quantity) {
+bool LabelSpread::has_room_for(const LabelSpread& later) const {
+  return values.size() + later.values.size() < most_values && names.size() + later.names.size() < most_values;
+}
+
+void LabelSpread::merge(const LabelSpread& later) {
+  if (column.empty()) column = later.column;
+  add_forms(scalars, later.scalars);
+  add_forms(items, later.items);
+  lists += later.lists;
+  binary_lists += later.binary_lists;
+  unit_lists += later.unit_lists;
+  distributions += later.distributions;
+  add_counts(lengths, later.lengths);
+  hot_positions.resize(std::max(hot_positions.size(), later.hot_positions.size()));
+  for (std::size_t i = 0; i < later.hot_positions.size(); ++i) hot_positions[i] += later.hot_positions[i];
+  add_counts(values, later.values);
+  add_counts(names, later.names);
+  largest = std::max(largest, later.largest);
+  labelled_splits.insert(later.labelled_splits.begin(), later.labelled_splits.end());
+}
+
+void LabelSpread::finish(const Classes& classes, Task task, bool named_as_quantity) {
   for (const std::string& name : classes.names) declared.emplace(fold(trim(name)), std::ssize(declared));
   if (lists > scalars.all()) {
     usual_length = std::ranges::max_element(lengths, {}, [](const auto& length) { return length.second; })->first;

@@ -64,8 +64,10 @@ struct LabelSpread {
   std::unordered_multimap<std::string, std::int64_t> declared;
 
   void add(const Value& label, const std::string& split);
+  [[nodiscard]] bool has_room_for(const LabelSpread& later) const;
+  void merge(const LabelSpread& later);
   /// Decides what kind of label the column holds.
-  void settle(const Classes& classes, Task task, bool named_as_quantity);
+  void finish(const Classes& classes, Task task, bool named_as_quantity);
 
   /// Whether the split is a test split that has no labels, in a dataset that has.
   [[nodiscard]] bool is_withheld(const std::string& split) const {

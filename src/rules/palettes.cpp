@@ -59,14 +59,13 @@ std::optional<std::string> lack_of_common_palette(const MaskSpread& spread) {
 }  // namespace
 
 void add_palette(MaskSpread& spread, const image::Histogram& histogram) {
-  constexpr std::size_t most_colours = 65'536;
   std::set<std::uint32_t> seen;
   for (std::size_t i = 0; i < histogram.colours.size(); ++i) {
     const std::uint32_t colour = histogram.colours[i];
     const std::int64_t index = histogram.values[i].value;
     // A level of grey that is its own index stands for no class, and neither does a colour that a mask uses twice.
     if ((index > 0 && colour == index * 0x010101) || !seen.insert(colour).second) continue;
-    if (spread.indices_by_colour.size() < most_colours || spread.indices_by_colour.contains(colour))
+    if (spread.indices_by_colour.size() < MaskSpread::most_colours || spread.indices_by_colour.contains(colour))
       ++spread.indices_by_colour[colour][index];
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "rules/add_counts.hpp"
 #include "rules/checks.hpp"
 
 // Pictures that load well, and that a person may still want to look at.
@@ -104,7 +105,13 @@ void PictureSpread::add(const Sample& sample) {
   if (is_long(*facts)) ++flawed[&odd_shape];
 }
 
-void PictureSpread::settle() {
+void PictureSpread::merge(const PictureSpread& later) {
+  pictures += later.pictures;
+  add_counts(flawed, later.flawed);
+  add_counts(sides, later.sides);
+}
+
+void PictureSpread::finish() {
   std::uint64_t smaller = 0;
   for (const auto& [side, count] : sides) {
     if (2 * smaller < pictures) usual_side = side;

@@ -14,7 +14,8 @@ struct PictureSpread {
   std::uint32_t usual_side = 0;                  ///< Their median.
 
   void add(const Sample& sample);
-  void settle();
+  void merge(const PictureSpread& later);
+  void finish();
 };
 
 }  // namespace datavet

@@ -36,7 +36,7 @@ bool is_labelled_as_stored(const Context& context, const Sample& sample, const i
 
 bool is_asked_for(const Repairs& asked, const image::Facts& facts, Remedy remedy) {
   switch (remedy) {
-    case Remedy::strip_metadata: return true;
+    case Remedy::strip_metadata: return asked.strip_metadata;
     case Remedy::turn_upright: return asked.bake_rotation;
     case Remedy::to_rgb8: return asked.to_rgb8;
     case Remedy::map_255_to_1: return asked.mask_255_to_1;
@@ -80,7 +80,7 @@ void repair_image(const Context& context, const Sample& sample, const ImageFile&
         "orientation from the file's metadata.");
   } else if (!kind.empty()) {
     finding.advise("{} with another tool; datavet does not do that for {}.", work_by_hand(remedy), kind);
-  } else if (context.settings.fixing && is_asked_for(context.settings.repairs, file.facts, remedy)) {
+  } else if (is_asked_for(context.settings.repairs, file.facts, remedy)) {
     finding.cured().remedy = remedy;
   }
 }

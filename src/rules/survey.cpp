@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rules/add_counts.hpp"
 #include "rules/checks.hpp"
 #include "rules/palettes.hpp"
 #include "util/hash.hpp"
@@ -21,14 +22,38 @@ void add_box(BoxSpread& spread, const Annotation& annotation, const ImageFile* p
   }
 }
 
-std::size_t table_of(const Sample& sample, std::vector<Table>& tables) {
-  const std::string_view manifest = sample.key.empty() ? std::string_view(sample.source) : "";
+std::size_t find_or_add_table(std::vector<Table>& tables, const std::string& split, std::string_view manifest) {
   // Rows come manifest by manifest, so the search starts at the end, and stops at the manifest before.
   for (std::size_t i = tables.size(); i > 0 && tables[i - 1].manifest == manifest; --i) {
-    if (tables[i - 1].split == sample.split) return i - 1;
+    if (tables[i - 1].split == split) return i - 1;
   }
-  tables.push_back({sample.split, std::string(manifest)});
+  tables.push_back({split, std::string(manifest)});
   return tables.size() - 1;
+}
+
+SplitCounts& find_or_add_split(std::vector<SplitCounts>& splits, const std::string& name) {
+  const auto found = std::ranges::find(splits, name, &SplitCounts::name);
+  return found != splits.end() ? *found : splits.emplace_back(SplitCounts{name});
+}
+
+void merge_split(SplitCounts& split, const SplitCounts& later) {
+  split.samples += later.samples;
+  split.with_text += later.with_text;
+  split.objects += later.objects;
+  split.classes.insert(later.classes.begin(), later.classes.end());
+}
+
+void merge_boxes(BoxSpread& spread, const BoxSpread& later) {
+  spread.boxes += later.boxes;
+  spread.normalised += later.normalised;
+  for (std::size_t format = 0; format < spread.sound.size(); ++format) spread.sound[format] += later.sound[format];
+}
+
+void merge_masks(MaskSpread& spread, const MaskSpread& later) {
+  spread.values.merge(later.values);
+  spread.masks += later.masks;
+  spread.without_indices += later.without_indices;
+  for (const auto& [colour, indices] : later.indices_by_colour) add_counts(spread.indices_by_colour[colour], indices);
 }
 
 void settle_boxes(BoxSpread& spread, BoxFormat declared) {
@@ -54,7 +79,12 @@ void FileUse::add(const Sample& sample) {
   for (const std::string& companion : sample.companions) paths_.push_back(hash64(companion));
 }
 
-void FileUse::settle() {
+void FileUse::merge(const FileUse& later) {
+  pictures_.insert(pictures_.end(), later.pictures_.begin(), later.pictures_.end());
+  paths_.insert(paths_.end(), later.paths_.begin(), later.paths_.end());
+}
+
+void FileUse::finish() {
   std::ranges::sort(pictures_, {}, [](const Use& use) { return std::pair(use.path, use.sample); });
   for (auto first = pictures_.begin(); first != pictures_.end();) {
     const auto end = std::find_if(first, pictures_.end(), [&](const Use& use) { return use.path != first->path; });
@@ -79,19 +109,21 @@ const FileUse::Repeat* FileUse::repeat_at(const Sample& sample) const {
 void Survey::add(const Sample& sample) {
   ++samples;
   files.add(sample);
-  auto split = std::ranges::find(splits, sample.split, &SplitCounts::name);
-  if (split == splits.end()) split = splits.insert(split, {sample.split});
-  ++split->samples;
+  SplitCounts& split = find_or_add_split(splits, sample.split);
+  ++split.samples;
   if (sample.broken) return;
 
   pictures.add(sample);
-  if (!sample.row.is_missing()) rows.add(sample.row, table_of(sample, tables), sample.late);
-  split->with_text += std::ranges::all_of(sample.texts, &Value::is_missing) ? 0 : 1;
+  if (!sample.row.is_missing()) {
+    const std::string_view manifest = sample.key.empty() ? std::string_view(sample.source) : "";
+    rows.add(sample.row, find_or_add_table(tables, sample.split, manifest), sample.late);
+  }
+  split.with_text += std::ranges::all_of(sample.texts, &Value::is_missing) ? 0 : 1;
   if (labels.size() < sample.labels.size()) labels.resize(sample.labels.size());
   for (std::size_t i = 0; i < sample.labels.size(); ++i) labels[i].add(sample.labels[i], sample.split);
   const auto note_class = [&](const Value& label) {
-    if (label.is(Value::Kind::integer) && split->classes.size() < LabelSpread::most_values)
-      split->classes.insert(label.integer);
+    if (label.is(Value::Kind::integer) && split.classes.size() < LabelSpread::most_values)
+      split.classes.insert(label.integer);
   };
   if (!sample.labels.empty()) note_class(sample.labels.front());
   for (const ImageFile& image : sample.images) {
@@ -100,7 +132,7 @@ void Survey::add(const Sample& sample) {
     odd_tiffs += &image == sample.picture() && is_odd_tiff(image.facts) ? 1 : 0;
   }
   for (const Annotation& annotation : sample.annotations) {
-    ++split->objects;
+    ++split.objects;
     has_polygons = has_polygons || !annotation.polygons.empty();
     has_keypoints = has_keypoints || !annotation.keypoints.empty();
     note_class(annotation.category);
@@ -109,21 +141,56 @@ void Survey::add(const Sample& sample) {
   }
 }
 
-void Survey::settle(const Dataset& dataset, const Settings& settings) {
+bool Survey::has_room_for(const Survey& later) const {
+  static const LabelSpread unseen;
+  for (std::size_t i = 0; i < later.labels.size(); ++i) {
+    if (!(i < labels.size() ? labels[i] : unseen).has_room_for(later.labels[i])) return false;
+  }
+  std::size_t classes = 0;
+  for (const Survey* survey : {this, &later}) {
+    for (const SplitCounts& split : survey->splits) classes += split.classes.size();
+  }
+  const std::size_t colours = masks.indices_by_colour.size() + later.masks.indices_by_colour.size();
+  return classes < LabelSpread::most_values && colours < MaskSpread::most_colours && rows.has_room_for(later.rows) &&
+         categories.has_room_for(later.categories) && masks.values.has_room_for(later.masks.values);
+}
+
+void Survey::merge(const Survey& later) {
+  samples += later.samples;
+  for (const SplitCounts& split : later.splits) merge_split(find_or_add_split(splits, split.name), split);
+  std::vector<std::size_t> table_positions;
+  table_positions.reserve(later.tables.size());
+  for (const Table& table : later.tables)
+    table_positions.push_back(find_or_add_table(tables, table.split, table.manifest));
+  rows.merge(later.rows, table_positions);
+  labels.resize(std::max(labels.size(), later.labels.size()));
+  for (std::size_t i = 0; i < later.labels.size(); ++i) labels[i].merge(later.labels[i]);
+  categories.merge(later.categories);
+  merge_boxes(boxes, later.boxes);
+  merge_masks(masks, later.masks);
+  pictures.merge(later.pictures);
+  odd_tiffs += later.odd_tiffs;
+  has_masks = has_masks || later.has_masks;
+  has_polygons = has_polygons || later.has_polygons;
+  has_keypoints = has_keypoints || later.has_keypoints;
+  files.merge(later.files);
+}
+
+void Survey::finish(const Dataset& dataset, const Settings& settings) {
   std::vector<std::string> quantities;
   for (LabelSpread& spread : labels) {
-    spread.settle(dataset.classes, settings.task, dataset.labels_are_quantities);
+    spread.finish(dataset.classes, settings.task, dataset.labels_are_quantities);
     if (spread.kind != LabelKind::index && spread.kind != LabelKind::indices) quantities.push_back(spread.column);
   }
-  categories.settle(dataset.classes, Task::classification, false);
-  masks.values.settle(dataset.classes, Task::classification, false);
+  categories.finish(dataset.classes, Task::classification, false);
+  masks.values.finish(dataset.classes, Task::classification, false);
   const auto& values = masks.values.values;
   masks.only_0_and_255 = values.size() == 2 && values.contains(0) && values.contains(255);
   settle_palettes(masks);
-  rows.settle(quantities);
+  rows.finish(quantities);
   settle_boxes(boxes, dataset.box_format);
-  pictures.settle();
-  files.settle();
+  pictures.finish();
+  files.finish();
 }
 
 }  // namespace datavet

@@ -19,7 +19,8 @@ class FileUse {
   };
 
   void add(const Sample& sample);
-  void settle();
+  void merge(const FileUse& later);
+  void finish();
 
   [[nodiscard]] bool is_used(std::string_view path) const;
   /// Only for the second sample that has some picture, so that each file is reported once.
@@ -50,6 +51,9 @@ struct BoxSpread {
 };
 
 struct MaskSpread {
+  /// Past this many colours of palettes, further ones are not counted.
+  static constexpr std::size_t most_colours = 65'536;
+
   LabelSpread values;  ///< Counts each value once for each mask.
   std::uint64_t masks = 0;
   std::uint64_t without_indices = 0;
@@ -94,8 +98,12 @@ struct Survey {
   FileUse files;
 
   void add(const Sample& sample);
+  /// Whether the two surveys together stay below every limit on what is counted, which `merge` requires.
+  [[nodiscard]] bool has_room_for(const Survey& later) const;
+  /// Has the same effect as adding the samples of `later` one by one.
+  void merge(const Survey& later);
   /// Draws the conclusions, after the last sample.
-  void settle(const Dataset& dataset, const Settings& settings);
+  void finish(const Dataset& dataset, const Settings& settings);
 };
 
 }  // namespace datavet

@@ -16,8 +16,6 @@ struct Assignment {
   std::vector<std::string> values;  ///< One, unless datavet.yaml gives a list.
   std::string origin;               ///< "datavet.yaml:3", for errors; empty for a flag.
   std::string folder;               ///< Where relative paths start; empty for the current folder.
-
-  auto members() { return std::tie(name, values, origin, folder); }
 };
 
 struct Option {

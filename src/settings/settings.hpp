@@ -31,8 +31,14 @@ struct Allowance {
   bool percent = false;
 };
 
-/// Repairs that change the meaning of a label or a picture, and so are made only by name.
+/// The repairs that clean/ does not hold, so that only `fix` asks for them.
 struct Repairs {
+  // These are always safe, and have no option.
+  bool strip_metadata = false;
+  bool renumber_id_zero = false;
+  bool make_paths_relative = false;
+
+  // These change the meaning of a label or an image, so the user has to name them.
   bool clip_boxes = false;
   bool drop_annotations = false;
   bool bake_rotation = false;
@@ -46,8 +52,6 @@ struct Repairs {
 
 struct SmokeSettings {
   bool wanted = false;
-  /// Set by `smoke`, and by no option: no rule runs, and the dataset is taken as it is.
-  bool alone = false;
   std::uint32_t size = 224;
   std::uint32_t batch_size = 32;
   bool per_image = false;
@@ -87,8 +91,6 @@ struct Settings {
   std::vector<std::pair<const Rule*, Severity>> severities;
   Limits limits;
 
-  /// Set by `fix`, and by no option: the results are to become a dataset of their own.
-  bool fixing = false;
   Repairs repairs;
   SmokeSettings smoke;
   DoctorSettings doctor;

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "pipeline/batches.hpp"
+#include "pipeline/parallel.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 #include "util/wire.hpp"

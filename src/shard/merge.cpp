@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <optional>
 
-#include "model/pixel_limit.hpp"
 #include "pipeline/prober.hpp"
 #include "shard/fingerprint.hpp"
 #include "shard/reread.hpp"
@@ -11,7 +10,6 @@
 #include "util/interrupt.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
-#include "util/wire.hpp"
 
 namespace datavet::shard {
 namespace {
@@ -65,42 +63,40 @@ void require_each_once(const std::vector<Reader>& results) {
   }
 }
 
-/// Gathers samples into the blocks of a spool.
-class SpoolWriter {
+/// Gathers samples into the batches of a store.
+class StoreWriter {
  public:
-  explicit SpoolWriter(Spool& spool) : spool_(spool) {}
+  explicit StoreWriter(SampleStore& store) : store_(store) {}
 
-  void add(const Sample& sample) {
-    wire::put(samples_, sample);
-    if (++count_ == 256 || samples_.size() >= (256 << 10)) flush();
+  void add(Sample sample) {
+    constexpr std::size_t most_samples = 256;
+    constexpr std::size_t most_bytes = 256 << 10;
+    bytes_ += sample.record.size();
+    for (ImageFile& image : sample.images) image.bytes.reset();
+    batch_.push_back(std::move(sample));
+    if (batch_.size() == most_samples || bytes_ >= most_bytes) flush();
   }
-  void finish() {
-    if (count_ > 0) flush();
-    spool_.finish_writing();
+
+  void flush() {
+    throw_if_interrupted();
+    // The samples are numbered through all the parts already.
+    store_.add(0, batch_);
+    batch_.clear();
+    bytes_ = 0;
   }
 
  private:
-  void flush() {
-    throw_if_interrupted();
-    spool_.append(wire::encode(std::exchange(count_, 0)) + samples_);
-    samples_.clear();
-  }
-
-  Spool& spool_;
-  std::string samples_;
-  std::uint64_t count_ = 0;
+  SampleStore& store_;
+  std::vector<Sample> batch_;
+  std::size_t bytes_ = 0;
 };
 
 /// Measures what version 1 did not record: the colours of a mask's palette, whether its transparency is a channel, and
 /// the pages of a TIFF.
 class OldFacts {
  public:
-  explicit OldFacts(const Check& check)
-      : tools_(check.layout->dataset.root, check.settings),
-        prober_(check.layout->dataset.root,
-                {.pixels = rules_left_out(check.layout->dataset.profile, check.settings).empty(),
-                 .max_pixels = pixel_limit(check.layout->dataset.profile)},
-                storage_, tools_) {}
+  OldFacts(const Check& check, ImageTools& tools)
+      : prober_(check.layout->dataset.root, check.image_request(), storage_, tools) {}
 
   void complete(Sample& sample) {
     const auto lacks_facts = [](const ImageFile& image) {
@@ -116,20 +112,19 @@ class OldFacts {
  private:
   Cores cores_{1};
   Storage storage_{1};
-  ImageTools tools_;
   Prober prober_;
 };
 
 /// An archive's records cannot be read without its images, so that is worth saving.
 bool are_archives_unchanged(const std::vector<Reader>& results, const Layout& layout) {
-  const Stamp stamp = layout.is_shared_by_part ? stamp_of_archives(layout) : no_stamp;
+  const Stamp stamp = stamp_of_archives(layout);
   return stamp != no_stamp &&
          std::ranges::all_of(results, [&](const Reader& result) { return result.ending.archives == stamp; });
 }
 
-void take_as_stored(std::vector<Reader>& results, Layout& layout, SpoolWriter& writer) {
-  Sequence sequence(results, true);
-  while (const auto stored = sequence.next()) writer.add(stored->sample);
+void take_as_stored(std::vector<Reader>& results, Layout& layout, StoreWriter& writer) {
+  Sequence sequence(results);
+  while (auto stored = sequence.next()) writer.add(std::move(stored->sample));
   Findings later;
   for (const Reader& result : results)
     later.insert(later.end(), result.ending.findings.begin(), result.ending.findings.end());
@@ -137,31 +132,14 @@ void take_as_stored(std::vector<Reader>& results, Layout& layout, SpoolWriter& w
   layout.findings.insert(layout.findings.end(), later.begin(), later.end());
 }
 
-void take_as_reread(std::vector<Reader>& results, Check& check, SpoolWriter& writer) {
+void take_as_reread(std::vector<Reader>& results, Check& check, ImageTools& tools, StoreWriter& writer) {
   std::optional<OldFacts> old_facts;
-  if (std::ranges::count(results, wire::Version::first, &Reader::version) > 0) old_facts.emplace(check);
-  Sequence sequence(results, check.layout->is_shared_by_part);
+  if (std::ranges::count(results, 1, &Reader::version) > 0) old_facts.emplace(check, tools);
+  Sequence sequence(results);
   reread(*check.layout, sequence, check.settings.jobs, [&](Sample& sample) {
     if (old_facts) old_facts->complete(sample);
-    writer.add(sample);
+    writer.add(std::move(sample));
   });
-}
-
-Timings join(std::vector<Reader>& results, Check& check, Spool& spool) {
-  SpoolWriter writer(spool);
-  if (are_archives_unchanged(results, *check.layout)) {
-    take_as_stored(results, *check.layout, writer);
-  } else {
-    take_as_reread(results, check, writer);
-  }
-  writer.finish();
-  Timings timings;
-  for (const Reader& result : results) {
-    timings.by_identity += result.ending.by_identity;
-    timings.by_content += result.ending.by_content;
-    timings.probed += result.ending.probed;
-  }
-  return timings;
 }
 
 }  // namespace
@@ -175,15 +153,32 @@ std::vector<Reader> open_results(const std::vector<std::string>& folders, bool m
   return results;
 }
 
-void take_samples_from(std::vector<Reader>& results, const std::string& path, Check& check) {
-  const Origin& origin = results.front().origin;
+void require_same_input(const Origin& origin, const std::string& path, const Check& check) {
   if (fingerprint_of_data(*check.layout->tree, path, check.settings.jobs) != origin.data)
     fail("the shards are from other data: {} has changed since they ran", display_path(check.layout->dataset.root));
   if (fingerprint_of_settings(check.settings) != origin.settings)
     fail(
         "the shards were checked with other settings: a flag of merge changes what is looked for, or a file of classes "
         "or rules has changed. Run the shards again with the settings that you want");
-  check.observed_elsewhere = [&](Spool& spool) { return join(results, check, spool); };
+}
+
+SampleStore join_samples(std::vector<Reader>& results, Check& check, ImageTools& tools, const std::string& folder) {
+  SampleStore store(folder);
+  StoreWriter writer(store);
+  if (are_archives_unchanged(results, *check.layout)) {
+    take_as_stored(results, *check.layout, writer);
+  } else {
+    take_as_reread(results, check, tools, writer);
+  }
+  writer.flush();
+  store.finish();
+  for (const Reader& result : results) {
+    check.timings.by_identity += result.ending.by_identity;
+    check.timings.by_content += result.ending.by_content;
+    check.timings.probed += result.ending.probed;
+  }
+  check.timings.observing = check.watch.lap();
+  return store;
 }
 
 }  // namespace datavet::shard

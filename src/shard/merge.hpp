@@ -1,6 +1,9 @@
 #pragma once
 
-#include "shard/result.hpp"
+#include "pipeline/check.hpp"
+#include "pipeline/image_tools.hpp"
+#include "pipeline/sample_store.hpp"
+#include "shard/reader.hpp"
 
 namespace datavet::shard {
 
@@ -8,7 +11,10 @@ namespace datavet::shard {
 /// they are all the shards of one check, each once.
 std::vector<Reader> open_results(const std::vector<std::string>& folders, bool may_have_moved);
 
-/// Makes the check take its samples from the results. Throws an Error if it has other data or settings than they had.
-void take_samples_from(std::vector<Reader>& results, const std::string& path, Check& check);
+/// Throws an Error if the check has other data or settings than the shards had.
+void require_same_input(const Origin& origin, const std::string& path, const Check& check);
+
+/// The samples of all the results, as `observe` would have given them in one run. The store's file is made in `folder`.
+SampleStore join_samples(std::vector<Reader>& results, Check& check, ImageTools& tools, const std::string& folder);
 
 }  // namespace datavet::shard

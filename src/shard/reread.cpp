@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <mutex>
 
-#include "pipeline/batches.hpp"
+#include "layout/sample_reader.hpp"
 #include "pipeline/image_reader.hpp"
+#include "pipeline/parallel.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -68,7 +69,7 @@ void take_facts(const std::string& root, const StoredSample& stored, Sample& now
   const Sample& then = stored.sample;
   if (!has_same_files(now, then)) refuse_other_samples(now.index);
   // An older version parsed some records in another way. Nothing is lost, as the text is judged as it is now.
-  if (stored.version == wire::Version::current && !has_same_text(now, then)) refuse_changed(now.source);
+  if (stored.version == format_version && !has_same_text(now, then)) refuse_changed(now.source);
   for (std::size_t i = 0; i < now.images.size(); ++i) {
     ImageFile& image = now.images[i];
     const ImageFile& probed = then.images[i];
@@ -84,13 +85,13 @@ void take_facts(const std::string& root, const StoredSample& stored, Sample& now
 }
 
 /// The next samples, as many as are worth handing to several threads.
-std::vector<Pair> next_pairs(Layout& layout, Sequence& stored, std::uint64_t& index, bool& more) {
+std::vector<Pair> next_pairs(SampleReader& reader, Sequence& stored, std::uint64_t& index, bool& more) {
   constexpr std::size_t most_samples = 4096;
   constexpr std::size_t most_bytes = 16 << 20;
   std::vector<Pair> pairs;
   for (std::size_t bytes = 0; pairs.size() < most_samples && bytes < most_bytes; ++index) {
-    Sample now{.index = index};
-    more = layout.next(now);
+    Sample now;
+    more = reader.next(now);
     std::optional<StoredSample> then = stored.next();
     if (more != then.has_value()) refuse_other_samples(index);
     if (!then) break;
@@ -104,9 +105,10 @@ std::vector<Pair> next_pairs(Layout& layout, Sequence& stored, std::uint64_t& in
 }  // namespace
 
 void reread(Layout& layout, Sequence& stored, unsigned jobs, const std::function<void(Sample&)>& take) {
+  SampleReader reader(layout);
   std::uint64_t index = 0;
   for (bool more = true; more;) {
-    std::vector<Pair> pairs = next_pairs(layout, stored, index, more);
+    std::vector<Pair> pairs = next_pairs(reader, stored, index, more);
     // Looking at files is mostly waiting.
     for_each_in_parallel(pairs.size(), 4 * jobs, [&](std::size_t i) {
       layout.complete(pairs[i].now);

@@ -20,6 +20,7 @@ Stamp stamp_of(const std::string& path, Moment unchanged_since) {
 }
 
 Stamp stamp_of_archives(const Layout& layout, Moment unchanged_since) {
+  if (layout.held.kind != Holdings::Kind::shards) return no_stamp;
   Stamp all = no_stamp;
   for (const std::string& archive : layout.held.index_files) {
     const Stamp stamp = stamp_of(layout.tree->absolute(archive), unchanged_since);

@@ -18,7 +18,7 @@ inline constexpr Stamp no_stamp = 0;
 /// `no_stamp` unless the file's last change was well before `unchanged_since`.
 Stamp stamp_of(const std::string& path, Moment unchanged_since = Moment::max());
 
-/// One stamp for all the archives of a layout that `is_shared_by_part`.
+/// One stamp for all the tar files of a layout. It is `no_stamp` if the images are files of their own.
 Stamp stamp_of_archives(const Layout& layout, Moment unchanged_since = Moment::max());
 
 }  // namespace datavet::shard

@@ -26,6 +26,15 @@ const Rule cannot_decode{{
     .damages = true,
 }};
 
+/// Reports the first of the reader's findings that would stop a loader.
+void report_unreadable_record(const Profile& profile, const Sample& sample, Findings& findings) {
+  for (const Finding& finding : weigh(profile, sample.findings)) {
+    if (finding.quiet || (finding.severity != Severity::error && !sample.broken)) continue;
+    report(findings, cannot_load, "{}", finding.what).at(finding.source, finding.line);
+    return;
+  }
+}
+
 void report_file(const ImageFile& file, bool is_rendered, Findings& findings) {
   const image::Facts& facts = file.facts;
   if (file.state >= FileState::crashed) {
@@ -43,15 +52,12 @@ void report_file(const ImageFile& file, bool is_rendered, Findings& findings) {
 
 }  // namespace
 
-Loaded load(const Context& context, const Targets& targets, worker::Pool& workers, Sample& sample) {
+Loaded load(const Context& context, Input input, const Targets& targets, worker::Pool& workers, Sample& sample) {
   using Kind = image::Render::Kind;
   const SmokeSettings& settings = context.settings.smoke;
   Loaded loaded;
-  for (const Finding& finding : settings.alone ? weigh(context.dataset.profile, sample.findings) : Findings()) {
-    if ((finding.severity != Severity::error && !sample.broken) || finding.quiet) continue;
-    report(loaded.findings, cannot_load, "{}", finding.what).at(finding.source, finding.line);
-    return loaded;
-  }
+  if (input == Input::as_on_disk) report_unreadable_record(context.dataset.profile, sample, loaded.findings);
+  if (!loaded.findings.empty()) return loaded;
   Item item{.index = sample.index, .name = sample.images.empty() ? "" : sample.images.front().path};
   std::string mask;
   for (ImageFile& file : sample.images) {

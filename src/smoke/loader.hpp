@@ -12,6 +12,6 @@ struct Loaded {
 };
 
 /// Does for one sample what a Dataset's __getitem__ does. Any number of threads may call it.
-Loaded load(const Context& context, const Targets& targets, worker::Pool& workers, Sample& sample);
+Loaded load(const Context& context, Input input, const Targets& targets, worker::Pool& workers, Sample& sample);
 
 }  // namespace datavet::smoke

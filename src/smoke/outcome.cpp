@@ -88,29 +88,26 @@ std::vector<std::string> describe(const Context& context, const Loading& loading
 
 }  // namespace
 
-void add_outcome(const Context& context, const Loading& loading, const Trace& trace, Extras& extras) {
+void add_outcome(const Context& context, const Loading& loading, const Trace& trace, FurtherFindings& found) {
   const std::array rules{&non_finite, &crash, &device, &memory, &transient};
   for (const Fault& fault : trace.faults) {
     const Rule& rule = *rules.at(static_cast<std::size_t>(fault.cause));
-    report(is_about_machine(rule) ? extras.of_dataset : extras.of_samples[fault.index], rule, "{}", fault.what);
+    report(is_about_machine(rule) ? found.of_dataset : found.of_samples[fault.index], rule, "{}", fault.what);
   }
   if (trace.fitting_batch > 0) {
-    report(extras.of_dataset, memory, "a batch of {} runs out of memory on {}, and one of {} fits",
+    report(found.of_dataset, memory, "a batch of {} runs out of memory on {}, and one of {} fits",
            std::min<std::uint64_t>(context.settings.smoke.batch_size, loading.chosen), trace.ready.device,
            trace.fitting_batch);
   }
   if (loading.skipped > 0 && loading.skipped == loading.tried)
-    report(extras.of_dataset, untried, "none of {} could be sent through a step", counted(loading.tried, "sample"));
+    report(found.of_dataset, untried, "none of {} could be sent through a step", counted(loading.tried, "sample"));
   JsonObject object;
   object.text("device", trace.ready.device).text("library", trace.ready.library).value("chosen", loading.chosen);
   object.value("trained", trace.passed).value("skipped", loading.skipped).value("peak_memory", trace.peak_memory);
   object.value("batch_size", trace.fitting_batch > 0 ? trace.fitting_batch : context.settings.smoke.batch_size);
   object.value("loaded_per_second", std::llround(rate(loading.tried, loading.seconds)));
   object.value("stepped_per_second", std::llround(rate(trace.passed, trace.seconds)));
-  extras.sections.push_back({"smoke", object.json(), describe(context, loading, trace)});
-  const std::uint64_t tried = loading.tried - loading.skipped;
-  if (context.settings.smoke.alone && tried < context.survey.samples)
-    extras.conclude = [tried](Summary& summary) { summary.tried = tried; };
+  found.sections.push_back({"smoke", object.json(), describe(context, loading, trace)});
 }
 
 }  // namespace datavet::smoke

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "pipeline/passes.hpp"
+#include "pipeline/delivery.hpp"
+#include "rules/judge.hpp"
 #include "smoke/trace/tracer.hpp"
 
 namespace datavet::smoke {
@@ -14,6 +15,6 @@ struct Loading {
 };
 
 /// Turns a trace into findings and figures.
-void add_outcome(const Context& context, const Loading& loading, const Trace& trace, Extras& extras);
+void add_outcome(const Context& context, const Loading& loading, const Trace& trace, FurtherFindings& found);
 
 }  // namespace datavet::smoke

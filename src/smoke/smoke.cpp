@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "pipeline/batches.hpp"
+#include "layout/sample_reader.hpp"
+#include "pipeline/parallel.hpp"
 #include "smoke/loader.hpp"
 #include "smoke/outcome.hpp"
 #include "smoke/trace/recording.hpp"
@@ -36,13 +37,14 @@ Setup make_setup(const Settings& settings, const Targets& targets) {
 }
 
 /// The next wanted samples, as many as are still needed for a batch.
-std::vector<Sample> next_samples(Layout& layout, const std::vector<bool>& wanted, std::uint64_t& position,
+std::vector<Sample> next_samples(SampleReader& reader, const std::vector<bool>& wanted, std::uint64_t& position,
                                  std::size_t count) {
   std::vector<Sample> samples;
   while (samples.size() < count && position < wanted.size()) {
-    Sample sample{.index = position};
-    if (!layout.next(sample)) fail("the dataset has changed during the run; test it once it is written");
-    if (wanted[position++]) samples.push_back(std::move(sample));
+    Sample sample;
+    if (!reader.next(sample)) fail("the dataset has changed during the run; test it once it is written");
+    if (wanted[position]) samples.push_back(std::move(sample));
+    ++position;
   }
   return samples;
 }
@@ -58,19 +60,20 @@ std::string find_trainer() {
       program);
 }
 
-void run_smoke_test(const std::string& path, const Context& context, std::vector<bool> wanted,
-                    const ProgressListener& progress, Extras& extras) {
+std::uint64_t run_smoke_test(const std::string& path, const Context& context, Input input, std::vector<bool> wanted,
+                             const Progress& progress, FurtherFindings& found) {
   const Settings& settings = context.settings;
   const std::size_t batch_size = settings.smoke.batch_size;
   limit(wanted, settings.smoke);
-  const Targets targets(context);
+  const Targets targets(context, input);
   const Setup setup = make_setup(settings, targets);
   Tracer tracer(find_trainer(), setup, 10 * settings.timeout_seconds);
   std::optional<Recorder> recorder;
   if (!settings.smoke.record.empty()) recorder.emplace(settings.smoke.record, setup);
 
-  // The spool does not hold the members of an archive, so the dataset is read again, as a loader would.
+  // The store does not hold the members of an archive, so the dataset is read again, as a loader would.
   const auto layout = open_dataset(path, settings);
+  SampleReader reader(*layout);
   worker::Pool workers(settings.jobs, settings.timeout_seconds, settings.max_memory);
   // Starting them is no part of the time that loading takes.
   for_each_in_parallel(settings.jobs, settings.jobs, [&](std::size_t /*job*/) { workers.loaded_code(); });
@@ -80,18 +83,18 @@ void run_smoke_test(const std::string& path, const Context& context, std::vector
   // Loading and training take turns, so that neither slows the other's figure.
   for (std::uint64_t position = 0; position < wanted.size();) {
     Stopwatch watch;
-    std::vector<Sample> samples = next_samples(*layout, wanted, position, batch_size - batch.size());
+    std::vector<Sample> samples = next_samples(reader, wanted, position, batch_size - batch.size());
     std::vector<Loaded> loaded(samples.size());
     for_each_in_parallel(samples.size(), settings.jobs, [&](std::size_t i) {
       layout->complete(samples[i]);
-      loaded[i] = load(context, targets, workers, samples[i]);
+      loaded[i] = load(context, input, targets, workers, samples[i]);
     });
     loading.seconds += watch.lap();
     loading.tried += samples.size();
     for (std::size_t i = 0; i < samples.size(); ++i) {
       loading.skipped += !loaded[i].item && loaded[i].findings.empty() ? 1 : 0;
       if (loaded[i].item) batch.push_back(std::move(*loaded[i].item));
-      if (!loaded[i].findings.empty()) extras.of_samples[samples[i].index] = std::move(loaded[i].findings);
+      if (!loaded[i].findings.empty()) found.of_samples[samples[i].index] = std::move(loaded[i].findings);
     }
     if (batch.empty() || (batch.size() < batch_size && position < wanted.size())) continue;
     if (recorder) recorder->add(batch);
@@ -99,7 +102,8 @@ void run_smoke_test(const std::string& path, const Context& context, std::vector
     progress("Training", loading.tried, static_cast<double>(loading.tried) / static_cast<double>(loading.chosen));
   }
   if (recorder) recorder->finish();
-  add_outcome(context, loading, tracer.trace(), extras);
+  add_outcome(context, loading, tracer.trace(), found);
+  return loading.tried - loading.skipped;
 }
 
 }  // namespace datavet::smoke

@@ -39,7 +39,7 @@ Target caption(const Sample& sample) {
 
 }  // namespace
 
-Targets::Targets(const Context& context) : context_(context), as_repaired_(!context.settings.smoke.alone) {
+Targets::Targets(const Context& context, Input input) : context_(context), as_repaired_(input == Input::as_cleaned) {
   const Survey& survey = context.survey;
   for (const auto& [id, category] : context.dataset.classes.by_id) place_of_id_.emplace(id, place_of_id_.size());
   for (std::size_t column = 0; column < survey.labels.size(); ++column) {

@@ -12,10 +12,16 @@ struct Unloadable {
   std::string what;
 };
 
+/// Which form of the dataset goes through the step.
+enum class Input : std::uint8_t {
+  as_on_disk,
+  as_cleaned,  ///< With the repairs that clean/ holds.
+};
+
 /// Chooses a loss for each kind of label that the dataset has, and turns samples into targets for them.
 class Targets {
  public:
-  explicit Targets(const Context& context);
+  Targets(const Context& context, Input input);
 
   [[nodiscard]] const std::vector<Head>& heads() const { return heads_; }
   /// Whether some classes have no known count, so that no label can be found too large.

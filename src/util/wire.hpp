@@ -15,16 +15,25 @@
 // members: `auto members() { return std::tie(a, b); }`. Integers are LEB128, and signed ones zigzagged first.
 namespace datavet::wire {
 
-template <class T>
-concept Struct = requires(T value) {
-  value.members();
+/// Says which members of a struct are written. This one follows the struct, so it suits only data that the same build
+/// reads back. A format that users store names the members itself.
+struct OwnMembers {
+  template <class T>
+  static auto members(T& value) -> decltype(value.members()) {
+    return value.members();
+  }
 };
 
-template <class T>
+template <class T, class Format>
+concept Struct = requires(T value) {
+  Format::members(value);
+};
+
+template <class Format = OwnMembers, class T>
 void put(std::string& out, const T& value) {
-  if constexpr (Struct<T>) {
+  if constexpr (Struct<T, Format>) {
     // `members` is not const so that one list serves reading and writing; nothing is changed here.
-    std::apply([&](const auto&... member) { (put(out, member), ...); }, const_cast<T&>(value).members());
+    std::apply([&](const auto&... member) { (put<Format>(out, member), ...); }, Format::members(const_cast<T&>(value)));
   } else if constexpr (std::is_floating_point_v<T>) {
     out.append(reinterpret_cast<const char*>(&value), sizeof value);
   } else if constexpr (std::is_signed_v<T>) {
@@ -38,7 +47,7 @@ void put(std::string& out, const T& value) {
     out += value;
   } else {
     put(out, value.size());
-    for (const auto& item : value) put(out, item);
+    for (const auto& item : value) put<Format>(out, item);
   }
 }
 
@@ -64,19 +73,11 @@ inline std::uint64_t take_number(std::string_view& in) {
   malformed();
 }
 
-/// Which members were stored. A struct that has gained some since the first version of the shard format lists the old
-/// ones in `members_in_version_1()`.
-enum class Version : std::uint8_t { first, current };
-
 /// Reads a value from the front of `in`.
-template <class T>
-void get(std::string_view& in, T& value, Version version = Version::current, int depth = 0) {
-  if constexpr (Struct<T>) {
-    const auto get_each = [&](auto&... member) { (get(in, member, version, depth), ...); };
-    if constexpr (requires { value.members_in_version_1(); }) {
-      if (version == Version::first) return std::apply(get_each, value.members_in_version_1());
-    }
-    std::apply(get_each, value.members());
+template <class Format = OwnMembers, class T>
+void get(std::string_view& in, T& value, int depth = 0) {
+  if constexpr (Struct<T, Format>) {
+    std::apply([&](auto&... member) { (get<Format>(in, member, depth), ...); }, Format::members(value));
   } else if constexpr (std::is_floating_point_v<T>) {
     std::memcpy(&value, take(in, sizeof value).data(), sizeof value);
   } else if constexpr (std::is_signed_v<T>) {
@@ -93,21 +94,21 @@ void get(std::string_view& in, T& value, Version version = Version::current, int
     // A list grows as it is read, since lists within lists could each claim all of the bytes.
     value.resize(std::min<std::uint64_t>(count, std::max<std::size_t>(value.size(), 256)));
     for (std::size_t i = 0; i < count; ++i)
-      get(in, i < value.size() ? value[i] : value.emplace_back(), version, depth + 1);
+      get<Format>(in, i < value.size() ? value[i] : value.emplace_back(), depth + 1);
   }
 }
 
-template <class T>
+template <class Format = OwnMembers, class T>
 std::string encode(const T& value) {
   std::string out;
-  put(out, value);
+  put<Format>(out, value);
   return out;
 }
 
-template <class T>
-T decode(std::string_view in, Version version = Version::current) {
+template <class T, class Format = OwnMembers>
+T decode(std::string_view in) {
   T value{};
-  get(in, value, version);
+  get<Format>(in, value);
   if (!in.empty()) malformed();
   return value;
 }

@@ -2,11 +2,12 @@
 
 #include <utility>
 
-#include "shard/result.hpp"
+#include "shard/format.hpp"
 #include "support/cases.hpp"
 #include "support/doctest.hpp"
 #include "support/pictures.hpp"
 #include "support/program.hpp"
+#include "util/spool.hpp"
 #include "util/text.hpp"
 
 namespace datavet::test {
@@ -117,9 +118,10 @@ TEST_CASE("merge refuses results that hold more samples than the dataset") {
   std::string block;
   std::uint64_t position = 0;
   while (std::cmp_less(position, json["ending_at"].integer) && old.read(position, block)) longer.append(block);
-  auto batch = wire::decode<std::vector<shard::StoredSample>>(block);
+  std::vector<shard::StoredSample> batch;
+  shard::decode(block, shard::format_version, batch);
   for (shard::StoredSample& stored : batch) stored.sample.index += batch.size();
-  longer.append(wire::encode(batch));
+  longer.append(shard::encode(batch));
   old.read(position, block);
   const std::uint64_t ending_at = longer.append(block);
   longer.close();

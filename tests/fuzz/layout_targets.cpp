@@ -2,7 +2,7 @@
 #include <set>
 
 #include "fuzz/target.hpp"
-#include "layout/layout.hpp"
+#include "layout/sample_reader.hpp"
 #include "output/records.hpp"
 #include "rules/judge.hpp"
 #include "rules/tally.hpp"
@@ -17,17 +17,24 @@ namespace {
 
 /// The three passes on one thread, with the same facts for every image in place of the workers'.
 void check(const Scratch& scratch, bool fixing) {
-  Settings settings{.num_classes = 3, .fixing = fixing, .jobs = 1};
-  if (fixing) settings.repairs = {.clip_boxes = true, .drop_annotations = true, .shift_labels = true, .nan_value = 0};
+  Settings settings{.num_classes = 3, .jobs = 1};
+  if (fixing)
+    settings.repairs = {.renumber_id_zero = true,
+                        .make_paths_relative = true,
+                        .clip_boxes = true,
+                        .drop_annotations = true,
+                        .shift_labels = true,
+                        .nan_value = 0};
   const auto layout = open_dataset(scratch.path("set"), settings);
   std::vector<Sample> samples;
   Survey survey;
-  for (Sample sample; layout->next(sample); sample = {.index = samples.size()}) {
+  SampleReader reader(*layout);
+  for (Sample sample; reader.next(sample); sample = {}) {
     layout->complete(sample);
     for (ImageFile& image : sample.images) image.facts = {image::Content::image, image::Format::png, 64, 48};
     survey.add(samples.emplace_back(wire::decode<Sample>(wire::encode(sample))));
   }
-  survey.settle(layout->dataset, settings);
+  survey.finish(layout->dataset, settings);
 
   const Context context{layout->dataset, settings, survey};
   const Profile& profile = layout->dataset.profile;
@@ -39,7 +46,7 @@ void check(const Scratch& scratch, bool fixing) {
   std::filesystem::remove_all(scratch.path("clean"));
   const auto writer = layout->writer(scratch.path("clean"), fixing ? Purpose::fix : Purpose::check);
   for (Sample& sample : samples) {
-    const Verdict verdict = judge(profile, sample, examine(context, sample));
+    const Verdict verdict = judge(profile, sample, examine(context, sample).findings);
     write(verdict.findings);
     writer->add(sample, verdict);
   }

@@ -7,7 +7,7 @@
 #include "fix/journal.hpp"
 #include "fuzz/target.hpp"
 #include "image/probe.hpp"
-#include "shard/result.hpp"
+#include "shard/reader.hpp"
 #include "support/scratch.hpp"
 #include "util/json_text.hpp"
 #include "util/wire.hpp"

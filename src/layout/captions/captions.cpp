@@ -64,7 +64,7 @@ class CaptionLayout : public FileListLayout {
     if (!naming_.keeps_image_extension) check_shared_stem(*tree, picture.path, caption, sample);
   }
 
-  [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose purpose) const override {
+  [[nodiscard]] std::unique_ptr<Sink> writer(const std::string& folder, Purpose purpose) const override {
     return std::make_unique<SideFileWriter>(*this, encoding_, folder, purpose);
   }
 

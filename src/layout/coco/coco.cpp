@@ -6,6 +6,7 @@
 #include "layout/class_list.hpp"
 #include "layout/coco/records.hpp"
 #include "layout/coco/writer.hpp"
+#include "layout/record_layout.hpp"
 #include "loader/coco_trainers_classes.hpp"
 #include "model/splits.hpp"
 #include "parse/json.hpp"
@@ -78,10 +79,10 @@ void require_labels_for_flags(const std::deque<CocoFile>& files, const Settings&
   }
 }
 
-class CocoLayout : public Layout {
+class CocoLayout : public RecordLayout {
  public:
   CocoLayout(std::shared_ptr<const FileTree> listing, Indexed indexed, const Location& location)
-      : fixing_(location.settings.fixing) {
+      : renumbers_id_zero_(location.settings.repairs.renumber_id_zero) {
     const Settings& settings = location.settings;
     tree = std::move(listing);
     dataset.layout = "coco";
@@ -132,18 +133,18 @@ class CocoLayout : public Layout {
   }
 
   void complete(Sample& sample) const override {
-    read_sample(*tree, files_[sample.part], sample.line, fixing_, sample);
+    read_sample(*tree, files_[sample.part], sample.line, renumbers_id_zero_, sample);
   }
 
   [[nodiscard]] double progress() const override { return static_cast<double>(started_) / std::max<double>(total_, 1); }
 
-  [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose purpose) const override {
+  [[nodiscard]] std::unique_ptr<Sink> writer(const std::string& folder, Purpose purpose) const override {
     return make_writer(files_, dataset.profile, folder, purpose);
   }
 
  private:
   std::deque<CocoFile> files_;
-  bool fixing_;
+  bool renumbers_id_zero_;
   std::uint64_t total_ = 0;
   std::uint64_t started_ = 0;
   std::uint32_t part_ = 0;

@@ -55,7 +55,7 @@ class Copier {
   std::uint64_t at_ = 0;
 };
 
-class Writer : public CleanWriter {
+class Writer : public Sink {
  public:
   Writer(const std::deque<CocoFile>& files, const Profile& profile, std::string folder, Purpose purpose)
       : files_(files), profile_(profile), folder_(std::move(folder)), purpose_(purpose) {}
@@ -130,8 +130,8 @@ class Writer : public CleanWriter {
 
 }  // namespace
 
-std::unique_ptr<CleanWriter> make_writer(const std::deque<CocoFile>& files, const Profile& profile,
-                                         const std::string& folder, Purpose purpose) {
+std::unique_ptr<Sink> make_writer(const std::deque<CocoFile>& files, const Profile& profile, const std::string& folder,
+                                  Purpose purpose) {
   return std::make_unique<Writer>(files, profile, folder, purpose);
 }
 

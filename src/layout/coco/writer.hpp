@@ -8,7 +8,7 @@
 namespace datavet::coco {
 
 /// Copies each file, leaving out and changing only the records that it must.
-std::unique_ptr<CleanWriter> make_writer(const std::deque<CocoFile>& files, const Profile& profile,
-                                         const std::string& folder, Purpose purpose);
+std::unique_ptr<Sink> make_writer(const std::deque<CocoFile>& files, const Profile& profile, const std::string& folder,
+                                  Purpose purpose);
 
 }  // namespace datavet::coco

@@ -8,6 +8,7 @@
 #include "layout/manifest/label_columns.hpp"
 #include "layout/manifest/roles.hpp"
 #include "layout/manifest/writer.hpp"
+#include "layout/record_layout.hpp"
 #include "model/splits.hpp"
 #include "settings/profile.hpp"
 #include "util/fail.hpp"
@@ -59,7 +60,7 @@ std::vector<std::string> quoted(std::vector<std::string> names) {
   return names;
 }
 
-class ManifestLayout : public Layout {
+class ManifestLayout : public RecordLayout {
  public:
   ManifestLayout(Manifests found, const Location& location) : manifests_(std::move(found.files)) {
     tree = found.tree;
@@ -142,7 +143,7 @@ class ManifestLayout : public Layout {
     return static_cast<double>(finished_bytes_ + (rows_ ? rows_->bytes_read() : 0)) / std::max<double>(total_bytes_, 1);
   }
 
-  [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose /*purpose*/) const override {
+  [[nodiscard]] std::unique_ptr<Sink> writer(const std::string& folder, Purpose /*purpose*/) const override {
     return make_manifest_writer(*this, manifests_, folder);
   }
 

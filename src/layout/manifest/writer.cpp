@@ -76,7 +76,7 @@ class RowWriter {
   bool has_rows_ = false;
 };
 
-class ManifestWriter : public CleanWriter {
+class ManifestWriter : public Sink {
  public:
   ManifestWriter(const Layout& layout, const ManifestList& manifests, std::string folder)
       : profile_(layout.dataset.profile), manifests_(manifests), folder_(std::move(folder)) {
@@ -125,8 +125,8 @@ class ManifestWriter : public CleanWriter {
 
 }  // namespace
 
-std::unique_ptr<CleanWriter> make_manifest_writer(const Layout& layout, const ManifestList& manifests,
-                                                  const std::string& folder) {
+std::unique_ptr<Sink> make_manifest_writer(const Layout& layout, const ManifestList& manifests,
+                                           const std::string& folder) {
   return std::make_unique<ManifestWriter>(layout, manifests, folder);
 }
 

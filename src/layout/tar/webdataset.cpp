@@ -82,62 +82,130 @@ void check_for_empty_splits(const FileTree& tree, const std::vector<Shard>& shar
   }
 }
 
+/// What the first samples of the dataset say that all the others should be like.
+struct Expected {
+  Roles roles;
+  std::set<std::string> needed_in_test;
+  std::optional<webdataset::Types> types;
+};
+
+/// One tar file. Its findings do not depend on the other parts, so any share of them gives the same.
+class ShardPart : public Part {
+ public:
+  ShardPart(const FileTree& tree, const Shard& shard, const Expected& expected, const Profile& profile)
+      : tree_(tree), shard_(shard), expected_(expected), profile_(profile) {}
+
+  bool next(Sample& sample) override {
+    if (!reader_) reader_ = std::make_unique<GroupReader>(tree_.absolute(shard_.path));
+    std::optional<Group> group = reader_->next();
+    if (!group) {
+      finish();
+      return false;
+    }
+    start_sample(*group, sample);
+    return true;
+  }
+
+  [[nodiscard]] double progress() const override {
+    if (!reader_) return is_finished_ ? 1 : 0;
+    return std::min(static_cast<double>(reader_->reader().bytes_read()) / static_cast<double>(weight), 1.0);
+  }
+
+ private:
+  void start_sample(Group& group, Sample& sample) {
+    sample.part = number;
+    sample.index = position_++;
+    sample.source = shard_.path;
+    sample.line = group.number;
+    sample.split = shard_.split;
+    sample.key = group.key;
+    sample.broken = group.cut;
+    const std::set<std::string>& needed =
+        shard_.split == "test" ? expected_.needed_in_test : expected_.roles.usual.fields;
+    if (group.cut) {
+      report(sample.findings, damaged_shard, "the shard is cut off inside the sample {}", quote(group.key));
+    } else {
+      webdataset::check_members(group.names(), expected_.roles.usual, needed, sample.findings);
+    }
+    read_group(group, expected_.roles, needed, sample);
+    const std::size_t first = findings.size();
+    expected_.types->check(sample.row, misfits_, findings);
+    for (std::size_t i = first; i < findings.size(); ++i) findings[i].at(shard_.path, group.number);
+  }
+
+  void finish() {
+    const TarReader& archive = reader_->reader();
+    if (!archive.fault().empty())
+      report(findings, damaged_shard, "the shard is damaged: {}", archive.fault()).at(shard_.path).remedy =
+          profile_.reports(damaged_shard) ? Remedy::rewrite : Remedy::none;
+    if (archive.is_zstd()) webdataset::report_zstd(findings, shard_.path);
+    if (reader_->strays > 0) {
+      report(findings, unread_members, "the shard has {} of no sample, such as {}", counted(reader_->strays, "member"),
+             quote(reader_->first_stray))
+          .at(shard_.path)
+          .advise("webdataset takes only names of the form KEY.EXTENSION, outside folders such as __meta__.");
+    }
+    reader_.reset();
+    is_finished_ = true;
+  }
+
+  const FileTree& tree_;
+  const Shard& shard_;
+  const Expected& expected_;
+  const Profile& profile_;
+  std::unique_ptr<GroupReader> reader_;  ///< Is open only while the part is being read.
+  std::set<std::string> misfits_;        ///< The fields whose types have been reported.
+  std::uint64_t position_ = 0;
+  bool is_finished_ = false;
+};
+
 class WebDatasetLayout : public Layout {
  public:
   WebDatasetLayout(std::shared_ptr<const FileTree> files, std::vector<Shard> shards, const Opening& opening,
                    webdataset::Usual usual, const Settings& settings)
-      : shards_(std::move(shards)), roles_(find_roles(std::move(usual), opening, settings)) {
+      : shards_(std::move(shards)), expected_{find_roles(std::move(usual), opening, settings)} {
     tree = std::move(files);
-    is_shared_by_part = true;
     dataset.layout = "webdataset";
     held.kind = Holdings::Kind::shards;
     for (const Shard& shard : shards_) held.index_files.push_back(shard.path);
     dataset.profile = load_profile(settings, "webdataset");
-    dataset.has_texts = roles_.has_texts();
+    dataset.has_texts = expected_.roles.has_texts();
     dataset.box_format = settings.box_format;
-    const Schema& inside = roles_.inside;
+    const Schema& inside = expected_.roles.inside;
     dataset.labels_are_quantities = !inside.labels.empty() && inside.labels_are_quantities;
     const std::string column = !inside.labels.empty() ? inside.labels.front() : inside.category;
     dataset.classes = declared_classes(settings, *tree, column.empty() ? "cls" : column, findings);
     describe();
-    for (const Shard& shard : shards_) total_bytes_ += File::open(tree->absolute(shard.path)).size();
 
     const Opening of_test = opening_of(*tree, shards_, true);
     // A test split may come without its answers.
     const std::set<std::string> in_test = webdataset::usual_members(of_test.samples).fields;
-    for (const std::string& field : roles_.usual.fields) {
-      if (in_test.contains(field) || (is_picture(field) && !roles_.masks.contains(field)))
-        needed_in_test_.insert(field);
+    for (const std::string& field : expected_.roles.usual.fields) {
+      if (in_test.contains(field) || (is_picture(field) && !expected_.roles.masks.contains(field)))
+        expected_.needed_in_test.insert(field);
     }
     report_unread_fields(opening, of_test);
-    webdataset::check_usual_members(roles_.usual, findings);
+    webdataset::check_usual_members(expected_.roles.usual, findings);
     check_for_empty_splits(*tree, shards_, findings);
     settle_types();
   }
 
-  bool next(Sample& sample) override {
-    for (; part_ < shards_.size(); ++part_) {
-      if (!share.has(part_)) continue;
-      const Shard& shard = shards_[part_];
-      if (!reader_) reader_.emplace(tree->absolute(shard.path));
-      if (auto group = reader_->next()) {
-        start_sample(*group, shard, sample);
-        return true;
-      }
-      finish_shard(shard);
+  std::vector<std::unique_ptr<Part>> parts(Share share) override {
+    std::vector<std::unique_ptr<Part>> parts;
+    for (std::uint32_t number = 0; number < shards_.size(); ++number) {
+      if (!share.has(number)) continue;
+      const Shard& shard = shards_[number];
+      Part& part = *parts.emplace_back(std::make_unique<ShardPart>(*tree, shard, expected_, dataset.profile));
+      part.number = number;
+      part.weight = std::max<std::uint64_t>(File::open(tree->absolute(shard.path)).size(), 1);
     }
-    return false;
+    return parts;
   }
 
   /// The members are small or are images, so all the work but probing them is done as they are read.
   void complete(Sample& /*sample*/) const override {}
 
-  [[nodiscard]] double progress() const override {
-    const std::uint64_t read = finished_bytes_ + (reader_ ? reader_->reader().bytes_read() : 0);
-    return std::min(static_cast<double>(read * share.count) / std::max<double>(total_bytes_, 1), 1.0);
-  }
-
-  [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose purpose) const override {
+  [[nodiscard]] std::unique_ptr<Sink> writer(const std::string& folder, Purpose purpose) const override {
     return make_writer(*tree, shards_, findings, folder, purpose);
   }
 
@@ -159,9 +227,9 @@ class WebDatasetLayout : public Layout {
  private:
   void describe() {
     dataset.traits = {shards_.size() == 1 ? shards_.front().path : counted(shards_.size(), "shard")};
-    if (!roles_.usual.fields.empty())
-      dataset.traits.push_back("samples of " + webdataset::listed_fields(roles_.usual.fields));
-    const Schema& inside = roles_.inside;
+    if (!expected_.roles.usual.fields.empty())
+      dataset.traits.push_back("samples of " + webdataset::listed_fields(expected_.roles.usual.fields));
+    const Schema& inside = expected_.roles.inside;
     for (const std::string& column : inside.labels) dataset.traits.push_back("labels in " + quote(column));
     for (const std::string& column : inside.texts) dataset.traits.push_back("text in " + quote(column));
     if (!inside.box.empty())
@@ -184,59 +252,16 @@ class WebDatasetLayout : public Layout {
     const Shard& shard = shards_[webdataset::shard_for_types(splits)];
     Opening first;
     read_opening(*tree, shard, webdataset::samples_for_types, first);
-    types_.emplace(first.rows, shard.path, findings);
+    expected_.types.emplace(first.rows, shard.path, findings);
     if (shard.split != "test" || first.samples.empty()) return;
     std::set<std::string> lost;
-    std::ranges::set_difference(roles_.usual.fields, needed_in_test_, std::inserter(lost, lost.end()));
+    std::ranges::set_difference(expected_.roles.usual.fields, expected_.needed_in_test,
+                                std::inserter(lost, lost.end()));
     if (!lost.empty()) webdataset::report_lost_members(findings, shard.path, lost);
   }
 
-  void start_sample(Group& group, const Shard& shard, Sample& sample) {
-    sample.part = part_;
-    sample.source = shard.path;
-    sample.line = group.number;
-    sample.split = shard.split;
-    sample.key = group.key;
-    sample.broken = group.cut;
-    const std::set<std::string>& needed = shard.split == "test" ? needed_in_test_ : roles_.usual.fields;
-    if (group.cut) {
-      report(sample.findings, damaged_shard, "the shard is cut off inside the sample {}", quote(group.key));
-    } else {
-      webdataset::check_members(group.names(), roles_.usual, needed, sample.findings);
-    }
-    read_group(group, roles_, needed, sample);
-    const std::size_t first = findings.size();
-    types_->check(sample.row, misfits_, findings);
-    for (std::size_t i = first; i < findings.size(); ++i) findings[i].at(shard.path, group.number);
-  }
-
-  void finish_shard(const Shard& shard) {
-    const TarReader& archive = reader_->reader();
-    if (!archive.fault().empty())
-      report(findings, damaged_shard, "the shard is damaged: {}", archive.fault()).at(shard.path).remedy =
-          dataset.profile.reports(damaged_shard) ? Remedy::rewrite : Remedy::none;
-    if (archive.is_zstd()) webdataset::report_zstd(findings, shard.path);
-    if (reader_->strays > 0) {
-      report(findings, unread_members, "the shard has {} of no sample, such as {}", counted(reader_->strays, "member"),
-             quote(reader_->first_stray))
-          .at(shard.path)
-          .advise("webdataset takes only names of the form KEY.EXTENSION, outside folders such as __meta__.");
-    }
-    finished_bytes_ += archive.bytes_read();
-    reader_.reset();
-    // Each shard has its own findings, so that they do not depend on which shards one run is given.
-    misfits_.clear();
-  }
-
   std::vector<Shard> shards_;
-  Roles roles_;
-  std::set<std::string> needed_in_test_;
-  std::optional<webdataset::Types> types_;
-  std::set<std::string> misfits_;  ///< The fields of the current shard that `types_` has reported.
-  std::uint64_t total_bytes_ = 0;
-  std::uint64_t finished_bytes_ = 0;
-  std::uint32_t part_ = 0;
-  std::optional<GroupReader> reader_;
+  Expected expected_;
 };
 
 }  // namespace

@@ -91,7 +91,7 @@ void rewrite_shard(const std::string& from, const std::string& to, const Fates& 
   writer.close();
 }
 
-class Writer : public CleanWriter {
+class Writer : public Sink {
  public:
   Writer(const FileTree& tree, const std::vector<Shard>& shards, const Findings& findings, std::string folder,
          Purpose purpose)
@@ -140,8 +140,8 @@ class Writer : public CleanWriter {
 
 }  // namespace
 
-std::unique_ptr<CleanWriter> make_writer(const FileTree& tree, const std::vector<Shard>& shards,
-                                         const Findings& findings, const std::string& folder, Purpose purpose) {
+std::unique_ptr<Sink> make_writer(const FileTree& tree, const std::vector<Shard>& shards, const Findings& findings,
+                                  const std::string& folder, Purpose purpose) {
   return std::make_unique<Writer>(tree, shards, findings, folder, purpose);
 }
 

@@ -199,7 +199,7 @@ void resolve_split(DataYaml& yaml, const Profile& profile, const Base& base, con
 }  // namespace
 
 bool makes_paths_relative(const Settings& settings, const Profile& profile) {
-  return settings.fixing && profile.reports(find_rule("path-form"));
+  return settings.repairs.make_paths_relative && profile.reports(find_rule("path-form"));
 }
 
 std::vector<SplitPath> resolve_splits(DataYaml& yaml, const Profile& profile, bool portable) {

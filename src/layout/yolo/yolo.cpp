@@ -137,7 +137,7 @@ class YoloLayout : public FileListLayout {
     }
   }
 
-  [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose purpose) const override {
+  [[nodiscard]] std::unique_ptr<Sink> writer(const std::string& folder, Purpose purpose) const override {
     return std::make_unique<YoloWriter>(*this, found_, yaml_path_, encoding_, folder, purpose);
   }
 

@@ -1,0 +1,59 @@
+#include "cli/run.hpp"
+
+#include "ci/lfs.hpp"
+#include "datavet/error.hpp"
+#include "doctor/diagnosis.hpp"
+#include "doctor/gather/gather.hpp"
+#include "smoke/smoke.hpp"
+#include "util/path.hpp"
+
+namespace datavet::cli {
+namespace {
+
+std::optional<doctor::Snapshot> look_at_machine(const Settings& settings) {
+  // This throws if there is no trainer.
+  if (settings.smoke.wanted) smoke::find_trainer();
+  if (!settings.doctor.wanted) return std::nullopt;
+  return doctor::gather({settings.doctor.python, settings.timeout_seconds});
+}
+
+std::string out_folder_of(const Check& check, std::string_view default_subfolder) {
+  const std::string folder = choose_out_folder(check.settings.out, check.layout->dataset.root);
+  return check.settings.out.empty() && !default_subfolder.empty() ? join_path(folder, default_subfolder) : folder;
+}
+
+}  // namespace
+
+Check open_check(const std::string& path, const Settings& settings) {
+  try {
+    return {path, settings};
+  } catch (const Error&) {
+    ci::refuse_pointed_index(path);
+    throw;
+  }
+}
+
+Run::Run(std::string dataset_path, const Settings& settings, std::string_view default_subfolder)
+    : path(std::move(dataset_path)),
+      check(open_check(path, settings)),
+      machine(look_at_machine(settings)),
+      gate(*check.layout, check.settings),
+      out(out_folder_of(check, default_subfolder)) {
+  check.timings.testing = check.watch.lap();
+}
+
+FurtherFindings Run::ask_doctor() const {
+  if (!machine) return {};
+  auto [findings, section] = doctor::diagnose(*machine, check.settings.doctor, check.layout->dataset.profile);
+  return {.of_dataset = std::move(findings), .sections = {std::move(section)}};
+}
+
+FurtherFindings Run::run_doctor_and_smoke_test(Judge& judge) {
+  FurtherFindings found = ask_doctor();
+  if (check.settings.smoke.wanted)
+    smoke::run_smoke_test(path, judge.context(), smoke::Input::as_cleaned, judge.kept_samples(), progress, found);
+  check.timings.testing += check.watch.lap();
+  return found;
+}
+
+}  // namespace datavet::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "model/sink.hpp"
+#include "util/file.hpp"
+
+namespace datavet {
+
+/// Writes findings.jsonl and quarantine.jsonl.
+class VerdictFiles : public Sink {
+ public:
+  VerdictFiles(const std::string& folder, const Profile& profile);
+
+  void add(const Sample& sample, const Verdict& verdict) override;
+  void add_reported(const Finding& finding, const Sample* sample) override;
+  void finish() override;
+
+ private:
+  const Profile& profile_;
+  BufferedFile findings_;
+  BufferedFile quarantine_;
+};
+
+}  // namespace datavet

@@ -1,0 +1,72 @@
+#include "pipeline/analyse.hpp"
+
+#include "duplicates/finder.hpp"
+
+namespace datavet {
+namespace {
+
+void add_samples(Survey& survey, const Batch& batch) {
+  for (const Sample& sample : batch.samples) survey.add(sample);
+}
+
+Survey survey_of(const Batch& batch) {
+  Survey survey;
+  add_samples(survey, batch);
+  return survey;
+}
+
+/// Near one of the survey's limits, the order of the samples decides what is counted, so they are added one by one.
+void merge_survey(Survey& whole, const Survey& of_batch, const Batch& batch) {
+  if (whole.has_room_for(of_batch)) {
+    whole.merge(of_batch);
+  } else {
+    add_samples(whole, batch);
+  }
+}
+
+struct BatchAnalysis {
+  Survey survey;
+  DuplicateCandidates candidates;
+};
+
+}  // namespace
+
+Analysis analyse(Check& check, const SampleStore& samples, const std::string& folder, const Progress& progress) {
+  const Dataset& dataset = check.layout->dataset;
+  Analysis analysis;
+  DuplicateFinder finder(folder);
+  const auto analyse_batch = [&](const Batch& batch) {
+    BatchAnalysis of_batch{survey_of(batch)};
+    for (const Sample& sample : batch.samples) of_batch.candidates.add(sample, dataset.classes);
+    return of_batch;
+  };
+  samples.replay(check.settings.jobs, analyse_batch, [&](const Batch& batch, const BatchAnalysis& of_batch) {
+    merge_survey(analysis.survey, of_batch.survey, batch);
+    finder.merge(of_batch.candidates);
+    progress("Surveying", analysis.survey.samples, batch.progress);
+  });
+  analysis.survey.finish(dataset, check.settings);
+  check.timings.surveying = check.watch.lap();
+
+  progress("Comparing", analysis.survey.samples, 0);
+  analysis.duplicates = finder.finish();
+  check.timings.comparing = check.watch.lap();
+  return analysis;
+}
+
+Survey survey_some(const Check& check, const SampleStore& samples, const std::vector<bool>& wanted,
+                   const Progress& progress) {
+  Survey survey;
+  const auto survey_batch = [&](Batch& batch) {
+    std::erase_if(batch.samples, [&](const Sample& sample) { return !wanted[sample.index]; });
+    return survey_of(batch);
+  };
+  samples.replay_some(wanted, check.settings.jobs, survey_batch, [&](const Batch& batch, const Survey& of_batch) {
+    merge_survey(survey, of_batch, batch);
+    progress("Surveying", survey.samples, batch.progress);
+  });
+  survey.finish(check.layout->dataset, check.settings);
+  return survey;
+}
+
+}  // namespace datavet

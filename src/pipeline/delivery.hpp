@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+
+#include "model/sink.hpp"
+#include "pipeline/check.hpp"
+#include "rules/survey.hpp"
+
+namespace datavet {
+
+/// What the doctor and the smoke test have found, apart from the rules.
+struct FurtherFindings {
+  Findings of_dataset;
+  std::map<std::uint64_t, Findings> of_samples;  ///< By the sample's index.
+  std::vector<Section> sections;
+
+  /// Adds those of one sample to `findings`.
+  void append_to(Findings& findings, const Sample& sample) const;
+};
+
+/// Hands verdicts through a filter to the sinks, and counts them into a summary.
+class Delivery {
+ public:
+  Delivery(Check& check, Filter& filter, std::vector<Sink*> sinks);
+
+  /// Takes the findings as the rules report them, and gives them the profile's severities.
+  void add_for_dataset(Findings findings);
+  void add(const Sample& sample, const Verdict& verdict);
+
+  /// Finishes the sinks and the filter, and decides whether the gate passes.
+  Summary finish();
+
+  Summary summary;
+
+ private:
+  /// Returns those that the filter lets through.
+  Findings report(const Sample* sample, Findings findings);
+
+  Check& check_;
+  Filter& filter_;
+  std::vector<Sink*> sinks_;
+};
+
+/// What was checked, given the files that nothing has read.
+Coverage coverage_of(const Survey& survey, const std::vector<std::string_view>& unread);
+
+}  // namespace datavet

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "model/sample.hpp"
+#include "settings/options.hpp"
+#include "shard/stamp.hpp"
+
+// A shard's result is two files. shard.json says that it is whole. shard.bin is a Spool whose blocks are an Origin,
+// then batches of StoredSamples, then an Ending. format.cpp defines their bytes for each version.
+namespace datavet::shard {
+
+/// The version that is written. All earlier ones are read.
+inline constexpr std::int64_t format_version = 2;
+
+/// What was checked, and how.
+struct Origin {
+  std::uint64_t index = 0;
+  std::uint64_t count = 0;
+  std::string path;                     ///< Absolute.
+  std::vector<Assignment> assignments;  ///< With absolute folders.
+  std::vector<std::string> settings_files;
+  Digest data;
+  Digest settings;
+};
+
+struct StoredSample {
+  std::uint32_t part = 0;  ///< The `Part::number` that it was read from.
+  Sample sample;
+  std::vector<Stamp> stamps;  ///< One for each image.
+  /// Of the result that it was read from.
+  std::int64_t version = format_version;
+};
+
+struct Ending {
+  Findings findings;  ///< Those that the layout added as it was read.
+  std::uint64_t by_identity = 0;
+  std::uint64_t by_content = 0;
+  std::uint64_t probed = 0;
+  Stamp archives = no_stamp;
+};
+
+std::string encode(const Origin& origin);
+std::string encode(const std::vector<StoredSample>& batch);
+std::string encode(const Ending& ending);
+
+// Each throws an Error if the block is damaged.
+void decode(std::string_view block, std::int64_t version, Origin& origin);
+void decode(std::string_view block, std::int64_t version, std::vector<StoredSample>& batch);
+void decode(std::string_view block, std::int64_t version, Ending& ending);
+
+/// Whether the image's bytes were read, so that its `content` is set.
+inline bool was_read(const ImageFile& image) {
+  return image.state == FileState::present || image.state >= FileState::crashed;
+}
+
+}  // namespace datavet::shard
