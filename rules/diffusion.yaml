@@ -1,4 +1,4 @@
-# Text-to-image training: every picture needs a prompt. `default` is the profile of the dataset's layout.
+# Text-to-image training: every image needs a prompt. `default` is the profile of the dataset's layout.
 format_version: 1
 extends: default
 rules:

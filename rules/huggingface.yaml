@@ -4,13 +4,13 @@ extends: plain
 loader: Hugging Face
 loads-like: huggingface
 rules:
-  # What it copes with, and a plain loop does not.
+  # Problems that Hugging Face handles, but a hand-written loader does not.
   backslash-path: warning
   byte-order-mark: warning
   jsonl-line-layout: warning
   rotated-annotations: note
   split-classes: warning
-  # What it skips, crashes on or misreads.
+  # Data that Hugging Face skips, crashes on or misreads.
   skipped-extension: warning
   backup-in-dataset: error
   bad-metadata: error

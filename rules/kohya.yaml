@@ -10,5 +10,5 @@ rules:
   loader-ignores-labels: error
   skipped-extension: warning
 effects:
-  empty-text: kohya stops at an empty caption file, and trains a picture with only spaces without a prompt.
-  missing-text: kohya silently trains the picture with the words of its folder's name, or with no prompt.
+  empty-text: kohya stops with an error if the caption file is empty. If it has only spaces, the image is trained without a prompt.
+  missing-text: kohya silently trains the image with its folder's name as the prompt, or with no prompt.

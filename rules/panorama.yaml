@@ -1,4 +1,4 @@
-# Text-to-panorama training: prompts, and equirectangular pictures twice as wide as they are high.
+# Text-to-panorama training: prompts, and equirectangular images twice as wide as they are high.
 format_version: 1
 extends: diffusion
 limits:

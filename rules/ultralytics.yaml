@@ -4,11 +4,11 @@ extends: plain
 loader: Ultralytics
 loads-like: ultralytics
 rules:
-  # It clips boxes, removes those without area, and turns pictures upright.
+  # Ultralytics clips boxes, removes those without area, and applies EXIF rotations.
   box-outside-image: warning
   empty-box: warning
   rotated-annotations: note
-  # What it drops, skips or crashes on.
+  # Data that Ultralytics drops, skips or crashes on.
   folder-is-no-class: error
   hidden-image: error
   keypoint-outside-image: error
@@ -21,8 +21,8 @@ rules:
   yolo-trailing-bytes: warning
   yolo-transposed: warning
 effects:
-  box-outside-image: Ultralytics accepts it, and clips it when it augments the picture.
-  empty-box: Ultralytics accepts it, and removes it when it augments the picture.
-  label-out-of-range: Ultralytics drops the image, with one line in its log.
-  label-type: Ultralytics drops the image if the class is text, and silently cuts a fraction off.
-  non-finite-number: Ultralytics drops the image, with one line in its log.
+  box-outside-image: Ultralytics accepts the box, and clips it when it augments the image.
+  empty-box: Ultralytics accepts the box, and removes it when it augments the image.
+  label-out-of-range: Ultralytics drops the image, and only logs one line about it.
+  label-type: Ultralytics drops the image if the class is text. If the class is a fraction, it is silently truncated.
+  non-finite-number: Ultralytics drops the image, and only logs one line about it.

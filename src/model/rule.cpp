@@ -51,7 +51,7 @@ std::string_view name(Topic topic) {
     case Topic::coco: return "COCO";
     case Topic::kohya: return "kohya";
     case Topic::duplicates: return "Duplicates";
-    case Topic::quality: return "Picture quality";
+    case Topic::quality: return "Image quality";
     case Topic::smoke: return "The smoke test";
     case Topic::machine: return "The machine";
     case Topic::webdataset: break;

@@ -24,11 +24,11 @@ std::array<double, 4> box_of(const Corners& corners, BoxFormat format) {
 }
 
 bool is_inside(const Corners& corners, BoxFormat format, const ImageFile* picture) {
-  const auto fits = [&](double width, double height, double least_slack) {
-    const double across = std::max(least_slack, width / 100);
-    const double down = std::max(least_slack, height / 100);
-    return corners.left >= -across && corners.top >= -down && corners.right <= width + across &&
-           corners.bottom <= height + down;
+  const auto fits = [&](double width, double height, double min_tolerance) {
+    const double x_tolerance = std::max(min_tolerance, width / 100);
+    const double y_tolerance = std::max(min_tolerance, height / 100);
+    return corners.left >= -x_tolerance && corners.top >= -y_tolerance && corners.right <= width + x_tolerance &&
+           corners.bottom <= height + y_tolerance;
   };
   if (!is_in_pixels(format)) return fits(1, 1, 0.0101);
   if (picture == nullptr || !picture->has_size()) return true;

@@ -12,11 +12,11 @@ namespace datavet {
 inline constexpr std::array box_formats{BoxFormat::xywh, BoxFormat::xyxy, BoxFormat::yolo, BoxFormat::xyxy_unit,
                                         BoxFormat::xywh_unit};
 
-/// As --box-format spells it.
+/// The format's name in --box-format.
 std::string_view name(BoxFormat format);
 constexpr bool is_in_pixels(BoxFormat format) { return format == BoxFormat::xywh || format == BoxFormat::xyxy; }
 
-/// In the units of the box that they came from.
+/// The edges of a box, in that box's own units: pixels, or fractions of the image size.
 struct Corners {
   double left = 0;
   double top = 0;
@@ -30,11 +30,11 @@ Corners corners_of(std::span<const double> box, BoxFormat format);
 
 std::array<double, 4> box_of(const Corners& corners, BoxFormat format);
 
-/// Whether the corners lie in the picture, give or take what rounding in a labelling tool comes to. A picture with
-/// an EXIF rotation counts either way up, and one of unknown size as large enough.
+/// Whether the corners lie inside the image, with a tolerance for rounding in labelling tools. For an image with an
+/// EXIF rotation, they may fit the stored or the rotated size. Returns true if the image's size is unknown.
 bool is_inside(const Corners& corners, BoxFormat format, const ImageFile* picture);
 
-/// Whether the numbers look like shares of the picture, not pixels.
+/// Whether the numbers look like fractions of the image size, not pixels.
 bool looks_normalised(std::span<const double> box);
 
 }  // namespace datavet

@@ -15,17 +15,18 @@ const Rule empty_box{{
     .topic = Topic::boxes,
     .severity = Severity::error,
     .finds = "A box whose width or height is 0 or less.",
-    .effect = "torchvision's detectors refuse it, and a loss that takes the log of its size gives NaN.",
-    .cure = "Remove the annotation; clean/ does.",
+    .effect =
+        "torchvision's detectors raise an error on the box, and a loss that takes the log of its size becomes NaN.",
+    .cure = "Remove the annotation, or use the labels in clean/, where it is already removed.",
 }};
 
 const Rule box_outside{{
     .id = "box-outside-image",
     .topic = Topic::boxes,
     .severity = Severity::error,
-    .finds = "A box that passes the picture's edge by more than 1% and 2 pixels.",
-    .effect = "The loss is silently inflated, and augmentation libraries refuse it.",
-    .cure = "Clip the box (`datavet fix --repair clip-boxes`), or check that the picture was not resized after it was "
+    .finds = "A box that extends past the edge of the image by more than 1% and more than 2 pixels.",
+    .effect = "The box silently inflates the loss, and augmentation libraries reject it.",
+    .cure = "Clip the box (`datavet fix --repair clip-boxes`), or check that the image was not resized after it was "
             "labelled.",
 }};
 
@@ -33,26 +34,29 @@ const Rule box_units{{
     .id = "box-units",
     .topic = Topic::boxes,
     .severity = Severity::error,
-    .finds = "A box in pixels where shares of the picture are meant, or the reverse.",
+    .finds =
+        "A box that is in pixels when the dataset's boxes are normalised to the range 0 to 1, or the other way round.",
     .effect = "Ultralytics drops the image; other loaders silently train on a box in the wrong place.",
-    .cure = "Convert the box with the picture's width and height.",
+    .cure = "Convert the box's coordinates, using the width and height of the image.",
 }};
 
 const Rule box_format{{
     .id = "box-format",
     .topic = Topic::boxes,
     .severity = Severity::error,
-    .finds = "Boxes of which most make no sense in the dataset's format, and nearly all do in another.",
-    .effect = "The model silently learns the wrong places, or the loss becomes NaN.",
-    .cure = "Convert all the boxes, or name their format with --box-format.",
+    .finds = "A dataset in which most boxes are invalid in the expected box format, but nearly all are valid in "
+             "another format.",
+    .effect = "The model silently learns wrong positions, or the loss becomes NaN.",
+    .cure = "Convert all the boxes, or pass --box-format to say which format they are in.",
 }};
 
 const Rule repeated_box{{
     .id = "repeated-box",
     .topic = Topic::boxes,
     .severity = Severity::note,
-    .finds = "Two annotations of one picture with the same class and box.",
-    .effect = "Ultralytics merges them; elsewhere one of them can never be matched.",
+    .finds = "Two annotations of one image with the same class and box.",
+    .effect =
+        "Ultralytics merges the two annotations. In other trainers, one of them can never be matched to a prediction.",
     .cure = "Remove the repeat.",
 }};
 
@@ -61,7 +65,7 @@ std::uint64_t hash_of(const std::vector<T>& numbers, std::uint64_t seed) {
   return hash64({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(T)}, seed);
 }
 
-/// Whether the record holds only a polygon, and the box is the one around it.
+/// Whether the record holds only a polygon, and the box was computed from it.
 bool is_around_polygon(const Sample& sample, const Annotation& annotation) {
   return sample.syntax == Syntax::text && !annotation.polygons.empty();
 }
@@ -72,14 +76,18 @@ void check_repeats(const Sample& sample, Findings& findings) {
   std::unordered_set<std::string_view> polygon_rows;
   for (const Annotation& annotation : sample.annotations) {
     if (annotation.box.empty()) continue;
-    const bool is_new_polygon = is_around_polygon(sample, annotation) && !annotation.parts.empty() &&
-                                polygon_rows.insert(trim(annotation.parts.front().of(sample.record))).second;
-    if (boxes.insert(hash_of(annotation.keypoints, hash_of(annotation.box, hash64(annotation.category.text)))).second)
-      continue;
+    bool is_new_polygon = false;
+    if (is_around_polygon(sample, annotation) && !annotation.parts.empty())
+      is_new_polygon = polygon_rows.insert(trim(annotation.parts.front().of(sample.record))).second;
+    const std::uint64_t hash = hash_of(annotation.keypoints, hash_of(annotation.box, hash64(annotation.category.text)));
+    const bool is_new_box = boxes.insert(hash).second;
+    if (is_new_box) continue;
     Finding& finding = report(findings, repeated_box, "an earlier annotation has the same class and box");
     finding.in(annotation.field).line = annotation.line;
     if (is_new_polygon)
-      finding.advise("Their polygons differ, so keep both, and train with a release that does, such as 8.4.190.");
+      finding.advise(
+          "Their polygons differ, so keep both, and train with an Ultralytics release that does not merge them, such "
+          "as 8.4.190.");
   }
 }
 
@@ -87,7 +95,7 @@ std::string show_box(const std::vector<double>& box) {
   return fmt::format("[{:g}, {:g}, {:g}, {:g}]", box[0], box[1], box[2], box[3]);
 }
 
-/// Names the object by numbers that are in the record.
+/// Describes the object with numbers that the user can find in the record.
 std::string describe_shape(const Sample& sample, const Annotation& annotation) {
   if (!is_around_polygon(sample, annotation)) return "the box " + show_box(annotation.box);
   const Polygon& polygon = annotation.polygons.front();
@@ -109,7 +117,7 @@ void check_box(const Context& context, const Sample& sample, const Annotation& a
   const auto [lowest, highest] = std::ranges::minmax(box);
   const auto shape = [&] { return describe_shape(sample, annotation); };
   const auto reading = [&] {
-    return is_around_polygon(sample, annotation) ? "" : fmt::format(", read as {}", name(spread.format));
+    return is_around_polygon(sample, annotation) ? "" : fmt::format(" when read as {}", name(spread.format));
   };
   if (!pixels && highest > 2) {
     report(findings, box_units, "{} is out of the range 0 to 1, and looks like pixels", shape());
@@ -121,11 +129,11 @@ void check_box(const Context& context, const Sample& sample, const Annotation& a
     Finding& finding = report(findings, empty_box, "{} has no area{}", shape(), reading());
     for (const Span part : annotation.parts) finding.repair(part, "", Edit::Kind::removal);
   } else if (pixels && looks_normalised(box)) {
-    report(findings, box_units, "{} looks normalised, and the others are in pixels", shape());
+    report(findings, box_units, "{} looks normalised, but the other boxes are in pixels", shape());
   } else if (!is_inside(corners, spread.format, sample.picture())) {
     const std::string size =
         pixels ? fmt::format("{}x{} ", sample.picture()->facts.width, sample.picture()->facts.height) : "";
-    report(findings, box_outside, "{} reaches outside the {}picture{}", shape(), size, reading());
+    report(findings, box_outside, "{} extends outside the {}image{}", shape(), size, reading());
     clip_box(context, sample, annotation, edges, findings.back());
   }
 }
@@ -153,9 +161,9 @@ void check_all_annotations(const Context& context, Findings& findings) {
   check_all_channels(context, findings);
   const BoxSpread& spread = context.survey.boxes;
   if (!spread.misread) return;
-  const auto sound = [&](BoxFormat format) { return grouped(spread.sound[static_cast<std::size_t>(format)]); };
-  report(findings, box_format, "of {}, {} lie in their picture when read as {}, and {} when read as {} ({})",
-         counted(spread.boxes, "box"), sound(spread.format), name(spread.format), sound(spread.likeliest),
+  const auto valid = [&](BoxFormat format) { return grouped(spread.sound[static_cast<std::size_t>(format)]); };
+  report(findings, box_format, "of {}, {} fit inside their image when read as {}, but {} fit when read as {} ({})",
+         counted(spread.boxes, "box"), valid(spread.format), name(spread.format), valid(spread.likeliest),
          name(spread.likeliest), is_in_pixels(spread.likeliest) ? "in pixels" : "normalised");
 }
 

@@ -2,15 +2,15 @@
 
 #include "rules/judge.hpp"
 
-// The checks that `judge` runs, one file for each topic. A check reports all that it sees; the profile then decides
-// what matters.
+// The checks that `judge` runs, one file for each topic. A check reports everything it finds, and the profile then
+// decides the severity of each finding.
 namespace datavet {
 
 void check_files(const Context& context, const Sample& sample, Findings& findings);
 void check_image(const Context& context, const Sample& sample, const ImageFile& file, Findings& findings);
 void check_mask(const Context& context, const Sample& sample, const ImageFile& mask, Findings& findings);
 void check_for_ultralytics(const Context& context, const image::Facts& facts, Findings& findings);
-/// Returns whether all their numbers are finite.
+/// Returns whether all the polygons' coordinates are finite.
 bool check_polygons(const Context& context, const Sample& sample, const Annotation& annotation, Findings& findings);
 void check_keypoints(const Context& context, const Sample& sample, const Annotation& annotation, Findings& findings);
 void check_labels(const Context& context, const Sample& sample, Findings& findings);
@@ -32,11 +32,11 @@ void check_all_columns(const Context& context, Findings& findings);
 void check_class(const Context& context, const LabelSpread& spread, const Value& value, std::string_view noun,
                  Findings& findings);
 
-/// Reports a class index that the loss cannot take. Returns whether the loss counts or skips it without a crash.
+/// Reports a class index that would crash the loss. Returns true if the index is valid or is the ignore index.
 bool check_range(const Context& context, const LabelSpread& spread, std::int64_t index, std::string_view noun,
                  Findings& findings);
 
-/// Whether it is a TIFF that OpenCV reads with another shape or type than other pictures.
+/// Whether the image is a TIFF that OpenCV does not read as three channels of 8 bits.
 bool is_odd_tiff(const image::Facts& facts);
 
 /// Whether the loss skips this label.
@@ -45,13 +45,13 @@ bool is_ignored(const Settings& settings, std::int64_t label);
 /// Reports NaN or infinity in a sample, and returns whether the number is finite.
 bool check_finite(double number, std::string_view subject, Findings& findings);
 
-/// Reports a number that the precision cannot hold.
+/// Reports a number that is too large for --precision.
 void check_overflow(const Context& context, const Value& value, std::string_view subject, Findings& findings);
 
-/// Reports a word in a CSV cell that pandas takes for a missing value.
+/// Reports a word in a CSV cell that pandas reads as a missing value.
 void check_missing_word(const Value& value, Findings& findings);
 
-/// Gives a field, and a line if it is not 0, to the findings from position `first` on.
+/// Fills in the field, and the line unless it is 0, of the findings from position `first` onwards.
 void place_findings(Findings& findings, std::size_t first, std::string_view field, std::uint64_t line = 0);
 
 }  // namespace datavet

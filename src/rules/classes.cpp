@@ -13,7 +13,7 @@ const Rule missing_label{{
     .topic = Topic::labels,
     .severity = Severity::error,
     .finds = "A sample whose label is absent, null or empty.",
-    .effect = "{loader} passes None on, and collation crashes.",
+    .effect = "{loader} returns None as the label, and collating the batch crashes.",
     .cure = "Label the sample, or remove it.",
 }};
 
@@ -21,9 +21,11 @@ const Rule label_type{{
     .id = "label-type",
     .topic = Topic::labels,
     .severity = Severity::error,
-    .finds = "A label of another type than the others, such as 2.0, \"2\", 1.5 or true among class indices.",
-    .effect = "{loader} crashes or changes the type of the whole column, and the loss refuses it.",
-    .cure = "Write labels of one type; clean/ does where the meaning is certain.",
+    .finds = "A label whose type differs from that of the other labels, such as 2.0, \"2\", 1.5 or true among class "
+             "indices.",
+    .effect = "{loader} crashes or changes the type of the whole column, and the loss rejects the label.",
+    .cure =
+        "Give all labels the same type. Where the intended value is certain, the copy in clean/ is already corrected.",
 }};
 
 namespace {
@@ -36,7 +38,7 @@ const Rule out_of_range{{
     .id = "label-out-of-range",
     .topic = Topic::labels,
     .severity = Severity::error,
-    .finds = "A class index below 0, or not below the number of classes.",
+    .finds = "A class index that is negative, or is greater than or equal to the number of classes.",
     .effect = "On a GPU the loss stops with 'device-side assert triggered', unless the loader drops the sample.",
     .cure = "Correct the label, or the number of classes.",
 }};
@@ -46,29 +48,31 @@ const Rule undeclared_ignore{{
     .topic = Topic::labels,
     .severity = Severity::warning,
     .finds = "The label -100, PyTorch's default ignore index, when --ignore-index is not given.",
-    .effect = "Cross-entropy skips it; one_hot and embeddings crash on it.",
-    .cure = "If it is meant, pass --ignore-index -100.",
+    .effect = "Cross-entropy skips the label, but one_hot and embeddings crash on it.",
+    .cure = "If the label is meant to be ignored, pass --ignore-index -100.",
 }};
 
 const Rule unknown_class{{
     .id = "unknown-class",
     .topic = Topic::labels,
     .severity = Severity::error,
-    .finds = "A class name or id that is not among the declared ones.",
-    .effect = "Looking up its index crashes, or the sample is trained on as a class that is never scored.",
-    .cure = "Correct it, or declare the class; clean/ corrects letter case and spaces.",
+    .finds = "A class name or id that is not one of the declared classes.",
+    .effect = "Looking up the class's index crashes, or the sample is trained as a class that is never evaluated.",
+    .cure =
+        "Correct the label, or declare the class. Mistakes in letter case and spaces are already corrected in clean/.",
 }};
 
-/// The declared class that a name can only mean.
+/// Finds the declared class with this name. Letter case and outer spaces are ignored if only one class then matches.
 std::optional<std::int64_t> index_of(const Classes& classes, const LabelSpread& spread, const std::string& name) {
   const auto [first, last] = spread.declared.equal_range(fold(trim(name)));
   const auto exact = std::find_if(first, last, [&](const auto& known) { return classes.names[known.second] == name; });
   if (exact != last) return exact->second;
-  return first != last && std::next(first) == last ? std::optional(first->second) : std::nullopt;
+  if (std::distance(first, last) != 1) return std::nullopt;
+  return first->second;
 }
 
-/// The nearest class is sought for each row, by comparing its name with all of them. Every name in the column gets an
-/// equal share of a fixed number of comparisons, so that their cost does not grow with the rows.
+/// Suggesting the nearest class compares a row's name with every class. To bound the total cost, each distinct name in
+/// the column gets an equal part of a fixed budget of comparisons.
 bool can_afford_hint(const Classes& classes, const LabelSpread& spread, const std::string& name) {
   constexpr std::uint64_t most_comparisons = 5'000'000;
   const auto rows = spread.names.find(name);
@@ -80,13 +84,13 @@ void check_name(const Context& context, const LabelSpread& spread, const Value& 
   const Classes& classes = context.dataset.classes;
   const auto index = index_of(classes, spread, value.text);
   if (!value.is_text()) {
-    Finding& finding = report(findings, label_type, "{} is {}, and the others are names", noun, show(value));
+    Finding& finding = report(findings, label_type, "{} is {}, but the others are class names", noun, show(value));
     if (index) finding.repair(value.span, classes.names[*index], Edit::Kind::string);
   } else if (!classes.names.empty() && !index) {
     const auto meant = can_afford_hint(classes, spread, value.text) ? nearest(value.text, classes.names) : std::nullopt;
-    Finding& finding =
-        report(findings, unknown_class, "{} {} is not among those of {}", noun, quote(value.text), classes.origin);
-    if (meant) finding.advise("Correct it, or declare the class; the nearest name is {}.", quote(*meant));
+    Finding& finding = report(findings, unknown_class, "{} {} is not one of the classes in {}", noun, quote(value.text),
+                              classes.origin);
+    if (meant) finding.advise("Correct the label, or declare the class; the nearest name is {}.", quote(*meant));
   } else if (index && classes.names[*index] != value.text) {
     report(findings, unknown_class, "{} {} is spelled {} in {}", noun, quote(value.text), quote(classes.names[*index]),
            classes.origin)
@@ -100,7 +104,7 @@ void check_index(const Context& context, const LabelSpread& spread, const Value&
                  Findings& findings) {
   auto index = value.whole_number();
   if (!index && value.is(Kind::string)) index = index_of(context.dataset.classes, spread, value.text);
-  if (value.whole_number() > 0 && !is_ignored(context.settings, *index) && shifts_labels(context, spread)) {
+  if (index && value.whole_number() > 0 && !is_ignored(context.settings, *index) && shifts_labels(context, spread)) {
     repair_quietly(findings, one_based).repair(value.span, std::to_string(*index - 1));
   }
   if (!index && value.is(Kind::real) && value.number == std::floor(value.number)) {
@@ -108,7 +112,7 @@ void check_index(const Context& context, const LabelSpread& spread, const Value&
   } else if (!index) {
     Finding& finding = report(findings, label_type, "{} is {}, not a whole number", noun, show(value));
     if (value.is(Kind::real) && noun == "the label")
-      finding.advise("Correct it; if labels are measurements, pass --task regression.");
+      finding.advise("Correct the label. If the labels are regression targets, pass --task regression.");
   } else if (check_range(context, spread, *index, noun, findings) && !value.is(Kind::integer)) {
     report(findings, label_type, "{} is {}, {}, not the integer {}", noun, show(value), describe(value.kind), *index)
         .repair(value.span, std::to_string(*index));
@@ -137,19 +141,21 @@ bool check_range(const Context& context, const LabelSpread& spread, std::int64_t
           .advise("Correct the id, or add the category.");
     return classes.has(index);
   }
-  if (index >= 0 && (!classes.count || index < *classes.count || (spread.one_based && index == *classes.count)))
-    return true;
+  const bool is_below_count = !classes.count || index < *classes.count;
+  const bool is_last_one_based = spread.one_based && index == classes.count;
+  if (index >= 0 && (is_below_count || is_last_one_based)) return true;
 
-  const std::string range = !classes.count ? "classes count from 0"
+  const std::string range = !classes.count ? "class indices start at 0"
                                            : fmt::format("{} gives {}, 0 to {}", classes.origin,
                                                          counted(*classes.count, "class"), *classes.count - 1);
   Finding& finding = report(findings, out_of_range, "{} {} is out of range: {}", noun, index, range);
   if (can_ignore && (index == 255 || index == -1 || index == pytorch_ignore_index)) {
     finding.advise(
-        "If {0} means 'ignore', give the loss ignore_index={0} and pass --ignore-index {0}; otherwise correct it.",
+        "If {0} means 'ignore', give the loss ignore_index={0} and pass --ignore-index {0}; otherwise correct the "
+        "label.",
         index);
   } else if (index == classes.count && !spread.values.contains(0)) {
-    finding.advise("No label is 0, so they may count from 1; if so, subtract 1 from each.");
+    finding.advise("No label is 0, so the labels may start at 1. If they do, subtract 1 from each.");
   }
   return false;
 }

@@ -15,17 +15,20 @@ const Rule column_type{{
     .id = "column-type",
     .topic = Topic::columns,
     .severity = Severity::warning,
-    .finds = "A value of another type than most in its column, or an integer past 64 bits.",
-    .effect = "Hugging Face crashes or changes the type of the whole column; so does collation, if it gets the column.",
-    .cure = "Write values of one type; clean/ does where the meaning is certain.",
+    .finds = "A value whose type differs from that of most values in its column, or an integer that does not fit in 64 "
+             "bits.",
+    .effect = "Hugging Face crashes or changes the type of the whole column. If the column is included in the batch, "
+              "collation does so too.",
+    .cure = "Give all values in the column the same type. Where the intended value is certain, the copy in clean/ is "
+            "already corrected.",
 }};
 
 const Rule missing_value{{
     .id = "missing-value",
     .topic = Topic::columns,
     .severity = Severity::note,
-    .finds = "A column that most rows have a value for, and some do not.",
-    .effect = "Those rows give None, which crashes collation if it gets the column.",
+    .finds = "A column that has a value in most rows, but not in all.",
+    .effect = "A row without the value returns None, which crashes collation if the column is included in the batch.",
     .cure = "Fill the values in, or leave the column out of the batch.",
 }};
 
@@ -33,8 +36,9 @@ const Rule leading_null{{
     .id = "leading-null",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A list that starts with null and goes on with values.",
-    .effect = "If the row starts one of its blocks, Hugging Face silently shifts values from row to row.",
+    .finds = "A list whose first item is null, followed by items that are not.",
+    .effect = "Hugging Face reads a manifest in blocks. If this row is the first in a block, values are silently "
+              "shifted from one row to another.",
     .cure = "Replace the null with a value.",
 }};
 
@@ -42,27 +46,27 @@ const Rule late_float{{
     .id = "late-float",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A column with floats, in which the first block of some manifest (10 MiB of JSONL, or 10,000 rows of "
-             "CSV) has only integers.",
-    .effect = "Hugging Face takes the column for integers, and silently cuts 2.7 to 2 or crashes.",
-    .cure = "Write its integers as 1.0; clean/ does.",
+    .finds = "A column of floats that has only integers in the first block of a manifest (10 MiB of JSONL, or 10,000 "
+             "rows of CSV).",
+    .effect = "Hugging Face infers an integer type for the column, and then silently truncates 2.7 to 2, or crashes.",
+    .cure = "Write the column's integers as floats, such as 1.0, or use the corrected copy in clean/.",
 }};
 
 const Rule late_column{{
     .id = "late-column",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A column that has its first value only after the first block of some manifest, or none in one of a "
-             "split's several manifests.",
+    .finds = "A column that has no value in the first block of a manifest (10 MiB of JSONL, or 10,000 rows of CSV), or "
+             "no value at all in one of a split's manifests.",
     .effect = "Hugging Face silently discards the column, or crashes.",
-    .cure = "Move a row that has a value for it to the top of each manifest.",
+    .cure = "Move a row that has a value in this column to the top of each manifest.",
 }};
 
 const Rule split_columns{{
     .id = "split-columns",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A column that has values in one split and none of that type in another.",
+    .finds = "A column that has values in one split, but no value of that type in another split.",
     .effect = "Hugging Face refuses to load the dataset.",
     .cure = "Give every split the same columns, with a value of the same type in at least one row.",
 }};
@@ -72,7 +76,7 @@ const Rule missing_word{{
     .topic = Topic::hugging_face,
     .severity = Severity::off,
     .finds = "A caption or class in a CSV file that is a word such as None, NA or null.",
-    .effect = "pandas, which Hugging Face uses, silently reads it as a missing value.",
+    .effect = "Hugging Face reads CSV files with pandas, which silently treats the word as a missing value.",
     .cure = "Use another word, or save the manifest as JSONL.",
 }};
 
@@ -81,8 +85,9 @@ const Rule reinterpreted{{
     .topic = Topic::hugging_face,
     .severity = Severity::off,
     .finds = "A column of dates in JSONL, or of lists or numbers with leading zeros in CSV.",
-    .effect = "Hugging Face gives it another type than it seems to have.",
-    .cure = "Allow for that in your code, declare the features, or save a CSV manifest as JSONL.",
+    .effect = "Hugging Face changes the type: dates become datetimes, lists in CSV become strings, and numbers lose "
+              "their leading zeros.",
+    .cure = "Handle that type in your code, declare the features, or save a CSV manifest as JSONL.",
 }};
 
 void check_type(const Column& column, const Value& value, Findings& findings) {
@@ -90,12 +95,12 @@ void check_type(const Column& column, const Value& value, Findings& findings) {
   if (value.is_missing() || value.untyped || (bit(value.kind) & column.family()) != 0 || column.usual == Kind::null)
     return;
   Finding& finding =
-      report(findings, column_type, "{} is {}, {}, and in most rows it is {}", quote(column.name), show(value),
+      report(findings, column_type, "{} is {}, {}, but in most rows it is {}", quote(column.name), show(value),
              too_wide ? "too large for 64 bits" : describe(value.kind), describe(column.usual));
   if (column.usual == Kind::string && value.is_number()) {
     finding.repair(value.span, value.text, Edit::Kind::string);
   } else if (value.is(Kind::string) && (column.family() & number_kinds) != 0) {
-    // "007" is an id, and would not come back from 7.
+    // Do not repair an id such as "007", because converting it to 7 would lose the zeros.
     const auto whole = value.whole_number();
     const auto real = parse_real(value.text);
     if (whole && std::to_string(*whole) == value.text) {
@@ -108,12 +113,12 @@ void check_type(const Column& column, const Value& value, Findings& findings) {
 
 bool is_unrepaired_number(const Finding& finding) { return finding.rule == "non-finite-number" && !finding.repaired; }
 
-/// `has_bad_number` says whether the sample has a finding of NaN or infinity that stands, after which no more are made.
+/// `has_bad_number` is true once the sample has an unrepaired finding of NaN or infinity. No more are reported then.
 void check_scalar(const Context& context, const Column& column, const Value& value, bool& has_bad_number,
                   Findings& findings) {
   if (value.untyped && column.usual == Kind::string) return;
   if (!std::isfinite(value.number)) {
-    // A box's numbers have been through the rules for boxes.
+    // The box rules may have reported this number already.
     if (has_bad_number) return;
     check_finite(value.number, quote(column.name), findings);
     replace_number(context, value, findings.back());
@@ -121,14 +126,14 @@ void check_scalar(const Context& context, const Column& column, const Value& val
     return;
   }
   check_type(column, value, findings);
-  // A column that is mostly this large, such as times, is not one that gets cast.
+  // If most of the column is this large, as timestamps are, it is probably never cast to fp16.
   if (column.usual == Kind::real && std::abs(value.number) >= fp16_overflow &&
       2 * column.past_fp16 < column.count(Kind::real)) {
     check_overflow(context, value, quote(column.name), findings);
   }
 }
 
-/// A value past the limit on surveyed keys has no usual type to be compared with, but may still be NaN.
+/// The survey tracks a limited number of keys. For any further key the usual type is unknown, so only check for NaN.
 void check_unsurveyed(const Value& value, const std::string& name, Findings& findings) {
   if (!value.claimed && !check_finite(value.number, quote(name), findings)) findings.back().in(name);
   for (const Value& item : value.items) check_unsurveyed(item, name, findings);
@@ -171,7 +176,7 @@ void check_blocks(const Context& context, const Column& parent, const Column& co
   };
   const auto named = [&](std::size_t split) {
     const Table& table = splits[split];
-    // Hugging Face reads the manifests of a split in any order, so each of them may decide the types.
+    // Hugging Face reads the manifests of a split in any order, so any of them may determine the types.
     if (std::ranges::count(splits, table.split, &Table::split) > 1) return quote(table.manifest);
     return table.split.empty() ? "the dataset" : "the split " + quote(table.split);
   };
@@ -181,7 +186,7 @@ void check_blocks(const Context& context, const Column& parent, const Column& co
   });
   const Kind usual = names && column.untyped ? Kind::string : column.usual;
   for (std::size_t split = 0; split < splits.size(); ++split) {
-    // An index written as 2.0 is repaired, and so counts.
+    // Integers and floats count as one type, because an index written as 2.0 is repaired.
     Kinds family = usual == Kind::integer || usual == Kind::real ? number_kinds : bit(usual);
     // pandas reads a column of empty cells as floats.
     if (column.untyped && usual == Kind::real) family |= bit(Kind::null);
@@ -189,7 +194,7 @@ void check_blocks(const Context& context, const Column& parent, const Column& co
     const bool is_in_table = (column.in_split(split).all & family) != 0;
     if (!is_in_table && !is_in_split(column, family, splits, splits[split].split)) {
       const std::string_view held = usual == Kind::null ? "only null" : describe(usual);
-      const char* lack = usual == Kind::null ? "is absent from" : "in no row of";
+      const char* lack = usual == Kind::null ? "is absent from" : "not in any row of";
       report(findings, split_columns, "{} holds {} elsewhere, but {} {}", quote(column.name), held, lack, named(split));
     } else if ((column.in_split(split).early & family) == 0 && (parent.in_split(split).early & parent.family()) != 0) {
       report(findings, late_column, "{} has no value in the first block of {}", quote(column.name), named(split));
@@ -216,18 +221,19 @@ void check_column(const Context& context, const Column& parent, const Column& co
            counted(rows, "row"));
   }
   if (column.usual == Kind::string && !column.untyped && column.dates == values) {
-    report(findings, reinterpreted, "{} holds only dates, which become datetimes", quote(column.name));
+    report(findings, reinterpreted, "{} holds only dates, which are converted to datetimes", quote(column.name));
   } else if (column.untyped && column.usual == Kind::integer && column.leading_zeros > 0) {
-    report(findings, reinterpreted, "{} holds numbers with leading zeros, which are lost", quote(column.name));
+    report(findings, reinterpreted, "{} holds numbers with leading zeros, and the zeros are dropped",
+           quote(column.name));
   } else if (column.untyped && column.usual == Kind::list) {
-    report(findings, reinterpreted, "{} holds lists, which stay strings", quote(column.name));
+    report(findings, reinterpreted, "{} holds lists, which are read as strings", quote(column.name));
   }
   place_findings(findings, first, column.name);
+  if (column.untyped || column.usual < Kind::list) return;
   for (const Column& member : column.members) {
-    if (!column.untyped && (member.key == Column::item_key) == (column.usual == Kind::list) &&
-        column.usual >= Kind::list) {
-      check_column(context, column, member, findings);
-    }
+    // A list's children are its items, and an object's children are its keys.
+    const bool is_list_item = member.key == Column::item_key;
+    if (is_list_item == (column.usual == Kind::list)) check_column(context, column, member, findings);
   }
 }
 

@@ -8,18 +8,20 @@ const Rule duplicate_image{{
     .id = "duplicate-image",
     .topic = Topic::duplicates,
     .severity = Severity::warning,
-    .finds = "A file with the same bytes as another.",
-    .effect = "The picture counts more than once, and leaks as soon as the data is split at random.",
-    .cure = "Keep one copy, as `datavet fix --repair drop-duplicates` does.",
+    .finds = "An image file that has exactly the same bytes as another file.",
+    .effect = "The image is trained on more than once, and a random split can put its copies in both training and "
+              "validation.",
+    .cure = "Keep only one copy. `datavet fix --repair drop-duplicates` does this.",
 }};
 
 const Rule near_duplicate{{
     .id = "near-duplicate",
     .topic = Topic::duplicates,
     .severity = Severity::warning,
-    .finds = "A picture that looks the same as another, in any size, format or brightness.",
-    .effect = "The picture counts more than once, and leaks as soon as the data is split at random.",
-    .cure = "Compare them in report.html. `datavet fix --repair drop-duplicates` keeps one of each group.",
+    .finds = "An image that looks the same as another image, even if their size, format or brightness differs.",
+    .effect = "The image is trained on more than once, and a random split can put its copies in both training and "
+              "validation.",
+    .cure = "Compare the images in report.html. `datavet fix --repair drop-duplicates` keeps one image of each group.",
     .needs_pixels = true,
 }};
 
@@ -27,9 +29,9 @@ const Rule split_leak{{
     .id = "split-leak",
     .topic = Topic::duplicates,
     .severity = Severity::warning,
-    .finds = "A picture that is in another split too.",
-    .effect = "The model is scored on what it was trained or tuned on, and so seems better than it is.",
-    .cure = "Remove the training copy, as `datavet fix --repair drop-duplicates` does.",
+    .finds = "An image that appears in more than one split.",
+    .effect = "The model is evaluated on an image that it was trained or tuned on, so it seems better than it is.",
+    .cure = "Remove the copy in the training split. `datavet fix --repair drop-duplicates` does this.",
     .helped_by_pixels = true,
 }};
 
@@ -37,19 +39,19 @@ const Rule conflicting_labels{{
     .id = "conflicting-labels",
     .topic = Topic::duplicates,
     .severity = Severity::warning,
-    .finds = "Copies of one picture with different labels, or with objects of different classes.",
-    .effect = "The model is taught both answers, and at least one is wrong.",
+    .finds = "Copies of one image with different labels, or with objects of different classes.",
+    .effect = "The model is trained on both labels, and at least one of them is wrong.",
     .cure = "Decide which label is right, and remove the other copy.",
     .helped_by_pixels = true,
 }};
 
 const Rule repeated_picture{{
-    .id = "repeated-picture",
+    .id = "repeated-image",
     .topic = Topic::duplicates,
     .severity = Severity::warning,
-    .finds = "A picture of which there are ten or more copies.",
-    .effect = "It is often a site's placeholder for a photo that is gone, and then fits none of its labels.",
-    .cure = "Look at it; if it is a placeholder, remove every copy that duplicates.jsonl lists.",
+    .finds = "An image that appears ten or more times in the dataset.",
+    .effect = "The image is often a website's placeholder for a deleted photo, and then it matches none of its labels.",
+    .cure = "Look at the image. If it is a placeholder, remove every copy that duplicates.jsonl lists.",
     .helped_by_pixels = true,
 }};
 
@@ -59,26 +61,27 @@ bool has_caption(const Sample& sample) {
   return std::ranges::any_of(sample.texts, [](const Value& text) { return !text.text.empty() || !text.items.empty(); });
 }
 
-void report_copy(const Profile& profile, const Sample& sample, const Copy& copy, const Copy& keeper,
+void report_copy(const Profile& profile, const Sample& sample, const Copy& copy, const Copy& kept_copy,
                  Findings& findings) {
-  const bool is_exact = copy.content == keeper.content;
+  const bool is_exact = copy.content == kept_copy.content;
   const std::string relation =
-      fmt::format("{} {}", is_exact ? "the file is a copy of" : "the picture looks the same as", keeper.path);
-  if (copy.path == keeper.path && copy.split != keeper.split) {
-    report(findings, split_leak, "the file is in the split '{}' and in '{}'", copy.split, keeper.split);
-  } else if (copy.is_in_other_split_than(keeper) && profile.reports(split_leak)) {
-    report(findings, split_leak, "{}, in the split '{}'", relation, keeper.split);
+      fmt::format("{} {}", is_exact ? "the file is a copy of" : "the image looks the same as", kept_copy.path);
+  if (copy.path == kept_copy.path && copy.split != kept_copy.split) {
+    report(findings, split_leak, "the file is in the split '{}' and in '{}'", copy.split, kept_copy.split);
+  } else if (copy.is_in_other_split_than(kept_copy) && profile.reports(split_leak)) {
+    report(findings, split_leak, "{}, which is in the split '{}'", relation, kept_copy.split);
   } else {
     Finding& finding = report(findings, is_exact ? duplicate_image : near_duplicate, "{}", relation);
-    // Dropping copies goes by the pictures alone, and would lose what only this sample says.
-    if (copy.has_other_label_than(keeper)) {
+    // drop-duplicates compares only the images, so it would lose this sample's own label or caption.
+    if (copy.has_other_label_than(kept_copy)) {
       finding.advise("Their labels differ; decide which is right, and remove the other copy.");
     } else if (has_caption(sample)) {
       finding.advise(
-          "Compare their captions. Keep one copy if they say the same, and both if the difference is meant.");
+          "Compare their captions. Keep one copy if the captions mean the same, and both if the difference is "
+          "intended.");
     }
   }
-  findings.back().other = keeper.path;
+  findings.back().other = kept_copy.path;
 }
 
 }  // namespace
@@ -97,17 +100,17 @@ void check_duplicates(const Context& context, const Sample& sample, Findings& fi
   if (&copy != &group.copies.front()) {
     report_copy(profile, sample, copy, group.copies.front(), found);
   } else if (group.copies.size() >= many_copies) {
-    report(found, repeated_picture, "the picture is in the dataset {}", counted(group.copies.size(), "time"));
+    report(found, repeated_picture, "the image is in the dataset {}", counted(group.copies.size(), "time"));
   }
   if (group.crosses_labels && !copy.label.empty()) {
     const Copy& labelled = *std::ranges::find_if(group.copies, [](const Copy& other) { return !other.label.empty(); });
     if (copy.has_other_label_than(labelled)) {
-      report(found, conflicting_labels, "it is labelled {}, and the same picture in {} is labelled {}", copy.label,
+      report(found, conflicting_labels, "the image is labelled {}, but the same image in {} is labelled {}", copy.label,
              labelled.path, labelled.label)
           .other = labelled.path;
     }
   }
-  // It is said once for each file, unless all the samples that name the file have to go.
+  // Report each file once. An error is reported for every sample that uses the file, so that all are quarantined.
   std::ranges::copy_if(found, std::back_inserter(findings), [&](const Finding& finding) {
     return sample.index == copy.sample || profile.severity(find_rule(finding.rule)) == Severity::error;
   });

@@ -10,7 +10,7 @@ const Rule missing_file{{
     .id = "missing-file",
     .topic = Topic::files,
     .severity = Severity::error,
-    .finds = "A path that names no file, a link that leads nowhere, or a URL.",
+    .finds = "A path to a file that does not exist, a broken symbolic link, or a URL in place of a path.",
     .effect = "{loader} fails with 'No such file' when it reaches the sample.",
     .cure = "Restore the file, or correct or remove the sample.",
 }};
@@ -19,7 +19,8 @@ const Rule unreadable_file{{
     .id = "unreadable-file",
     .topic = Topic::files,
     .severity = Severity::error,
-    .finds = "A path that names a folder, a FIFO or a device, a file that you may not read, or one over 2 GiB.",
+    .finds = "A path to a folder, a FIFO, a device, a file that you have no permission to read, or a file larger than "
+             "2 GiB.",
     .effect = "{loader} fails or hangs when it reaches the sample.",
     .cure = "Correct the path or the file's permissions.",
 }};
@@ -28,8 +29,8 @@ const Rule decoder_crash{{
     .id = "decoder-crash",
     .topic = Topic::images,
     .severity = Severity::error,
-    .finds = "An image that crashed the decoder twice, the second time alone in a new process.",
-    .effect = "A loader's worker would die on it, with no word of which file it was.",
+    .finds = "An image that crashed the decoder, and crashed it again when it was retried alone in a new process.",
+    .effect = "A loader worker would crash on the image, without saying which file caused it.",
     .cure = "Download or export the image again.",
     .damages = true,
 }};
@@ -38,8 +39,9 @@ const Rule decoder_limit{{
     .id = "decoder-limit",
     .topic = Topic::images,
     .severity = Severity::error,
-    .finds = "An image that passed the limit on time or memory twice, the second time alone.",
-    .effect = "A loader's worker would stall on it or run out of memory.",
+    .finds = "An image that exceeded the time or memory limit for decoding, and exceeded it again when it was retried "
+             "alone.",
+    .effect = "A loader worker would hang on the image or run out of memory.",
     .cure = "Shrink or replace the image, or raise --timeout or --max-memory.",
 }};
 
@@ -47,9 +49,9 @@ const Rule listed_twice{{
     .id = "listed-twice",
     .topic = Topic::files,
     .severity = Severity::warning,
-    .finds = "A picture that several samples name.",
-    .effect = "It is trained on that many times as often as the others.",
-    .cure = "Remove the repeats, unless they are meant, as with several captions for one picture.",
+    .finds = "An image file that more than one sample refers to.",
+    .effect = "The image is trained on once for each time it is listed, so it has more weight than the other images.",
+    .cure = "Remove the repeats, unless they are intended, for example to give one image several captions.",
 }};
 
 const Rule unlisted_file{{
@@ -57,8 +59,8 @@ const Rule unlisted_file{{
     .topic = Topic::files,
     .severity = Severity::warning,
     .finds = "An image on disk that no sample uses.",
-    .effect = "It is left out of training without a word.",
-    .cure = "List it, or move it out of the dataset.",
+    .effect = "The image is silently left out of training.",
+    .cure = "Add a sample for the image, or move it out of the dataset.",
 }};
 
 void check_state(const FileUse& use, const ImageFile& file, Findings& findings) {
@@ -69,22 +71,23 @@ void check_state(const FileUse& use, const ImageFile& file, Findings& findings) 
         report(findings, missing_file, "the path is a URL, not a file that exists")
             .advise("Download the image, and list the file.");
       } else if (file.detail.empty() || use.is_used(file.detail)) {
-        // A namesake that a sample uses, such as the target of a missing source, is another picture.
+        // Do not suggest a similarly named file that a sample already uses, such as the target of a missing source.
         report(findings, missing_file, "the file does not exist");
       } else {
         report(findings, missing_file, "the file does not exist, though {} does", quote(file.detail))
-            .advise("If that is the same picture, correct the path.");
+            .advise("If that is the same image, correct the path.");
       }
       break;
     case FileState::broken_link:
-      report(findings, missing_file, "the link leads to {}, which does not exist", quote(file.detail))
-          .advise("Fetch the data (dvc pull, git annex get), or make the link again.");
+      report(findings, missing_file, "the link points to {}, which does not exist", quote(file.detail))
+          .advise("Fetch the data (dvc pull, git annex get), or recreate the link.");
       break;
-    case FileState::folder: report(findings, unreadable_file, "the path names a folder"); break;
-    case FileState::special: report(findings, unreadable_file, "the path names a FIFO, a socket or a device"); break;
+    case FileState::folder: report(findings, unreadable_file, "the path is a folder, not a file"); break;
+    case FileState::special: report(findings, unreadable_file, "the path is a FIFO, a socket or a device"); break;
     case FileState::unreadable: report(findings, unreadable_file, "the file cannot be read: {}", file.detail); break;
     case FileState::too_large:
-      report(findings, unreadable_file, "the file has {}", file.detail).advise("Cut the picture into tiles.");
+      report(findings, unreadable_file, "the file is too large: it has {}", file.detail)
+          .advise("Cut the image into tiles.");
       break;
     case FileState::crashed: report(findings, decoder_crash, "the decoder crashed: {}", file.detail); break;
     case FileState::timed_out: report(findings, decoder_limit, "decoding took more than {}", file.detail); break;
@@ -120,7 +123,7 @@ void check_files(const Context& context, const Sample& sample, Findings& finding
 
 Findings examine_unlisted(std::string_view path) {
   Findings findings;
-  report(findings, unlisted_file, "the image is on disk, but not listed").about(path);
+  report(findings, unlisted_file, "the image is on disk, but is not listed in the dataset").about(path);
   return findings;
 }
 

@@ -2,7 +2,7 @@
 
 #include "rules/judge.hpp"
 
-// What the files about labels share.
+// Rules and checks that several of the label files use.
 namespace datavet {
 
 extern const Rule missing_label;

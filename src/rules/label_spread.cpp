@@ -10,10 +10,10 @@ const Rule one_based{{
     .id = "one-based-labels",
     .topic = Topic::labels,
     .severity = Severity::error,
-    .finds = "With N classes, labels that take every value from 1 to N and never 0.",
+    .finds = "A dataset with N classes whose labels take every value from 1 to N, and never 0.",
     .effect = "The label N is out of range, and every other class is off by one.",
-    .cure =
-        "Subtract 1 (`datavet fix --repair shift-labels`); if 0 is meant to stay unused, count it among the classes.",
+    .cure = "Subtract 1 from every label (`datavet fix --repair shift-labels`). If 0 is unused on purpose, include it "
+            "in the number of classes.",
 }};
 
 namespace {
@@ -22,17 +22,17 @@ const Rule maybe_one_based{{
     .id = "labels-look-one-based",
     .topic = Topic::labels,
     .severity = Severity::warning,
-    .finds = "With no class count, labels that run from 1 without a gap.",
+    .finds = "Labels that start at 1 and have no gaps, when the number of classes is unknown.",
     .effect = "A model with one output for each class crashes on the highest label.",
-    .cure = "Pass --num-classes to settle it.",
+    .cure = "Pass --num-classes so that the range of the labels can be checked.",
 }};
 
 const Rule count_unknown{{
     .id = "class-count-unknown",
     .topic = Topic::labels,
     .severity = Severity::note,
-    .finds = "Class indices, with nothing to say how many classes the model has.",
-    .effect = "Whether any is too high went unchecked.",
+    .finds = "A dataset whose labels are class indices, when nothing says how many classes the model has.",
+    .effect = "datavet could not check whether any index is too high for the model.",
     .cure = "Pass --num-classes or --classes, or put a classes.txt in the dataset.",
 }};
 
@@ -40,9 +40,10 @@ const Rule class_count{{
     .id = "class-count",
     .topic = Topic::labels,
     .severity = Severity::error,
-    .finds = "More class names than the model has classes, or label vectors of another length.",
+    .finds = "A dataset with more class names than the model has classes, or with label vectors whose length is not "
+             "the number of classes.",
     .effect = "The loss crashes on the first label that does not fit.",
-    .cure = "Correct the number of classes, or merge or remove the classes that are not meant.",
+    .cure = "Correct the number of classes, or merge or remove the unintended classes.",
 }};
 
 const Rule empty_class{{
@@ -50,27 +51,29 @@ const Rule empty_class{{
     .topic = Topic::labels,
     .severity = Severity::warning,
     .finds = "A declared class that no sample has.",
-    .effect = "The model cannot learn it, and a weight of 1 / count for it is infinite.",
-    .cure = "Add samples of it, or check the list of classes.",
+    .effect = "The model cannot learn the class, and a class weight of 1 / count is infinite.",
+    .cure = "Add samples of the class, or check the list of classes.",
 }};
 
 const Rule similar_classes{{
     .id = "similar-classes",
     .topic = Topic::labels,
     .severity = Severity::warning,
-    .finds =
-        "Class names that differ only in letter case or spaces, or a rare name that is one letter from a common one.",
-    .effect = "One class is trained as two.",
-    .cure = "Spell them alike; with --classes, clean/ does.",
+    .finds = "Class names that differ only in letter case or spaces, or a rare class name that differs from a common "
+             "one by one letter.",
+    .effect = "One class is trained as two separate classes.",
+    .cure = "Use one spelling for the class. If you pass --classes, the copy in clean/ uses the declared spelling.",
 }};
 
 const Rule float_labels{{
     .id = "float-labels",
     .topic = Topic::labels,
     .severity = Severity::warning,
-    .finds = "Labels that are all whole numbers written as floats, with nothing to say whether they are classes.",
-    .effect = "They were checked as measurements; as classes, cross-entropy would refuse them.",
-    .cure = "Pass --num-classes and clean/ will hold integers, or pass --task regression.",
+    .finds = "Labels that are all whole numbers written as floats, when nothing says whether they are classes or "
+             "regression targets.",
+    .effect = "datavet checked the labels as regression targets. If they are classes, cross-entropy rejects them.",
+    .cure = "If the labels are classes, pass --num-classes, and clean/ will have them as integers. Otherwise pass "
+            "--task regression.",
 }};
 
 const Rule large_targets{{
@@ -78,7 +81,7 @@ const Rule large_targets{{
     .topic = Topic::labels,
     .severity = Severity::warning,
     .finds = "Regression targets of 256 or more, under --precision fp16 or bf16.",
-    .effect = "In fp16 their squared error overflows; in bf16 they lose their last digits.",
+    .effect = "In fp16 the squared error overflows. In bf16 the targets lose their last digits.",
     .cure = "Scale the targets, or compute the loss in fp32.",
 }};
 
@@ -87,32 +90,35 @@ const Rule unlabelled_split{{
     .topic = Topic::labels,
     .severity = Severity::warning,
     .finds = "A test split whose labels are all missing or -1.",
-    .effect = "It can be predicted, but computing a loss on it crashes.",
+    .effect = "You can run predictions on the split, but computing a loss on it crashes.",
     .cure = "Add the labels, unless they are withheld on purpose.",
 }};
 
 void check_empty_classes(const Context& context, const LabelSpread& spread, Findings& findings) {
   const Classes& classes = context.dataset.classes;
-  if (*classes.count > static_cast<std::int64_t>(LabelSpread::most_values)) return;
+  const std::int64_t class_total = classes.count.value_or(0);
+  if (class_total > static_cast<std::int64_t>(LabelSpread::most_values)) return;
   std::set<std::string> names;
   for (const auto& [name, count] : spread.names) names.insert(fold(trim(name)));
   std::vector<std::string> empty;
   for (const auto& [id, category] : classes.by_id) {
     if (!category.is_group && !spread.values.contains(id)) empty.push_back(classes.describe(id));
   }
-  for (std::int64_t i = 0; classes.by_id.empty() && i < *classes.count; ++i) {
-    const bool by_position = spread.kind == LabelKind::multi_hot || spread.kind == LabelKind::soft;
-    const bool seen = by_position ? i < std::ssize(spread.hot_positions) && spread.hot_positions[i] > 0
-                                  : spread.values.contains(i) ||
-                                        (!classes.names.empty() && names.contains(fold(trim(classes.names[i]))));
-    if (!seen) empty.push_back(classes.describe(i));
+  const bool by_position = spread.kind == LabelKind::multi_hot || spread.kind == LabelKind::soft;
+  const auto has_samples = [&](std::int64_t index) {
+    if (by_position) return index < std::ssize(spread.hot_positions) && spread.hot_positions[index] > 0;
+    if (spread.values.contains(index)) return true;
+    return !classes.names.empty() && names.contains(fold(trim(classes.names[index])));
+  };
+  for (std::int64_t i = 0; classes.by_id.empty() && i < class_total; ++i) {
+    if (!has_samples(i)) empty.push_back(classes.describe(i));
   }
   if (!empty.empty())
     report(findings, empty_class, "no sample has {} {}", empty.size() > 1 ? "the classes" : "class", listed(empty));
 }
 
-/// Whether one name may be a slip for the other. Short words and numbered names are a letter apart by design.
-bool is_slip_for(const std::string& name, const std::string& other) {
+/// Whether `name` may be a typo for `other`. Short words and numbered names often differ by one letter on purpose.
+bool is_typo_for(const std::string& name, const std::string& other) {
   const auto is_word = [](const std::string& text) {
     return text.size() >= 4 && is_ascii(text) && std::ranges::none_of(text, is_digit);
   };
@@ -120,31 +126,31 @@ bool is_slip_for(const std::string& name, const std::string& other) {
   return fold(trim(name)) != fold(trim(other)) && edit_distance(name, other) == 1;
 }
 
-void check_slips(const std::map<std::string, std::uint64_t>& counts, Findings& findings) {
+void check_typos(const std::map<std::string, std::uint64_t>& counts, Findings& findings) {
   // Every rare name is compared with every common one.
   constexpr std::size_t most_names = 2000;
   constexpr std::size_t longest_name = 100;
-  constexpr std::uint64_t most_slips = 3;
+  constexpr std::uint64_t most_typos = 3;
   if (counts.size() > most_names) return;
   for (const auto& [name, count] : counts) {
-    if (count > most_slips || name.size() > longest_name) continue;
+    if (count > most_typos || name.size() > longest_name) continue;
     for (const auto& [other, other_count] : counts) {
-      if (other_count < 10 * count || other.size() > longest_name || !is_slip_for(name, other)) continue;
-      report(findings, similar_classes, "the class {} has {}, and may be a slip for {}, which has {}", quote(name),
+      if (other_count < 10 * count || other.size() > longest_name || !is_typo_for(name, other)) continue;
+      report(findings, similar_classes, "the class {} has {}, and may be a typo for {}, which has {}", quote(name),
              counted(count, "sample"), quote(other), grouped(other_count))
-          .advise("Correct the spelling, unless it is a class of its own.");
+          .advise("Correct the spelling, unless it really is a separate class.");
       break;
     }
   }
 }
 
-/// Nobody declared the names of class folders either.
+/// The names of class folders are not declared anywhere, so they may have typos too.
 void check_folder_names(const Classes& classes, const LabelSpread& spread, Findings& findings) {
   std::map<std::string, std::uint64_t> counts;
   for (const auto& [index, count] : spread.values) {
     if (index >= 0 && index < std::ssize(classes.names)) counts[classes.names[index]] = count;
   }
-  check_slips(counts, findings);
+  check_typos(counts, findings);
 }
 
 void check_indices(const Context& context, const LabelSpread& spread, std::string_view noun, Findings& findings) {
@@ -159,7 +165,7 @@ void check_indices(const Context& context, const LabelSpread& spread, std::strin
   if (used.empty()) return;
 
   const std::int64_t highest = *used.rbegin();
-  if (spread.one_based) {
+  if (spread.one_based && classes.count) {
     report(findings, one_based, "the {} look 1-based: they run from 1 to {}, and {} gives {}, 0 to {}", noun,
            *classes.count, classes.origin, counted(*classes.count, "class"), *classes.count - 1);
   } else if (!classes.count) {
@@ -182,15 +188,17 @@ void check_names(const Context& context, const LabelSpread& spread, Findings& fi
   std::map<std::string, std::set<std::string>> spellings;
   std::uint64_t names = 0;
   for (const auto& [name, count] : spread.names) {
-    if (!trim(name).empty()) names += spellings[fold(trim(name))].insert(quote(name)).second ? 1 : 0;
+    if (trim(name).empty()) continue;
+    const bool is_new = spellings[fold(trim(name))].insert(quote(name)).second;
+    if (is_new) ++names;
   }
   for (const auto& [folded, alike] : spellings) {
     if (alike.size() > 1)
-      report(findings, similar_classes, "{} are separate classes", listed({alike.begin(), alike.end()}));
+      report(findings, similar_classes, "{} are treated as separate classes", listed({alike.begin(), alike.end()}));
   }
-  check_slips({spread.names.begin(), spread.names.end()}, findings);
+  check_typos({spread.names.begin(), spread.names.end()}, findings);
   if (classes.count && static_cast<std::int64_t>(names) > *classes.count) {
-    report(findings, class_count, "there are {}, and {} gives {}", counted(names, "class name"), classes.origin,
+    report(findings, class_count, "there are {}, but {} gives {}", counted(names, "class name"), classes.origin,
            *classes.count);
   }
 }
@@ -202,7 +210,7 @@ void check_quantities(const Context& context, const LabelSpread& spread, Finding
     report(findings, float_labels, "the labels are whole numbers written as floats");
   }
   if (context.settings.precision != Precision::fp32 && spread.largest >= 256 && spread.largest < fp16_overflow) {
-    report(findings, large_targets, "the targets reach {}", fmt::format("{:g}", spread.largest));
+    report(findings, large_targets, "the largest regression target is {}", fmt::format("{:g}", spread.largest));
   }
 }
 
@@ -221,7 +229,7 @@ void check_class_spread(const Context& context, const LabelSpread& spread, std::
     if (static_cast<std::int64_t>(spread.usual_length) == *classes.count) {
       check_empty_classes(context, spread, findings);
     } else {
-      report(findings, class_count, "the labels have {} each, and {} gives {}", counted(spread.usual_length, "value"),
+      report(findings, class_count, "the labels have {} each, but {} gives {}", counted(spread.usual_length, "value"),
              classes.origin, counted(*classes.count, "class"));
     }
   }
@@ -231,7 +239,7 @@ void check_class_spread(const Context& context, const LabelSpread& spread, std::
 void check_all_labels(const Context& context, Findings& findings) {
   const Classes& classes = context.dataset.classes;
   if (context.settings.num_classes && classes.in_use() > *context.settings.num_classes) {
-    report(findings, class_count, "{} give {}, and --num-classes gives {}", classes.origin,
+    report(findings, class_count, "{} give {}, but --num-classes gives {}", classes.origin,
            counted(classes.in_use(), "class"), *context.settings.num_classes);
   }
   for (const LabelSpread& spread : context.survey.labels) {

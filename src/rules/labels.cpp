@@ -14,9 +14,9 @@ const Rule all_ignored{{
     .id = "all-ignored",
     .topic = Topic::labels,
     .severity = Severity::error,
-    .finds = "A list of labels, a mask or a whole dataset that holds nothing but the ignore index.",
-    .effect = "For a batch of such samples, the mean loss is 0/0, which is NaN.",
-    .cure = "Label it, or remove it.",
+    .finds = "A list of labels, a mask or a whole dataset in which every value is the ignore index.",
+    .effect = "If every label in a batch is ignored, the mean loss is 0/0, which is NaN.",
+    .cure = "Add real labels, or remove the samples that have none.",
 }};
 
 namespace {
@@ -27,8 +27,8 @@ const Rule label_length{{
     .id = "label-length",
     .topic = Topic::labels,
     .severity = Severity::error,
-    .finds = "A multi-hot, soft or vector label of another length than the others.",
-    .effect = "Collation crashes.",
+    .finds = "A multi-hot, soft or vector label whose length differs from that of the other labels.",
+    .effect = "Collating the batch crashes.",
     .cure = "Give every label one value for each class.",
 }};
 
@@ -45,42 +45,46 @@ const Rule not_one_hot{{
     .id = "label-not-one-hot",
     .topic = Topic::labels,
     .severity = Severity::warning,
-    .finds = "A label that marks no class or several, where at least four in five mark exactly one.",
-    .effect = "Code that takes the position of the highest value silently trains it as the first such class.",
-    .cure = "Correct the label; if a picture can have any number of classes, pass --task multi-label.",
+    .finds = "A label vector that marks no class or several classes, when at least 80% of the labels mark exactly one.",
+    .effect = "Code that takes the argmax silently trains the sample as the first class that has the highest value.",
+    .cure = "Correct the label; if an image can have any number of classes, pass --task multi-label.",
 }};
 
-/// Returns the number, if it is a usable one.
+/// Returns the label as a number, or nothing if it is missing, is not a number or is not finite.
 std::optional<double> check_number(const Context& context, const Value& value, Findings& findings) {
-  const auto quoted = value.is(Kind::string) ? parse_real(trim(value.text)) : std::nullopt;
   if (value.is_missing()) {
     report(findings, missing_label, "the label is {}", show(value));
-  } else if (!value.is_number() && !quoted) {
-    report(findings, label_type, "the label is {}, not a number", show(value));
-  } else if (const double number = quoted.value_or(value.number); check_finite(number, "the label", findings)) {
-    if (quoted) {
-      const std::string digits = fmt::format("{}", number);
-      report(findings, label_type, "the label is {}, a string, not a number", show(value))
-          .repair(value.span, digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits);
-    }
-    check_overflow(context, {.kind = Kind::real, .number = number, .text = value.text}, "the label", findings);
-    return number;
-  } else {
-    replace_number(context, {.number = number, .span = value.span}, findings.back());
+    return std::nullopt;
   }
-  return std::nullopt;
+  const auto quoted = value.is(Kind::string) ? parse_real(trim(value.text)) : std::nullopt;
+  if (!value.is_number() && !quoted) {
+    report(findings, label_type, "the label is {}, not a number", show(value));
+    return std::nullopt;
+  }
+  const double number = quoted.value_or(value.number);
+  if (!check_finite(number, "the label", findings)) {
+    replace_number(context, {.number = number, .span = value.span}, findings.back());
+    return std::nullopt;
+  }
+  if (quoted) {
+    const std::string digits = fmt::format("{}", number);
+    report(findings, label_type, "the label is {}, a string, not a number", show(value))
+        .repair(value.span, digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits);
+  }
+  check_overflow(context, {.kind = Kind::real, .number = number, .text = value.text}, "the label", findings);
+  return number;
 }
 
 void check_vector(const Context& context, const LabelSpread& spread, const Value& label, Findings& findings) {
   if (label.items.size() != spread.usual_length) {
-    report(findings, label_length, "the label has {}, and the others have {}", counted(label.items.size(), "value"),
+    report(findings, label_length, "the label has {}, but the others have {}", counted(label.items.size(), "value"),
            spread.usual_length);
     return;
   }
-  const bool flags = 2 * spread.items.booleans > spread.items.all();
+  const bool mostly_booleans = 2 * spread.items.booleans > spread.items.all();
   double sum = 0;
   for (const Value& item : label.items) {
-    const auto number = flags && item.is(Kind::boolean) ? item.number : check_number(context, item, findings);
+    const auto number = mostly_booleans && item.is(Kind::boolean) ? item.number : check_number(context, item, findings);
     if (!number) return;
     sum += *number;
     if (spread.kind == LabelKind::quantities || (*number >= 0 && *number <= 1)) continue;
@@ -98,7 +102,7 @@ void check_vector(const Context& context, const LabelSpread& spread, const Value
   }
 }
 
-/// A list of tokens may hold one fault a thousand times, so each rule is reported once, with all its repairs.
+/// A list of tokens may repeat one problem a thousand times, so report each rule once, with all its repairs.
 void merge_repeat(Finding finding, Findings& merged) {
   const auto same = std::ranges::find_if(merged, [&](const Finding& earlier) {
     return earlier.rule == finding.rule && earlier.repaired == finding.repaired;
@@ -119,7 +123,8 @@ void check_class_list(const Context& context, const LabelSpread& spread, const V
   }
   std::ranges::move(merged, std::back_inserter(findings));
   const auto ignored = [&](const Value& item) {
-    return item.whole_number() && is_ignored(context.settings, *item.whole_number());
+    const auto index = item.whole_number();
+    return index && is_ignored(context.settings, *index);
   };
   if (!label.items.empty() && std::ranges::all_of(label.items, ignored)) {
     report(findings, all_ignored, "every label in the list is the ignore index, {}", show(label.items.front()));
@@ -137,9 +142,9 @@ void check_label(const Context& context, const LabelSpread& spread, const Value&
     check_number(context, label, findings);
   } else if (spread.kind == LabelKind::flag) {
     if (!label.is(Kind::boolean))
-      report(findings, label_type, "the label is {}, and the others are true or false", show(label));
+      report(findings, label_type, "the label is {}, but the others are true or false", show(label));
   } else if (!label.is(Kind::list)) {
-    report(findings, label_type, "the label is {}, and the others are lists", show(label));
+    report(findings, label_type, "the label is {}, but the others are lists", show(label));
   } else if (spread.kind == LabelKind::indices || spread.kind == LabelKind::names) {
     check_class_list(context, spread, label, findings);
   } else {

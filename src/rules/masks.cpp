@@ -11,53 +11,55 @@ const Rule mask_size{{
     .id = "mask-size",
     .topic = Topic::masks,
     .severity = Severity::error,
-    .finds = "A mask of another size than its picture.",
-    .effect = "Cropping and the loss crash; resizing both hides it, and the labels may miss their objects.",
-    .cure = "Export the mask at the picture's size.",
+    .finds = "A mask whose size differs from the size of its image.",
+    .effect = "Cropping and the loss crash. Resizing both to one size avoids the crash, but the labels may then miss "
+              "their objects.",
+    .cure = "Export the mask at the image's size.",
 }};
 
 const Rule not_indices{{
     .id = "mask-not-indices",
     .topic = Topic::masks,
     .severity = Severity::error,
-    .finds = "A mask that is a JPEG or otherwise lossy, is in colour, has several channels, or holds fractions.",
-    .effect =
-        "It does not give one class index for each pixel: compression invents classes at every edge, colours are not "
-        "mapped, and the loss crashes on several channels or takes them for probabilities.",
-    .cure = "Save the indices as an 8-bit PNG with one channel; if your loader maps colours, picks a channel or "
-            "thresholds, set this rule off.",
+    .finds =
+        "A mask that is in a lossy format such as JPEG, is in colour, has several channels, or has fractional values.",
+    .effect = "The mask does not give one class index for each pixel. Lossy compression invents classes at every edge, "
+              "colours are not mapped to classes, and several channels crash the loss or are treated as probabilities.",
+    .cure = "Save the class indices as an 8-bit PNG with one channel. If your loader maps colours, picks a channel or "
+            "applies a threshold, turn this rule off.",
 }};
 
 const Rule mask_encoding{{
     .id = "mask-encoding",
     .topic = Topic::masks,
     .severity = Severity::warning,
-    .finds = "A mask with 1, 2, 4 or 16 bits.",
-    .effect = "numpy.array(Image.open(...)) reads its indices; decode_image, OpenCV or convert(\"L\") may give others.",
-    .cure = "Save it with one channel of 8 bits.",
+    .finds = "A mask with 1, 2, 4 or 16 bits per pixel.",
+    .effect = "numpy.array(Image.open(...)) reads the correct indices, but decode_image, OpenCV or convert(\"L\") may "
+              "return other values.",
+    .cure = "Save the mask with one 8-bit channel.",
 }};
 
 const Rule binary_masks{{
     .id = "masks-0-255",
     .topic = Topic::masks,
     .severity = Severity::error,
-    .finds = "Masks that hold only 0 and 255, with a class count or with 255 ignored.",
-    .effect = "The loss crashes on 255; if 255 is ignored, all the foreground is silently lost.",
-    .cure = "Map 255 to 1, as `datavet fix --repair mask-255-to-1` does for masks without a palette. If your loader "
-            "maps it, set this rule off.",
+    .finds = "Masks that contain only 0 and 255, when the number of classes is known or 255 is the ignore index.",
+    .effect = "The loss crashes on the value 255. If 255 is the ignore index, all the foreground is silently ignored.",
+    .cure = "Map 255 to 1. `datavet fix --repair mask-255-to-1` does this for masks without a palette. If your loader "
+            "maps the value itself, turn this rule off.",
 }};
 
 bool holds_indices(const image::Facts& facts) {
   return !facts.lossy && !facts.histogram.coloured && !facts.histogram.fractional;
 }
 
-/// As Pillow opens it.
+/// Whether the image has several channels when Pillow opens it.
 bool has_several_channels(const image::Facts& facts) {
   if (facts.colour == image::Colour::rgb || facts.colour == image::Colour::cmyk) return true;
-  // A GIF, or a PNG's palette, marks values as transparent and has no channel for it.
-  const bool only_marks = facts.format == image::Format::gif ||
-                          (facts.format == image::Format::png && facts.colour == image::Colour::palette);
-  return facts.alpha && !only_marks;
+  // A GIF or a palette PNG stores transparency in its palette, not in an alpha channel.
+  const bool alpha_in_palette = facts.format == image::Format::gif ||
+                                (facts.format == image::Format::png && facts.colour == image::Colour::palette);
+  return facts.alpha && !alpha_in_palette;
 }
 
 bool are_binary(const Context& context) {
@@ -93,24 +95,23 @@ void MaskSpread::add(const ImageFile& mask, const std::string& split) {
 
 void check_mask(const Context& context, const Sample& sample, const ImageFile& mask, Findings& findings) {
   const image::Facts& facts = mask.facts;
-  if (const ImageFile* picture = sample.picture();
-      picture != nullptr && picture->has_size() && !picture->has_size(facts.width, facts.height)) {
-    report(findings, mask_size, "the mask's size is {}x{}, and the picture's {}x{}", facts.width, facts.height,
+  const ImageFile* picture = sample.picture();
+  if (picture != nullptr && picture->has_size() && !picture->has_size(facts.width, facts.height)) {
+    report(findings, mask_size, "the mask's size is {}x{}, but the image's size is {}x{}", facts.width, facts.height,
            picture->facts.width, picture->facts.height);
   }
   if (!holds_indices(facts)) {
     if (context.survey.masks.mostly_without_indices()) return;
-    report(findings, not_indices, "the mask {}",
-           facts.lossy                ? fmt::format("is a lossy {}", name(facts.format))
-           : facts.histogram.coloured ? "is in RGB colours"
-                                      : "holds fractions");
+    std::string problem = facts.histogram.coloured ? "is in RGB colours" : "has fractional values";
+    if (facts.lossy) problem = fmt::format("is a lossy {}", name(facts.format));
+    report(findings, not_indices, "the mask {}", problem);
     return;
   }
-  if (facts.bits != 8) report(findings, mask_encoding, "the mask has {} for each pixel", counted(facts.bits, "bit"));
+  if (facts.bits != 8) report(findings, mask_encoding, "the mask has {} per pixel", counted(facts.bits, "bit"));
   const bool is_binary = context.survey.masks.only_0_and_255 && !facts.histogram.values.empty();
   if (has_several_channels(facts) && !context.survey.masks.mostly_without_indices()) {
     Finding& finding = report(findings, not_indices, "the mask has its indices in several channels");
-    // That repair writes one channel.
+    // Mapping 255 to 1 writes a mask with one channel, so it fixes this finding too.
     if (is_binary) repair_image(context, sample, mask, Remedy::map_255_to_1, finding);
   }
   if (is_binary && (facts.histogram.values.back().value == 255 || has_several_channels(facts)))
@@ -122,7 +123,8 @@ void check_mask(const Context& context, const Sample& sample, const ImageFile& m
 void check_all_masks(const Context& context, Findings& findings) {
   const MaskSpread& spread = context.survey.masks;
   if (spread.mostly_without_indices()) {
-    report(findings, not_indices, "{} of {} are lossy, are in RGB colours, have several channels or hold fractions",
+    report(findings, not_indices,
+           "{} of {} are lossy, are in RGB colours, have several channels or have fractional values",
            grouped(spread.without_indices), counted(spread.masks, "mask"));
   }
   check_all_palettes(spread, findings);

@@ -10,7 +10,8 @@ const Rule non_finite{{
     .topic = Topic::columns,
     .severity = Severity::error,
     .finds = "NaN or infinity, in any field.",
-    .effect = "It loads without a word; once it reaches the loss, that is NaN and one step ruins the weights.",
+    .effect = "The value loads without an error. When it reaches the loss, the loss becomes NaN and a single training "
+              "step corrupts the weights.",
     .cure = "Correct the value, or remove the sample. Write null for a value that is missing.",
 }};
 
@@ -19,9 +20,20 @@ const Rule overflow{{
     .topic = Topic::columns,
     .severity = Severity::error,
     .finds = "A target, or an outlier in a column of floats, that is too large for --precision.",
-    .effect = "The cast turns it into infinity, and the loss into NaN.",
+    .effect = "Casting the value turns it into infinity, and the loss becomes NaN.",
     .cure = "Correct or scale the value, or keep it in a wider type.",
 }};
+
+struct FloatRange {
+  double overflow;  ///< The smallest magnitude that rounds to infinity.
+  std::string_view description;
+};
+
+FloatRange range_of(Precision precision) {
+  if (precision == Precision::fp16) return {fp16_overflow, "the largest fp16 value is 65504"};
+  if (precision == Precision::bf16) return {0x1.ffp127, "the largest bf16 value is 3.4e38"};
+  return {0x1.ffffffp127, "the largest fp32 value is 3.4e38"};
+}
 
 }  // namespace
 
@@ -32,15 +44,9 @@ bool check_finite(double number, std::string_view subject, Findings& findings) {
 }
 
 void check_overflow(const Context& context, const Value& value, std::string_view subject, Findings& findings) {
-  const Precision precision = context.settings.precision;
-  const double limit = precision == Precision::fp16   ? fp16_overflow
-                       : precision == Precision::bf16 ? 0x1.ffp127
-                                                      : 0x1.ffffffp127;
-  if (std::abs(value.number) < limit) return;
-  report(findings, overflow, "{} is {}, and {}", subject, show(value),
-         precision == Precision::fp16   ? "fp16 ends at 65504"
-         : precision == Precision::bf16 ? "bf16 ends at 3.4e38"
-                                        : "fp32 ends at 3.4e38");
+  const FloatRange range = range_of(context.settings.precision);
+  if (std::abs(value.number) < range.overflow) return;
+  report(findings, overflow, "{} is {}, but {}", subject, show(value), range.description);
 }
 
 }  // namespace datavet

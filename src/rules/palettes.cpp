@@ -14,17 +14,18 @@ const Rule mask_palettes{{
     .id = "mask-palettes",
     .topic = Topic::masks,
     .severity = Severity::error,
-    .finds = "Masks whose palettes give one colour different indices.",
-    .effect = "The masks look alike, but a loader reads their indices, so it silently mixes up the classes.",
-    .cure = "Save all the masks with one palette; if your loader maps colours, set this rule off.",
+    .finds = "Masks whose palettes assign different indices to the same colour.",
+    .effect = "The masks look consistent, but a loader reads the indices, not the colours, so it silently mixes up the "
+              "classes.",
+    .cure = "Save all the masks with the same palette. If your loader maps colours to classes, turn this rule off.",
 }};
 
-/// For each index, how many masks give it to one colour.
+/// For one colour: how many masks assign each index to it.
 using MasksByIndex = std::map<std::int64_t, std::uint64_t>;
 
 bool is_grey(std::uint32_t colour) { return colour == (colour & 0xff) * 0x010101; }
 
-/// Such a palette only makes the indices visible, and may be stretched to the highest one in each mask.
+/// A palette of increasing greys only makes the indices visible. Its colours may differ between masks without harm.
 bool is_rising_grey(const image::Histogram& histogram) {
   const auto& colours = histogram.colours;
   const bool starts_black = colours.empty() || histogram.values.front().value != 0 || colours.front() == 0;
@@ -41,17 +42,19 @@ bool has_majority(const MasksByIndex& indices) {
   return 2 * commonest(indices).second > all;
 }
 
-/// Why no palette can be called the right one, if that is so. It looks at no more than 256 colours and the greys.
+/// If no palette is shared by most masks, returns the reason. Looks at no more than 256 colours, plus the greys.
 std::optional<std::string> lack_of_common_palette(const MaskSpread& spread) {
   std::map<std::int64_t, std::uint32_t> owners;
   for (const auto& [colour, indices] : spread.indices_by_colour) {
     if (is_grey(colour)) continue;
     if (!has_majority(indices)) {
-      return fmt::format("#{:06x} is {} in some, and {} in others", colour, indices.begin()->first,
+      return fmt::format("#{:06x} has the index {} in some masks, and {} in others", colour, indices.begin()->first,
                          indices.rbegin()->first);
     }
     const auto [owner, is_new] = owners.try_emplace(commonest(indices).first, colour);
-    if (!is_new) return fmt::format("#{:06x} and #{:06x} are both {} in most", owner->second, colour, owner->first);
+    if (!is_new)
+      return fmt::format("#{:06x} and #{:06x} both have the index {} in most masks", owner->second, colour,
+                         owner->first);
   }
   return std::nullopt;
 }
@@ -63,8 +66,10 @@ void add_palette(MaskSpread& spread, const image::Histogram& histogram) {
   for (std::size_t i = 0; i < histogram.colours.size(); ++i) {
     const std::uint32_t colour = histogram.colours[i];
     const std::int64_t index = histogram.values[i].value;
-    // A level of grey that is its own index stands for no class, and neither does a colour that a mask uses twice.
-    if ((index > 0 && colour == index * 0x010101) || !seen.insert(colour).second) continue;
+    // A grey whose level equals its index does not identify a class. Neither does a colour's second use in a mask.
+    if (index > 0 && colour == index * 0x010101) continue;
+    const bool is_first_use = seen.insert(colour).second;
+    if (!is_first_use) continue;
     if (spread.indices_by_colour.size() < MaskSpread::most_colours || spread.indices_by_colour.contains(colour))
       ++spread.indices_by_colour[colour][index];
   }
@@ -75,7 +80,7 @@ void settle_palettes(MaskSpread& spread) {
   for (const auto& [colour, indices] : spread.indices_by_colour) {
     for (const auto& [index, masks] : indices) ++colours_of_index[index];
   }
-  // One palette may give a colour two indices, but it takes two palettes to give an index two colours.
+  // A single palette can list a colour at two indices. Masks disagree only if an index also has two colours.
   const auto is_disputed = [&](const MasksByIndex& indices) {
     return indices.size() > 1 &&
            std::ranges::any_of(indices, [&](const auto& entry) { return colours_of_index[entry.first] > 1; });
@@ -98,7 +103,7 @@ void check_palette(const MaskSpread& spread, const image::Histogram& histogram, 
     const std::int64_t index = histogram.values[i].value;
     const std::int64_t usual = commonest(known->second).first;
     if (index == usual || !known->second.contains(index)) continue;
-    report(findings, mask_palettes, "the mask's palette gives #{:06x} the index {}, and the usual one is {}", colour,
+    report(findings, mask_palettes, "the mask's palette gives #{:06x} the index {}, but its usual index is {}", colour,
            index, usual);
     return;
   }

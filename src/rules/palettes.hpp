@@ -2,8 +2,8 @@
 
 #include "rules/survey.hpp"
 
-// A program that makes a palette for each file numbers the colours that it happens to find, so masks that look alike
-// give one class different indices.
+// Some programs build a new palette for each file, numbering the colours in the order they find them. The masks then
+// look consistent, but the same class has different indices in different masks.
 namespace datavet {
 
 void add_palette(MaskSpread& spread, const image::Histogram& histogram);
@@ -11,7 +11,7 @@ void add_palette(MaskSpread& spread, const image::Histogram& histogram);
 /// Keeps in `indices_by_colour` only the colours that the masks disagree about.
 void settle_palettes(MaskSpread& spread);
 
-/// Reports a mask that departs from the palette of most.
+/// Reports a mask whose palette differs from the one that most masks have.
 void check_palette(const MaskSpread& spread, const image::Histogram& histogram, Findings& findings);
 
 /// Reports masks that have no palette in common.

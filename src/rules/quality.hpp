@@ -6,12 +6,12 @@
 
 namespace datavet {
 
-/// What the dataset's pictures are like. A night camera's are all dark, so only what sets one apart is worth a note.
+/// Quality statistics of the images. Only an unusual flaw gets a note: all of a night camera's images are dark.
 struct PictureSpread {
   std::uint64_t pictures = 0;
   std::map<const Rule*, std::uint64_t> flawed;
-  std::map<std::uint32_t, std::uint64_t> sides;  ///< Of the squares that have the pictures' areas.
-  std::uint32_t usual_side = 0;                  ///< Their median.
+  std::map<std::uint32_t, std::uint64_t> sides;  ///< Image counts by the square root of the area.
+  std::uint32_t usual_side = 0;                  ///< The median of `sides`.
 
   void add(const Sample& sample);
   void merge(const PictureSpread& later);

@@ -13,7 +13,7 @@ namespace {
 
 using image::Format;
 
-/// Whether a box lies in the picture as it is stored, and would not once that is turned.
+/// Whether some box fits the image as it is stored, but would not fit after the EXIF rotation.
 bool has_box_only_as_stored(const Context& context, const Sample& sample, const image::Facts& facts) {
   const BoxFormat format = context.survey.boxes.format;
   const ImageFile stored{.facts = {.width = facts.width, .height = facts.height}};
@@ -25,7 +25,7 @@ bool has_box_only_as_stored(const Context& context, const Sample& sample, const 
   });
 }
 
-/// Whether turning the picture would part it from a mask, a size or a box that fits it as it is stored.
+/// Whether a mask, the declared size or a box fits the unrotated image, so that rotating it would break the labels.
 bool is_labelled_as_stored(const Context& context, const Sample& sample, const image::Facts& facts) {
   if (facts.orientation < 5 || facts.width == facts.height) return false;
   if (sample.declared_width == 0 && has_box_only_as_stored(context, sample, facts)) return true;
@@ -45,25 +45,26 @@ bool is_asked_for(const Repairs& asked, const image::Facts& facts, Remedy remedy
   }
 }
 
-/// The files of this kind, as a plural, if `fix` cannot make the repair in them; otherwise empty.
+/// If `fix` cannot repair this file, returns what kind of file it is, as a plural. Otherwise returns an empty string.
 std::string unrepairable_kind(const Context& context, const Sample& sample, const ImageFile& file, Remedy remedy) {
   const image::Facts& facts = file.facts;
   if (!sample.key.empty()) return "members of an archive";
   if (!path_within("", file.path)) return "files outside the dataset's folder";
   const bool has_exif = facts.format == Format::jpeg || facts.format == Format::png || facts.format == Format::webp;
   const bool can_encode = has_exif || facts.format == Format::tiff || facts.format == Format::bmp;
-  if (!(remedy == Remedy::strip_metadata ? has_exif : can_encode)) return "files of this format";
+  const bool is_supported = remedy == Remedy::strip_metadata ? has_exif : can_encode;
+  if (!is_supported) return "files of this format";
   if (remedy == Remedy::strip_metadata) return "";
-  if (facts.animated || (facts.format == Format::tiff && facts.pages > 1)) return "files with several pictures";
-  if (is_labelled_as_stored(context, sample, facts)) return "rotated pictures that are labelled as they are stored";
+  if (facts.animated || (facts.format == Format::tiff && facts.pages > 1)) return "files with several images";
+  if (is_labelled_as_stored(context, sample, facts)) return "rotated images whose labels fit the unrotated pixels";
   return remedy == Remedy::map_255_to_1 && facts.colour == image::Colour::palette ? "masks with a palette" : "";
 }
 
-std::string_view work_by_hand(Remedy remedy) {
+std::string_view manual_fix(Remedy remedy) {
   switch (remedy) {
     case Remedy::strip_metadata: return "Remove the metadata";
-    case Remedy::turn_upright: return "Turn the pixels upright";
-    case Remedy::to_rgb8: return "Convert it to 8-bit RGB";
+    case Remedy::turn_upright: return "Apply the rotation to the pixels";
+    case Remedy::to_rgb8: return "Convert the image to 8-bit RGB";
     case Remedy::map_255_to_1: return "Map 255 to 1";
     default: return "Replace the values";
   }
@@ -76,10 +77,10 @@ void repair_image(const Context& context, const Sample& sample, const ImageFile&
   const std::string kind = unrepairable_kind(context, sample, file, remedy);
   if (remedy == Remedy::turn_upright && is_labelled_as_stored(context, sample, file.facts)) {
     finding.advise(
-        "The labels fit the pixels as they are stored, so do not turn them: remove the "
+        "The labels fit the pixels as they are stored, so do not rotate the image. Instead, remove the "
         "orientation from the file's metadata.");
   } else if (!kind.empty()) {
-    finding.advise("{} with another tool; datavet does not do that for {}.", work_by_hand(remedy), kind);
+    finding.advise("{} with another tool; datavet does not do that for {}.", manual_fix(remedy), kind);
   } else if (is_asked_for(context.settings.repairs, file.facts, remedy)) {
     finding.cured().remedy = remedy;
   }
@@ -103,17 +104,16 @@ Corners edges_of_picture(const Context& context, const Sample& sample) {
 void clip_box(const Context& context, const Sample& sample, const Annotation& annotation, const Corners& edges,
               Finding& finding) {
   if (annotation.box_span.empty()) {
-    finding.advise(
-        "Move its corners into the picture, or check that the picture was not resized after it was labelled.");
+    finding.advise("Move its corners into the image, or check that the image was not resized after it was labelled.");
     return;
   }
   const BoxFormat format = context.survey.boxes.format;
   const Corners old = corners_of(annotation.box, format);
   const Corners cut{std::max(old.left, 0.0), std::max(old.top, 0.0), std::min(old.right, edges.right),
                     std::min(old.bottom, edges.bottom)};
-  // A box that is wholly outside is more than a slip of the mouse.
+  // A box that is entirely outside the image is not a small labelling mistake, and clipping cannot fix it.
   if (!cut.has_area()) {
-    finding.advise("No part of the box is in the picture; correct or remove the annotation.");
+    finding.advise("No part of the box is in the image; correct or remove the annotation.");
     return;
   }
   if (!context.settings.repairs.clip_boxes) return;

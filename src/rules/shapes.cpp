@@ -11,8 +11,9 @@ const Rule odd_polygon{{
     .id = "odd-polygon",
     .topic = Topic::boxes,
     .severity = Severity::warning,
-    .finds = "A polygon with an odd count of numbers, with fewer than three points, or that leaves the picture.",
-    .effect = "Its mask is silently empty, cut or misshapen.",
+    .finds =
+        "A polygon that has an odd number of coordinates, has fewer than three points, or extends outside the image.",
+    .effect = "The mask that is drawn from the polygon is silently empty, clipped or misshapen.",
     .cure = "Correct the polygon.",
 }};
 
@@ -20,9 +21,10 @@ const Rule keypoint_outside{{
     .id = "keypoint-outside-image",
     .topic = Topic::boxes,
     .severity = Severity::warning,
-    .finds = "A keypoint outside the picture: a labelled one, or in YOLO any.",
-    .effect = "Ultralytics drops the image; other trainers silently aim at a point that they cannot reach.",
-    .cure = "Write a point that is not in the picture as 0 0 0.",
+    .finds = "A labelled keypoint that is outside the image. In YOLO, unlabelled keypoints are checked too.",
+    .effect =
+        "Ultralytics drops the image. Other trainers silently train towards a position that the model cannot predict.",
+    .cure = "Write a point that is not in the image as 0 0 0.",
 }};
 
 const Rule keypoint_visibility{{
@@ -30,7 +32,7 @@ const Rule keypoint_visibility{{
     .topic = Topic::boxes,
     .severity = Severity::error,
     .finds = "A keypoint whose visibility is outside 0 to 2.",
-    .effect = "It is silently taken as visible, and usually means that the columns are shifted.",
+    .effect = "The keypoint is silently treated as visible. The usual cause is that the columns are shifted.",
     .cure = "Write 0 for not labelled, 1 for hidden and 2 for visible.",
 }};
 
@@ -44,8 +46,8 @@ bool check_polygons(const Context& context, const Sample& sample, const Annotati
       report(findings, odd_polygon, "a polygon has {}", counted(polygon.numbers, "number"));
     } else if (is_in_pixels(format) &&
                !is_inside({polygon.left, polygon.top, polygon.right, polygon.bottom}, format, sample.picture())) {
-      // Where the box is made from the polygon, the rules for boxes say this.
-      report(findings, odd_polygon, "a polygon reaches outside the picture");
+      // In normalised formats the box is computed from the polygon, so the box rules report this.
+      report(findings, odd_polygon, "a polygon extends outside the image");
     }
   }
   return true;
@@ -65,8 +67,8 @@ void check_keypoints(const Context& context, const Sample& sample, const Annotat
             ? point.visibility > 0 && !is_inside({point.x, point.y, point.x, point.y}, format, sample.picture())
             : std::min(point.x, point.y) < -0.01 || std::max(point.x, point.y) > 1.01;
     if (is_outside) {
-      report(findings, keypoint_outside, "keypoint {} is at ({:g}, {:g}), out of the picture's range", number, point.x,
-             point.y);
+      report(findings, keypoint_outside, "keypoint {} is at ({:g}, {:g}), which is out of the image's range", number,
+             point.x, point.y);
       return;
     }
   }

@@ -2,7 +2,7 @@
 #include "rules/tally.hpp"
 #include "util/text.hpp"
 
-// What leaving out the quarantined samples would itself break.
+// Problems that are caused by leaving out the quarantined samples.
 namespace datavet {
 namespace {
 
@@ -10,10 +10,11 @@ const Rule side_effect{{
     .id = "quarantine-side-effect",
     .topic = Topic::dataset,
     .severity = Severity::warning,
-    .finds = "A split, or a class within one, whose samples are all quarantined; or an error of the whole dataset that "
-             "only the kept samples have.",
-    .effect = "Training on the cleaned result would go wrong in a new way.",
-    .cure = "Cure some of the quarantined samples instead of leaving them out.",
+    .finds = "A problem that quarantining itself causes: a split, or a class within a split, is left with no samples, "
+             "or the remaining samples have a new error that affects the whole dataset.",
+    .effect = "If you train on the cleaned dataset, a split or a class is missing, or the loader hits an error that "
+              "the original dataset did not have.",
+    .cure = "Fix some of the quarantined samples instead of leaving them out.",
 }};
 
 void check_splits(const Context& context, const Survey& kept, Findings& findings) {
@@ -21,7 +22,7 @@ void check_splits(const Context& context, const Survey& kept, Findings& findings
     const std::string where = split.name.empty() ? "" : fmt::format(" in the split '{}'", split.name);
     const auto after = std::ranges::find(kept.splits, split.name, &SplitCounts::name);
     if (after == kept.splits.end()) {
-      if (!split.name.empty()) report(findings, side_effect, "no sample{} is kept", where);
+      if (!split.name.empty()) report(findings, side_effect, "after quarantine, no samples are left{}", where);
       continue;
     }
     std::vector<std::string> emptied;
@@ -30,8 +31,9 @@ void check_splits(const Context& context, const Survey& kept, Findings& findings
       if (is_class && !after->classes.contains(label)) emptied.push_back(context.dataset.classes.describe(label));
     }
     if (emptied.empty()) continue;
-    report(findings, side_effect, "quarantining empties {} {}{}{}", emptied.size() > 1 ? "the classes" : "class",
-           listed(emptied), where,
+    const bool several = emptied.size() > 1;
+    report(findings, side_effect, "after quarantine, {} {} {} no images left{}{}",
+           several ? "the classes" : "the class", listed(emptied), several ? "have" : "has", where,
            context.dataset.folders_number_classes ? ", which crashes the loader or shifts the later indices" : "");
   }
 }
@@ -48,12 +50,12 @@ Findings examine_kept(const Context& context, const Survey& kept, bool& is_fit) 
   for (const Finding& finding :
        weigh(context.dataset.profile, examine_dataset({context.dataset, context.settings, kept}))) {
     const auto same = [&](const Finding& old) { return old.rule == finding.rule && old.field == finding.field; };
-    // Labels that merely look 1-based once the others are gone are still the right ones.
+    // Only Hugging Face errors count. Labels that look 1-based after other samples are removed are still correct.
     if (finding.severity != Severity::error || std::ranges::any_of(before, same) ||
         find_rule(finding.rule).topic != Topic::hugging_face)
       continue;
-    report(findings, side_effect, "without the quarantined samples, {}", finding.what).in(finding.field).values =
-        finding.values;
+    Finding& added = report(findings, side_effect, "after quarantine, {}", finding.what).in(finding.field);
+    added.values = finding.values;
     is_fit = false;
   }
   return findings;

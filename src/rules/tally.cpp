@@ -42,12 +42,19 @@ void tally_sample(Summary& summary, const Sample& sample, const Verdict& verdict
   ++split->samples;
   split->kept += verdict.quarantined ? 0 : 1;
   ++summary.samples;
-  ++(verdict.quarantined ? summary.quarantined : summary.kept);
+  if (verdict.quarantined) {
+    ++summary.quarantined;
+  } else {
+    ++summary.kept;
+  }
   summary.repaired += std::ranges::any_of(verdict.findings, &Finding::repaired) ? 1 : 0;
   const bool is_excused = reported.size() < verdict.findings.size() &&
                           std::ranges::count(reported, Severity::error, &Finding::severity) == 0;
   summary.unexcused += verdict.quarantined && !is_excused ? 1 : 0;
-  for (const Finding& finding : reported) ++count_finding(summary, finding).of_samples;
+  for (const Finding& finding : reported) {
+    RuleCount& rule = count_finding(summary, finding);
+    ++rule.of_samples;
+  }
 }
 
 void close_tally(Summary& summary, const Settings& settings) {
@@ -62,10 +69,10 @@ void close_tally(Summary& summary, const Settings& settings) {
   const bool machine_fails = std::ranges::any_of(summary.rules, [](const RuleCount& rule) {
     return rule.severity == Severity::error && is_about_machine(*rule.rule);
   });
-  const bool forgivable = settings.max_quarantined && summary.clean_is_fit && !machine_fails && summary.kept > 0 &&
-                          is_within(*settings.max_quarantined, summary);
+  const bool errors_are_allowed = settings.max_quarantined && summary.clean_is_fit && !machine_fails &&
+                                  summary.kept > 0 && is_within(*settings.max_quarantined, summary);
   const bool warnings_fail = settings.fail_on == Severity::warning && summary.count(Severity::warning) > 0;
-  summary.passed = (!has_errors || forgivable) && !warnings_fail;
+  summary.passed = (!has_errors || errors_are_allowed) && !warnings_fail;
   summary.forgiven = summary.passed && has_errors;
 }
 

@@ -7,10 +7,10 @@
 // Counts verdicts into a Summary, and decides whether the gate passes.
 namespace datavet {
 
-/// Sets the severities of findings about the dataset, and drops those that the profile has off.
+/// Sets the severities of findings about the dataset, and drops those whose rule is off in the profile.
 Findings weigh(const Profile& profile, Findings findings);
 
-// `reported` are those of the findings that count against the gate.
+// `reported` is the subset of the findings that counts towards the verdict.
 void tally_dataset(Summary& summary, const Findings& findings, const Findings& reported);
 void tally_sample(Summary& summary, const Sample& sample, const Verdict& verdict, const Findings& reported);
 

@@ -21,16 +21,17 @@ const Rule empty_text{{
     .severity = Severity::warning,
     .finds = "A caption or prompt that is empty or only spaces.",
     .effect = "The sample is trained as if it had no prompt.",
-    .cure = "Write the caption, unless it is meant to be empty.",
+    .cure = "Write a caption, unless it is empty on purpose.",
 }};
 
 const Rule text_type{{
     .id = "text-type",
     .topic = Topic::text,
     .severity = Severity::error,
-    .finds = "A caption or prompt that is not a string, or a string among lists of them.",
-    .effect = "{loader} or the tokenizer crashes on it.",
-    .cure = "Write it as the others are written; clean/ does where the meaning is certain.",
+    .finds = "A caption or prompt that is not a string, or that is a single string when the other captions are lists.",
+    .effect = "{loader} or the tokenizer crashes on the caption.",
+    .cure = "Give the caption the same type as the others. Where the intended value is certain, the copy in clean/ is "
+            "already corrected.",
 }};
 
 const Rule no_text{{
@@ -39,7 +40,7 @@ const Rule no_text{{
     .severity = Severity::off,
     .finds = "A dataset with no captions or prompts at all.",
     .effect = "A text-to-image trainer cannot start.",
-    .cure = "Add a column named text or prompt, or name yours with --text-column.",
+    .cure = "Add a column named text or prompt, or pass --text-column with the name of your caption column.",
 }};
 
 void check_text(const Value& text, std::string_view subject, Findings& findings) {
@@ -78,7 +79,7 @@ void check_texts(const Context& context, const Sample& sample, Findings& finding
       if (text.items.empty()) report(findings, missing_text, "{} is an empty list", subject);
       for (const Value& item : text.items) check_text(item, "an item of " + subject, findings);
     } else if (lists && text.is(Kind::string) && sample.row.find(text.key) != nullptr) {
-      report(findings, text_type, "{} is a string, and the others are lists", subject)
+      report(findings, text_type, "{} is a string, but the others are lists", subject)
           .repair(text.span, "[" + json_quote(text.text) + "]");
     } else {
       check_text(text, subject, findings);

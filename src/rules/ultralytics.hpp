@@ -4,10 +4,10 @@
 
 namespace datavet {
 
-/// Compares a picture with the number of channels that data.yaml builds the model for.
+/// Checks that the image loads with the number of channels that data.yaml gives the model.
 void check_channels(const Context& context, const ImageFile& picture, Findings& findings);
 
-/// Reports, once, that most pictures have another number of channels than the model.
+/// Reports, once, that most images do not have the number of channels that the model expects.
 void check_all_channels(const Context& context, Findings& findings);
 
 }  // namespace datavet

@@ -60,7 +60,7 @@
   status: 0
   kept: 12
   fires: similar-classes
-  says: may be a slip for 'rainy'
+  says: may be a typo for 'rainy'
 - name: one misspelled class folder
   base: nothing
   files:

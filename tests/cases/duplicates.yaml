@@ -47,7 +47,7 @@
   status: 0
   kept: 10
   fires: [duplicate-image, conflicting-labels]
-  says: is labelled 1 ('dog'), and the same picture in train/cat/a.png is labelled 0 ('cat')
+  says: is labelled 1 ('dog'), but the same image in train/cat/a.png is labelled 0 ('cat')
 - name: one label spelled two ways
   base: rows
   files:

@@ -201,7 +201,7 @@
   kept: 4
   fires: huge-image
   spares: [too-many-pixels, constant-image]
-  prints: '--fast left out constant-image'
+  prints: '--fast skipped constant-image'
 - name: too much text in a PNG
   base: rows
   files:
