@@ -1,6 +1,6 @@
 #pragma once
 
-// The error codes that the doctor tells apart, as nvml.h and cuda.h number them.
+// The error codes from nvml.h and cuda.h that the doctor handles specially.
 namespace datavet::doctor {
 
 inline constexpr int nvml_no_permission = 4;

@@ -12,7 +12,7 @@ namespace {
 
 struct Step {
   std::string_view name;
-  std::string (*examine)(const Patient&, Findings&);
+  std::string (*examine)(const Inputs&, Findings&);
 };
 
 constexpr std::array<Step, 6> steps{{{"driver", examine_driver},
@@ -22,7 +22,7 @@ constexpr std::array<Step, 6> steps{{{"driver", examine_driver},
                                      {"work", examine_work},
                                      {"limits", examine_limits}}};
 
-/// From the framework's number to the card.
+/// Adds to `lines` a table that maps CUDA's device numbers to cards. Returns the same rows as JSON objects.
 std::vector<std::string> add_cards(const Snapshot& machine, std::vector<std::string>& lines) {
   const std::vector<std::int64_t> numbers = card_numbers(machine);
   const auto add_line = [&](const auto&... cells) {
@@ -67,7 +67,8 @@ Diagnosis diagnose(const Snapshot& machine, const DoctorSettings& settings, cons
       diagnosis.findings.push_back(finding);
     }
     if (worst == Severity::error && first_failing.empty()) first_failing = step.name;
-    const std::string_view state = worst > Severity::note ? name(worst) : seen.empty() ? "skipped" : "ok";
+    std::string_view state = seen.empty() ? "skipped" : "ok";
+    if (worst > Severity::note) state = name(worst);
     states.text(step.name, state);
     lines.push_back(" " + std::string(trim(fmt::format("{} {:12}{:9}{}", lines.size() + 1, step.name, state, seen))));
   }
@@ -76,7 +77,8 @@ Diagnosis diagnose(const Snapshot& machine, const DoctorSettings& settings, cons
   object.raw("steps", states.json()).list("cards", add_cards(machine, lines)).list("findings", records);
   diagnosis.section.json = object.json();
   if (!first_failing.empty())
-    lines.insert(lines.end(), {" ", fmt::format("The first step that fails is '{}'; cure it first.", first_failing)});
+    lines.insert(lines.end(),
+                 {" ", fmt::format("The first step that fails is '{}'. Fix it before the others.", first_failing)});
   return diagnosis;
 }
 

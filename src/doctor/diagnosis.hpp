@@ -7,13 +7,13 @@
 namespace datavet::doctor {
 
 struct Diagnosis {
-  Findings findings;  ///< From the lowest step up, with the profile's severities.
+  Findings findings;  ///< In the order of the steps, with the profile's severities.
   Section section;
 };
 
 Diagnosis diagnose(const Snapshot& machine, const DoctorSettings& settings, const Profile& profile);
 
-/// The outcome of a run that looks at the machine and at no dataset.
+/// The summary of a run that checks only the machine, without a dataset.
 Summary summarise(const Diagnosis& diagnosis, const Settings& settings, const Profile& profile);
 
 }  // namespace datavet::doctor

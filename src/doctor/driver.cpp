@@ -9,63 +9,65 @@ const Rule no_gpu{{
     .id = "no-gpu",
     .topic = Topic::machine,
     .severity = Severity::note,
-    .finds = "A machine without an NVIDIA card.",
+    .finds = "A machine that has no NVIDIA GPU.",
     .effect = "Training runs on the CPU.",
-    .cure = "If that is not meant, pass --require-gpu to make it an error.",
+    .cure = "If you expected a GPU, pass --require-gpu to make this an error.",
 }};
 
 const Rule no_module{{
     .id = "driver-not-loaded",
     .topic = Topic::machine,
     .severity = Severity::error,
-    .finds = "A card on the PCI bus without NVIDIA's kernel module.",
+    .finds = "An NVIDIA GPU on the PCI bus, when NVIDIA's kernel module is not loaded.",
     .effect = "Training silently runs on the CPU.",
-    .cure = "Run `sudo modprobe nvidia`. If that fails, install NVIDIA's driver for this kernel; Secure Boot needs it "
-            "signed.",
+    .cure = "Run `sudo modprobe nvidia`. If that fails, install NVIDIA's driver for this kernel. With Secure Boot, the "
+            "module must be signed.",
 }};
 
 const Rule no_library{{
     .id = "driver-library",
     .topic = Topic::machine,
     .severity = Severity::error,
-    .finds = "A loaded driver whose libcuda.so.1 is missing, or is the stub of a CUDA toolkit.",
+    .finds =
+        "An NVIDIA driver that is loaded, but whose libcuda.so.1 is missing or is only a CUDA toolkit's stub library.",
     .effect = "Training silently runs on the CPU.",
-    .cure = "Install the driver's libraries, take any stubs folder out of LD_LIBRARY_PATH, and run `sudo ldconfig`.",
+    .cure = "Install the driver's libraries, remove any stubs folder from LD_LIBRARY_PATH, and run `sudo ldconfig`.",
 }};
 
 const Rule mismatch{{
     .id = "driver-mismatch",
     .topic = Topic::machine,
     .severity = Severity::error,
-    .finds = "A kernel module and driver libraries of different versions, as after an upgrade.",
-    .effect = "CUDA fails with error 803 or 804, and nvidia-smi with a version mismatch.",
-    .cure = "Run `sudo reboot`, which loads the new module.",
+    .finds = "An NVIDIA kernel module and driver libraries that have different versions, usually after an upgrade.",
+    .effect = "CUDA fails with error 803 or 804, and nvidia-smi reports a version mismatch.",
+    .cure = "Run `sudo reboot` to load the new kernel module.",
 }};
 
 const Rule container{{
     .id = "container-without-gpu",
     .topic = Topic::machine,
     .severity = Severity::warning,
-    .finds = "A container that was started without the machine's cards.",
+    .finds = "A container that was started without access to the machine's GPUs.",
     .effect = "Training silently runs on the CPU.",
-    .cure = "Start it with `docker run --gpus all` or `apptainer run --nv`, or request nvidia.com/gpu for the pod.",
+    .cure = "Start the container with `docker run --gpus all` or `apptainer run --nv`. In Kubernetes, request "
+            "nvidia.com/gpu for the pod.",
 }};
 
 const Rule nodes{{
     .id = "gpu-device-nodes",
     .topic = Topic::machine,
     .severity = Severity::error,
-    .finds = "Device nodes under /dev that are missing or cannot be opened.",
+    .finds = "NVIDIA device nodes under /dev that are missing or cannot be opened.",
     .effect = "CUDA finds no device.",
-    .cure = "Run `sudo nvidia-modprobe -u -c 0`, and see with `ls -l /dev/nvidia*` that you may write to them.",
+    .cure = "Run `sudo nvidia-modprobe -u -c 0`, and check with `ls -l /dev/nvidia*` that you have write permission.",
 }};
 
 const Rule lost{{
     .id = "gpu-lost",
     .topic = Topic::machine,
     .severity = Severity::error,
-    .finds = "A card that has fallen off the bus or needs a reset, or a driver that hangs or crashes.",
-    .effect = "CUDA fails or hangs, often on every card of the machine.",
+    .finds = "A GPU that has fallen off the bus or needs a reset, or a driver that hangs or crashes.",
+    .effect = "CUDA fails or hangs, often on every GPU in the machine.",
     .cure = "Read `sudo dmesg | grep Xid`, and then run `sudo reboot`.",
 }};
 
@@ -75,16 +77,17 @@ const Rule fabric{{
     .severity = Severity::error,
     .finds = "CUDA error 802 on a machine with NVSwitch, though nvidia-smi works.",
     .effect = "CUDA finds no device.",
-    .cure = "Run `sudo systemctl start nvidia-fabricmanager`; its version must be the driver's.",
+    .cure = "Run `sudo systemctl start nvidia-fabricmanager`. Its version must match the driver's version.",
 }};
 
 const Rule no_start{{
     .id = "cuda-start",
     .topic = Topic::machine,
     .severity = Severity::error,
-    .finds = "Any other error as NVML or CUDA starts.",
+    .finds = "An error during the initialisation of NVML or CUDA that no more specific rule covers.",
     .effect = "CUDA finds no device.",
-    .cure = "After a suspend, run `sudo rmmod nvidia_uvm && sudo modprobe nvidia_uvm`; otherwise read `sudo dmesg`.",
+    .cure = "If the machine was suspended, run `sudo rmmod nvidia_uvm && sudo modprobe nvidia_uvm`. Otherwise read "
+            "`sudo dmesg`.",
 }};
 
 bool check_versions(const Snapshot& machine, Findings& findings) {
@@ -93,21 +96,22 @@ bool check_versions(const Snapshot& machine, Findings& findings) {
     return true;
   if (machine.nvml.error == nvml_version_mismatch) {
     report(findings, mismatch, "the kernel module is {}, and the libraries are {}", machine.module_version,
-           machine.nvml.version.empty() ? "of another version" : machine.nvml.version);
+           machine.nvml.version.empty() ? "a different version" : machine.nvml.version);
   } else {
-    report(findings, mismatch, "libcuda does not fit the kernel module {} (error {})", machine.module_version,
+    report(findings, mismatch, "libcuda does not match the kernel module {} (error {})", machine.module_version,
            machine.cuda.error)
         .advise(
-            "Find it with `ldconfig -p | grep libcuda`. If it is in a cuda/compat folder, remove the cuda-compat "
+            "Find the library with `ldconfig -p | grep libcuda`. If it is in a cuda/compat folder, remove the "
+            "cuda-compat "
             "package or take that folder out of LD_LIBRARY_PATH; otherwise run `sudo reboot`.");
   }
   return false;
 }
 
-/// Apptainer binds the host's /dev in any case, and brings the driver's libraries only with --nv.
+/// Apptainer always mounts the host's /dev, but mounts the driver's libraries only with --nv.
 bool check_container(const Snapshot& machine, Findings& findings) {
   if (!machine.in_container || machine.nvml.nodes.empty() || machine.nvml.found || machine.cuda.found) return true;
-  report(findings, container, "this container has /dev/nvidia*, and none of the libraries of the driver {}",
+  report(findings, container, "this container has /dev/nvidia*, but none of the libraries of the driver {}",
          machine.module_version);
   return false;
 }
@@ -115,7 +119,7 @@ bool check_container(const Snapshot& machine, Findings& findings) {
 bool check_nodes(const Snapshot& machine, Findings& findings) {
   const auto& all = machine.nvml.nodes;
   if (all.empty() && machine.in_container) {
-    report(findings, container, "the machine has the driver {}, and this container has no /dev/nvidia*",
+    report(findings, container, "the machine has the driver {}, but this container has no /dev/nvidia*",
            machine.module_version);
     return false;
   }
@@ -124,8 +128,8 @@ bool check_nodes(const Snapshot& machine, Findings& findings) {
     report(findings, nodes, "there is no /dev/nvidiactl");
     return false;
   }
-  // A scheduler closes the cards of other jobs, so one that opens is enough.
-  const auto is_card = [](const DeviceNode& node) { return is_digit(node.path.empty() ? ' ' : node.path.back()); };
+  // A job scheduler blocks access to the cards of other jobs, so it is enough if one card opens.
+  const auto is_card = [](const DeviceNode& node) { return !node.path.empty() && is_digit(node.path.back()); };
   const bool has_card =
       std::ranges::any_of(all, [&](const DeviceNode& node) { return is_card(node) && node.error.empty(); });
   const auto closed = std::ranges::find_if(
@@ -134,10 +138,10 @@ bool check_nodes(const Snapshot& machine, Findings& findings) {
   Finding& finding = report(findings, nodes, "{} cannot be opened: {}", closed->path, closed->error);
   if (machine.in_container) {
     finding.advise(
-        "A container loses its cards when systemd reloads. Restart it, and give it `--device /dev/nvidiactl "
-        "--device /dev/nvidia-uvm --device /dev/nvidia0` to keep them.");
+        "A container can lose access to its GPUs when systemd reloads. Restart it, and pass `--device /dev/nvidiactl "
+        "--device /dev/nvidia-uvm --device /dev/nvidia0` to prevent this.");
   } else if (is_card(*closed) && closed->error == "Operation not permitted") {
-    finding.advise("The cgroup forbids it. Under Slurm, ask for a card with `--gpus 1`.");
+    finding.advise("The cgroup denies access to the device. Under Slurm, request a GPU with `--gpus 1`.");
   }
   return false;
 }
@@ -148,19 +152,20 @@ void check_start(const Snapshot& machine, Findings& findings) {
     report(findings, lost, "card {} does not answer (NVML error {})", &card - machine.nvml.cards.data(), card.error);
   }
   const std::int64_t error = machine.cuda.error;
-  const bool by_variable =
+  const bool caused_by_visible_devices =
       machine.variable("CUDA_VISIBLE_DEVICES") != nullptr && (error == cuda_no_device || error == cuda_invalid_device);
   if (!machine.cuda.found || error == cuda_stub_library) {
     Finding& finding =
         report(findings, no_library, "libcuda.so.1 {}", machine.cuda.found ? "is a stub" : "cannot be loaded");
     if (machine.in_container && !machine.cuda.found) {
       finding.advise(
-          "The host must supply it: start the container with `apptainer run --nv`, or with `docker run --gpus all "
+          "The library must come from the host: start the container with `apptainer run --nv`, or with `docker run "
+          "--gpus all "
           "-e NVIDIA_DRIVER_CAPABILITIES=compute,utility`.");
     }
   } else if (error == cuda_system_not_ready) {
     report(findings, fabric, "cuInit returns 802, 'system not yet initialized'");
-  } else if (error != 0 && !by_variable && findings.empty()) {
+  } else if (error != 0 && !caused_by_visible_devices && findings.empty()) {
     report(findings, no_start, "cuInit returns {}", error);
   } else if (machine.nvml.error != 0) {
     report(findings, no_start, "nvmlInit returns {}", machine.nvml.error);
@@ -175,17 +180,19 @@ void check_module(const Snapshot& machine, Findings& findings) {
   const PciCard& card = machine.pci_cards.front();
   Finding& finding =
       report(findings, no_module, "the PCI bus has {}, and {} {}", counted(machine.pci_cards.size(), "card"),
-             card.address, card.driver.empty() ? "has no driver" : "is driven by " + card.driver);
+             card.address, card.driver.empty() ? "has no driver" : "uses the driver " + card.driver);
   if (card.driver == "nouveau")
     finding.advise("Install NVIDIA's driver, which blacklists nouveau, and run `sudo reboot`.");
-  if (card.driver == "vfio-pci") finding.advise("It is set aside for a virtual machine; train there, or unbind it.");
+  if (card.driver == "vfio-pci")
+    finding.advise(
+        "The GPU is reserved for a virtual machine. Train in that machine, or unbind the GPU from vfio-pci.");
 }
 
 }  // namespace
 
-std::string examine_driver(const Patient& patient, Findings& findings) {
-  const Snapshot& machine = patient.machine;
-  // Under WSL and gVisor, CUDA works with no module or nodes to be seen.
+std::string examine_driver(const Inputs& inputs, Findings& findings) {
+  const Snapshot& machine = inputs.machine;
+  // Under WSL and gVisor, CUDA works although no kernel module or device nodes are visible.
   const bool works = !machine.cuda.devices.empty();
   const bool has_driver = works || !machine.nvml.cards.empty() || !machine.module_version.empty();
   if (!machine.nvml.failure.empty() || !machine.cuda.failure.empty()) {
@@ -193,10 +200,10 @@ std::string examine_driver(const Patient& patient, Findings& findings) {
            machine.nvml.failure.empty() ? "CUDA " + machine.cuda.failure : "NVML " + machine.nvml.failure);
   } else if (!has_driver) {
     check_module(machine, findings);
-  } else if (check_versions(machine, findings) &&
-             (works || machine.module_version.empty() ||
-              (check_container(machine, findings) && check_nodes(machine, findings)))) {
-    check_start(machine, findings);
+  } else if (check_versions(machine, findings)) {
+    const bool needs_nodes = !works && !machine.module_version.empty();
+    const bool has_access = !needs_nodes || (check_container(machine, findings) && check_nodes(machine, findings));
+    if (has_access) check_start(machine, findings);
   }
   if (!has_driver) return machine.pci_cards.empty() ? "no NVIDIA card" : "not loaded";
   std::string words = fmt::format("{}, {}", machine.module_version.empty() ? "loaded" : machine.module_version,

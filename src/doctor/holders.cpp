@@ -8,7 +8,7 @@
 namespace datavet::doctor {
 namespace {
 
-/// The kernel keeps 15 letters of a name.
+/// The kernel truncates process names to 15 characters, hence "nv-fabricmanage".
 bool is_service(const Holder& holder) {
   return holder.name.starts_with("nvidia-") || holder.name.starts_with("kwin") ||
          is_one_of(holder.name, {"X", "Xorg", "Xwayland", "gnome-shell", "plasmashell", "sway", "Hyprland", "weston",
@@ -26,8 +26,8 @@ bool was_spawned(const Holder& holder) {
   return contains(holder.command, "multiprocessing.spawn") || contains(holder.command, "multiprocessing.forkserver");
 }
 
-/// Whether the parent is one that the kernel hands orphans to. That its command differs from the child's shows nothing,
-/// since a job can give itself any title.
+/// Whether the parent is a process that adopts orphans, such as init. A parent whose command differs from the child's
+/// proves nothing, because a process can change its own title.
 bool was_adopted(const Holder& holder) {
   if (holder.command == holder.parent_command) return false;
   const std::string_view program = name_of(split(holder.parent_command, ' ').front());
@@ -35,42 +35,42 @@ bool was_adopted(const Holder& holder) {
          is_one_of(program, {"systemd", "init", "tini", "docker-init", "dumb-init", "catatonit"});
 }
 
-/// The eldest ancestor that holds a card. Counting the steps ends a loop in a recording.
-const Holder& eldest_of(const Holder& holder, const Snapshot& machine) {
-  const Holder* eldest = &holder;
+/// The topmost ancestor that holds a card. The loop is bounded, because a recorded snapshot may have a cycle.
+const Holder& root_of(const Holder& holder, const Snapshot& machine) {
+  const Holder* root = &holder;
   for (std::size_t step = 0; step < machine.holders.size(); ++step) {
-    const auto parent = std::ranges::find(machine.holders, eldest->parent, &Holder::pid);
+    const auto parent = std::ranges::find(machine.holders, root->parent, &Holder::pid);
     if (parent == machine.holders.end()) break;
-    eldest = &*parent;
+    root = &*parent;
   }
-  return *eldest;
+  return *root;
 }
 
-std::vector<const Holder*> family_of(const Holder& eldest, const Snapshot& machine) {
-  std::vector<const Holder*> family{&eldest};
-  for (std::size_t next = 0; next < family.size(); ++next) {
+std::vector<const Holder*> process_tree_of(const Holder& root, const Snapshot& machine) {
+  std::vector<const Holder*> tree{&root};
+  for (std::size_t next = 0; next < tree.size(); ++next) {
     for (const Holder& other : machine.holders) {
-      if (other.parent == family[next]->pid && other.pid != eldest.pid && family.size() < machine.holders.size())
-        family.push_back(&other);
+      if (other.parent == tree[next]->pid && other.pid != root.pid && tree.size() < machine.holders.size())
+        tree.push_back(&other);
     }
   }
-  return family;
+  return tree;
 }
 
 bool uses_cuda(const Holder& holder, const Snapshot& machine) {
   return holder.has_cuda_thread || is_client(holder, machine, false);
 }
 
-/// Why a process that NVML does not list for this card may have a context on it all the same; empty if it cannot.
+/// Returns why NVML's process list for this card may be incomplete, or an empty string if the list can be trusted.
 std::string_view doubt_about_list(const Card& card, const Snapshot& machine) {
   if (machine.pid_namespace == "nested" || (machine.pid_namespace.empty() && machine.in_container))
-    return "in a container, NVML may know it by another number";
+    return "in a container, NVML may list it under another pid";
   if (card.mig || card.error != 0 || card.clients_error != 0) return "NVML does not list the processes of its card";
   for (const Client& client : card.clients) {
     if (client.graphics) continue;
     const auto listed = std::ranges::find(machine.holders, client.pid, &Holder::pid);
     if (listed == machine.holders.end()) {
-      if (machine.pid_namespace.empty()) return "NVML may know it by another number";
+      if (machine.pid_namespace.empty()) return "NVML may list it under another pid";
     } else if (listed->name.starts_with("nvidia-cuda-mps")) {
       return "NVML may count it under the MPS server";
     }
@@ -78,18 +78,19 @@ std::string_view doubt_about_list(const Card& card, const Snapshot& machine) {
   return "";
 }
 
-/// Why a member of a family that has lost its parent may be alive and wanted; empty if nothing speaks for that.
+/// For a process in a tree that has lost its parent: why it may still be a live job, or empty if there is no reason.
 std::string_view doubt_about(const Holder& holder, const Snapshot& machine) {
-  if (holder.working) return "it or a relative is using the CPU";
-  if (holder.leads_session) return "it or a relative has a session of its own, as a daemon does";
-  if (!holder.forked && !was_spawned(holder)) return "it or a relative runs a program of its own";
+  if (holder.working) return "it or a related process is using the CPU";
+  if (holder.leads_session) return "it or a related process has its own session, as a daemon does";
+  if (!holder.forked && !was_spawned(holder)) return "it or a related process runs a different program";
   bool pins_memory = false;
   for (const Card& card : machine.nvml.cards) {
     if (!holds(holder, card)) continue;
-    if (const std::string_view doubt = doubt_about_list(card, machine); !doubt.empty()) return doubt;
+    const std::string_view doubt = doubt_about_list(card, machine);
+    if (!doubt.empty()) return doubt;
     pins_memory = pins_memory || stray_memory(card) >= much_memory;
   }
-  return pins_memory ? "" : "no memory of a dead job is seen on its cards";
+  return pins_memory ? "" : "its cards show no memory left by a dead job";
 }
 
 std::string age_of(std::int64_t seconds) {
@@ -103,16 +104,17 @@ std::string age_of(std::int64_t seconds) {
 
 Standing standing_of(const Holder& holder, const Snapshot& machine) {
   if (is_service(holder) || is_client(holder, machine, true)) return {Role::service};
-  const Holder& eldest = eldest_of(holder, machine);
-  // A job under nohup has init for its parent too, so only a worker can be an orphan.
-  if (is_service(eldest) || !(eldest.forked || was_spawned(eldest)) || !was_adopted(eldest)) return {Role::job};
-  // A job that has made a daemon of itself is forked as well, but it has a context of its own.
-  if (!was_spawned(eldest) && uses_cuda(eldest, machine)) return {Role::job};
-  const std::vector<const Holder*> family = family_of(eldest, machine);
-  if (std::ranges::any_of(family, [&](const Holder* member) { return uses_cuda(*member, machine); }))
-    return {Role::suspect, "it or a relative uses CUDA itself, and may still be training"};
-  for (const Holder* member : family) {
-    if (const std::string_view doubt = doubt_about(*member, machine); !doubt.empty()) return {Role::suspect, doubt};
+  const Holder& root = root_of(holder, machine);
+  // A job under nohup also has init as its parent, so only a worker can be an orphan.
+  if (is_service(root) || !(root.forked || was_spawned(root)) || !was_adopted(root)) return {Role::job};
+  // A job that has daemonised is also forked, but unlike a worker it has its own CUDA context.
+  if (!was_spawned(root) && uses_cuda(root, machine)) return {Role::job};
+  const std::vector<const Holder*> tree = process_tree_of(root, machine);
+  if (std::ranges::any_of(tree, [&](const Holder* member) { return uses_cuda(*member, machine); }))
+    return {Role::suspect, "it or a related process uses CUDA itself, and may still be training"};
+  for (const Holder* member : tree) {
+    const std::string_view doubt = doubt_about(*member, machine);
+    if (!doubt.empty()) return {Role::suspect, doubt};
   }
   return {Role::orphan};
 }

@@ -13,17 +13,17 @@ enum class Role : std::uint8_t {
 
 struct Standing {
   Role role = Role::job;
-  std::string_view doubt;  ///< For a suspect, a clause on what keeps it from being proven.
+  std::string_view doubt;  ///< For a suspect, a clause that says why it may not be an orphan.
 };
 
 Standing standing_of(const Holder& holder, const Snapshot& machine);
 
 bool holds(const Holder& holder, const Card& card);
 
-/// Less memory than this is the driver's own, or too little to matter.
+/// Smaller amounts are ignored: they are the driver's own overhead, or too small to matter.
 inline constexpr std::int64_t much_memory = std::int64_t{1} << 30;
 
-/// The memory in use beyond that of the listed processes; 0 if it cannot be told.
+/// The memory in use that NVML does not attribute to any process, or 0 if that is unknown.
 std::int64_t stray_memory(const Card& card);
 
 /// "pid 4012 of ana, 3 h old: python train.py".

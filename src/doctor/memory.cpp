@@ -12,83 +12,84 @@ const Rule orphans{{
     .id = "gpu-orphans",
     .topic = Topic::machine,
     .severity = Severity::warning,
-    .finds = "Workers of a dead job that still hold a card open.",
-    .effect = "The job's memory stays taken, and the next run is out of memory on an idle card.",
-    .cure = "Kill them.",
+    .finds = "Worker processes of a dead job that still have a GPU open.",
+    .effect = "The dead job's GPU memory is not released, so the next job runs out of memory although the GPU is idle.",
+    .cure = "Kill the leftover workers.",
 }};
 
 const Rule suspects{{
     .id = "gpu-possible-orphans",
     .topic = Topic::machine,
     .severity = Severity::note,
-    .finds = "A process that holds a card and looks like the worker of a dead job, without proof that it is one.",
-    .effect = "It may be a live job, or it may keep a dead job's memory taken.",
-    .cure = "Find out which run it belongs to, and whether that run's log still grows.",
+    .finds = "A process that has a GPU open and looks like a worker of a dead job, although datavet cannot prove that.",
+    .effect = "The process may be a live job, or it may be keeping a dead job's GPU memory allocated.",
+    .cure = "Find out which run the process belongs to, and whether that run is still writing to its log.",
 }};
 
 const Rule unaccounted{{
     .id = "gpu-memory-unaccounted",
     .topic = Topic::machine,
     .severity = Severity::warning,
-    .finds = "Memory in use on a card that no process accounts for.",
-    .effect = "The next run is out of memory on an idle card.",
-    .cure = "Find what holds it with `sudo fuser -v /dev/nvidia*`. Reset the card only if nothing does.",
+    .finds = "GPU memory that is in use, but does not belong to any listed process.",
+    .effect = "The next job runs out of memory although the GPU is idle.",
+    .cure = "Run `sudo fuser -v /dev/nvidia*` to find the process that holds the memory. Reset the GPU only if there "
+            "is none.",
 }};
 
 const Rule in_use{{
     .id = "gpu-in-use",
     .topic = Topic::machine,
     .severity = Severity::note,
-    .finds = "Live jobs and display servers on a card.",
-    .effect = "Training shares the memory and the time of the card with them.",
-    .cure = "Wait for them, or choose another card with CUDA_VISIBLE_DEVICES.",
+    .finds = "A running job or a display server that is using a GPU.",
+    .effect = "Training has to share the GPU's memory and compute time with the other process.",
+    .cure = "Wait for the other process to finish, or choose another GPU with CUDA_VISIBLE_DEVICES.",
 }};
 
 const Rule bar1{{
     .id = "gpu-bar1-full",
     .topic = Topic::machine,
     .severity = Severity::warning,
-    .finds = "A card whose BAR1 window is full, whatever memory is free.",
-    .effect = "CUDA says 'out of memory' though nvidia-smi shows plenty.",
-    .cure =
-        "Wait for the jobs on the card, or turn on Resizable BAR in the firmware; `nvidia-smi -q -d MEMORY` shows it.",
+    .finds = "A GPU whose BAR1 window is full, even if it has free memory.",
+    .effect = "CUDA reports 'out of memory' although nvidia-smi shows plenty of free memory.",
+    .cure = "Wait for the GPU's jobs to finish, or turn on Resizable BAR in the firmware. `nvidia-smi -q -d MEMORY` "
+            "shows how much of BAR1 is in use.",
 }};
 
 const Rule too_little{{
     .id = "gpu-memory-low",
     .topic = Topic::machine,
     .severity = Severity::error,
-    .finds = "A visible device with less memory free than --min-free-memory, or whose free memory cannot be measured.",
-    .effect = "Training is out of memory.",
-    .cure = "Free the memory, or choose another card with CUDA_VISIBLE_DEVICES.",
+    .finds = "A visible GPU that has less free memory than --min-free-memory, or whose free memory cannot be measured.",
+    .effect = "Training runs out of memory.",
+    .cure = "Free the memory, or choose another GPU with CUDA_VISIBLE_DEVICES.",
 }};
 
 const Rule ddp{{
     .id = "ddp-leftovers",
     .topic = Topic::machine,
     .severity = Severity::note,
-    .finds = "Launch files of Ultralytics' runs on several cards that did not end in order.",
-    .effect = "They do no harm, but such a run often leaves workers behind.",
-    .cure = "Remove them once no run is going.",
+    .finds = "Temporary launch files left by a multi-GPU Ultralytics run that did not exit cleanly.",
+    .effect = "The files are harmless, but the run that left them has often left worker processes too.",
+    .cure = "Delete the files when no training is running.",
 }};
 
 const Rule starved{{
     .id = "gpu-starved",
     .topic = Topic::machine,
     .severity = Severity::warning,
-    .finds = "Under --watch, a card whose memory is taken but that mostly idles.",
+    .finds = "A GPU that has memory allocated but is idle for most of the --watch period.",
     .effect = "The loader is the bottleneck, or the job hangs.",
-    .cure =
-        "Raise num_workers, store smaller pictures, or move them to a local disk; `datavet smoke` times the loading.",
+    .cure = "Increase num_workers, store smaller images, or move them to a local disk. `datavet smoke` measures the "
+            "loading speed.",
 }};
 
 const Rule unwatched{{
     .id = "gpu-not-watched",
     .topic = Topic::machine,
     .severity = Severity::warning,
-    .finds = "Under --watch, a card for which NVML does not say how busy it is, as under MIG.",
-    .effect = "A job that idles there goes unnoticed.",
-    .cure = "Time the loading and the step with `datavet smoke`.",
+    .finds = "A GPU whose utilisation NVML does not report during --watch. This happens with MIG, for example.",
+    .effect = "datavet cannot tell whether a job is leaving the GPU idle.",
+    .cure = "Run `datavet smoke` to measure the speed of loading and of the training step.",
 }};
 
 std::string cards_held(const Holder& holder, const Snapshot& machine) {
@@ -104,16 +105,19 @@ void report_suspect(const Snapshot& machine, const Holder& holder, std::string_v
   report(findings, suspects, "{} holds {} and seems to have lost its parent, but {}", describe(holder),
          cards_held(holder, machine), doubt)
       .advise(
-          "Find out whether it still works: watch `top -p {0}`, and see with `ls -l /proc/{0}/cwd /proc/{0}/fd` which "
-          "run it belongs to and whether that run's log still grows.{1}",
+          "Watch `top -p {0}` to see whether the process is still working. Run `ls -l /proc/{0}/cwd /proc/{0}/fd` to "
+          "find which run it belongs to, and check whether that run is still writing to its log.{1}",
           holder.pid, machine.in_container ? " `sudo datavet doctor` on the host can tell more." : "");
 }
 
 void report_orphans(const Snapshot& machine, const std::vector<const Holder*>& found, Findings& findings) {
   std::string own;
   std::string others;
-  for (const Holder* holder : found) (holder->uid == machine.uid ? own : others) += fmt::format(" {}", holder->pid);
-  std::string hint = own.empty() ? "" : fmt::format("Run `kill{}`, and add -9 if they stay.", own);
+  for (const Holder* holder : found) {
+    std::string& pids = holder->uid == machine.uid ? own : others;
+    pids += fmt::format(" {}", holder->pid);
+  }
+  std::string hint = own.empty() ? "" : fmt::format("Run `kill{}`, and add -9 if they do not exit.", own);
   if (!others.empty())
     hint += fmt::format("{}Ask the other users, or an administrator, to run `kill{}`.", own.empty() ? "" : " ", others);
   for (const Holder* holder : found)
@@ -131,16 +135,23 @@ void report_stray(const Snapshot& machine, const std::vector<const Holder*>& fou
     amounts.push_back(fmt::format("{} on card {}", byte_size(stray_memory(card)), numbers.back()));
   }
   if (amounts.empty()) return;
-  const std::string blindness =
-      machine.in_container ? "; a container cannot see the processes outside it"
-      : machine.hidden_processes > 0
-          ? fmt::format("; permissions hide the files of {}", counted(machine.hidden_processes, "process"))
-          : "";
-  report(findings, unaccounted, "no listed process accounts for {}{}", listed(amounts, 8), blindness)
+  std::string caveat;
+  if (machine.in_container) {
+    caveat = "; a container cannot see the processes outside it";
+  } else if (machine.hidden_processes > 0) {
+    caveat = fmt::format("; permissions hide the open files of {}", counted(machine.hidden_processes, "process"));
+  }
+  report(findings, unaccounted, "no listed process accounts for {}{}", listed(amounts, 8), caveat)
       .advise(
-          "Run `sudo datavet doctor` or `sudo fuser -v /dev/nvidia*`{} to find what holds it. Only as a last resort, "
-          "and with no job running: `sudo nvidia-smi --gpu-reset -i {}`.",
+          "Run `sudo datavet doctor` or `sudo fuser -v /dev/nvidia*`{} to find what holds the memory. As a last "
+          "resort, and only when no job is running, run `sudo nvidia-smi --gpu-reset -i {}`.",
           machine.in_container ? " on the host" : "", join(numbers, ","));
+}
+
+std::string_view kind_of_process(Role role, bool is_own) {
+  if (role == Role::service) return "a display server or a service";
+  if (role == Role::suspect) return "a job that may be left over";
+  return is_own ? "a live job of yours" : "another user's job";
 }
 
 void report_clients(const Snapshot& machine, const Card& card, std::int64_t number, Findings& findings) {
@@ -148,46 +159,44 @@ void report_clients(const Snapshot& machine, const Card& card, std::int64_t numb
     const std::string amount = client.memory < 0 ? "memory" : byte_size(client.memory);
     const auto holder = std::ranges::find(machine.holders, client.pid, &Holder::pid);
     if (holder == machine.holders.end()) {
-      report(findings, in_use, "pid {}, which {} from us, has {} of card {}", client.pid,
+      report(findings, in_use, "pid {}, which {} from datavet, is using {} on card {}", client.pid,
              machine.in_container ? "the container hides" : "permissions hide", amount, number);
-    } else if (const Role role = standing_of(*holder, machine).role; role != Role::orphan) {
-      report(findings, in_use, "{} has {} of card {}: {}",
-             role == Role::service        ? "a display server or a service"
-             : role == Role::suspect      ? "a job that may be left over"
-             : holder->uid == machine.uid ? "a live job of yours"
-                                          : "another user's job",
-             amount, number, describe(*holder));
+      continue;
     }
+    const Role role = standing_of(*holder, machine).role;
+    if (role == Role::orphan) continue;
+    report(findings, in_use, "{} is using {} on card {}: {}", kind_of_process(role, holder->uid == machine.uid), amount,
+           number, describe(*holder));
   }
 }
 
-void check_card(const Patient& patient, const Card& card, std::int64_t number, Findings& findings) {
-  report_clients(patient.machine, card, number, findings);
+void check_card(const Inputs& inputs, const Card& card, std::int64_t number, Findings& findings) {
+  report_clients(inputs.machine, card, number, findings);
   if (card.bar1_total > 0 && card.bar1_free < card.bar1_total / 20) {
-    report(findings, bar1, "card {} has {} of its {} of BAR1 free, and {} of memory", number, byte_size(card.bar1_free),
-           byte_size(card.bar1_total), byte_size(card.free));
+    report(findings, bar1, "card {} has only {} of its {} BAR1 window free, and {} of free memory", number,
+           byte_size(card.bar1_free), byte_size(card.bar1_total), byte_size(card.free));
   }
-  if (patient.machine.nvml.watched && card.error == 0 && card.busy.empty())
-    report(findings, unwatched, "NVML gave no figure for card {} during the watch", number);
+  if (inputs.machine.nvml.watched && card.error == 0 && card.busy.empty())
+    report(findings, unwatched, "NVML did not report the utilisation of card {} during the watch", number);
   const bool has_job =
       std::ranges::count(card.clients, false, &Client::graphics) > 0 || stray_memory(card) >= much_memory;
   if (card.busy.empty() || card.used < much_memory || !has_job) return;
   const double mean = std::accumulate(card.busy.begin(), card.busy.end(), 0.0) / static_cast<double>(card.busy.size());
   if (mean < 50) {
-    report(findings, starved, "card {} has {} taken, and was busy for {:.0f}% of the watch", number,
+    report(findings, starved, "card {} has {} in use, but was busy for only {:.0f}% of the watch", number,
            byte_size(card.used), mean);
   }
 }
 
-/// NVML's figure is the second choice: it is that of the whole card, which says nothing of a MIG slice.
+/// Prefers CUDA's figure. NVML's figure is for the whole card, so it is useless for a MIG slice.
 std::int64_t free_memory(const Device& device, const Card* card) {
   if (device.free >= 0) return device.free;
   return card != nullptr && !card->mig && card->total > 0 ? card->free : unknown;
 }
 
-void check_free_memory(const Patient& patient, Findings& findings) {
-  const Snapshot& machine = patient.machine;
-  const std::uint64_t wanted = patient.settings.min_free_memory;
+void check_free_memory(const Inputs& inputs, Findings& findings) {
+  const Snapshot& machine = inputs.machine;
+  const std::uint64_t wanted = inputs.settings.min_free_memory;
   if (wanted == 0) return;
   const std::vector<std::int64_t> numbers = card_numbers(machine);
   for (std::size_t i = 0; i < numbers.size(); ++i) {
@@ -196,45 +205,47 @@ void check_free_memory(const Patient& patient, Findings& findings) {
     if (card != nullptr && card->mig) device = fmt::format("the MIG slice cuda:{} of {}", i, device);
     const std::int64_t free = free_memory(machine.cuda.devices[i], card);
     if (free == unknown) {
-      report(findings, too_little, "the free memory of {} cannot be measured, and {} is asked for", device,
-             byte_size(wanted))
+      report(findings, too_little, "the free memory of {} cannot be measured, and --min-free-memory requires {}",
+             device, byte_size(wanted))
           .advise(
-              "Look it up with `nvidia-smi` or `tegrastats`, and pass --require-gpu in place of --min-free-memory.");
+              "Look up the free memory with `nvidia-smi` or `tegrastats`, and pass --require-gpu in place of "
+              "--min-free-memory.");
     } else if (static_cast<std::uint64_t>(free) < wanted) {
-      report(findings, too_little, "{} has {} free, and {} is asked for", device, byte_size(free), byte_size(wanted));
+      report(findings, too_little, "{} has {} free, and --min-free-memory requires {}", device, byte_size(free),
+             byte_size(wanted));
     }
   }
 }
 
 }  // namespace
 
-std::string examine_memory(const Patient& patient, Findings& findings) {
-  const Snapshot& machine = patient.machine;
+std::string examine_memory(const Inputs& inputs, Findings& findings) {
+  const Snapshot& machine = inputs.machine;
   std::vector<const Holder*> found_orphans;
   for (const Holder& holder : machine.holders) {
     const Standing standing = standing_of(holder, machine);
     if (standing.role == Role::orphan) found_orphans.push_back(&holder);
-    // The eldest speaks for its family.
-    const bool is_eldest = std::ranges::count(machine.holders, holder.parent, &Holder::pid) == 0;
-    if (standing.role == Role::suspect && is_eldest) report_suspect(machine, holder, standing.doubt, findings);
+    // Report only the root of each process tree.
+    const bool is_root = std::ranges::count(machine.holders, holder.parent, &Holder::pid) == 0;
+    if (standing.role == Role::suspect && is_root) report_suspect(machine, holder, standing.doubt, findings);
   }
   report_orphans(machine, found_orphans, findings);
   report_stray(machine, found_orphans, findings);
   std::uint64_t used = 0;
   std::uint64_t total = 0;
   for (const Card& card : machine.nvml.cards) {
-    check_card(patient, card, &card - machine.nvml.cards.data(), findings);
+    check_card(inputs, card, &card - machine.nvml.cards.data(), findings);
     used += card.used;
     total += card.total;
   }
-  check_free_memory(patient, findings);
+  check_free_memory(inputs, findings);
   for (const std::string& file : machine.ddp_files) {
     const auto runs_it = [&](const Holder& holder) {
       return contains(holder.command, name_of(file)) && standing_of(holder, machine).role != Role::orphan;
     };
     if (std::ranges::any_of(machine.holders, runs_it)) continue;
     report(findings, ddp, "{} is left over", file)
-        .advise("Once no run is going: `rm {}/_temp_*`.", shell_quote(parent_of(file)));
+        .advise("When no training is running, run `rm {}/_temp_*`.", shell_quote(parent_of(file)));
   }
   return total == 0 ? "" : fmt::format("{} of {} in use", byte_size(used), byte_size(total));
 }

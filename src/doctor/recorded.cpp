@@ -11,7 +11,11 @@ template <class Struct, class Visit>
 void for_each_field(Struct& value, const Visit& visit) {
   const auto names = split(Struct::field_names, ',');
   auto name = names.begin();
-  std::apply([&](auto&... member) { (visit(trim(*name++), member), ...); }, value.members());
+  const auto visit_next = [&](auto& member) {
+    visit(trim(*name), member);
+    ++name;
+  };
+  std::apply([&](auto&... member) { (visit_next(member), ...); }, value.members());
 }
 
 template <class T>
@@ -65,7 +69,7 @@ void read(const Value& json, T& value) {
 std::string to_json(Snapshot snapshot) { return write(snapshot) + "\n"; }
 
 Snapshot from_json(const Value& json) {
-  // Before the members, since a later format has some that are not known here.
+  // Check the version first, because a later format may have members that this version would reject as unknown.
   const auto version = std::ranges::find(json.items, "format_version", &Value::key);
   if (version != json.items.end() && version->integer > snapshot_format_version)
     fail("it was recorded by a later datavet");

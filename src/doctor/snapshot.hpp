@@ -11,8 +11,8 @@
   auto members() { return std::tie(__VA_ARGS__); } \
   static constexpr std::string_view field_names = #__VA_ARGS__
 
-// All that is known of a machine. Gathering fills it in and judges nothing; judging looks at nothing else.
-// A member that an earlier format lacks keeps its default, which must therefore claim nothing.
+// Everything that is known about a machine. The code in gather/ fills it in, and the rules read only this.
+// A member that is missing from an older snapshot keeps its default, so each default must mean "not known".
 namespace datavet::doctor {
 
 inline constexpr int snapshot_format_version = 2;
@@ -26,7 +26,7 @@ struct PciCard {
 
 struct DeviceNode {
   std::string path;
-  std::string error;  ///< From opening it.
+  std::string error;  ///< The error from opening it, if any.
   DATAVET_FIELDS(path, error);
 };
 
@@ -60,7 +60,7 @@ struct Card {
 
 struct Nvml {
   bool found = false;
-  std::string failure;     ///< If asking it crashed or hung.
+  std::string failure;     ///< Set if querying NVML crashed or hung.
   std::int64_t error = 0;  ///< From nvmlInit.
   std::string version;     ///< Of the library.
   std::vector<Card> cards;
@@ -73,8 +73,8 @@ struct Nvml {
 struct Device {
   std::string uuid;
   std::string failure;              ///< What went wrong with a matrix product on it.
-  std::string convolution_failure;  ///< Only a framework tries one.
-  std::int64_t free = unknown;      ///< Memory, as the driver tells a process that has a context on it.
+  std::string convolution_failure;  ///< Only frameworks try a convolution.
+  std::int64_t free = unknown;      ///< Free memory, as the driver reports it inside a CUDA context.
   DATAVET_FIELDS(uuid, failure, convolution_failure, free);
 };
 
@@ -97,22 +97,22 @@ struct Holder {
   std::string name;
   std::string command;
   std::string parent_command;
-  bool forked = false;  ///< It has run no program of its own since it was forked.
+  bool forked = false;  ///< It has not called exec since it was forked.
   std::vector<std::int64_t> minors;
-  bool parent_runs_other_program = false;  ///< By their executables, which a new title does not change.
+  bool parent_runs_other_program = false;  ///< Compares executables, since process titles can change.
   bool leads_session = false;
-  bool has_cuda_thread = false;  ///< The driver starts one in a process that uses it, and a fork does not copy it.
+  bool has_cuda_thread = false;  ///< The driver starts this thread in a CUDA process. fork does not copy it.
   bool working = false;          ///< It used the CPU while the doctor looked.
   DATAVET_FIELDS(pid, parent, uid, user, age, name, command, parent_command, forked, minors, parent_runs_other_program,
                  leads_session, has_cuda_thread, working);
 };
 
-/// One that the user's Python has.
+/// A framework that is installed in the user's Python.
 struct Framework {
   std::string name;     ///< "torch" or "tensorflow".
   std::string failure;  ///< Of the import, or of the process.
   std::string version;
-  std::string cuda;                  ///< That it was built for; "unknown" if it does not say; empty for the CPU only.
+  std::string cuda;                  ///< The CUDA version of the build, "unknown", or empty for a CPU build.
   std::vector<std::string> kernels;  ///< "sm_86" for machine code, "compute_90" for PTX.
   std::string why_no_device;
   std::vector<Device> devices;
@@ -142,13 +142,13 @@ struct Snapshot {
   std::int64_t uid = 0;
   bool in_container = false;
   std::string pid_namespace;        ///< "host", "nested", or empty if that is not known.
-  std::vector<Variable> variables;  ///< Those that matter and are set.
+  std::vector<Variable> variables;  ///< The relevant environment variables that are set.
   std::vector<PciCard> pci_cards;
   std::string module_version;  ///< Empty if the kernel module is not loaded.
   Nvml nvml;
   Cuda cuda;
   std::vector<Holder> holders;
-  std::int64_t hidden_processes = 0;  ///< Whose descriptors we may not see.
+  std::int64_t hidden_processes = 0;  ///< Processes whose open files we have no permission to list.
   std::vector<std::string> ddp_files;
   std::string python;  ///< Empty if there is none.
   std::vector<Framework> frameworks;

@@ -10,39 +10,41 @@ const Rule hidden{{
     .id = "gpus-hidden",
     .topic = Topic::machine,
     .severity = Severity::error,
-    .finds = "CUDA_VISIBLE_DEVICES that is empty or -1, on a machine with cards.",
+    .finds = "A CUDA_VISIBLE_DEVICES that is empty or -1, on a machine that has GPUs.",
     .effect = "Training silently runs on the CPU.",
-    .cure = "Run `unset CUDA_VISIBLE_DEVICES`, or name the cards in it.",
+    .cure = "Run `unset CUDA_VISIBLE_DEVICES`, or set it to the GPUs that you want to use.",
 }};
 
 const Rule invalid{{
     .id = "visible-devices-invalid",
     .topic = Topic::machine,
     .severity = Severity::error,
-    .finds = "CUDA_VISIBLE_DEVICES with an entry that names no card, or names one twice.",
-    .effect = "CUDA drops that entry and all after it; with a repeat it sees no card at all.",
-    .cure = "Give each card once, by the number or the UUID that `nvidia-smi -L` shows.",
+    .finds = "A CUDA_VISIBLE_DEVICES that has an entry that matches no GPU, or that lists a GPU twice.",
+    .effect = "CUDA ignores an invalid entry and all the entries after it. If a GPU is listed twice, CUDA sees no GPU "
+              "at all.",
+    .cure = "List each GPU once, by the number or the UUID that `nvidia-smi -L` shows.",
 }};
 
 const Rule renumbered{{
     .id = "gpus-renumbered",
     .topic = Topic::machine,
     .severity = Severity::note,
-    .finds = "CUDA's numbers for the cards differ from nvidia-smi's.",
-    .effect = "'GPU 0' in an error is not card 0.",
-    .cure = "Read numbers through the table that `datavet doctor` prints.",
+    .finds = "GPUs that CUDA numbers differently from nvidia-smi.",
+    .effect = "'GPU 0' in an error message may not be card 0 in nvidia-smi.",
+    .cure = "Use the table that `datavet doctor` prints to translate between the two numberings.",
 }};
 
 const Rule order{{
     .id = "device-order",
     .topic = Topic::machine,
     .severity = Severity::warning,
-    .finds = "Cards of different kinds, without CUDA_DEVICE_ORDER=PCI_BUS_ID.",
-    .effect = "CUDA puts the fastest first, so a number can pick another card than in nvidia-smi.",
+    .finds = "A machine with different GPU models, when CUDA_DEVICE_ORDER=PCI_BUS_ID is not set.",
+    .effect =
+        "CUDA numbers the fastest GPU first, so the same number can mean different GPUs in CUDA and in nvidia-smi.",
     .cure = "Run `export CUDA_DEVICE_ORDER=PCI_BUS_ID`.",
 }};
 
-/// The card that an entry names, in whichever order CUDA has them; nothing if it names none.
+/// The number of the card that an entry of CUDA_VISIBLE_DEVICES selects, or nothing if there is no such card.
 std::optional<std::int64_t> card_named(std::string_view entry, const std::vector<Card>& cards) {
   if (entry.starts_with("GPU-")) {
     const auto fits = [&](const Card& card) { return card.uuid.starts_with(entry); };
@@ -67,9 +69,12 @@ void check_variable(const std::string& value, const Snapshot& machine, Findings&
     if (entry.starts_with("MIG-") && !machine.cuda.devices.empty()) return;
     if (entry.empty() && trim(value).ends_with(',') && written.end() == trim(value).end()) return;
     const auto card = card_named(entry, cards);
-    if (card && seen.insert(*card).second) continue;
+    if (card && !seen.contains(*card)) {
+      seen.insert(*card);
+      continue;
+    }
     report(findings, invalid, "CUDA_VISIBLE_DEVICES is {}, and {} {}", quote(value), quote(entry),
-           card ? "is there twice" : fmt::format("names none of the {}", counted(cards.size(), "card")));
+           card ? "is listed twice" : fmt::format("matches none of the {}", counted(cards.size(), "card")));
     return;
   }
 }
@@ -85,8 +90,8 @@ std::vector<std::int64_t> card_numbers(const Snapshot& machine) {
   return numbers;
 }
 
-std::string examine_visibility(const Patient& patient, Findings& findings) {
-  const Snapshot& machine = patient.machine;
+std::string examine_visibility(const Inputs& inputs, Findings& findings) {
+  const Snapshot& machine = inputs.machine;
   const auto& cards = machine.nvml.cards;
   if (cards.empty()) return "";
   if (const std::string* value = machine.variable("CUDA_VISIBLE_DEVICES")) check_variable(*value, machine, findings);

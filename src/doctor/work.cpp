@@ -8,28 +8,31 @@ const Rule gpu_required{{
     .id = "gpu-required",
     .topic = Topic::machine,
     .severity = Severity::error,
-    .finds = "No CUDA device that works, under --require-gpu or --min-free-memory.",
+    .finds = "A machine with no working CUDA device, when --require-gpu or --min-free-memory is given.",
     .effect = "Training runs on the CPU, or does not start.",
-    .cure = "Cure the first step that fails, or move to a machine with a card.",
+    .cure = "Fix the first step of `datavet doctor` that fails, or use a machine that has a GPU.",
 }};
 
 const Rule fails{{
     .id = "gpu-work",
     .topic = Topic::machine,
     .severity = Severity::error,
-    .finds = "A matrix product that fails on a visible device, runs elsewhere, or gives a wrong result.",
-    .effect = "Training fails on that card, or computes wrong numbers.",
-    .cure = "Free the card if it is full or exclusive; otherwise read `sudo dmesg | grep Xid`, and leave it out.",
+    .finds =
+        "A test matrix multiplication that fails on a visible GPU, runs on the wrong device, or gives a wrong result.",
+    .effect = "Training on that GPU fails, or computes wrong numbers.",
+    .cure = "If the GPU is full or in exclusive mode, free it. Otherwise read `sudo dmesg | grep Xid`, and do not use "
+            "that GPU.",
 }};
 
 const Rule no_convolution{{
     .id = "gpu-convolution",
     .topic = Topic::machine,
     .severity = Severity::error,
-    .finds = "A convolution that fails in a framework, on a device where a matrix product works.",
-    .effect =
-        "Training fails in its first convolution. A foreign cuDNN, or one too new for the card, is the usual cause.",
-    .cure = "Take other CUDA and cuDNN folders out of LD_LIBRARY_PATH. For an old card, install an earlier build.",
+    .finds = "A test convolution that fails in PyTorch or TensorFlow, on a GPU where matrix multiplication works.",
+    .effect = "Training fails in its first convolution. The usual cause is a cuDNN from another installation, or one "
+              "that is too new for the GPU.",
+    .cure = "Remove other CUDA and cuDNN folders from LD_LIBRARY_PATH. For an old GPU, install an older build of the "
+            "framework.",
 }};
 
 void check_convolutions(const Framework& framework, Findings& findings) {
@@ -40,7 +43,7 @@ void check_convolutions(const Framework& framework, Findings& findings) {
   }
 }
 
-/// Returns on how many it worked.
+/// Returns the number of devices on which the matrix product worked.
 std::size_t check_devices(const std::vector<Device>& devices, std::string_view through, Findings& findings) {
   for (const Device& device : devices) {
     if (device.failure.empty()) continue;
@@ -52,8 +55,8 @@ std::size_t check_devices(const std::vector<Device>& devices, std::string_view t
 
 }  // namespace
 
-std::string examine_work(const Patient& patient, Findings& findings) {
-  const Snapshot& machine = patient.machine;
+std::string examine_work(const Inputs& inputs, Findings& findings) {
+  const Snapshot& machine = inputs.machine;
   const std::size_t working = check_devices(machine.cuda.devices, "the driver", findings);
   if (working == machine.cuda.devices.size()) {
     for (const Framework& framework : machine.frameworks) {
@@ -61,8 +64,8 @@ std::string examine_work(const Patient& patient, Findings& findings) {
       check_convolutions(framework, findings);
     }
   }
-  if (working == 0 && (patient.settings.require_gpu || patient.settings.min_free_memory > 0))
-    report(findings, gpu_required, "a GPU is required, and there is none that works");
+  if (working == 0 && (inputs.settings.require_gpu || inputs.settings.min_free_memory > 0))
+    report(findings, gpu_required, "a GPU is required, but no working GPU was found");
   if (machine.cuda.devices.empty()) return "";
   return fmt::format("a matrix product is right on {} of {}", working, counted(machine.cuda.devices.size(), "device"));
 }

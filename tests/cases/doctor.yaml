@@ -122,7 +122,7 @@
     cuda: {error: 100, devices: []}
   status: 1
   fires: visible-devices-invalid
-  says: names none of the 4
+  says: matches none of the 4
 - name: repeated card
   machine:
     variables: [{name: CUDA_VISIBLE_DEVICES, value: '1,1'}]
@@ -218,7 +218,7 @@
     frameworks: {0: {cuda: '13.0', devices: []}}
   status: 1
   fires: framework-cuda-too-new
-  says: goes up to 12.4
+  says: only supports CUDA up to 12.4
 - name: card too new for the build
   machine:
     nvml: {cards: {0: {capability: 120}}}
@@ -292,7 +292,7 @@
   status: 0
   fires: [gpu-possible-orphans, gpu-in-use]
   spares: [gpu-orphans]
-  says: [another number, 'top -p 11', on the host]
+  says: [another pid, 'top -p 11', on the host]
   never: [kill, Kill]
 - name: 'the same in a container that has no mark of one'
   machine:
@@ -304,7 +304,7 @@
   status: 0
   fires: [gpu-possible-orphans]
   spares: [gpu-orphans]
-  says: [another number]
+  says: [another pid]
   never: [kill, Kill]
 - name: 'the same where the namespace was not recorded'
   machine:
@@ -316,7 +316,7 @@
   status: 0
   fires: [gpu-possible-orphans]
   spares: [gpu-orphans]
-  says: [another number]
+  says: [another pid]
   never: [kill, Kill]
 - name: 'a daemon in a container, where NVML lists nothing'
   machine:
@@ -443,7 +443,7 @@
   status: 0
   fires: [gpu-possible-orphans, gpu-memory-unaccounted]
   spares: [gpu-orphans]
-  says: [a program of its own]
+  says: [runs a different program]
   never: [kill, Kill]
 - name: 'a forked process on an empty card'
   machine:
@@ -454,7 +454,7 @@
   status: 0
   fires: [gpu-possible-orphans]
   spares: [gpu-orphans]
-  says: [no memory of a dead job]
+  says: [no memory left by a dead job]
   never: [kill, Kill]
 - name: 'a forked process under MIG'
   machine:
@@ -626,11 +626,11 @@
   status: 1
   fires: framework-broken
   says: CUDA_VISIBLE_DEVICES
-  never: afresh
+  never: reinstall the framework
 - name: slow import
   machine:
     frameworks: [{name: tensorflow, failure: does not answer in 60 s}]
   status: 1
   fires: framework-broken
   says: '--timeout'
-  never: afresh
+  never: reinstall the framework

@@ -41,7 +41,7 @@ TEST_CASE("cards, their memory and their numbers come from the driver's librarie
   const std::string said = examine(scratch, "", "--record machine.json --watch 0.5");
   CHECK(contains(said, "7.45 GiB on card 0, 8.07 GiB on card 1, 8.69 GiB on card 2 and 9.31 GiB on card 3"));
   CHECK(contains(said, "0 is card 2 and cuda:1 is card 0"));
-  CHECK(contains(said, "Card 0 has 7.45 GiB taken, and was busy for 12%"));
+  CHECK(contains(said, "Card 0 has 7.45 GiB in use, but was busy for only 12%"));
   CHECK(!contains(said, "Card 1 has"));
   CHECK(read_json(scratch, "out/summary.json")["doctor"]["steps"]["work"].text == "ok");
   CHECK(read_json(scratch, "machine.json")["pci_cards"].items.size() == 1);
@@ -111,7 +111,7 @@ if os.fork() == 0:
     CHECK(!contains(said, "kill"));
     return said;
   };
-  CHECK(contains(with("session"), "a session of its own"));
+  CHECK(contains(with("session"), "has its own session"));
   CHECK(contains(with("busy"), "using the CPU"));
   CHECK(!contains(with("cuda"), "daemon.py cuda"));
 }
