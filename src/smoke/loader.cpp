@@ -12,17 +12,17 @@ const Rule cannot_load{{
     .topic = Topic::smoke,
     .severity = Severity::error,
     .finds = "A sample whose record, files or labels cannot be turned into tensors.",
-    .effect = "The loader crashes on it, or drops it.",
-    .cure = "`datavet check` says more, and `datavet fix` repairs it or leaves it out.",
+    .effect = "The loader crashes on the sample, or drops it.",
+    .cure = "Run `datavet check` for details. `datavet fix` repairs the sample or leaves it out.",
 }};
 
 const Rule cannot_decode{{
     .id = "smoke-decode",
     .topic = Topic::smoke,
     .severity = Severity::error,
-    .finds = "A sample whose image cannot be decoded whole.",
-    .effect = "The loader crashes on it, or trains on a wrong picture.",
-    .cure = "Download it again, or leave it out.",
+    .finds = "A sample whose image cannot be fully decoded.",
+    .effect = "The loader crashes on the image, or the model is trained on wrong pixels.",
+    .cure = "Download the image again, or remove the sample.",
     .damages = true,
 }};
 
@@ -38,7 +38,8 @@ void report_unreadable_record(const Profile& profile, const Sample& sample, Find
 void report_file(const ImageFile& file, bool is_rendered, Findings& findings) {
   const image::Facts& facts = file.facts;
   if (file.state >= FileState::crashed) {
-    report(findings, cannot_decode, "the decoder does not survive the file ({})", file.detail).about(file.path);
+    report(findings, cannot_decode, "the decoder crashed or exceeded a limit on the file ({})", file.detail)
+        .about(file.path);
   } else if (file.state != FileState::present) {
     const bool is_absent = file.state == FileState::missing || file.state == FileState::broken_link;
     report(findings, cannot_load, "the file {}", is_absent ? "is missing" : "cannot be read").about(file.path);
@@ -66,7 +67,7 @@ Loaded load(const Context& context, Input input, const Targets& targets, worker:
                                                      : image::Render{Kind::tensor, settings.size},
                                         pixel_limit(context.dataset.profile));
     report_file(file, !rendered.empty(), loaded.findings);
-    // Further pictures and masks only have to decode.
+    // Only the first image and the first mask are used. Any others are only checked for decoding errors.
     if (&file == sample.picture())
       item.pixels = std::move(rendered);
     else if (file.is_mask && mask.empty())

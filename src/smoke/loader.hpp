@@ -6,7 +6,7 @@
 namespace datavet::smoke {
 
 struct Loaded {
-  /// Nothing if the sample has findings, or no picture that datavet can decode.
+  /// Empty if the sample has findings, or no image that datavet can decode.
   std::optional<Item> item;
   Findings findings;
 };

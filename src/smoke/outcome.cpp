@@ -12,17 +12,18 @@ const Rule non_finite{{
     .id = "smoke-non-finite",
     .topic = Topic::smoke,
     .severity = Severity::error,
-    .finds = "A sample that gives NaN or infinity in the input, the loss or a gradient.",
-    .effect = "The data is at fault: one such step ruins the weights.",
-    .cure = "Correct the sample or leave it out; `datavet check` with the same flags usually names the value.",
+    .finds = "A sample that produces NaN or infinity in the input, the loss or a gradient.",
+    .effect = "The data is the cause. A single training step on this sample corrupts the weights.",
+    .cure = "Correct or remove the sample. `datavet check` with the same flags usually finds the bad value.",
 }};
 
 const Rule crash{{
     .id = "smoke-crash",
     .topic = Topic::smoke,
     .severity = Severity::error,
-    .finds = "A sample on which a training step raises or crashes.",
-    .effect = "The data is at fault. On a GPU this is usually 'device-side assert triggered', on an unrelated line.",
+    .finds = "A sample that makes a training step raise an error or crash.",
+    .effect = "The data is the cause. On a GPU the error is usually 'device-side assert triggered', reported on an "
+              "unrelated line of code.",
     .cure = "Correct the label or the number of classes, or leave the sample out.",
 }};
 
@@ -30,9 +31,9 @@ const Rule device{{
     .id = "smoke-device",
     .topic = Topic::machine,
     .severity = Severity::error,
-    .finds = "A batch that fails on the device, though none of its samples is to blame.",
-    .effect = "The device or the model is at fault, not the data.",
-    .cure = "Run `datavet doctor`, and try another card or --device cpu.",
+    .finds = "A batch that fails on the device, although the failure cannot be traced to any of its samples.",
+    .effect = "The device or the model is the cause, not the data.",
+    .cure = "Run `datavet doctor`, and try another GPU or --device cpu.",
 }};
 
 const Rule memory{{
@@ -40,26 +41,26 @@ const Rule memory{{
     .topic = Topic::machine,
     .severity = Severity::error,
     .finds = "A batch that does not fit in the device's memory.",
-    .effect = "Memory is at fault: training stops with 'out of memory'.",
-    .cure = "Use a smaller batch or size; `datavet doctor` shows what else holds the memory.",
+    .effect = "Training stops with 'out of memory'. The data is not the cause.",
+    .cure = "Use a smaller batch size or image size. `datavet doctor` shows what else is using the memory.",
 }};
 
 const Rule transient{{
     .id = "smoke-transient",
     .topic = Topic::machine,
     .severity = Severity::warning,
-    .finds = "A batch that failed once, and passed when it was replayed.",
-    .effect = "The data is not at fault, but whatever ended this step can end a training run.",
-    .cure = "If it comes again, look for the kernel's out-of-memory killer or for Xid errors in `dmesg`.",
+    .finds = "A batch that failed once, but passed when it was run again.",
+    .effect = "The data is not the cause, but whatever stopped this step could also stop a training run.",
+    .cure = "If the failure happens again, look in `dmesg` for the kernel's out-of-memory killer or for Xid errors.",
 }};
 
 const Rule untried{{
     .id = "smoke-untried",
     .topic = Topic::machine,
     .severity = Severity::error,
-    .finds = "A smoke test in which no sample has a picture that datavet can decode.",
-    .effect = "No training step has run, so nothing is known of one.",
-    .cure = "Convert the pictures to a format such as PNG or JPEG, or do without the smoke test.",
+    .finds = "A smoke test in which no sample has an image that datavet can decode.",
+    .effect = "No training step was run, so the smoke test says nothing about training.",
+    .cure = "Convert the images to a format such as PNG or JPEG, or skip the smoke test.",
 }};
 
 double rate(std::uint64_t samples, double seconds) { return seconds > 0 ? static_cast<double>(samples) / seconds : 0; }
@@ -74,15 +75,17 @@ std::vector<std::string> describe(const Context& context, const Loading& loading
   const double steps = rate(trace.passed, trace.seconds);
   if (trace.passed > 0) {
     lines.push_back(fmt::format(
-        "Samples a second: {} loaded by {}, {} through the step, so {}. Peak memory: {}.", grouped(std::llround(loads)),
-        counted(context.settings.jobs, "job"), grouped(std::llround(steps)),
-        loads < steps ? "the step would wait for the loader" : "the loader keeps up", byte_size(trace.peak_memory)));
+        "Samples per second: {} loaded by {}, {} through the training step, so {}. Peak memory: {}.",
+        grouped(std::llround(loads)), counted(context.settings.jobs, "job"), grouped(std::llround(steps)),
+        loads < steps ? "training would wait for the loader" : "the loader keeps up", byte_size(trace.peak_memory)));
   }
   if (loading.skipped > 0)
-    lines.push_back(fmt::format("{} had no picture that datavet can decode.", counted(loading.skipped, "sample")));
+    lines.push_back(fmt::format("{} had no image that datavet can decode.", counted(loading.skipped, "sample")));
   if (loading.tried < loading.chosen)
-    lines.push_back(fmt::format("It stopped with {} to go.", counted(loading.chosen - loading.tried, "sample")));
-  if (loading.lacks_class_count) lines.emplace_back("Without --num-classes, no label can be found too large.");
+    lines.push_back(
+        fmt::format("The test stopped early, with {} not tried.", counted(loading.chosen - loading.tried, "sample")));
+  if (loading.lacks_class_count)
+    lines.emplace_back("Without --num-classes, labels that are too large cannot be detected.");
   return lines;
 }
 
@@ -95,12 +98,12 @@ void add_outcome(const Context& context, const Loading& loading, const Trace& tr
     report(is_about_machine(rule) ? found.of_dataset : found.of_samples[fault.index], rule, "{}", fault.what);
   }
   if (trace.fitting_batch > 0) {
-    report(found.of_dataset, memory, "a batch of {} runs out of memory on {}, and one of {} fits",
+    report(found.of_dataset, memory, "a batch of {} runs out of memory on {}, but a batch of {} fits",
            std::min<std::uint64_t>(context.settings.smoke.batch_size, loading.chosen), trace.ready.device,
            trace.fitting_batch);
   }
   if (loading.skipped > 0 && loading.skipped == loading.tried)
-    report(found.of_dataset, untried, "none of {} could be sent through a step", counted(loading.tried, "sample"));
+    report(found.of_dataset, untried, "none of {} could be used in a training step", counted(loading.tried, "sample"));
   JsonObject object;
   object.text("device", trace.ready.device).text("library", trace.ready.library).value("chosen", loading.chosen);
   object.value("trained", trace.passed).value("skipped", loading.skipped).value("peak_memory", trace.peak_memory);

@@ -9,7 +9,7 @@ namespace datavet::smoke {
 struct Loading {
   std::uint64_t chosen = 0;
   std::uint64_t tried = 0;    ///< Fewer than `chosen` if the test had to stop.
-  std::uint64_t skipped = 0;  ///< Without a picture that datavet can decode.
+  std::uint64_t skipped = 0;  ///< Without an image that datavet can decode.
   double seconds = 0;
   bool lacks_class_count = false;
 };

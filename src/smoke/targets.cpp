@@ -8,8 +8,8 @@
 namespace datavet::smoke {
 namespace {
 
-/// The outputs of a head whose class count is not known.
-constexpr std::int64_t stand_in_classes = 16;
+/// The number of outputs of a head whose class count is not known.
+constexpr std::int64_t default_class_count = 16;
 
 bool is_by_name(const LabelSpread& spread) { return spread.kind == LabelKind::name || spread.kind == LabelKind::names; }
 
@@ -41,7 +41,7 @@ Target caption(const Sample& sample) {
 
 Targets::Targets(const Context& context, Input input) : context_(context), as_repaired_(input == Input::as_cleaned) {
   const Survey& survey = context.survey;
-  for (const auto& [id, category] : context.dataset.classes.by_id) place_of_id_.emplace(id, place_of_id_.size());
+  for (const auto& [id, category] : context.dataset.classes.by_id) index_of_id_.emplace(id, index_of_id_.size());
   for (std::size_t column = 0; column < survey.labels.size(); ++column) {
     if (survey.labels[column].kind == LabelKind::none) continue;
     columns_.push_back(column);
@@ -63,8 +63,8 @@ bool Targets::lacks_class_count() const {
 }
 
 std::int64_t Targets::class_count(const LabelSpread& spread) const {
-  if (!place_of_id_.empty()) return std::ssize(place_of_id_);
-  return spread.kind == LabelKind::flag ? 2 : context_.dataset.classes.count.value_or(stand_in_classes);
+  if (!index_of_id_.empty()) return std::ssize(index_of_id_);
+  return spread.kind == LabelKind::flag ? 2 : context_.dataset.classes.count.value_or(default_class_count);
 }
 
 Head Targets::head_for(const LabelSpread& spread) const {
@@ -81,10 +81,10 @@ Head Targets::head_for(const LabelSpread& spread) const {
   }
 }
 
-/// Without a count, any index from 0 up must pass, and none may become the ignored one.
-std::int64_t Targets::fitted(std::int64_t index, bool has_count) const {
+/// If the class count is unknown, wraps the index into the head's range, while avoiding the ignore index.
+std::int64_t Targets::fit_to_head(std::int64_t index, bool has_count) const {
   if (has_count || index < 0 || is_ignored(context_.settings, index)) return index;
-  index %= stand_in_classes;
+  index %= default_class_count;
   return is_ignored(context_.settings, index) ? index ^ 1 : index;
 }
 
@@ -99,20 +99,20 @@ std::int64_t Targets::index_of(const LabelSpread& spread, const Value& value) co
     for (auto name = first; name != last; ++name) {
       if (as_repaired_ || classes.names[name->second] == value.text) return name->second;
     }
-    throw Unloadable{fmt::format("the class {} is not among those of {}", show(value), classes.origin)};
+    throw Unloadable{fmt::format("the class {} is not one of the classes in {}", show(value), classes.origin)};
   }
   if (!whole || !(as_repaired_ || value.is(Value::Kind::integer)))
-    throw Unloadable{fmt::format("the label is {}, {}, and not a class index", show(value), describe(value.kind))};
-  if (place_of_id_.empty() || is_ignored(context_.settings, *whole))
-    return fitted(*whole, classes.count || !context_.settings.smoke.model.empty());
-  if (!place_of_id_.contains(*whole)) throw Unloadable{fmt::format("the category {} is not declared", *whole)};
-  return place_of_id_.at(*whole);
+    throw Unloadable{fmt::format("the label is {}, {}, not a class index", show(value), describe(value.kind))};
+  if (index_of_id_.empty() || is_ignored(context_.settings, *whole))
+    return fit_to_head(*whole, classes.count || !context_.settings.smoke.model.empty());
+  if (!index_of_id_.contains(*whole)) throw Unloadable{fmt::format("the category {} is not declared", *whole)};
+  return index_of_id_.at(*whole);
 }
 
 double Targets::number_of(const Value& value) const {
   if (value.is_number() || value.is(Value::Kind::boolean)) return value.number;
   const auto quoted = as_repaired_ ? parse_real(trim(value.text)) : std::nullopt;
-  if (!quoted) throw Unloadable{fmt::format("the label is {}, and not a number", show(value))};
+  if (!quoted) throw Unloadable{fmt::format("the label is {}, not a number", show(value))};
   return *quoted;
 }
 
@@ -142,9 +142,9 @@ Target Targets::boxes(const Sample& sample) const {
   Target target;
   for (const Annotation& annotation : sample.annotations) {
     if (!annotation.box.empty()) {
-      const auto [x, y, across, down] = box_of(corners_of(annotation.box, format), BoxFormat::yolo);
-      if (drops_empty && (across <= 0 || down <= 0)) continue;
-      target.numbers.insert(target.numbers.end(), {x / width, y / height, across / width, down / height});
+      const auto [x, y, box_width, box_height] = box_of(corners_of(annotation.box, format), BoxFormat::yolo);
+      if (drops_empty && (box_width <= 0 || box_height <= 0)) continue;
+      target.numbers.insert(target.numbers.end(), {x / width, y / height, box_width / width, box_height / height});
     }
     if (!annotation.category.is(Value::Kind::absent))
       target.indices.push_back(index_of(context_.survey.categories, annotation.category));
@@ -159,26 +159,30 @@ Target Targets::mask_values(std::string_view mask) const {
   Target target;
   for (std::int32_t value = 0; !mask.empty(); mask.remove_prefix(sizeof value)) {
     std::memcpy(&value, mask.data(), sizeof value);
-    target.indices.push_back(is_mapped ? std::min(value, 1) : fitted(value, has_count));
+    target.indices.push_back(is_mapped ? std::min(value, 1) : fit_to_head(value, has_count));
   }
   return target;
 }
 
 std::vector<Target> Targets::of(const Sample& sample, std::string_view mask) const {
   std::vector<Target> targets;
-  for (const Head& head : heads_) {
+  for (std::size_t i = 0; i < heads_.size(); ++i) {
+    const Loss loss = heads_[i].loss;
     Target& target = targets.emplace_back();
-    if (targets.size() <= columns_.size()) {
-      const std::size_t column = columns_[targets.size() - 1];
+    if (i < columns_.size()) {
+      const std::size_t column = columns_[i];
       const LabelSpread& spread = context_.survey.labels[column];
-      const bool is_lacking = column >= sample.labels.size() || sample.labels[column].is_missing();
       if (column >= sample.labels.size() || spread.is_withheld(sample.split)) continue;
-      if (!is_lacking || is_error(context_, "missing-label")) target = label(spread, head.loss, sample.labels[column]);
+      const Value& value = sample.labels[column];
+      if (!value.is_missing() || is_error(context_, "missing-label")) target = label(spread, loss, value);
+    } else if (loss == Loss::mask) {
+      target = mask_values(mask);
+    } else if (loss == Loss::boxes) {
+      target = boxes(sample);
+    } else if (loss == Loss::points) {
+      target = points(sample);
     } else {
-      target = head.loss == Loss::mask     ? mask_values(mask)
-               : head.loss == Loss::boxes  ? boxes(sample)
-               : head.loss == Loss::points ? points(sample)
-                                           : caption(sample);
+      target = caption(sample);
     }
   }
   return targets;

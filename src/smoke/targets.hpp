@@ -24,7 +24,7 @@ class Targets {
   Targets(const Context& context, Input input);
 
   [[nodiscard]] const std::vector<Head>& heads() const { return heads_; }
-  /// Whether some classes have no known count, so that no label can be found too large.
+  /// Whether some classes have no known count, so that labels that are too large cannot be detected.
   [[nodiscard]] bool lacks_class_count() const;
 
   /// `mask` holds the values of the sample's mask, if it has one. Throws Unloadable.
@@ -34,7 +34,7 @@ class Targets {
   [[nodiscard]] std::int64_t class_count(const LabelSpread& spread) const;
   [[nodiscard]] Head head_for(const LabelSpread& spread) const;
   [[nodiscard]] std::int64_t index_of(const LabelSpread& spread, const Value& value) const;
-  [[nodiscard]] std::int64_t fitted(std::int64_t index, bool has_count) const;
+  [[nodiscard]] std::int64_t fit_to_head(std::int64_t index, bool has_count) const;
   [[nodiscard]] double number_of(const Value& value) const;
   [[nodiscard]] Target label(const LabelSpread& spread, Loss loss, const Value& value) const;
   [[nodiscard]] Target boxes(const Sample& sample) const;
@@ -44,8 +44,8 @@ class Targets {
   /// Values are read as clean/ holds them, and not as they are on disk.
   bool as_repaired_;
   std::vector<Head> heads_;
-  std::vector<std::size_t> columns_;  ///< Of the first heads, in Sample::labels.
-  std::map<std::int64_t, std::int64_t> place_of_id_;
+  std::vector<std::size_t> columns_;  ///< For each label head, its position in Sample::labels. Label heads come first.
+  std::map<std::int64_t, std::int64_t> index_of_id_;
 };
 
 }  // namespace datavet::smoke

@@ -5,7 +5,7 @@
   status: 0
   kept: 3
   spares: [smoke-load, smoke-decode, smoke-non-finite, smoke-crash, smoke-device, smoke-memory, smoke-transient]
-  prints: ['3 of 3 samples went through', Samples a second]
+  prints: ['3 of 3 samples went through', Samples per second]
 - name: healthy CSV in bf16
   base: table
   command: smoke --size 32
@@ -186,7 +186,7 @@
   kept: 3
   fires: smoke-memory
   prints: '3 of 3 samples went through'
-  says: one of 1 fits
+  says: a batch of 1 fits
 - name: 'on a GPU, an assert ruins the context'
   base: pictures
   files:
@@ -288,4 +288,4 @@
   status: 0
   kept: 4
   spares: smoke-untried
-  prints: 1 sample had no picture
+  prints: 1 sample had no image

@@ -77,7 +77,7 @@ TEST_CASE("a user's model sets the classes, and names the operation that gives N
   CHECK(contains(scratch.read("out/findings.jsonl"), "anomaly detection names SqrtBackward0"));
 
   write_base(scratch, "masks", "masks");
-  CHECK(contains(shell(scratch, "datavet smoke masks --model two.pt" + small).err, "for a healthy picture"));
+  CHECK(contains(shell(scratch, "datavet smoke masks --model two.pt" + small).err, "for a valid test image"));
   CHECK(contains(shell(scratch, "datavet smoke set --model set/p1.png" + small).err, "as TorchScript"));
 }
 
@@ -111,7 +111,7 @@ TEST_CASE("only a recurrent model does without cuDNN") {
 TEST_CASE("memory that runs out inside TorchScript is not blamed on the device") {
   const Scratch scratch;
   CHECK(with_model(scratch, "full-card").status == 1);
-  CHECK(contains(scratch.read("out/findings.jsonl"), "one of 1 fits"));
+  CHECK(contains(scratch.read("out/findings.jsonl"), "a batch of 1 fits"));
   CHECK(!contains(scratch.read("out/findings.jsonl"), "smoke-device"));
 }
 

@@ -4,7 +4,7 @@
 
 namespace datavet::smoke {
 
-/// Sentences on where and how the steps ran.
+/// Describes, in whole sentences, where and how the training steps ran.
 std::string describe_device(const Ready& ready);
 
 }  // namespace datavet::smoke

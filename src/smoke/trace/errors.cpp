@@ -17,7 +17,7 @@ bool starts_with_exception(std::string_view line) {
   return name == "RuntimeError" || (contains(name, ".") && !contains(name, " "));
 }
 
-/// The last frame marks its place, and may show some more lines of the source before the exception comes.
+/// The last frame of a traceback ends in "<--- HERE". More source lines may follow it before the exception's line.
 std::string_view after_traceback(std::string_view error) {
   const std::size_t mark = error.rfind("<--- HERE");
   const auto lines = split_lines(mark == std::string_view::npos ? error : error.substr(mark));
@@ -38,9 +38,9 @@ std::string reason_in(std::string_view error) {
 bool means_out_of_memory(std::string_view reason) {
   constexpr std::array phrases{
       "out of memory", "allocate memory", "not enough memory", "bad_alloc",
-      // The status codes of the driver, cuBLAS, cuDNN, cuFFT and their kin.
+      // The status codes of the driver, cuBLAS, cuDNN, cuFFT and similar libraries.
       "_OUT_OF_MEMORY", "_ALLOC_FAILED", "_ALLOCATION_FAILED",
-      // To word its own error, the allocator asks NVML for the card's processes, which fails on MIG and Jetson.
+      // The allocator queries NVML while it builds its out-of-memory message, and that fails on MIG and Jetson.
       "NVML_SUCCESS == r INTERNAL ASSERT FAILED"};
   return std::ranges::any_of(phrases, [&](const char* phrase) { return contains(reason, phrase); });
 }

@@ -13,7 +13,7 @@ std::string read_block(const File& file, std::uint64_t& position) {
   std::uint64_t length = 0;
   const std::size_t count = file.read_at(position, reinterpret_cast<char*>(&length), sizeof length);
   position += count;
-  if (count < sizeof length || length > file.size() - position) fail("{} is cut off", file.name());
+  if (count < sizeof length || length > file.size() - position) fail("{} is truncated", file.name());
   std::string block(length, '\0');
   position += file.read_at(position, block.data(), length);
   return block;
@@ -44,11 +44,13 @@ Trace replay(const std::string& path, const std::string& program, const std::str
   const File file = File::open(path);
   std::string start(signature.size(), '\0');
   std::uint64_t position = file.read_at(0, start.data(), start.size());
-  if (start != signature) fail("{} was not written by `datavet smoke --record`, or by another version of it", path);
+  if (start != signature) fail("{} was not written by this version of `datavet smoke --record`", path);
   auto setup = wire::decode<Setup>(read_block(file, position));
   setup.device = device;
   Tracer tracer(program, setup, timeout_seconds);
-  for (std::string block; !(block = read_block(file, position)).empty();) {
+  for (;;) {
+    const std::string block = read_block(file, position);
+    if (block.empty()) break;
     if (!tracer.run(wire::decode<std::vector<Item>>(block))) break;
   }
   return tracer.trace();

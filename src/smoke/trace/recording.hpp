@@ -14,7 +14,7 @@ class Recorder {
   Recorder(const std::string& path, const Setup& setup);
 
   void add(std::span<const Item> batch);
-  /// A file without its end is refused.
+  /// Writes the end marker. `replay` rejects a file without it.
   void finish();
 
  private:

@@ -55,7 +55,7 @@ void Tracer::halve(std::span<const Item> batch, const Outcome& outcome) {
 }
 
 void Tracer::investigate(std::span<const Item> batch, const Outcome& first) {
-  // Its memory would be in the way of the replay.
+  // Free the main trainer's GPU memory for the replay.
   if (blocking_) device_.stop();
   TrainerProcess& replayer = blocking_ ? *blocking_ : device_;
   const Outcome again = replayer.step(batch);
@@ -64,7 +64,7 @@ void Tracer::investigate(std::span<const Item> batch, const Outcome& first) {
     count(again, batch.size());
     return blame_batch(Fault::Cause::transient, batch, first.what);
   }
-  // It is the kernel that kills a process each time it runs the same batch.
+  // A process that is killed again on the same batch was almost certainly killed by the kernel for lack of memory.
   if (again.status == Status::out_of_memory || again.status == Status::killed) {
     if (blocking_) blocking_->stop();
     return halve(batch, again);
@@ -75,15 +75,16 @@ void Tracer::investigate(std::span<const Item> batch, const Outcome& first) {
   std::vector<Item> rest(batch.begin(), batch.end());
   start_cpu();
   if (!blocking_) {
-    rest = sift(device_, batch, "");
+    rest = run_one_by_one(device_, batch, "");
   } else if (cpu_) {
-    rest = sift(*cpu_, batch, fmt::format("; on {}, {}", device, again.what));
+    rest = run_one_by_one(*cpu_, batch, fmt::format("; on {}, {}", device, again.what));
   }
   if (rest.size() == batch.size() && blocking_) {
-    // Real fp16 arithmetic can overflow where the CPU's does not. If every sample fails, it is not the samples.
-    rest = sift(*blocking_, batch,
-                why_not_cpu_.empty() ? fmt::format(" on {}, though not on the CPU", device)
-                                     : fmt::format(" on {}; the CPU could not try it, as {}", device, why_not_cpu_));
+    // Real fp16 arithmetic can overflow where the CPU's does not. If every sample fails, the data is not the cause.
+    rest = run_one_by_one(*blocking_, batch,
+                          why_not_cpu_.empty()
+                              ? fmt::format(" on {}, though not on the CPU", device)
+                              : fmt::format(" on {}; the CPU could not try it, as {}", device, why_not_cpu_));
     if (rest.empty() && batch.size() > 1) trace_.faults.erase(trace_.faults.begin() + known, trace_.faults.end());
   }
   if (blocking_) blocking_->stop();
@@ -100,12 +101,13 @@ void Tracer::start_cpu() {
   }
 }
 
-std::vector<Item> Tracer::sift(TrainerProcess& trainer, std::span<const Item> batch, const std::string& remark) {
+std::vector<Item> Tracer::run_one_by_one(TrainerProcess& trainer, std::span<const Item> batch,
+                                         const std::string& remark) {
   std::vector<Item> rest;
   for (const Item& item : batch) {
     Outcome outcome = trainer.step({&item, 1}, true);
     if (outcome.status == Status::killed) outcome = trainer.step({&item, 1}, true);
-    if (outcome.status == Status::killed) fail("the trainer keeps being ended from outside");
+    if (outcome.status == Status::killed) fail("the trainer is repeatedly killed by another process");
     if (outcome.status == Status::passed || outcome.status == Status::out_of_memory) {
       rest.push_back(item);
     } else {
@@ -117,10 +119,11 @@ std::vector<Item> Tracer::sift(TrainerProcess& trainer, std::span<const Item> ba
 }
 
 void Tracer::blame_batch(Fault::Cause cause, std::span<const Item> batch, const std::string& what) {
-  trace_.faults.push_back({cause,
-                           fmt::format("in a batch of {} from {} on, on {}, {}", counted(batch.size(), "sample"),
-                                       quote(batch.front().name), trace_.ready.device, what),
-                           batch.front().index, batch.front().name});
+  trace_.faults.push_back(
+      {cause,
+       fmt::format("in a batch of {} that starts with {}, on {}, {}", counted(batch.size(), "sample"),
+                   quote(batch.front().name), trace_.ready.device, what),
+       batch.front().index, batch.front().name});
   stopped_ = cause != Fault::Cause::transient;
 }
 

@@ -32,7 +32,7 @@ const Ready& TrainerProcess::ready() {
     }
     ready_ = wire::decode<Ready>(*answer.message);
     if (!ready_.error.empty()) fail("{}", ready_.error);
-    // A card that is lost later must not turn into the CPU in silence.
+    // Pin the device, so that a restart does not silently fall back to the CPU if the GPU is lost.
     setup_.device = ready_.device;
     if (ready_.device == "cpu" && setup_.memory > 0) resident_limit_ = process->resident() + setup_.memory;
     process_ = std::move(process);
@@ -51,12 +51,12 @@ Outcome TrainerProcess::step(std::span<const Item> items, bool detect_anomalies)
   if (answer.message) {
     outcome = wire::decode<Outcome>(*answer.message);
   } else if (answer.silence == worker::Silence::out_of_memory) {
-    outcome = {Status::out_of_memory, "the step takes more memory than it may"};
+    outcome = {Status::out_of_memory, "the step exceeds the memory limit"};
   } else if (answer.silence == worker::Silence::timed_out) {
-    outcome = {Status::died, fmt::format("the step does not end in {} s", timeout_seconds_)};
+    outcome = {Status::died, fmt::format("the step does not finish within {} s", timeout_seconds_)};
   } else {
     outcome = {answer.signal == SIGKILL || answer.signal == SIGTERM ? Status::killed : Status::died,
-               fmt::format("the trainer ends ({})", answer.cause)};
+               fmt::format("the trainer exits ({})", answer.cause)};
   }
   // After a device-side assert, every later call in that process fails too.
   if (outcome.status >= Status::out_of_memory || (outcome.status == Status::error && !on_cpu)) stop();

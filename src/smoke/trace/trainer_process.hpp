@@ -8,7 +8,7 @@
 
 namespace datavet::smoke {
 
-/// Our end of a trainer, which is started again whenever a step has ruined it.
+/// The client of a trainer process. It restarts the process whenever a failed step leaves it unusable.
 class TrainerProcess {
  public:
   TrainerProcess(std::string program, Setup setup, double timeout_seconds, std::vector<std::string> variables = {});

@@ -15,7 +15,7 @@ namespace {
 
 void open_card(at::Device device, const Setup& setup, Ready& ready) {
   const int count = c10::cuda::device_count_ensure_non_zero();
-  TORCH_CHECK(device.index() < count, "only ", count, " CUDA device(s) can be seen, and they count from 0");
+  TORCH_CHECK(device.index() < count, "only ", count, " CUDA device(s) are visible, and they are numbered from 0");
   // The first tensor sets up the context and the allocator.
   at::zeros({1}, at::TensorOptions(device));
   c10::cuda::set_device(device.index());

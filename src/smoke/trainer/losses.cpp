@@ -51,7 +51,7 @@ at::Tensor sample_loss(const Setup& setup, const Placement& placement, Loss loss
   };
   const std::int64_t ignored = setup.ignore_index;
   switch (loss) {
-    // One ignored label among others is no fault, but a list or a mask of nothing else is 0/0.
+    // One ignored label is fine, so use the sum. A list or mask that is all ignored must give 0/0, so use the mean.
     case Loss::classes: return cross_entropy(output.unsqueeze(0), indices, ignored, at::Reduction::Sum);
     case Loss::tokens:
       return cross_entropy(output.expand({indices.numel(), -1}), indices, ignored, at::Reduction::Mean);

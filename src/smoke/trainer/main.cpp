@@ -22,16 +22,16 @@ namespace {
   Ready ready;
   const auto setup = wire::decode<Setup>(channel.wait());
   const Trainer train = make_trainer(setup, ready);
-  const std::uint64_t at_rest = resident_bytes(0);
+  const std::uint64_t idle_memory = resident_bytes(0);
   say(wire::encode(ready));
   for (;;) {
     const auto step = wire::decode<Step>(channel.wait());
     std::vector<Item> batch;
     while (batch.size() < step.items) batch.push_back(wire::decode<Item>(channel.wait()));
     Outcome outcome = train(batch, step.detect_anomalies);
-    // datavet looks at our memory too, but may miss a peak.
-    if (ready.device == "cpu" && setup.memory > 0 && outcome.peak_memory > at_rest + setup.memory)
-      outcome = {Outcome::Status::out_of_memory, "the step takes more memory than it may"};
+    // datavet also polls this process's memory, but it may miss a short peak.
+    if (ready.device == "cpu" && setup.memory > 0 && outcome.peak_memory > idle_memory + setup.memory)
+      outcome = {Outcome::Status::out_of_memory, "the step exceeds the memory limit"};
     say(wire::encode(outcome));
   }
 }

@@ -75,8 +75,8 @@ std::function<at::Tensor(const at::Tensor&)> load_model(Network& network, const 
   // Operations that are fused lose their names, which anomaly detection needs.
   torch::jit::setGraphExecutorOptimize(false);
   torch::jit::Module model = torch::jit::load(file, placement.device);
-  // Batch normalisation and dropout would let a sample fail or pass by its neighbours, or by chance. eval() would
-  // raise on a frozen module, which has no mode.
+  // Use evaluation mode, or batch normalisation and dropout would make a sample's result depend on the rest of the
+  // batch or on chance. Set the attribute directly, because eval() raises on a frozen module, which has no mode.
   for (torch::jit::Module part : model.modules()) {
     if (part.hasattr("training")) part.setattr("training", false);
   }
@@ -102,7 +102,7 @@ std::function<at::Tensor(const at::Tensor&)> load_model(Network& network, const 
   return [model](const at::Tensor& pictures) mutable { return first_tensor(model.forward({pictures})); };
 }
 
-/// Brings whatever a model returns to the shape of the built-in network's map.
+/// Reshapes any model output to match the built-in network's feature map.
 at::Tensor as_map(const at::Tensor& output, std::int64_t side) {
   const at::Tensor pooled = at::adaptive_avg_pool1d(output.reshape({output.size(0), 1, -1}).to(at::kFloat), features);
   return pooled.to(output.scalar_type()).view({-1, features, 1, 1}).expand({-1, -1, side, side});
@@ -110,7 +110,7 @@ at::Tensor as_map(const at::Tensor& output, std::int64_t side) {
 
 at::Tensor as_output(const at::Tensor& output, Loss loss, std::int64_t side) {
   if (loss != Loss::mask) return output.reshape({output.size(0), -1});
-  TORCH_CHECK(output.dim() == 4, "for masks it must return N x classes x H x W, not ", output.sizes());
+  TORCH_CHECK(output.dim() == 4, "for masks, the model must return N x classes x H x W, not ", output.sizes());
   return at::adaptive_avg_pool2d(output.to(at::kFloat), {side, side});
 }
 
@@ -119,9 +119,9 @@ at::Tensor as_output(const at::Tensor& output, Loss loss, std::int64_t side) {
 Network make_network(const Setup& setup, const Placement& placement, Ready& ready) {
   at::manual_seed(0);
   Network network;
-  const bool is_users = !setup.model.empty();
+  const bool is_user_model = !setup.model.empty();
   std::function<at::Tensor(const at::Tensor&)> body;
-  if (is_users) {
+  if (is_user_model) {
     body = load_model(network, setup.model, placement, ready);
   } else {
     const Convolution stem = add_convolution(network, placement, 3, features / 2, map_stride, map_stride);
@@ -137,11 +137,11 @@ Network make_network(const Setup& setup, const Placement& placement, Ready& read
   const std::int64_t side = setup.size / map_stride;
   network.forward = [=](const at::Tensor& pictures) {
     const at::Tensor result = body(pictures);
-    const at::Tensor map = is_users ? as_map(result, side) : result;
+    const at::Tensor map = is_user_model ? as_map(result, side) : result;
     std::vector<at::Tensor> outputs;
     for (std::size_t i = 0; i < heads.size(); ++i) {
       const Loss loss = setup.heads[i].loss;
-      if (is_users && i == 0 && loss < Loss::boxes) {
+      if (is_user_model && i == 0 && loss < Loss::boxes) {
         outputs.push_back(as_output(result, loss, side));
       } else if (loss == Loss::mask || loss == Loss::reconstruction) {
         outputs.push_back(heads[i](map));

@@ -12,7 +12,7 @@
 // The parts of the trainer. They use neither fmt nor util/, since PyTorch brings an fmt of its own.
 namespace datavet::smoke {
 
-/// Where tensors go, and as what.
+/// The device and the data types of tensors.
 struct Placement {
   at::Device device = at::kCPU;
   at::ScalarType stored = at::kFloat;
@@ -21,13 +21,13 @@ struct Placement {
   [[nodiscard]] at::Tensor cast(const at::Tensor& tensor) const { return tensor.to(device).to(stored).to(computed); }
 };
 
-/// Throws if CUDA is asked for and cannot be had.
+/// Throws if CUDA is requested but is not available.
 at::Device choose_device(const Setup& setup, Ready& ready);
-/// Of tensors on a GPU; on the CPU, of the process.
+/// On a GPU, the peak memory of the tensors. On the CPU, the peak memory of the process.
 std::uint64_t peak_memory(at::Device device);
 
 struct Network {
-  /// One output for each head, with a row for each picture.
+  /// One output for each head, with a row for each image.
   std::function<std::vector<at::Tensor>(const at::Tensor& pictures)> forward;
   std::vector<at::Tensor> parameters;
 };
@@ -35,7 +35,7 @@ struct Network {
 /// Adds to the remarks of `ready`.
 Network make_network(const Setup& setup, const Placement& placement, Ready& ready);
 
-/// As a message names it: "the box loss".
+/// The loss's name in messages, such as "the box loss".
 const char* name(Loss loss);
 
 /// One sample's loss for one head, in fp32.

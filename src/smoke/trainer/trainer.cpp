@@ -29,7 +29,8 @@ const char* kind_of(const at::Tensor& tensor) { return tensor.isnan().any().item
 
 at::Tensor to_tensor(const Item& item, std::int64_t size) {
   const auto values = static_cast<std::size_t>(size * size * 3);
-  TORCH_CHECK(item.pixels.size() == values || item.pixels.size() == values * sizeof(float), "a picture is cut off");
+  TORCH_CHECK(item.pixels.size() == values || item.pixels.size() == values * sizeof(float),
+              "an image's pixel data is truncated");
   const bool bytes = item.pixels.size() == values;
   const at::Tensor pixels =
       at::from_blob(const_cast<char*>(item.pixels.data()), {size, size, 3}, bytes ? at::kByte : at::kFloat);
@@ -38,12 +39,12 @@ at::Tensor to_tensor(const Item& item, std::int64_t size) {
 
 at::Tensor normalise(const at::Tensor& pictures, bool per_image) {
   if (per_image) return (pictures - pictures.mean({1, 2, 3}, true)) / pictures.std({1, 2, 3}, true, true);
-  // ImageNet's.
+  // ImageNet's mean and standard deviation.
   return (pictures - at::tensor({0.485F, 0.456F, 0.406F}).view({3, 1, 1})) /
          at::tensor({0.229F, 0.224F, 0.225F}).view({3, 1, 1});
 }
 
-/// The weights never change, so that a sample's fate does not depend on those before it.
+/// The weights never change, so that a sample's result does not depend on the samples before it.
 class Training {
  public:
   Training(const Setup& setup, const Placement& placement, Ready& ready)
@@ -76,10 +77,10 @@ class Training {
     const at::Tensor normalised = normalise(read, setup_.per_image);
     at::Tensor pictures = placement_.cast(normalised);
     if (is_finite(pictures)) return pictures;
-    throw NonFinite{c10::str("the input is ", kind_of(pictures),
-                             !is_finite(read)         ? " as it is decoded"
-                             : !is_finite(normalised) ? " once it is normalised"
-                                                      : " once it is cast to " + setup_.precision)};
+    const std::string fault = c10::str("the input is ", kind_of(pictures));
+    if (!is_finite(read)) throw NonFinite{fault + " as it is decoded"};
+    if (!is_finite(normalised)) throw NonFinite{fault + " once it is normalised"};
+    throw NonFinite{fault + " once it is cast to " + setup_.precision};
   }
 
   at::Tensor head_loss(std::size_t head, const at::Tensor& output, const at::Tensor& pictures,
@@ -87,7 +88,7 @@ class Training {
     const Loss loss = setup_.heads[head].loss;
     stage_ = name(loss);
     const std::vector<at::Tensor> rows = output.to(placement_.stored).to(at::kFloat).unbind();
-    TORCH_CHECK(rows.size() == batch.size(), "the model does not return a row for each picture");
+    TORCH_CHECK(rows.size() == batch.size(), "the model does not return a row for each image");
     std::vector<at::Tensor> losses{output.sum().to(at::kFloat).nan_to_num(0, 0, 0) * 0};
     for (std::size_t i = 0; i < batch.size(); ++i) {
       const Target& target = batch[i].targets.at(head);
@@ -99,12 +100,13 @@ class Training {
 
   /// Runs the backward pass, and returns the operation at which anomaly detection stops it, if it does.
   static std::string backward(const at::Tensor& loss) {
-    // The output of a frozen model leads to no parameter.
+    // A frozen model has no parameters to compute gradients for.
     if (!loss.requires_grad()) return "";
     // As a gradient scaler would, keep the gradients of a large loss within fp16.
     const auto value = loss.item<double>();
     try {
-      (std::isfinite(value) ? loss / std::max(std::abs(value), 1.0) : loss).backward();
+      const at::Tensor scaled = std::isfinite(value) ? loss / std::max(std::abs(value), 1.0) : loss;
+      scaled.backward();
     } catch (const std::exception& error) {
       const std::string message = message_of(error);
       const std::size_t end = message.find("' returned nan");
@@ -115,7 +117,7 @@ class Training {
     return "";
   }
 
-  /// Returns where it ran.
+  /// Returns the device that the step ran on.
   std::string step(std::span<const Item> batch) {
     const at::Tensor pictures = collate(batch);
     stage_ = "the forward pass";
@@ -150,9 +152,9 @@ class Training {
 };
 
 Placement place(const Setup& setup, Ready& ready) {
-  const at::ScalarType type = setup.precision == "fp16"   ? at::kHalf
-                              : setup.precision == "bf16" ? at::kBFloat16
-                                                          : at::kFloat;
+  at::ScalarType type = at::kFloat;
+  if (setup.precision == "fp16") type = at::kHalf;
+  if (setup.precision == "bf16") type = at::kBFloat16;
   Placement placement{choose_device(setup, ready), type, type};
   // libtorch 1.13 has no fp16 convolution for the CPU, and where there is one it is far slower than in fp32.
   ready.emulated = placement.device.is_cpu() && type != at::kFloat;
@@ -161,7 +163,7 @@ Placement place(const Setup& setup, Ready& ready) {
   return placement;
 }
 
-Item healthy_item(const Setup& setup) {
+Item valid_item(const Setup& setup) {
   Item item{.pixels = std::string(std::size_t{3} * setup.size * setup.size, '\0')};
   for (std::size_t i = 0; i < item.pixels.size(); ++i) item.pixels[i] = static_cast<char>(i * 37);
   for (const Head& head : setup.heads) {
@@ -178,12 +180,12 @@ Trainer make_trainer(const Setup& setup, Ready& ready) {
   try {
     at::set_num_threads(static_cast<int>(setup.threads));
     Training training(setup, place(setup, ready), ready);
-    // What fails here would otherwise be blamed on every sample.
-    const Item item = healthy_item(setup);
+    // Try a valid sample first. Otherwise a broken model or device would be blamed on every sample.
+    const Item item = valid_item(setup);
     const Outcome trial = training({&item, 1}, false);
     if (trial.status != Status::passed && trial.status != Status::out_of_memory) {
       ready.error = c10::str(setup.model.empty() ? "the built-in network" : setup.model, " fails on ", ready.device,
-                             " for a healthy picture of 3x", setup.size, "x", setup.size, ": ", trial.what);
+                             " for a valid test image of 3x", setup.size, "x", setup.size, ": ", trial.what);
     }
     return training;
   } catch (const std::exception& error) {
