@@ -24,7 +24,7 @@ Details details_at(const Spool& spool, std::uint64_t position) {
   return wire::decode<Details>(block);
 }
 
-/// The sample's labels, or the classes of its objects, in a form that is equal where they mean the same.
+/// The sample's labels, or the classes of its objects, normalised so that equivalent labels compare equal.
 std::string label_of(const Sample& sample, const Classes& classes) {
   const auto describe = [&](const Value& label) {
     const auto index = label.whole_number();
@@ -45,7 +45,7 @@ std::string label_of(const Sample& sample, const Classes& classes) {
   return join(parts, ", ");
 }
 
-/// A manifest of everything, beside those of the splits, makes no copy.
+/// A dataset may have a manifest of all images as well as one for each split. A file in both is not a duplicate.
 void drop_unsplit_repeats(std::vector<Copy>& copies) {
   std::set<std::string> in_splits;
   for (const Copy& copy : copies) {
@@ -83,8 +83,8 @@ void DuplicateCandidates::add(const Sample& sample, const Classes& classes) {
       !copy.label.empty() || !sample.annotations.empty() ||
       std::ranges::any_of(sample.texts, [](const Value& text) { return !text.text.empty() || !text.items.empty(); });
   copy.is_link = !picture->link_target.empty();
-  // One input with two different outputs is no duplicate, so a sample of several pictures must match in all their
-  // bytes.
+  // One input image with two different outputs is not a duplicate. So samples with several images are duplicates
+  // only if all their images have the same bytes.
   Digest content = picture->content;
   for (const ImageFile& other : std::span(sample.images).subspan(1)) {
     if (!other.is_mask) content = digest_of(wire::encode(content) + wire::encode(other.content));
@@ -99,13 +99,15 @@ void DuplicateCandidates::add(const Sample& sample, const Classes& classes) {
 void DuplicateFinder::merge(const DuplicateCandidates& batch) {
   for (const auto& [key, entry, details] : batch.candidates) {
     const bool is_new = seen_.insert(key).second;
-    if (is_new) entries_.emplace_back(entry).position = details_.append(details);
+    if (!is_new) continue;
+    entries_.push_back(entry);
+    entries_.back().position = details_.append(details);
   }
 }
 
 /// A group's number is the position of its leading entry.
 void DuplicateFinder::assign_groups() {
-  // The largest leads: it is likely the original, and so nearer to each copy than they are to each other.
+  // The largest image leads its group. It is probably the original, so each copy is closer to it than to other copies.
   std::ranges::sort(entries_, std::greater(),
                     [](const Entry& entry) { return std::pair(entry.pixels, entry.content); });
   const auto repeats = [&](std::size_t at) { return at > 0 && entries_[at].content == entries_[at - 1].content; };
@@ -150,14 +152,14 @@ Duplicates DuplicateFinder::finish() {
 }
 
 void choose_keepers(Duplicates& duplicates, const std::vector<bool>& is_kept) {
-  const auto claim = [&](const Copy& copy) {
+  const auto priority = [&](const Copy& copy) {
     return std::tuple(is_kept[copy.sample], copy.split == "test", copy.split == "validation", copy.has_targets,
                       !copy.is_link, std::uint64_t{copy.width} * copy.height);
   };
   for (std::uint32_t number = 0; number < duplicates.groups.size(); ++number) {
     std::vector<Copy>& copies = duplicates.groups[number].copies;
     const auto keeper = std::ranges::min_element(copies, [&](const Copy& a, const Copy& b) {
-      return claim(a) != claim(b) ? claim(a) > claim(b) : a.path < b.path;
+      return priority(a) != priority(b) ? priority(a) > priority(b) : a.path < b.path;
     });
     std::rotate(copies.begin(), keeper, keeper + 1);
     for (std::uint32_t at = 0; at < copies.size(); ++at) duplicates.places[copies[at].key] = {number, at};

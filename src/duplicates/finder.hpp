@@ -8,12 +8,12 @@
 
 namespace datavet {
 
-/// What the search for duplicates needs to know of some samples.
+/// The data that the search for duplicates needs from a batch of samples.
 struct DuplicateCandidates {
   struct Entry {
     Digest content;
     std::uint64_t hash = 0;
-    std::uint64_t position = 0;  ///< Of its details in the finder's file, which gives the input order too.
+    std::uint64_t position = 0;  ///< Offset of its details in the temporary file. Follows the input order.
     std::uint64_t pixels = 0;
     std::uint32_t group = 0;
     bool is_comparable = false;
@@ -29,8 +29,8 @@ struct DuplicateCandidates {
   std::vector<Candidate> candidates;
 };
 
-/// Groups the samples' images. Names and likenesses wait in a temporary file in `folder`, so an image costs about 80
-/// bytes of memory.
+/// Groups the samples' images. Names and likenesses are kept in a temporary file in `folder`, so an image costs about
+/// 80 bytes of memory.
 class DuplicateFinder {
  public:
   explicit DuplicateFinder(const std::string& folder) : details_(folder) {}
@@ -38,7 +38,7 @@ class DuplicateFinder {
   /// Takes the candidates of all the samples, in input order.
   void merge(const DuplicateCandidates& batch);
 
-  /// The groups, with their copies in input order and no places yet. Can be called once.
+  /// Returns the groups, with their copies in input order. `places` is not filled in yet. Call it only once.
   Duplicates finish();
 
  private:
@@ -51,9 +51,9 @@ class DuplicateFinder {
   std::vector<Entry> entries_;
 };
 
-/// Puts first in each group the copy to keep, and fills in the places. That is one which `is_kept` says the other rules
-/// keep; of those one in the test split, or else in validation; then one with labels; then no link; then the largest;
-/// then the first by name.
+/// Moves the copy to keep to the front of each group, and fills in `places`. In order of priority, it prefers a copy
+/// that no other rule quarantines (`is_kept`), is in the test split, is in the validation split, has labels, is not a
+/// link, is the largest, and comes first by name.
 void choose_keepers(Duplicates& duplicates, const std::vector<bool>& is_kept);
 
 }  // namespace datavet

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::uint32_t quarters = 4;
 
-/// The position of the first hash from `from` on that is near; the size if there is none.
+/// The position of the first near hash at or after `from`, or `hashes.size()` if there is none.
 #ifdef __x86_64__
 [[gnu::target("popcnt")]]  // Every 64-bit processor since 2008 has it, yet compilers do not assume so.
 #endif
@@ -25,17 +25,17 @@ next_near(std::span<const std::uint64_t> hashes, std::size_t from, std::uint64_t
 HashIndex::HashIndex(std::size_t expected)
     : key_bits_(std::clamp(static_cast<int>(std::bit_width(expected)) - 3, 1, 16)), buckets_(quarters << key_bits_) {
   for (int flips = 0; flips <= 2; ++flips) {
-    for (std::uint32_t flipped = 0; flipped >> key_bits_ == 0; ++flipped) {
+    const std::uint32_t probed_quarters = flips < 2 ? quarters : 1;
+    for (std::uint32_t flipped = 0; flipped < (1U << key_bits_); ++flipped) {
       if (std::popcount(flipped) != flips) continue;
-      for (std::uint32_t quarter = 0; quarter < (flips < 2 ? quarters : 1); ++quarter)
-        probes_.push_back({quarter, flipped});
+      for (std::uint32_t quarter = 0; quarter < probed_quarters; ++quarter) probes_.push_back({quarter, flipped});
     }
   }
 }
 
 std::size_t HashIndex::position(std::uint64_t hash, Probe probe) const {
-  const std::uint64_t key = hash >> (16 * probe.quarter) & ((1U << key_bits_) - 1);
-  return probe.quarter << key_bits_ | (key ^ probe.flipped);
+  const std::uint64_t key = (hash >> (16 * probe.quarter)) & ((1U << key_bits_) - 1);
+  return (probe.quarter << key_bits_) | (key ^ probe.flipped);
 }
 
 void HashIndex::add(std::uint64_t hash, std::uint32_t id) {
@@ -47,16 +47,19 @@ void HashIndex::add(std::uint64_t hash, std::uint32_t id) {
 }
 
 std::vector<HashIndex::Match> HashIndex::near(std::uint64_t hash, std::size_t most) const {
-  // The time goes in waiting for memory, so all the buckets are asked for before the first is read.
+  // Cache misses take most of the time, so prefetch all the buckets before reading the first.
   for (const Probe probe : probes_) __builtin_prefetch(&buckets_[position(hash, probe)]);
   for (const Probe probe : probes_) __builtin_prefetch(buckets_[position(hash, probe)].hashes.data());
   std::vector<Match> matches;
-  // A hash may be met once under each quarter.
+  // A hash may be found once under each quarter.
   const auto has_enough = [&] { return matches.size() / quarters > most; };
   for (const Probe probe : probes_) {
     const Bucket& bucket = buckets_[position(hash, probe)];
-    for (std::size_t at = 0; !has_enough() && (at = next_near(bucket.hashes, at, hash)) < bucket.hashes.size(); ++at)
+    for (std::size_t at = 0; !has_enough(); ++at) {
+      at = next_near(bucket.hashes, at, hash);
+      if (at == bucket.hashes.size()) break;
       matches.push_back({std::popcount(bucket.hashes[at] ^ hash), bucket.ids[at]});
+    }
   }
   std::ranges::sort(matches);
   matches.erase(std::unique(matches.begin(), matches.end()), matches.end());
@@ -66,7 +69,7 @@ std::vector<HashIndex::Match> HashIndex::near(std::uint64_t hash, std::size_t mo
 
 std::vector<std::uint32_t> find_leaders(std::span<const std::uint64_t> hashes,
                                         const std::function<bool(std::uint32_t, std::uint32_t)>& confirm) {
-  // Without a bound, many different pictures with one hash, such as scans of one form, would take quadratic time.
+  // Without a bound, many different images with one hash, such as scans of one form, would take quadratic time.
   constexpr std::size_t most_candidates = 32;
   HashIndex index(hashes.size());
   std::vector<std::uint32_t> leaders(hashes.size());

@@ -7,13 +7,13 @@
 
 namespace datavet {
 
-/// Two hashes that differ in at most this many bits may be of the same picture.
+/// Two hashes that differ in at most this many bits may be of the same image.
 inline constexpr int near_distance = 8;
 
 /// Finds the 64-bit hashes near a given one, without looking at most of the others.
-///
-/// A hash is filed under each of its four quarters. Had another three different bits in the first quarter and two in
-/// each of the rest, it would be nine away; so it is enough to look under the keys that are nearer than that.
+/// Each hash is stored under each of its four 16-bit quarters. A hash that differs by at least 3 bits in the first
+/// quarter and at least 2 in each other quarter is at least 9 bits away. So a search only needs the buckets within 2
+/// bits for the first quarter, and within 1 bit for the others.
 class HashIndex {
  public:
   struct Match {
@@ -49,8 +49,9 @@ class HashIndex {
   std::vector<Bucket> buckets_;
 };
 
-/// For each hash, the position of its leader: the nearest earlier leader that is near it and for which
-/// `confirm(leader, position)` holds, or else its own. As every member is like its leader, groups do not chain.
+/// Groups the hashes, and returns the position of each hash's group leader. That is the nearest earlier leader within
+/// `near_distance` for which `confirm(leader, position)` is true. If there is none, the hash leads a new group. Every
+/// member resembles its leader directly, so a chain of small differences cannot join unrelated images.
 std::vector<std::uint32_t> find_leaders(std::span<const std::uint64_t> hashes,
                                         const std::function<bool(std::uint32_t, std::uint32_t)>& confirm);
 

@@ -12,7 +12,7 @@ constexpr std::size_t side = image::Likeness::grid_side;
 
 using Grid = std::array<double, side * side>;
 
-/// The cosine of the angle between two vectors, which are given pair by pair.
+/// Accumulates the cosine similarity of two vectors, one pair of elements at a time.
 struct Agreement {
   double product = 0;
   double first_squares = 0;
@@ -26,7 +26,7 @@ struct Agreement {
   [[nodiscard]] double cosine() const { return product / std::sqrt(first_squares * second_squares + 1); }
 };
 
-/// The levels, less their mean.
+/// The grey levels minus their mean.
 Grid centred(const std::string& bytes) {
   Grid grid{};
   std::ranges::transform(bytes, grid.begin(), [](char level) { return static_cast<std::uint8_t>(level); });
@@ -35,7 +35,7 @@ Grid centred(const std::string& bytes) {
   return grid;
 }
 
-/// Compares the steps from cell to cell. The levels themselves would agree in any two pictures with a sky on top.
+/// Compares the gradients between cells. The grey levels themselves would agree for any two images with sky at the top.
 bool have_same_edges(const Grid& first, const Grid& second) {
   constexpr double least_agreement = 0.93;
   Agreement steps;
@@ -46,7 +46,7 @@ bool have_same_edges(const Grid& first, const Grid& second) {
   return steps.cosine() >= least_agreement;
 }
 
-/// Copying changes all of a picture a little. Two shots from a fixed camera are alike but for where something moved.
+/// Re-encoding changes the whole image slightly, but two shots from a fixed camera differ only where something moved.
 bool differ_in_one_place(const Grid& first, const Grid& second) {
   constexpr double least_difference = 36;
   constexpr double times_the_usual = 6;
@@ -60,7 +60,7 @@ bool differ_in_one_place(const Grid& first, const Grid& second) {
   return std::ranges::max(differences) > std::max(least_difference, times_the_usual * (*usual + 1));
 }
 
-/// Tells a product from its photo in another colour.
+/// Distinguishes photos of the same product in different colours.
 bool have_same_colours(const std::string& first, const std::string& second) {
   constexpr double faintest_tint = 4;
   constexpr double least_agreement = 0.8;

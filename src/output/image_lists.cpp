@@ -14,7 +14,7 @@ bool is_listable(const ImageFile& image, const Sample& sample) {
   if (image.is_mask || image.state == FileState::folder || !path_within("", image.path) || image.path.empty())
     return false;
   if (contains(image.path, "://") || image.path == sample.source) return false;
-  // A row may name any file at all, such as another manifest. Ultralytics takes two extensions more.
+  // A row may name any file at all, such as another manifest. Ultralytics accepts two more extensions.
   const bool named_as_image = image::format_of_name(name_of(image.path)) != image::Format::none ||
                               is_one_of(extension_of(image.path), {"", "dng", "jpeg2000"});
   return named_as_image || image.state == FileState::missing || image.facts.content == image::Content::image;
@@ -46,13 +46,15 @@ void ImageLists::finish() {
   for (std::uint64_t position = 0; candidates_.read(position, block);) {
     const auto image = wire::decode<Candidate>(block);
     const auto is_needed = [&](const std::string& path) { return std::ranges::binary_search(needed_, hash64(path)); };
-    // Through a linked folder, removing one path removes the file of the other.
-    if (is_needed(image.path) || is_needed(image.link_target) || !listed.insert(hash64(image.path)).second) continue;
+    // With a symlinked folder, two paths can be the same file, so check the link's target too.
+    if (is_needed(image.path) || is_needed(image.link_target)) continue;
+    const bool is_new = listed.insert(hash64(image.path)).second;
+    if (!is_new) continue;
     if (image.path.find_first_of("\n\r") != std::string::npos) {
       ++unlistable_;
       continue;
     }
-    // Such a name would be taken for an option, or lose its first letters.
+    // Without "./", a leading '-' would be read as an option, and leading spaces would be stripped.
     const std::string line = (image.path[0] == '-' || is_space(image.path[0]) ? "./" : "") + image.path + "\n";
     quarantine.write(line);
     ++listed_;

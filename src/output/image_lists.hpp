@@ -8,8 +8,8 @@
 
 namespace datavet {
 
-/// quarantine.txt and damaged.txt. People hand these to `xargs rm`, so they hold nothing that a kept sample needs,
-/// which is known only after the last sample.
+/// quarantine.txt and damaged.txt. People pass these to `xargs rm`, so they must not list a file that a kept sample
+/// needs. That is known only after the last sample.
 class ImageLists : public Sink {
  public:
   explicit ImageLists(std::string folder) : folder_(std::move(folder)), candidates_(folder_) {}

@@ -42,15 +42,16 @@ std::string list_rules(const Terminal& terminal) {
   std::string text;
   std::optional<Topic> topic;
   for (const Rule* rule : all_rules()) {
-    if (std::exchange(topic, rule->topic) != rule->topic) text += terminal.bold(name(rule->topic)) + "\n";
+    if (topic != rule->topic) text += terminal.bold(name(rule->topic)) + "\n";
+    topic = rule->topic;
     text += wrap(fmt::format("  {:26}", rule->id), rule->finds, terminal.width);
   }
-  return text + "\n`datavet explain RULE` says more about one.\n";
+  return text + "\n`datavet explain RULE` shows the details of one rule.\n";
 }
 
 std::string explain_rule(const Rule& rule, const Terminal& terminal) {
   return terminal.bold(rule.id) + "\n" + wrap("  Finds        ", rule.finds, terminal.width) +
-         wrap("  In training  ", effect(rule), terminal.width) + wrap("  Cure         ", rule.cure, terminal.width) +
+         wrap("  In training  ", effect(rule), terminal.width) + wrap("  Fix          ", rule.cure, terminal.width) +
          wrap("  Severity     ", severities(rule), terminal.width);
 }
 
@@ -58,13 +59,13 @@ std::string rules_as_markdown() {
   std::string text =
       "# Rules\n\n"
       "`datavet explain --markdown` writes this page from the rules' own source.\n\n"
-      "The first severity is that of the `plain` profile, and of any other that is not named. `strict` makes an error "
-      "of\n"
-      "every warning. [Settings](settings.md) says how to change them.\n";
+      "The first severity applies to the `plain` profile, and to every profile that is not named after it.\n"
+      "`strict` turns every warning into an error. [Settings](settings.md) explains how to change severities.\n";
   std::optional<Topic> topic;
   for (const Rule* rule : all_rules()) {
-    if (std::exchange(topic, rule->topic) != rule->topic) {
-      text += fmt::format("\n## {}\n\n| Rule | Severity | Finds | In training | Cure |\n|---|---|---|---|---|\n",
+    if (topic != rule->topic) {
+      topic = rule->topic;
+      text += fmt::format("\n## {}\n\n| Rule | Severity | Finds | In training | Fix |\n|---|---|---|---|---|\n",
                           name(rule->topic));
     }
     text += fmt::format("| `{}` | {} | {} | {} | {} |\n", rule->id, severities(*rule), markdown_text(rule->finds),

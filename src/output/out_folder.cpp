@@ -18,7 +18,7 @@
 namespace datavet {
 namespace {
 
-bool would_touch(const std::string& out, const std::string& dataset) {
+bool overlaps(const std::string& out, const std::string& dataset) {
   const std::string real_dataset = real_path(dataset);
   const std::string clean = real_path(join_path(out, "clean"));
   return path_within(real_dataset, real_path(out)) || path_within(real_dataset, clean) ||
@@ -35,7 +35,9 @@ void move_file(const std::string& from, const std::string& to) {
 void remove_file(const std::string& top, std::string_view name) {
   const std::string path = join_path(top, name);
   if (unlink(path.c_str()) != 0 && errno != ENOENT) fail_errno("replace", path);
-  for (name = parent_of(name); !name.empty() && rmdir(join_path(top, name).c_str()) == 0;) name = parent_of(name);
+  for (std::string_view folder = parent_of(name); !folder.empty(); folder = parent_of(folder)) {
+    if (rmdir(join_path(top, folder).c_str()) != 0) break;
+  }
 }
 
 }  // namespace
@@ -51,17 +53,16 @@ std::string enclosing_dataset(const std::string& root) {
 
 std::string choose_out_folder(const std::string& requested, const std::string& root) {
   if (!requested.empty()) {
-    if (!would_touch(requested, root)) return requested;
-    fail("--out: {} and the dataset overlap, and loaders would take the results for data; choose a folder outside {}",
+    if (!overlaps(requested, root)) return requested;
+    fail("--out: {} and the dataset overlap, and loaders would read the results as data; choose a folder outside {}",
          display_path(requested), root);
   }
   const std::string whole = enclosing_dataset(root);
   std::string here = absolute_path("datavet-out");
-  if (!would_touch(here, whole) && access((is_folder(here) ? here : absolute_path(".")).c_str(), W_OK) == 0)
-    return here;
+  if (!overlaps(here, whole) && access((is_folder(here) ? here : absolute_path(".")).c_str(), W_OK) == 0) return here;
   std::string state = join_path(xdg_folder("XDG_STATE_HOME", ".local/state"),
                                 fmt::format("{}-{:08x}", name_of(root).substr(0, 100), hash64(real_path(root)) >> 32));
-  if (would_touch(state, root)) fail("the usual places for results are inside the dataset; choose one with --out");
+  if (overlaps(state, root)) fail("the default folders for results are inside the dataset; choose another with --out");
   return state;
 }
 
@@ -97,12 +98,12 @@ void OutFolder::refuse_if_foreign(const std::string& name) const {
   const std::string path = join_path(path_, name);
   struct stat status {};
   if (ledger_.contains(name) || lstat(path.c_str(), &status) != 0) return;
-  fail("{} is in the way, and datavet did not write it; move it, or choose another --out", display_path(path));
+  fail("{} already exists, and datavet did not write it; move it, or choose another --out", display_path(path));
 }
 
 void OutFolder::write_ledger(const std::set<std::string>& names) const {
   std::string text;
-  for (const std::string& name : names) (text += name) += '\0';
+  for (const std::string& name : names) text += name + '\0';
   write_new_file(join_path(staging_, ledger_name), text);
   move_file(join_path(staging_, ledger_name), join_path(path_, ledger_name));
 }
@@ -115,7 +116,7 @@ void OutFolder::commit() {
   }
   for (const std::string& name : staged) refuse_if_foreign(name);
 
-  // Until the end the ledger holds the files of both runs, so that a kill leaves none that the next run must refuse.
+  // First list both runs' files in the ledger. If this process is killed, the next run can still replace them all.
   ledger_.insert(staged.begin(), staged.end());
   write_ledger(ledger_);
   remove_file(path_, summary);

@@ -10,15 +10,15 @@ namespace datavet {
 /// The larger dataset of which `root` is a split, or else `root`.
 std::string enclosing_dataset(const std::string& root);
 
-/// Where the results for a dataset go: `requested`, or if that is empty a place outside the dataset that can be
-/// written. Throws an Error if `requested` is inside the dataset.
+/// Returns the folder for the results: `requested`, or if that is empty, a writable folder outside the dataset.
+/// Throws an Error if `requested` is inside the dataset.
 std::string choose_out_folder(const std::string& requested, const std::string& root);
 
 /// A folder of results. Files are written under `staging()` and appear only with `commit`; without it, the results
 /// of the last run stay as they were.
 class OutFolder {
  public:
-  /// Throws an Error if another run is writing there, or a file of someone else's is in the way.
+  /// Throws an Error if another run is writing there, or a file that datavet did not write would be overwritten.
   explicit OutFolder(std::string path);
   OutFolder(const OutFolder&) = delete;
   OutFolder& operator=(const OutFolder&) = delete;
@@ -27,7 +27,7 @@ class OutFolder {
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] const std::string& staging() const { return staging_; }
 
-  /// Replaces the last run's files. summary.json goes first and comes last, so it is never beside another run's files.
+  /// Replaces the last run's files. summary.json is removed first and written last, so it always matches the others.
   void commit();
 
  private:

@@ -25,7 +25,7 @@ ProgressBar::~ProgressBar() {
   if (visible_) std::fputs("\r\x1b[K", stderr);
 }
 
-void ProgressBar::show(std::string_view step, std::uint64_t samples, double share) {
+void ProgressBar::show(std::string_view step, std::uint64_t samples, double fraction) {
   if (!terminal_.interactive) return;
   const auto now = Clock::now();
   if (step != step_) started_ = last_call_;
@@ -35,13 +35,13 @@ void ProgressBar::show(std::string_view step, std::uint64_t samples, double shar
   drawn_ = now;
 
   const double seconds = std::max(std::chrono::duration<double>(now - started_).count(), 1e-3);
-  share = std::clamp(share, 1e-6, 1.0);
+  fraction = std::clamp(fraction, 1e-6, 1.0);
   const std::size_t cells = terminal_.width >= 90 ? 24 : 10;
-  const auto filled = static_cast<std::size_t>(share * static_cast<double>(cells));
+  const auto filled = static_cast<std::size_t>(fraction * static_cast<double>(cells));
   const std::string line = fmt::format("{} [{}{}] {:3.0f}%  {}  {}/s  {} left", step, std::string(filled, '#'),
-                                       std::string(cells - filled, '.'), 100 * share, counted(samples, "sample"),
+                                       std::string(cells - filled, '.'), 100 * fraction, counted(samples, "sample"),
                                        grouped(static_cast<std::uint64_t>(static_cast<double>(samples) / seconds)),
-                                       time_left(seconds * (1 - share) / share));
+                                       time_left(seconds * (1 - fraction) / fraction));
   std::fputs(("\r" + line.substr(0, terminal_.width - 1) + "\x1b[K").c_str(), stderr);
   visible_ = true;
 }

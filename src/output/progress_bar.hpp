@@ -9,7 +9,7 @@
 
 namespace datavet {
 
-/// One line on stderr that is redrawn, and erased at the end. Where stderr is no terminal, it shows nothing.
+/// One line on stderr that is redrawn, and erased at the end. If stderr is not a terminal, it shows nothing.
 class ProgressBar {
  public:
   ProgressBar();
@@ -17,8 +17,8 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
-  /// `share` is the part of the step that is done, from 0 to 1.
-  void show(std::string_view step, std::uint64_t samples, double share);
+  /// `fraction` is the part of the step that is done, from 0 to 1.
+  void show(std::string_view step, std::uint64_t samples, double fraction);
 
  private:
   using Clock = std::chrono::steady_clock;

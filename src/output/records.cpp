@@ -6,18 +6,32 @@ namespace datavet {
 namespace {
 
 /// Puts each member of the outermost object on a line of its own, for people who open the file.
-std::string one_member_a_line(std::string_view json) {
+std::string one_member_per_line(std::string_view json) {
   std::string text;
   int depth = 0;
   bool in_string = false;
   for (std::size_t at = 0; at < json.size(); ++at) {
     const char c = json[at];
-    if (!in_string && (c == '}' || c == ']') && --depth == 0) text += '\n';
-    text += c;
-    if (in_string && c == '\\') text += json[++at];
-    in_string = in_string != (c == '"');
-    if (!in_string && (c == '{' || c == '[') && ++depth == 1) text += "\n  ";
-    if (!in_string && c == ',' && depth == 1) text += "\n ";
+    if (in_string) {
+      text += c;
+      if (c == '"') in_string = false;
+      if (c == '\\') {
+        ++at;
+        text += json[at];
+      }
+    } else if (c == '{' || c == '[') {
+      ++depth;
+      text += c;
+      if (depth == 1) text += "\n  ";
+    } else if (c == '}' || c == ']') {
+      --depth;
+      if (depth == 0) text += '\n';
+      text += c;
+    } else {
+      text += c;
+      if (c == '"') in_string = true;
+      if (c == ',' && depth == 1) text += "\n ";
+    }
   }
   return text + "\n";
 }
@@ -26,7 +40,7 @@ std::string one_member_a_line(std::string_view json) {
 
 std::string message_of(const Finding& finding, const Profile& profile) {
   std::string message = finding.what + ". " + profile.effect(find_rule(finding.rule));
-  if (message[0] >= 'a' && message[0] <= 'z') message[0] += 'A' - 'a';
+  if (message[0] >= 'a' && message[0] <= 'z') message[0] = static_cast<char>(message[0] - 'a' + 'A');
   return message;
 }
 
@@ -128,7 +142,7 @@ std::string summary_json(const Summary& summary) {
                           .value("same_content", timings.by_content)
                           .value("probed", timings.probed)
                           .json());
-  return one_member_a_line(object.raw("seconds", fmt::format("{:.3f}", summary.seconds)).json());
+  return one_member_per_line(object.raw("seconds", fmt::format("{:.3f}", summary.seconds)).json());
 }
 
 }  // namespace datavet

@@ -27,7 +27,8 @@ std::string Terminal::paint(std::string_view code, std::string_view text) const 
 }
 
 std::string Terminal::as(Severity severity, std::string_view text) const {
-  return paint(severity == Severity::error ? "1;31" : severity == Severity::warning ? "1;33" : "1;36", text);
+  if (severity == Severity::error) return paint("1;31", text);
+  return paint(severity == Severity::warning ? "1;33" : "1;36", text);
 }
 
 void remark(std::string_view message) {

@@ -25,10 +25,10 @@ struct Terminal {
   [[nodiscard]] std::string paint(std::string_view code, std::string_view text) const;
 };
 
-/// Writes to stdout. A reader that has gone, as after `| head`, is no fault; a full disk throws an Error.
+/// Writes to stdout. Ignores a closed pipe, as after `| head`. Throws an Error for other failures, such as a full disk.
 void print(std::string_view text);
 
-/// Writes "datavet: " and the message to stderr, as text that cannot steer a terminal.
+/// Writes "datavet: " and the message to stderr, with control characters escaped.
 void remark(std::string_view message);
 
 }  // namespace datavet

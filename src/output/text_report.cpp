@@ -17,7 +17,7 @@ std::string heading(const Summary& summary, const Terminal& terminal) {
 std::string example(const Finding& finding, const Terminal& terminal) {
   std::string place = place_of(finding);
   if (!finding.path.empty() && finding.path != finding.source) place += (place.empty() ? "" : " ") + finding.path;
-  // The place is never broken, so that it can be copied or clicked.
+  // The location is never wrapped, so that it can be copied or clicked.
   place = printable(place) + (place.empty() ? "" : ": ");
   const std::string what = printable(finding.what);
   if (place.size() + what.size() + 2 <= terminal.width) return "  " + place + what + "\n";
@@ -32,7 +32,7 @@ std::string title(const RuleCount& rule, const Terminal& terminal) {
     counts.push_back(rule.repaired == rule.count ? "repaired" : grouped(rule.repaired) + " repaired");
   if (rule.severity == Severity::error && rule.of_samples == 0 && rule.repaired < rule.count &&
       !is_about_machine(*rule.rule))
-    counts.emplace_back("of the whole dataset");
+    counts.emplace_back("affects the whole dataset");
   return fmt::format("{} {}{}\n", terminal.as(rule.severity, fmt::format("{}:", name(rule.severity))),
                      terminal.bold(rule.rule->id), counts.empty() ? "" : " (" + join(counts, ", ") + ")");
 }
@@ -47,6 +47,13 @@ std::string section(const RuleCount& rule, std::size_t examples, const Profile& 
   return text + terminal.faint(advice) + "\n";
 }
 
+/// The more rules have findings, the fewer examples each gets, so that the report fits on a screen.
+std::size_t examples_to_show(const RuleCount& rule, std::size_t rules) {
+  if (is_about_machine(*rule.rule)) return rule.examples.size();
+  if (rule.severity == Severity::note || rules > 6) return 1;
+  return rules > 4 ? 2 : 3;
+}
+
 std::string findings(const Summary& summary, const Terminal& terminal) {
   constexpr std::size_t most_sections = 9;
   const std::size_t rules = summary.rules.size();
@@ -57,11 +64,8 @@ std::string findings(const Summary& summary, const Terminal& terminal) {
       rest.push_back(fmt::format("{} ({})", rule.rule->id, counted(rule.count, name(rule.severity))));
       continue;
     }
-    const std::size_t examples = is_about_machine(*rule.rule)                   ? rule.examples.size()
-                                 : rule.severity == Severity::note || rules > 6 ? 1
-                                 : rules > 4                                    ? 2
-                                                                                : 3;
-    text += (text.empty() || rules <= 6 ? "\n" : "") + section(rule, examples, summary.dataset.profile, terminal);
+    if (text.empty() || rules <= 6) text += "\n";
+    text += section(rule, examples_to_show(rule, rules), summary.dataset.profile, terminal);
   }
   return rest.empty() ? text : text + wrap("and: ", join(rest, ", "), terminal.width);
 }
@@ -70,10 +74,15 @@ std::string sections(const Summary& summary, const Terminal& terminal) {
   std::string text;
   for (const Section& section : summary.sections) {
     if (!section.lines.empty()) text += "\n" + terminal.bold(section.name) + "\n";
-    for (const std::string& line : section.lines)
-      text += line == " "             ? "\n"
-              : line.starts_with(' ') ? " " + printable(line) + "\n"
-                                      : wrap("  ", printable(line), terminal.width);
+    for (const std::string& line : section.lines) {
+      if (line == " ") {
+        text += "\n";
+      } else if (line.starts_with(' ')) {
+        text += " " + printable(line) + "\n";
+      } else {
+        text += wrap("  ", printable(line), terminal.width);
+      }
+    }
   }
   return text;
 }
@@ -82,9 +91,10 @@ std::string plain_remark(const Summary& summary) {
   if (!summary.plain_errors) return {};
   const bool has_errors = summary.count(Severity::error) > 0;
   if (has_errors && summary.plain_errors->empty())
-    return "If you do not load it with Hugging Face, pass --rules plain: it has no errors there.";
+    return "If you do not load the dataset with Hugging Face, pass --rules plain. It has no errors under those rules.";
   if (has_errors || summary.plain_errors->empty()) return {};
-  return fmt::format("A hand-written loader would fail on it (--rules plain): {}.", listed(*summary.plain_errors));
+  return fmt::format("A hand-written loader would fail on this dataset (--rules plain): {}.",
+                     listed(*summary.plain_errors));
 }
 
 std::string totals(const Summary& summary) {
@@ -161,15 +171,17 @@ std::vector<std::string> remarks_on(const Summary& summary) {
   };
   say(coverage_remark(summary.coverage));
   if (summary.forgiven)
-    say("The errors are within --max-quarantined: train on the cleaned result, not on the dataset as it is.");
-  if (!summary.passed && summary.count(Severity::error) == 0) say("Warnings fail the gate, as --fail-on asks.");
+    say("The errors are within --max-quarantined. Train on the cleaned copy, not on the original dataset.");
+  if (!summary.passed && summary.count(Severity::error) == 0)
+    say("The check failed on warnings, because of --fail-on.");
   if (summary.passed && summary.unexcused < summary.quarantined)
-    say("The quarantined samples are not new, but they would still break training on the dataset as it is.");
-  if (!summary.clean_is_fit) say("clean/ is not fit to train on until the errors of the whole dataset are cured.");
+    say("The quarantined samples are not new, but they would still break training on the original dataset.");
+  if (!summary.clean_is_fit)
+    say("clean/ is not fit to train on until you fix the errors that affect the whole dataset.");
   say(plain_remark(summary));
-  if (!summary.skipped_rules.empty()) say(fmt::format("--fast left out {}.", listed(summary.skipped_rules, 10)));
+  if (!summary.skipped_rules.empty()) say(fmt::format("--fast skipped {}.", listed(summary.skipped_rules, 10)));
   if (summary.unlistable_images > 0) {
-    say(fmt::format("{} with a line break in the name: see quarantine.jsonl.",
+    say(fmt::format("quarantine.txt omits {} with a line break in the name; see quarantine.jsonl.",
                     counted(summary.unlistable_images, "quarantined image")));
   }
   return remarks;

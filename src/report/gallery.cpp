@@ -25,9 +25,9 @@ Thumbnail thumbnail_of(const ImageFile& image, const Sample& sample) {
 
 std::vector<Outline> outlines_of(const Sample& sample, const Finding& finding, BoxFormat format) {
   const image::Facts& facts = sample.picture()->facts;
-  const bool sideways = facts.orientation >= 5;
-  const double width = !is_in_pixels(format) ? 1 : sideways ? facts.height : facts.width;
-  const double height = !is_in_pixels(format) ? 1 : sideways ? facts.width : facts.height;
+  double width = is_in_pixels(format) ? facts.width : 1;
+  double height = is_in_pixels(format) ? facts.height : 1;
+  if (facts.orientation >= 5) std::swap(width, height);
   std::vector<Outline> outlines;
   for (const Annotation& annotation : sample.annotations) {
     if (annotation.box.empty() && annotation.polygons.empty()) continue;
@@ -65,14 +65,14 @@ std::optional<Scene> scene_of(const Finding& finding, const Sample& sample, BoxF
 void Gallery::add_reported(const Finding& finding, const Sample* sample) {
   auto& scenes = scenes_[finding.rule];
   if (scenes.size() == most_scenes) return;
-  // The groups show those.
+  // A finding about two images is shown in the section on duplicates.
   const bool has_scene = sample != nullptr && finding.other.empty();
   scenes.push_back(has_scene ? scene_of(finding, *sample, context_.survey.boxes.format) : std::nullopt);
 }
 
-void Gallery::want(const Thumbnail& thumbnail) {
-  if (positions_.try_emplace({thumbnail.content, thumbnail.is_mask}, thumbnails.size()).second)
-    thumbnails.push_back(thumbnail);
+void Gallery::add_thumbnail(const Thumbnail& thumbnail) {
+  const bool is_new = positions_.try_emplace({thumbnail.content, thumbnail.is_mask}, thumbnails.size()).second;
+  if (is_new) thumbnails.push_back(thumbnail);
 }
 
 void Gallery::choose(const Summary& summary) {
@@ -80,18 +80,18 @@ void Gallery::choose(const Summary& summary) {
   std::ranges::stable_sort(groups, std::greater(), [](const DuplicateGroup* group) {
     return std::tuple(group->crosses_labels, group->crosses_splits, group->copies.size());
   });
-  // A thumbnail costs as much as checking three images, so their number grows with the run that pays for them.
+  // A thumbnail costs as much as checking three images, so limit their number in proportion to the dataset.
   const std::size_t budget = std::clamp<std::size_t>(summary.samples / 100, 32, 400);
   for (std::size_t nth = 0; nth < std::max(most_scenes, budget) && thumbnails.size() < budget; ++nth) {
     for (const RuleCount& rule : summary.rules) {
       const Scene* shown = scene(*rule.rule, nth);
       if (shown == nullptr || (nth > 0 && thumbnails.size() >= budget)) continue;
-      want(shown->picture);
-      if (shown->mask) want(*shown->mask);
+      add_thumbnail(shown->picture);
+      if (shown->mask) add_thumbnail(*shown->mask);
     }
     if (nth >= groups.size()) continue;
     for (const Copy& copy : std::span(groups[nth]->copies).first(std::min(most_copies, groups[nth]->copies.size()))) {
-      if (is_quick_to_show(copy.path, copy.width, copy.height)) want({copy.path, copy.archive, copy.content});
+      if (is_quick_to_show(copy.path, copy.width, copy.height)) add_thumbnail({copy.path, copy.archive, copy.content});
     }
   }
 }

@@ -12,19 +12,19 @@ struct Thumbnail {
   static constexpr std::uint32_t side = 176;
 
   std::string path;
-  std::string archive;  ///< The one that it is a member of, if any.
+  std::string archive;  ///< The archive that contains the file, if any.
   Digest content;
   bool is_mask = false;
   std::string bytes;  ///< A JPEG, or for a mask a PNG. Empty if the file cannot be shown.
 };
 
-/// A box on a picture, in shares of its width and height.
+/// A box on an image, in fractions of its width and height.
 struct Outline {
   Corners corners;
   bool is_at_fault = false;
 };
 
-/// What shows one finding.
+/// The thumbnail and overlays that illustrate one finding.
 struct Scene {
   Thumbnail picture;
   std::optional<Thumbnail> mask;
@@ -32,14 +32,14 @@ struct Scene {
   std::string caption;
 };
 
-/// Decides which findings and duplicates the report shows as pictures.
+/// Decides which findings and duplicates the report shows as images.
 class Gallery : public Sink {
  public:
   explicit Gallery(const Context& context) : context_(context) {}
 
   void add_reported(const Finding& finding, const Sample* sample) override;
 
-  /// Settles `thumbnails` and `groups`. Every rule and kind of group gets a first picture before any gets a second.
+  /// Fills in `thumbnails` and `groups`. Every rule and kind of group gets a first image before any gets a second.
   void choose(const Summary& summary);
 
   /// The scene of a rule's nth finding; null if it has none.
@@ -52,10 +52,10 @@ class Gallery : public Sink {
   static constexpr std::size_t most_copies = 6;
 
   std::vector<Thumbnail> thumbnails;
-  std::vector<const DuplicateGroup*> groups;  ///< All of them, the gravest first.
+  std::vector<const DuplicateGroup*> groups;  ///< All of them, the most serious first.
 
  private:
-  void want(const Thumbnail& thumbnail);
+  void add_thumbnail(const Thumbnail& thumbnail);
 
   const Context& context_;
   std::map<std::string, std::vector<std::optional<Scene>>, std::less<>> scenes_;  ///< By rule.

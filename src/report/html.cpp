@@ -21,17 +21,17 @@ std::string_view page_file(std::string_view name) {
   return files.at(name);
 }
 
-/// JSON that cannot end the script element that holds it.
-std::string inert(std::string_view json) { return replace_all(json, "<", "\\u003c"); }
+/// Escapes '<', so that the JSON cannot close the script element that holds it.
+std::string escape_for_script(std::string_view json) { return replace_all(json, "<", "\\u003c"); }
 
-/// Takes an item's size from what is left. Once one does not fit, none does, so that a list has no gaps.
+/// Subtracts the item's escaped size from the budget `left`. After one item fails, all fail, so a list has no gaps.
 bool fits(std::string_view item, std::size_t& left) {
   const std::size_t size = item.size() + 5 * std::ranges::count(item, '<') + 2;
   left = size <= left ? left - size : 0;
   return left > 0;
 }
 
-/// Hidden characters are shown as escapes, as in the terminal.
+/// Shortens the text without splitting a UTF-8 character, and escapes control characters as in the terminal.
 std::string shown(std::string_view text) {
   std::size_t size = std::min<std::size_t>(text.size(), 600);
   while (size > 0 && size < text.size() && (text[size] & 0xc0) == 0x80) --size;
@@ -44,8 +44,12 @@ std::string base64(std::string_view bytes) {
   for (std::size_t at = 0; at < bytes.size(); at += 3) {
     const std::string_view part = bytes.substr(at, 3);
     std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < 3; ++i) bits = bits << 8 | (i < part.size() ? static_cast<std::uint8_t>(part[i]) : 0);
-    for (std::size_t i = 0; i < 4; ++i) text += i <= part.size() ? digits[bits >> (18 - 6 * i) & 63] : '=';
+    for (std::size_t i = 0; i < part.size(); ++i) {
+      const std::uint32_t byte = static_cast<std::uint8_t>(part[i]);
+      bits |= byte << (16 - 8 * i);
+    }
+    for (std::size_t i = 0; i <= part.size(); ++i) text += digits[(bits >> (18 - 6 * i)) & 63];
+    text.append(3 - part.size(), '=');
   }
   return text;
 }
@@ -66,8 +70,8 @@ void add_scene(JsonObject& object, const Scene& scene, const Gallery& gallery) {
   const auto picture = gallery.find(scene.picture.content);
   if (!picture) return;
   object.value("picture", *picture).text_if_any("caption", shown(scene.caption));
-  if (const auto mask = scene.mask ? gallery.find(scene.mask->content, true) : std::nullopt)
-    object.value("mask", *mask);
+  const auto mask = scene.mask ? gallery.find(scene.mask->content, true) : std::nullopt;
+  if (mask) object.value("mask", *mask);
   std::vector<std::string> boxes;
   boxes.reserve(scene.outlines.size());
   for (const auto& [box, is_at_fault] : scene.outlines)
@@ -156,8 +160,8 @@ std::string html_report(const Summary& summary, const Statistics& statistics, co
   std::string page(page_file("report.html"));
   for (const std::string_view name : {"report.css", "report.js"})
     page = replace_all(page, fmt::format("/* {} */", name), page_file(name));
-  // Last, so that nothing in the results is taken for a place to fill.
-  return replace_all(page, "/* results */", inert(results_json(summary, statistics, gallery)));
+  // Insert the results last, so that text in them is never mistaken for a placeholder.
+  return replace_all(page, "/* results */", escape_for_script(results_json(summary, statistics, gallery)));
 }
 
 }  // namespace datavet

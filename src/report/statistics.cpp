@@ -77,7 +77,7 @@ void Statistics::add_picture(Split& split, const image::Facts& facts) {
   ++split.widths[facts.width];
   ++split.heights[facts.height];
   ++split.shorter_sides[std::min(facts.width, facts.height)];
-  // What a deeper picture's values come to depends on the loader.
+  // Skip images with more than 8 bits, because each loader scales their values differently.
   if (!facts.look.measured || facts.bits > 8) return;
   ++split.measured;
   const std::array channels{facts.look.red, facts.look.green, facts.look.blue};
@@ -110,9 +110,12 @@ std::vector<std::pair<std::string, std::uint64_t>> Statistics::classes_of(const 
   std::map<std::string, std::uint64_t> counts = split.by_name;
   for (const auto& [index, count] : split.by_index) {
     const auto category = classes.by_id.find(index);
-    const std::string name = category != classes.by_id.end()                   ? category->second.name
-                             : index >= 0 && index < std::ssize(classes.names) ? classes.names[index]
-                                                                               : std::to_string(index);
+    std::string name = std::to_string(index);
+    if (category != classes.by_id.end()) {
+      name = category->second.name;
+    } else if (index >= 0 && index < std::ssize(classes.names)) {
+      name = classes.names[index];
+    }
     if (count > 0) counts[name] += count;
   }
   std::vector<std::pair<std::string, std::uint64_t>> sorted(counts.begin(), counts.end());

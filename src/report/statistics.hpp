@@ -9,7 +9,7 @@
 
 namespace datavet {
 
-/// What the kept samples of each split are like.
+/// Statistics of the kept samples in each split.
 class Statistics : public Sink {
  public:
   /// How often each whole number occurs.
@@ -20,7 +20,7 @@ class Statistics : public Sink {
   void add(const Sample& sample, const Verdict& verdict) override;
   void add_to_summary(Summary& summary) const override { summary.sections.push_back({"statistics", json()}); }
 
-  /// An object with a member for each split. Of many classes, it lists the `most_classes` commonest and rarest.
+  /// An object with a member for each split. It lists at most `most_classes` classes: the commonest and rarest.
   [[nodiscard]] std::string json(std::size_t most_classes = SIZE_MAX) const;
 
  private:
@@ -36,7 +36,7 @@ class Statistics : public Sink {
     Counts objects;
     Counts caption_lengths;
     std::uint64_t measured = 0;
-    std::array<double, 3> means{};  ///< Summed over the pictures.
+    std::array<double, 3> means{};  ///< Summed over the images.
     std::array<double, 3> squares{};
   };
 

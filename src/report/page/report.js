@@ -28,7 +28,8 @@ const tag = (tone, text) => make(`span.tag.${tone}`, {}, text);
 function paged(container, items, render, first) {
   let count = 0;
   const show = (more) => {
-    container.append(...items.slice(count, (count += more)).map(render));
+    container.append(...items.slice(count, count + more).map(render));
+    count += more;
     button.hidden = count >= items.length;
     button.textContent = `Show more (${grouped(items.length - count)} left)`;
   };
@@ -41,14 +42,14 @@ function nextSteps() {
   const link = (rule) => make("a", { href: `#rule-${rule.id}` }, rule.id);
   const steps = rulesOf("error")
     .filter((rule) => rule.of_samples === 0 && rule.repaired < rule.count)
-    .map((rule) => ["Cure ", link(rule), ". ", prose(rule.cure)]);
+    .map((rule) => ["Fix ", link(rule), ". ", prose(rule.cure)]);
   if (results.damaged > 0) {
-    steps.push([`Download again the ${counted(results.damaged, "file")} in `, code("damaged.txt"), "."]);
+    steps.push([`Download the ${counted(results.damaged, "file")} in `, code("damaged.txt"), " again."]);
   }
   if (results.quarantined + sum(rulesOf("error").map((rule) => rule.repaired)) > 0) {
     steps.push([
-      "Cure the errors below, or make a copy without them: ", code(`datavet fix ${results.path} --to DIR`),
-      ", with the flags of this check.",
+      "Fix the errors below, or make a copy without them: ", code(`datavet fix ${results.path} --to DIR`),
+      ", with the same flags as this check.",
     ]);
   }
   if (results.group_count > 0) {
@@ -56,11 +57,11 @@ function nextSteps() {
     steps.push([
       "Look at the ", make("a", { href: "#duplicates" }, `${counted(results.group_count, "group")} of duplicates`),
       leaks ? ": a copy in another split inflates your scores. " : ". ",
-      code("fix --repair drop-duplicates"), " keeps one of each.",
+      code("fix --repair drop-duplicates"), " keeps one image of each group.",
     ]);
   }
   if (steps.length === 0) {
-    steps.push(countOf("warning") > 0 ? "Read the warnings below; some may matter to your loader." : "Nothing. Go and train.");
+    steps.push(countOf("warning") > 0 ? "Read the warnings below; some may matter to your loader." : "Nothing. The dataset is ready for training.");
   }
   return steps.map((step) => make("li", {}, step));
 }
@@ -69,7 +70,7 @@ function showVerdict() {
   document.title = `${results.passed ? "Passed" : "Failed"}: ${results.name} (datavet)`;
   fill("dataset", make("h1", {}, results.name),
     make("p.faint", {}, [`layout ${results.layout}`, `profile ${results.profile}`, ...results.traits].join(" · ")));
-  const shares = [
+  const portions = [
     ["good", "kept as they are", results.kept - results.repaired],
     ["warning", "repaired", results.repaired],
     ["error", "quarantined", results.quarantined],
@@ -80,8 +81,8 @@ function showVerdict() {
       make("div", {},
         make("div.outcome", {}, results.passed ? "Passed" : "Failed"),
         make("p", {}, `${counted(results.samples, "sample")}${results.pictures_only ? " (pictures only)" : ""}: ${totals.join(", ") || "no findings"}`),
-        make("div.meter", {}, shares.map(([tone, , count]) => make(`div.${tone}`, { style: `flex: ${count}` }))),
-        make("div.figures", {}, shares.map(([tone, label, count]) =>
+        make("div.meter", {}, portions.map(([tone, , count]) => make(`div.${tone}`, { style: `flex: ${count}` }))),
+        make("div.figures", {}, portions.map(([tone, label, count]) =>
           make(`div.faint.${tone}`, {}, make("b", {}, grouped(count)), label)))),
       make("div", {},
         make("h3", {}, "What to do"),
@@ -92,7 +93,7 @@ function showVerdict() {
 
 function outline([left, top, right, bottom, isBad]) {
   // A box that is far outside is drawn at the edge of the frame, where it can be seen.
-  const within = (share) => 100 * Math.min(Math.max(share, -0.05), 1.05);
+  const within = (fraction) => 100 * Math.min(Math.max(fraction, -0.05), 1.05);
   const [x0, x1] = [within(left), within(right)].sort((a, b) => a - b);
   const [y0, y1] = [within(top), within(bottom)].sort((a, b) => a - b);
   return make(isBad ? "div.box.bad" : "div.box", { style: `inset: ${y0}% ${100 - x1}% ${100 - y1}% ${x0}%` });
@@ -100,7 +101,9 @@ function outline([left, top, right, bottom, isBad]) {
 
 function frame(item) {
   const [picture, mask] = [results.thumbnails[item.picture], results.thumbnails[item.mask]];
-  const onload = ({ target }) => (target.style.width = `min(var(--wide), ${target.naturalWidth / target.naturalHeight} * var(--high))`);
+  const onload = ({ target }) => {
+    target.style.width = `min(var(--wide), ${target.naturalWidth / target.naturalHeight} * var(--high))`;
+  };
   return make("div.frame", {}, !picture ? "no preview" : make("div.picture", {},
     make("img", { src: picture, alt: item.path ?? "", onload }),
     mask && make("img.mask", { src: mask, alt: "its mask" }),
@@ -127,7 +130,7 @@ function ruleCard(rule, position) {
       make("span.faint", {}, counted(rule.count, "finding"), rule.repaired > 0 && `, ${grouped(rule.repaired)} repaired`,
         view.query && `, ${grouped(found.length)} found`)),
     make("p", {}, prose(`${rule.finds} ${rule.effect}`)),
-    make("p", {}, make("b", {}, "Cure: "), prose(rule.cure)),
+    make("p", {}, make("b", {}, "Fix: "), prose(rule.cure)),
     paged(make("div.tiles", {}), found.filter(hasPicture), tile, 10),
     paged(make("div.rows", {}), found.filter((f) => !hasPicture(f)), (f) => make("div", {}, details(f)), 3),
     rule.findings.length < rule.count && make("p.faint.left-out", {},
@@ -140,7 +143,7 @@ function groupCard(group) {
     copy.label && make(group.crosses_labels ? "b" : "div.faint", {}, copy.label),
     position === 0 && !group.crosses_labels && tag("good", "the one to keep")));
   return make("div.card", {},
-    make("h3", {}, `${grouped(group.size)} ${group.exact ? "identical files" : "pictures alike"}`,
+    make("h3", {}, `${grouped(group.size)} ${group.exact ? "identical files" : "similar images"}`,
       group.size > group.copies.length && make("span.faint", {}, `, ${group.copies.length} shown`),
       group.crosses_splits && tag("warning", "across splits"), group.crosses_labels && tag("warning", "labels differ")),
     make("div.tiles", {}, group.copies.map(tile)));
@@ -154,7 +157,7 @@ function showMatches() {
   const pictured = groups.filter((group) => group.copies[0].picture in results.thumbnails).length;
   fill("duplicates", results.group_count > 0 && [
     make("h2", {}, "Duplicates"),
-    make("p.faint", {}, `${counted(results.group_count, "group")}, the gravest first`,
+    make("p.faint", {}, `${counted(results.group_count, "group")}, the most serious first`,
       results.groups.length < results.group_count && `; this page holds ${grouped(results.groups.length)}`,
       view.query && `; ${grouped(groups.length)} found`, ". Every file is in duplicates.jsonl."),
     paged(make("div.groups", {}), groups, groupCard, Math.min(Math.max(pictured, 4), 12)),
@@ -196,7 +199,7 @@ function splitCard([name, split]) {
       classes.length > 0 && bars("Classes", classes, classes.length < split.classes_in_use &&
         `The commonest and the rarest of ${grouped(split.classes_in_use)}. All are in summary.json.`),
       histogram("Shorter side, in pixels", split.shorter_side),
-      histogram("Boxes for each image", split.boxes_per_image),
+      histogram("Boxes per image", split.boxes_per_image),
       histogram("Caption length, in characters", split.caption_length),
       make("dl", {}, facts.map(([term, value]) => [make("dt", {}, term), make("dd", {}, value)]))));
 }
@@ -206,7 +209,8 @@ function showControls() {
   fill("links", parts.map(([title, count]) => count > 0 && make("a", { href: `#${title.toLowerCase()}` }, title)));
   fill("filters", severities.filter(countOf).map((severity) => {
     const onclick = ({ target }) => {
-      if (!view.hidden.delete(severity)) view.hidden.add(severity);
+      if (view.hidden.has(severity)) view.hidden.delete(severity);
+      else view.hidden.add(severity);
       target.setAttribute("aria-pressed", !view.hidden.has(severity));
       showMatches();
     };
@@ -227,4 +231,4 @@ showControls();
 showVerdict();
 showMatches();
 fill("statistics", results.kept > 0 && [make("h2", {}, "Statistics"), Object.entries(results.statistics).map(splitCard)]);
-fill("footer", `datavet ${results.version}. Only the first findings of each rule and the first groups have pictures.`);
+fill("footer", `datavet ${results.version}. Only the first findings of each rule and the first groups have thumbnails.`);
