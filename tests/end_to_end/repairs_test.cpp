@@ -111,6 +111,30 @@ TEST_CASE("clip-boxes cuts a box at the edges that it passes, and no other box")
   CHECK(fixed_file("pictures", "coco.json", with_box("[54, -5, 20, 15]"), flags) == with_box("[54, 0, 10, 10]"));
 }
 
+TEST_CASE("clip-boxes writes a box of corners as corners") {
+  const Texts sound{"[[8, 8, 12, 12], [50, 9, 59, 18]]", "[0, 1]"};
+  expect_rows("--repair clip-boxes --box-format xyxy", {"boxes", "category"},
+              {sound, {"[[10, 40, 80, 60], [1, 2, 3, 4]]", "[1, 0]"}, sound},
+              {sound, {"[[10, 40, 64, 48], [1, 2, 3, 4]]", "[1, 0]"}, sound});
+}
+
+TEST_CASE("the repairs of annotations reach into a column of objects") {
+  const std::string sound = base_text("objects", "metadata.jsonl");
+  const auto with_last = [&](std::string_view objects) {
+    return replace_all(sound, R"([[8, 8, 4, 4], [50, 9, 9, 9]], "category": [1, 1])", objects);
+  };
+  const auto fixed = [](const std::string& text, const std::string& repair) {
+    return fixed_file("objects", "metadata.jsonl", text, "--box-format xywh --num-classes 2 --repair " + repair);
+  };
+  CHECK(fixed(with_last(R"([[8, 8, 4, 4], [50, 9, 30, 9]], "category": [1, 1])"), "clip-boxes") ==
+        with_last(R"([[8, 8, 4, 4], [50, 9, 14, 9]], "category": [1, 1])"));
+  CHECK(fixed(with_last(R"([[8, 8, 4, 4], [50, 9, 9, 9]], "category": [7, 1])"), "drop-annotations") ==
+        with_last(R"([[50, 9, 9, 9]], "category": [1])"));
+  const std::string one_based =
+      replace_all(replace_all(replace_all(sound, "[1, 1]", "[2, 2]"), "[1, 0]", "[2, 1]"), "[0, 1]", "[1, 2]");
+  CHECK(fixed(one_based, "shift-labels") == sound);
+}
+
 TEST_CASE("drop-annotations drops the bad annotation, and keeps the others and the picture") {
   const std::string flags = "--repair drop-annotations";
   const Texts sound{"[[8, 8, 4, 4], [50, 9, 9, 9]]", "[0, 1]"};
