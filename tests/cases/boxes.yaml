@@ -4,6 +4,32 @@
   status: 0
   kept: 3
   spares: [empty-box, box-outside-image, box-units, box-format, malformed-annotation]
+- name: a box may be one pixel wide, and may pass the edges by two pixels
+  base: objects
+  files:
+    metadata.jsonl: '@replace [[8, 8, 4, 4], [50, 9, 9, 9]] => [[8, 8, 1, 4], [-2, -2, 68, 52]]'
+  flags: '--box-format xywh'
+  status: 0
+  kept: 3
+  spares: [empty-box, box-outside-image]
+- name: four boxes are too few to show that the format is another
+  base: pictures
+  files:
+    metadata.jsonl: |
+      {"file_name": "p0.png", "objects": {"bbox": [[30, 20, 20, 10], [40, 30, 10, 10]], "category": [0, 1]}}
+      {"file_name": "p1.png", "objects": {"bbox": [[25, 25, 5, 5]], "category": [1]}}
+      {"file_name": "p2.png", "objects": {"bbox": [[8, 8, 4, 4]], "category": [0]}}
+  flags: '--box-format xyxy --set empty-box=off'
+  status: 0
+  kept: 3
+  spares: box-format
+- name: a picture may have no boxes if it has no categories either
+  base: objects
+  files:
+    metadata.jsonl: '@replace [[8, 8, 4, 4], [50, 9, 9, 9]], "category": [1, 1] => [], "category": []'
+  status: 0
+  kept: 3
+  spares: malformed-annotation
 - name: no objects
   base: objects
   files:

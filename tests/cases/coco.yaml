@@ -6,6 +6,62 @@
   spares: [coco-id, coco-file, coco-unknown-image, coco-category-clash, coco-category-ids, coco-id-zero, coco-missing-field, coco-segmentation, declared-size, odd-polygon]
   clean:
     coco.json: '@base'
+- name: an annotation may have the id of an image, and image ids may start at 0
+  base: coco
+  run: 'sed -i ''s/"id": 12,/"id": 2,/; s/"id": 1, "file/"id": 0, "file/; s/"image_id": 1,/"image_id": 0,/'' coco.json'
+  status: 0
+  kept: 3
+  spares: [coco-id, coco-unknown-image]
+- name: the file of the test split may have no images
+  base: coco splits
+  files:
+    test/coco.json: '{"images": [], "annotations": [], "categories": [{"id": 1, "name": "cat"}, {"id": 3, "name": "dog"}]}'
+  status: 0
+  kept: 4
+  spares: coco-file
+- name: the same categories in another order do not clash
+  base: coco splits
+  files:
+    valid/coco.json: '@replace {"id": 1, "name": "cat"}, {"id": 3, "name": "dog"} => {"id": 3, "name": "dog"}, {"id": 1, "name": "cat"}'
+  status: 0
+  kept: 4
+  fires: coco-category-lists
+  spares: coco-category-clash
+- name: the highest category id may be one below the number of classes
+  base: coco
+  run: 'sed -i ''s/"category_id": 3/"category_id": 2/; s/"id": 3, "name"/"id": 2, "name"/'' coco.json'
+  flags: '--num-classes 3'
+  status: 0
+  kept: 3
+  spares: coco-category-ids
+- name: the name of one category may begin with that of another
+  base: coco
+  files:
+    coco.json: '@replace "dog" => "cat2"'
+  status: 0
+  kept: 3
+  spares: coco-category-name
+- name: iscrowd may be written as false
+  base: coco
+  files:
+    coco.json: '@replace "iscrowd": 0 => "iscrowd": false'
+  status: 0
+  kept: 3
+  spares: coco-missing-field
+- name: a declared size may be written as floats
+  base: coco
+  files:
+    coco.json: '@replace "width": 64, "height": 48 => "width": 64.0, "height": 48.0'
+  status: 0
+  kept: 3
+  spares: declared-size
+- name: a polygon of three points may pass the edges by two pixels
+  base: coco
+  files:
+    coco.json: '@replace [[4, 4, 24, 4, 24, 24]] => [[-2, -2, 66, -2, 66, 50]]'
+  status: 0
+  kept: 3
+  spares: odd-polygon
 - name: UTF-16
   base: coco
   run: 'iconv -t utf16 coco.json -o t; mv t coco.json'

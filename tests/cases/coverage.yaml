@@ -220,6 +220,7 @@
   kept: 8
   fires: broken-link
   incurable: true
+  fix_refuses: train/fox
 - name: a link to a class that is there
   base: folders
   run: mv train/cat ../cats; ln -s ../../cats train/cat
@@ -236,6 +237,7 @@
   kept: 65
   fires: unreadable-folder
   incurable: true
+  fix_refuses: a/b/c/d
 - name: a manifest named .txt
   base: pictures
   files:
@@ -342,6 +344,7 @@
   files:
     a.datavet-backup/run-0001/original/metadata.jsonl: '{"file_name": "gone.png"}'
   status: 1
+  needs_copy: true
   kept: 3
   fires: backup-in-dataset
 - name: a folder that is only named like a run

@@ -6,6 +6,38 @@
   spares: [csv-delimiter, csv-no-header, csv-header, csv-stray-row, csv-trailing-cells]
   clean:
     metadata.csv: '@base'
+- name: cells may hold more semicolons than the row has commas
+  base: table
+  files:
+    metadata.csv: |
+      file_name,prompt,label
+      p0.png,a;b;c;d,0
+      p1.png,e;f;g;h,1
+      p2.png,i;j;k;l,2
+  status: 0
+  kept: 3
+  spares: csv-delimiter
+- name: a header may have names that are not known, or that differ by one character
+  base: pictures
+  files:
+    list.csv: "png,note,note2\np0.png,a,b\np1.png,c,d\np2.png,e,f\n"
+  path: list.csv
+  status: 0
+  kept: 3
+  spares: [csv-no-header, csv-header]
+- name: a row may repeat most of the header, and may end in an empty cell that has a column
+  base: pictures
+  files:
+    metadata.csv: "file_name,prompt,note\np0.png,prompt,note\np1.png,a dog,\np2.png,a bird,b\n"
+  status: 0
+  kept: 3
+  spares: [csv-stray-row, csv-trailing-cells]
+- name: a table that is not metadata.csv may start with a byte-order mark
+  base: pictures
+  run: 'printf ''\357\273\277file_name,label\np0.png,0\np1.png,1\np2.png,0\n'' >list.csv'
+  status: 0
+  kept: 3
+  spares: byte-order-mark
 - name: quoted line break
   base: table
   files:

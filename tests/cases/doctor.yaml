@@ -11,6 +11,119 @@
            open-files-limit, shm-small, memory-quota, cpu-quota, too-many-threads, gpu-possible-orphans,
            gpu-not-watched, gpu-convolution, tensorflow-on-cpu, framework-device-count]
   prints: ['cuda:3   3', right on 4 of 4]
+- name: 'under WSL, CUDA works with no card on the bus, no module and no device nodes'
+  machine:
+    pci_cards: []
+    module_version: ''
+    nvml: {cards: [], nodes: []}
+  status: 0
+  spares: [no-gpu, gpu-device-nodes]
+- name: one card may be set aside for a virtual machine while the driver has the others
+  machine:
+    pci_cards: [{address: '0000:01:00.0', driver: vfio-pci}, {address: '0000:02:00.0', driver: nvidia}]
+  status: 0
+  spares: driver-not-loaded
+- name: the version of the libraries may differ from the module's if the driver accepts it
+  machine:
+    nvml: {version: '550.90.07'}
+  status: 0
+  spares: driver-mismatch
+- name: a container needs only libcuda of the driver's libraries
+  machine:
+    in_container: true
+    nvml: {found: false, cards: []}
+  status: 0
+  spares: [container-without-gpu, driver-library]
+- name: a scheduler may close the cards of other jobs
+  machine:
+    variables: [{name: CUDA_VISIBLE_DEVICES, value: ''}]
+    nvml:
+      cards: {1: {error: 4}}
+      nodes: [{path: /dev/nvidia0}, {path: /dev/nvidia1, error: Operation not permitted}, {path: /dev/nvidiactl}]
+    cuda: {error: 100, devices: []}
+  status: 1
+  fires: gpus-hidden
+  spares: [gpu-device-nodes, gpu-lost, cuda-start]
+- name: the error next to that of the fabric manager is not blamed on it
+  machine:
+    cuda: {error: 801, devices: []}
+  status: 1
+  fires: cuda-start
+  spares: fabric-manager
+- name: the variable may name the first card alone
+  machine:
+    variables: [{name: CUDA_VISIBLE_DEVICES, value: '0'}]
+    cuda: {devices: [{uuid: GPU-a1}]}
+    frameworks: {0: {devices: [{uuid: GPU-a1}], counted_devices: 1}}
+  flags: '--require-gpu'
+  status: 0
+  spares: [gpus-hidden, gpus-renumbered, gpu-required, framework-no-devices, framework-device-count]
+- name: the variable may name the last card, and may end in a comma
+  machine:
+    variables: [{name: CUDA_VISIBLE_DEVICES, value: '0,1,2,3,'}]
+  status: 0
+  spares: visible-devices-invalid
+- name: a process may hold a card's node without using its memory, and may run a DDP file
+  machine:
+    ddp_files: [/home/ana/DDP/_temp_x.py]
+    holders:
+      - {pid: 11, parent: 10, uid: 1000, user: ana, name: python, command: python /home/ana/DDP/_temp_x.py,
+         parent_command: bash, minors: [0]}
+  status: 0
+  spares: [gpu-in-use, ddp-leftovers]
+- name: a twentieth of BAR1 is enough
+  machine:
+    nvml: {cards: {1: {bar1_total: 268435456, bar1_free: 13421772}}}
+  status: 0
+  spares: gpu-bar1-full
+- name: a card may be busy for half of a watch, and one figure for a card is enough
+  machine:
+    nvml:
+      watched: true
+      cards:
+        0: {used: 9000000000, free: 16000000000, clients: [{pid: 20, memory: 9000000000}], busy: [0, 100]}
+        1: {busy: [0]}
+        2: {busy: [0]}
+        3: {busy: [0]}
+  status: 0
+  fires: gpu-in-use
+  spares: [gpu-starved, gpu-not-watched]
+- name: a build need not say which CUDA it is for
+  machine:
+    frameworks: {0: {cuda: unknown}}
+  status: 0
+  spares: framework-cpu-build
+- name: a build for a later minor version of CUDA is not too new, even if it sees no device
+  machine:
+    frameworks: {0: {cuda: '12.9', devices: []}}
+  status: 1
+  fires: framework-no-devices
+  spares: [framework-cuda-too-new, framework-broken]
+- name: TensorFlow takes only the memory it needs if the variable says so
+  machine:
+    variables: [{name: TF_FORCE_GPU_ALLOW_GROWTH, value: 'true'}]
+    frameworks: [{name: tensorflow, version: '2.19.0', cuda: '12.5.1', devices: [{}, {}, {}, {}]}]
+  status: 0
+  spares: tensorflow-takes-memory
+- name: a failed convolution is not a failed matrix product
+  machine:
+    frameworks: {0: {devices: {3: {convolution_failure: it gives NaN}}}}
+  status: 1
+  fires: gpu-convolution
+  spares: gpu-work
+- name: a convolution is not blamed where the matrix product fails too
+  machine:
+    frameworks: {0: {devices: {3: {failure: it gives NaN, convolution_failure: it gives NaN}}}}
+  status: 1
+  fires: gpu-work
+  spares: gpu-convolution
+- name: every limit is just enough for eight workers
+  machine:
+    variables: [{name: OMP_NUM_THREADS, value: '1'}]
+    limits: {open_files: 4096, shm_free: 2147483648, usable_memory: 10737418240, usable_cores: 8}
+  flags: '--loader-workers 8'
+  status: 0
+  spares: [open-files-limit, shm-small, memory-quota, cpu-quota, too-many-threads]
 - name: no card
   machine:
     module_version: ''

@@ -9,6 +9,36 @@
   clean:
     kept.txt: "~val/dog/p1.png\n"
   prints: splits train 4 and validation 4
+- name: numbered classes keep their order if the numbers are padded
+  base: nothing
+  files:
+    '{02,10}/p{0,1}.png': '@png'
+  status: 0
+  kept: 4
+  spares: class-order
+- name: a class may have one picture in a split, in a folder with a dot inside its name
+  base: folders
+  run: 'rm val/cat/p1.png; mkdir val/cat/a.b; mv val/cat/p0.png val/cat/a.b'
+  status: 0
+  kept: 7
+  spares: [split-classes, hidden-image]
+- name: quarantine may leave a class one picture
+  base: folders
+  files:
+    val/cat/p0.png: ''
+  status: 1
+  kept: 7
+  fires: empty-file
+  spares: quarantine-side-effect
+  quarantined: val/cat/p0.png
+  damaged: val/cat/p0.png
+- name: an extension may be in capitals
+  base: folders
+  files:
+    train/cat/a.JPEG: '@image sound.jpg'
+  status: 0
+  kept: 9
+  spares: [skipped-extension, wrong-extension]
 - name: a class named train
   base: nothing
   files:

@@ -3,6 +3,34 @@
   status: 0
   kept: 4
   spares: [split-word-in-name, file-in-two-splits, split-manifests, split-columns, late-column, unlabelled-split, pattern-in-root]
+- name: a split may keep its manifest in a subfolder
+  base: splits
+  run: 'mkdir test/more; mv test/*.* test/more'
+  status: 0
+  kept: 4
+  spares: split-manifests
+- name: a column may be absent from the first row of a manifest
+  base: rows
+  files:
+    x.png: '@png'
+    metadata.jsonl: '+{"file_name": "x.png", "prompt": "x", "label": 0, "note": 1}'
+  status: 0
+  kept: 4
+  spares: late-column
+- name: one label is enough for the test split to have labels
+  base: splits
+  files:
+    test/metadata.jsonl: '@replace "label": 0 => "label": -1'
+  flags: '--ignore-index -1'
+  status: 0
+  kept: 4
+  spares: unlabelled-split
+- name: empty brackets in the dataset's path are no pattern
+  base: rows
+  folder: 'set[]'
+  status: 0
+  kept: 3
+  spares: pattern-in-root
 - name: split word in a file name
   base: rows
   files:
@@ -134,6 +162,7 @@
   base: rows
   folder: 'set[v2]'
   status: 1
+  needs_copy: true
   kept: 3
   fires: pattern-in-root
 - name: an empty cell among integers in one split of a CSV dataset

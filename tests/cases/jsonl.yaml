@@ -6,6 +6,50 @@
   spares: [malformed-row, jsonl-is-array, jsonl-stray-text, byte-order-mark, encoding, undecodable-text, empty-manifest, manifest-name]
   clean:
     metadata.jsonl: '@base'
+- name: a text may hold escaped controls, and what looks like a comment or a repeated key
+  base: rows
+  files:
+    metadata.jsonl: '@replace a dog => // a\tdog\", \"label\": 1},'
+  status: 0
+  kept: 3
+  spares: [malformed-row, jsonl-stray-text]
+- name: a manifest named .json may be an array
+  base: pictures
+  files:
+    data.json: '[{"file_name": "p0.png"}, {"file_name": "p1.png"}, {"file_name": "p2.png"}]'
+  path: data.json
+  status: 0
+  kept: 3
+  spares: jsonl-is-array
+- name: the highest code point and those beside the surrogates are valid UTF-8
+  base: rows
+  run: 'sed -i ''s/a dog/a \xf4\x8f\xbf\xbf \xed\x9f\xbf \xee\x80\x80/'' metadata.jsonl'
+  status: 0
+  kept: 3
+  spares: undecodable-text
+- name: a file in UTF-8 needs no conversion though a second encoding is allowed
+  base: rows
+  files:
+    metadata.jsonl: '@replace 해변 café => café'
+  flags: '--encoding utf-8,cp1252'
+  status: 0
+  kept: 3
+  spares: encoding
+- name: one row without a line end is a manifest
+  base: nothing
+  files:
+    p0.png: '@png'
+    metadata.jsonl: '{"file_name": "p0.png"}'
+  status: 0
+  kept: 1
+  spares: empty-manifest
+- name: the paths may be in a column whose name ends in _file_name
+  base: rows
+  files:
+    metadata.jsonl: '@replace "file_name" => "image_file_name"'
+  status: 0
+  kept: 3
+  spares: manifest-name
 - name: CRLF
   base: rows
   run: "sed -i 's/$/\\r/' metadata.jsonl"

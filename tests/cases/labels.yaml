@@ -7,6 +7,36 @@
   status: 0
   kept: 4
   spares: [label-out-of-range, label-type, missing-label, empty-class, class-count-unknown, one-based-labels]
+- name: labels that start at 1 and leave a gap do not look 1-based
+  base: rows
+  files:
+    metadata.jsonl: '@replace "label": 0 => "label": 4'
+  status: 0
+  kept: 3
+  spares: labels-look-one-based
+- name: labels that stop one short of the class count are not 1-based
+  base: rows
+  files:
+    metadata.jsonl: '@replace "label": 0 => "label": 3'
+  flags: '--num-classes 4'
+  status: 0
+  kept: 3
+  fires: empty-class
+  spares: one-based-labels
+- name: one fraction among whole floats makes them quantities
+  base: targets
+  run: 'sed -i ''s/0\.5/0.0/; s/1\.25/1.0/'' metadata.jsonl'
+  status: 0
+  kept: 3
+  spares: float-labels
+- name: one token that counts is enough among ignored ones
+  base: vectors
+  files:
+    metadata.jsonl: '@replace [0, 1, 0] => [-100, 1, -100]'
+  flags: '--task tokens --num-classes 2 --ignore-index -100'
+  status: 0
+  kept: 3
+  spares: all-ignored
 - name: one past the highest
   base: rows
   files:

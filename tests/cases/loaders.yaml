@@ -4,6 +4,33 @@
   status: 0
   kept: 8
   spares: [imagefolder-labels, imagefolder-zip, loader-skips-images, loader-misreads-split, loader-ignores-labels]
+- name: imagefolder needs two classes in train, with one picture each
+  base: folders
+  files:
+    'train/{cat,dog}/p1.png': '@remove'
+  flags: '--rules huggingface'
+  status: 0
+  kept: 6
+  spares: imagefolder-labels
+- name: classify can split the classes itself if one of them has two pictures
+  base: nothing
+  files:
+    '{cat/p0,cat/p1,dog/p0}.png': '@png'
+  flags: '--rules ultralytics'
+  status: 0
+  kept: 3
+  spares: loader-misreads-split
+- name: kohya reads a.txt though a.png.txt lies beside it
+  base: nothing
+  files:
+    'img/10_toy/p{0,1}.png': '@png 64 64'
+    'img/10_toy/p{0,1}.txt': "a toy\n"
+    img/10_toy/p0.png.txt: "a toy\n"
+  flags: '--rules kohya'
+  status: 0
+  kept: 2
+  fires: unread-files
+  spares: loader-ignores-labels
 - name: imagefolder with one nested picture
   base: folders
   files:
@@ -58,6 +85,7 @@
   run: mv fox ../foxes; ln -s ../foxes fox
   flags: --rules huggingface --layout folders
   status: 1
+  needs_copy: true
   kept: 3
   fires: loader-skips-images
   says: the folder is a link
@@ -128,6 +156,7 @@
   base: folders
   run: ln -s .. train/cat/up
   status: 1
+  needs_copy: true
   kept: 8
   fires: link-loop
 - name: classify on sound class folders
@@ -196,6 +225,7 @@
   run: mv train/cat/more ../more; ln -s ../../../more train/cat/more
   flags: --rules keras
   status: 1
+  needs_copy: true
   kept: 9
   fires: loader-skips-images
 - name: kohya on a sound folder
@@ -270,6 +300,7 @@
   run: mv dog/more ../more; ln -s ../../more dog/more
   flags: --rules ultralytics
   status: 1
+  needs_copy: true
   kept: 6
   fires: loader-skips-images
 - name: classify with no splits and one picture of each class

@@ -6,6 +6,15 @@
   status: 0
   kept: 3
   spares: [mask-size, mask-not-indices, mask-encoding, masks-0-255, missing-mask]
+- name: one mask with a third value shows that the masks are not binary
+  base: masks
+  files:
+    'masks/p{0,1}.png': '@stripes 0,255'
+    masks/p2.png: '@stripes 0,1,255'
+  flags: '--num-classes 2 --ignore-index 255'
+  status: 0
+  kept: 3
+  spares: masks-0-255
 - name: out of range
   base: masks
   files:

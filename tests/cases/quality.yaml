@@ -4,6 +4,13 @@
   status: 0
   kept: 9
   spares: [dark-image, washed-out-image, low-information, blurry-image, odd-shape, odd-size]
+- name: a picture may be four times as wide as it is high
+  base: folders
+  files:
+    train/cat/a.png: '@png 192 48'
+  status: 0
+  kept: 9
+  spares: odd-shape
 - name: one of each
   base: folders
   files:

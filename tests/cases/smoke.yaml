@@ -6,6 +6,52 @@
   kept: 3
   spares: [smoke-load, smoke-decode, smoke-non-finite, smoke-crash, smoke-device, smoke-memory, smoke-transient]
   prints: ['3 of 3 samples went through', Samples a second]
+- name: the highest class and an ignored label go through a step
+  base: rows
+  files:
+    metadata.jsonl: '@replace "label": 0 => "label": -100'
+  command: smoke --size 32
+  flags: '--num-classes 3 --batch-size 2'
+  status: 0
+  kept: 3
+  spares: [smoke-load, smoke-crash]
+- name: a picture that may be damaged still decodes
+  base: pictures
+  files:
+    a.jpg: '@image suspect.jpg'
+  command: smoke --size 32
+  status: 0
+  kept: 4
+  spares: smoke-decode
+- name: a picture of two neighbouring levels can be normalised
+  base: pictures
+  files:
+    p1.png: '@stripes 9,10'
+  command: smoke --size 32
+  flags: '--normalize per-image'
+  status: 0
+  kept: 3
+  spares: smoke-non-finite
+- name: a batch of one fits where a larger one does not
+  base: masks
+  files:
+    masks/p1.png: '@stripes 0,1,2,3'
+  command: smoke --size 32
+  flags: '--num-classes 100000 --device-memory 200M --batch-size 1'
+  status: 0
+  kept: 3
+  spares: smoke-memory
+- name: 'on a GPU, a failure that repeats for one sample of two is the fault of that sample'
+  base: nothing
+  files:
+    '{failing-card,sound}.png': '@png'
+  environment: 'DATAVET_TRAINER=$BUILD/tests/faulty-trainer'
+  command: smoke --size 32
+  status: 1
+  kept: 1
+  fires: smoke-crash
+  spares: [smoke-device, smoke-transient]
+  quarantined: failing-card.png
 - name: healthy CSV in bf16
   base: table
   command: smoke --size 32

@@ -9,6 +9,18 @@
       p0
       p1
       p2
+- name: a shard may end right after its end marker
+  base: members
+  run: 'sh shard a.tar --blocking-factor=1 p*'
+  status: 0
+  kept: 3
+  spares: tar-damaged
+- name: a shard may be compressed with gzip
+  base: members
+  run: 'sh shard a.tar.gz p*'
+  status: 0
+  kept: 3
+  spares: tar-zstd
 - name: compressed
   base: members
   run: 'sh shard a.tar.gz p*'

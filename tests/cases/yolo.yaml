@@ -5,6 +5,56 @@
   spares: [yolo-data-yaml, yolo-misread-name, yolo-repeated-name, yolo-download, yolo-path, yolo-fragile-path, yolo-same-images, yolo-backgrounds, yolo-no-labels, yolo-row-kind, repeated-box]
   clean:
     data.yaml: '@base'
+- name: class names may be y, True, 10 or 1.5, and may differ only in case
+  base: yolo
+  files:
+    data.yaml: "@replace [cat, dog] => [cat, Cat, y, True, 10, 1.5, 'no']"
+  status: 0
+  kept: 3
+  fires: empty-class
+  spares: [yolo-misread-name, yolo-repeated-name]
+- name: a download key without a value runs nothing
+  base: yolo
+  files:
+    data.yaml: '+download:'
+  status: 0
+  kept: 3
+  spares: yolo-download
+- name: the key path may be the absolute path of the dataset itself
+  base: yolo
+  run: 'echo "path: $PWD" >>data.yaml'
+  status: 0
+  kept: 3
+  spares: [yolo-path, yolo-fragile-path]
+- name: the folder of one split may begin with the name of another
+  base: yolo
+  files:
+    data.yaml: '@replace images/val => images/train2'
+  run: 'mv images/val images/train2; mv labels/val labels/train2'
+  status: 0
+  kept: 3
+  spares: yolo-same-images
+- name: a background picture may have an empty label file
+  base: yolo
+  files:
+    labels/train/p1.txt: ''
+  status: 0
+  kept: 3
+  spares: yolo-backgrounds
+- name: a box among polygons may be written as its four corners
+  base: polygons
+  files:
+    labels/train/p1.txt: '+0 0.3 0.3 0.7 0.3 0.7 0.7 0.3 0.7'
+  status: 0
+  kept: 3
+  spares: yolo-row-kind
+- name: keypoints may pass the edges by a hundredth, with any visibility from 0 to 2
+  base: pose
+  files:
+    labels/train/p1.txt: "0 0.5 0.5 1 1 -0.01 1.01 2 0.5 0.5 0\n1 0.2 0.2 0.1 0.1 0.2 0.2 0.5 0.25 0.2 2.0\n"
+  status: 0
+  kept: 3
+  spares: [keypoint-outside-image, keypoint-visibility]
 - name: 'CRLF, tabs and class 1.0'
   base: yolo
   files:
@@ -228,6 +278,7 @@
   base: yolo
   run: 'mv images/val ../elsewhere; ln -s ../../elsewhere images/val'
   status: 1
+  needs_copy: true
   kept: 3
   fires: yolo-path
 - name: folder named Labels
@@ -800,6 +851,7 @@
     data.yaml: '@replace images/train => a.txt'
   run: printf './images/train/p%s.png\n' 0 1 >../blob; ln -s ../blob a.txt
   status: 1
+  needs_copy: true
   kept: 3
   fires: yolo-list-line
 - name: a data.yaml that leads nowhere
