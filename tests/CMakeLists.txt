@@ -74,6 +74,19 @@ foreach(file IN LISTS end_to_end_tests)
   add_dependencies(${name}_tests datavet faulty-worker faulty-trainer file-faults stand-in-nvidia-ml stand-in-cuda)
 endforeach()
 
+# The smoke cases count as coverage of their rules. A build that cannot run them reports a skip, which in CI's release
+# build is a failure.
+if(TARGET datavet-trainer)
+  add_test(NAME cases-smoke COMMAND cases_tests --no-skip "--test-case=smoke cases*")
+  set_tests_properties(cases-smoke PROPERTIES FAIL_REGULAR_EXPRESSION "assertions: +0 ")
+else()
+  add_test(NAME cases-smoke COMMAND sh -c [[
+    echo "The smoke cases did not run, because this build has no trainer. It needs libtorch."
+    if [ -n "$CI" ] && [ "$1" = Release ]; then exit 1; else exit 77; fi
+  ]] cases-smoke "$<CONFIG>")
+  set_tests_properties(cases-smoke PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
 target_link_libraries(shard_tests PRIVATE datavet_shard)
 
 find_package(rapidcheck REQUIRED)

@@ -4,8 +4,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <functional>
 #include <set>
 
+#include "parse/yaml.hpp"
 #include "support/advice.hpp"
 #include "support/program.hpp"
 #include "util/text.hpp"
@@ -67,42 +70,64 @@ void compare_with_shards(const Scratch& scratch, const std::string& check, int s
   if (merged.status == status) CHECK(exact_results(scratch, "merged") == exact_results(scratch, "out"));
 }
 
+void run_case(const Value& expected) {
+  const Scratch scratch;
+  const bool of_machine = !expected["machine"].is_missing();
+  const std::string path = of_machine ? write_machine(scratch, expected["machine"]) : write_case(scratch, expected);
+  const std::string command = of_machine                         ? "doctor --snapshot"
+                              : expected["command"].is_missing() ? "check"
+                                                                 : expected["command"].text;
+  const auto before = scratch.snapshot(split(path, '/').front());
+  const std::string check = fmt::format("{} datavet {} {} {}", expected["environment"].text, command, shell_quote(path),
+                                        expected["flags"].text);
+  const Run run = shell(scratch, check + " --out out");
+  INFO(run.out, run.err);
+  CHECK(run.status == expected["status"].integer);
+  if (run.status != expected["status"].integer) return;
+  CHECK(scratch.snapshot(split(path, '/').front()) == before);
+  for (const std::string& text : words_of(expected["prints"]))
+    CHECK_MESSAGE(contains(run.out + run.err, text), "should print: ", text);
+  if (run.status == 2) return;
+  compare_findings(scratch, expected);
+  if (!of_machine) compare_files(scratch, expected);
+  if (command == "check" && !needs_trainer(expected)) compare_with_shards(scratch, check, run.status);
+}
+
 TEST_CASE("datasets get the verdicts of tests/cases, whatever the jobs, the cache and the shards") {
-  static const bool has_trainer = shell(Scratch(), "test -e $BUILD/libexec/datavet/datavet-trainer").status == 0;
-  for (const Value& expected : all_cases()) {
-    if (expected["group"].text == "smoke" && !has_trainer) continue;
-    SUBCASE((expected["group"].text + ": " + expected["name"].text).c_str()) {
-      const Scratch scratch;
-      const bool of_machine = !expected["machine"].is_missing();
-      const std::string path = of_machine ? write_machine(scratch, expected["machine"]) : write_case(scratch, expected);
-      const std::string command = of_machine                         ? "doctor --snapshot"
-                                  : expected["command"].is_missing() ? "check"
-                                                                     : expected["command"].text;
-      const auto before = scratch.snapshot(split(path, '/').front());
-      const std::string check = fmt::format("{} datavet {} {} {}", expected["environment"].text, command,
-                                            shell_quote(path), expected["flags"].text);
-      const Run run = shell(scratch, check + " --out out");
-      INFO(run.out, run.err);
-      CHECK(run.status == expected["status"].integer);
-      if (run.status != expected["status"].integer) continue;
-      CHECK(scratch.snapshot(split(path, '/').front()) == before);
-      for (const std::string& text : words_of(expected["prints"]))
-        CHECK_MESSAGE(contains(run.out + run.err, text), "should print: ", text);
-      if (run.status != 2) {
-        compare_findings(scratch, expected);
-        if (!of_machine) compare_files(scratch, expected);
-        if (command == "check" && expected["group"].text != "smoke") compare_with_shards(scratch, check, run.status);
-      }
-    }
+  for (const Value* expected : cases_to_run(std::not_fn(needs_trainer))) {
+    SUBCASE(title_of(*expected).c_str()) { run_case(*expected); }
   }
 }
 
-TEST_CASE("every rule has a case that fires it and one that spares it") {
+// The CTest entry cases-smoke runs this, or reports that the build has no trainer.
+TEST_CASE("smoke cases get their verdicts from the trainer" * doctest::skip()) {
+  for (const Value* expected : cases_to_run(needs_trainer)) {
+    SUBCASE(title_of(*expected).c_str()) { run_case(*expected); }
+  }
+}
+
+TEST_CASE("a case that only restates its base does not count as changing it") {
+  const auto changes = [](const std::string& text) { return changes_its_base(parse_yaml(text).value); };
+  CHECK(!changes("{base: rows, flags: --num-classes 3}"));
+  CHECK(!changes("{base: rows, files: {p0.png: '@png'}, run: 'true'}"));
+  CHECK(!changes("{machine: {uid: 1000}}"));
+  CHECK(changes("{base: rows, files: {p0.png: '@png 10 10'}}"));
+  CHECK(changes("{base: rows, run: rm p0.png}"));
+  CHECK(changes("{base: rows, folder: other}"));
+  CHECK(changes("{machine: {uid: 1001}}"));
+}
+
+TEST_CASE("every rule has a case that fires it and a near miss that spares it") {
   std::set<std::string> fired;
   std::set<std::string> spared;
   for (const Value& test_case : all_cases()) {
+    // A run that ends with status 2 has no findings to compare.
+    if (test_case["status"].integer == 2) continue;
     for (const std::string& rule : words_of(test_case["fires"])) fired.insert(rule);
-    for (const std::string& rule : words_of(test_case["spares"])) spared.insert(rule);
+    const std::vector<std::string> rules = words_of(test_case["spares"]);
+    const bool adds_a_rule =
+        std::ranges::any_of(rules, [&](const std::string& rule) { return !spared.contains(rule); });
+    if (adds_a_rule && changes_its_base(test_case)) spared.insert(rules.begin(), rules.end());
   }
   const Scratch scratch;
   const std::string manual = shell(scratch, "datavet explain --markdown").out;
@@ -113,7 +138,7 @@ TEST_CASE("every rule has a case that fires it and one that spares it") {
     const std::string rule(split(line, '`')[1]);
     ++rules;
     CHECK_MESSAGE(fired.contains(rule), "no case fires ", rule);
-    CHECK_MESSAGE(spared.contains(rule), "no case spares ", rule);
+    CHECK_MESSAGE(spared.contains(rule), "no case that changes its base spares ", rule);
   }
   CHECK(rules == fired.size());
 }

@@ -13,6 +13,7 @@
 #include "util/fail.hpp"
 #include "util/file.hpp"
 #include "util/hash.hpp"
+#include "util/machine.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -144,6 +145,37 @@ const std::vector<Value>& all_cases() {
     return all;
   }();
   return cases;
+}
+
+std::vector<const Value*> cases_to_run(const std::function<bool(const Value&)>& is_wanted) {
+  const std::string given = environment("DATAVET_CASE_STEP");
+  const std::int64_t step = given.empty() ? 1 : parse_integer(given).value_or(0);
+  if (step < 1) fail("DATAVET_CASE_STEP is '{}', and must be a positive whole number", given);
+  std::vector<const Value*> chosen;
+  std::int64_t position = 0;
+  for (const Value& test_case : all_cases()) {
+    if (!is_wanted(test_case)) continue;
+    if (position % step == 0) chosen.push_back(&test_case);
+    ++position;
+  }
+  if (chosen.empty()) fail("there is no case to run");
+  return chosen;
+}
+
+std::string title_of(const Value& test_case) { return test_case["group"].text + ": " + test_case["name"].text; }
+
+bool needs_trainer(const Value& test_case) { return test_case["group"].text == "smoke"; }
+
+bool changes_its_base(const Value& test_case) {
+  if (!test_case["machine"].is_missing()) {
+    const Value& healthy = base_named("machine");
+    return overlaid(healthy, test_case["machine"]) != overlaid(healthy, Value());
+  }
+  const Scratch untouched;
+  const Scratch changed;
+  write_base(untouched, test_case["base"].text);
+  write_case(changed, test_case);
+  return !changed.has("set") || changed.snapshot("set") != untouched.snapshot("set");
 }
 
 std::vector<std::string> words_of(const Value& value) {

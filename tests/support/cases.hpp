@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,17 @@ namespace datavet::test {
 
 /// Every case, each with the name of its file under "group".
 const std::vector<Value>& all_cases();
+
+/// The wanted cases. If DATAVET_CASE_STEP is N, only every Nth of them.
+std::vector<const Value*> cases_to_run(const std::function<bool(const Value&)>& is_wanted);
+
+/// The name by which `--subcase` chooses a case.
+std::string title_of(const Value& test_case);
+
+bool needs_trainer(const Value& test_case);
+
+/// Whether the case's dataset or machine, once it is written, differs from the untouched base.
+bool changes_its_base(const Value& test_case);
 
 /// The items of a list, or a single value as a list of one.
 std::vector<std::string> words_of(const Value& value);
