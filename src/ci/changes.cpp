@@ -5,6 +5,7 @@
 #include "parse/json.hpp"
 #include "pipeline/batches.hpp"
 #include "settings/config_file.hpp"
+#include "source/folder_source.hpp"
 #include "util/json_text.hpp"
 #include "util/path.hpp"
 
@@ -61,8 +62,9 @@ std::string Changes::changed_definition() const {
     if (layout_.dataset.layout != "coco" || extension_of(file) != "json" || layout_.tree->file(file) == nullptr)
       continue;
     const auto old = commit_.file(file);
-    const auto before = old ? coco::index_file(old->path, settings_.encoding) : std::nullopt;
-    const auto now = before ? coco::index_file(layout_.tree->absolute(file), settings_.encoding) : std::nullopt;
+    const auto before = old ? coco::index_file(*folder_source(), old->path, settings_.encoding) : std::nullopt;
+    const auto now = before ? coco::index_file(layout_.tree->source(), layout_.tree->absolute(file), settings_.encoding)
+                            : std::nullopt;
     if (before && now && flattened(before->categories) != flattened(now->categories))
       return "the list of categories in " + file;
   }
@@ -95,7 +97,7 @@ void Changes::recall(const std::string& manifest) {
   const auto old = commit_.file(manifest);
   if (!old) return;
   if (layout_.dataset.layout == "coco") {
-    const auto index = coco::index_file(old->path, settings_.encoding);
+    const auto index = coco::index_file(*folder_source(), old->path, settings_.encoding);
     if (!index) return;
     for (const auto* records : {&index->images, &index->annotations}) {
       for (const coco::Record& record : *records) ++old_pieces_[hash64(index->read(record.offset, record.size))];

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "listing/file_tree.hpp"
+#include "source/folder_source.hpp"
 #include "util/fail.hpp"
 #include "util/file.hpp"
 #include "util/path.hpp"
@@ -36,7 +37,7 @@ void refuse_pointed_index(const std::string& path) {
     if (lfs_object_of(file)) refuse_pointers(fmt::format("files such as {} are", display_path(absolute_path(file))));
   };
   if (!is_folder(path)) return refuse_if_pointer(path);
-  const FileTree tree(absolute_path(path));
+  const FileTree tree(folder_source(), absolute_path(path));
   int left = 100;
   for (const FileTree::Entry& file : tree.files()) {
     const bool is_index =

@@ -63,8 +63,8 @@ void DuplicateFinder::add(const Sample& sample) {
   const std::uint64_t key = Duplicates::key_of(sample);
   if (!seen_.insert(key).second) return;
 
-  Details details{{picture->path, sample.split, label_of(sample, classes_), sample.index,
-                   sample.key.empty() ? "" : sample.source, picture->content, facts.width, facts.height, key},
+  Details details{{ref_of(*picture, sample), sample.split, label_of(sample, classes_), sample.index, picture->content,
+                   facts.width, facts.height, key},
                   facts.look.likeness};
   Copy& copy = details.copy;
   copy.has_targets =

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "fix/files.hpp"
+#include "source/folder_source.hpp"
 #include "util/fail.hpp"
 #include "util/file_identity.hpp"
 #include "util/path.hpp"
@@ -29,8 +30,8 @@ bool cannot_be_replaced(const std::string& folder) {
 }
 
 bool are_alike(const std::string& first, const std::string& second) {
-  const FileTree one(first);
-  const FileTree other(second);
+  const FileTree one(folder_source(), first);
+  const FileTree other(folder_source(), second);
   return std::ranges::equal(one.files(), other.files(), [&](const FileTree::Entry& a, const FileTree::Entry& b) {
     return a.path == b.path && fingerprint(one.absolute(a.path)) == fingerprint(other.absolute(b.path));
   });
@@ -50,7 +51,7 @@ void check_destination(const std::string& to, const FileTree& dataset) {
   if (!holds_anything(to)) return;
   // It may be the result of this very command, which is known once that has been built again.
   if (!is_folder(to)) refuse_other_data(to);
-  const FileTree there(to);
+  const FileTree there(folder_source(), to);
   const auto is_foreign = [&](const FileTree::Entry& file) { return dataset.spelled_like(file.path).empty(); };
   if (there.files().empty() || std::ranges::any_of(there.files(), is_foreign)) refuse_other_data(to);
 }

@@ -5,6 +5,7 @@
 #include "fix/in_place.hpp"
 #include "fix/undo.hpp"
 #include "listing/backups.hpp"
+#include "source/folder_source.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -19,7 +20,8 @@ void check_backup(const std::string& backup, const std::string& root) {
   if (path_within(real_path(root), real_path(backup)))
     fail("--backup: {} is inside the dataset, where a loader would find it", display_path(backup));
   for (std::string folder = real_path(root); folder != "/"; folder = std::string(parent_of(folder))) {
-    if (is_backup_folder(folder)) fail("{} is in a backup, which must stay as it is; use --to", display_path(root));
+    if (is_backup_folder(*folder_source(), folder))
+      fail("{} is in a backup, which must stay as it is; use --to", display_path(root));
   }
 }
 

@@ -119,7 +119,7 @@ void shorten_list(const FileTree& tree, const Follower& follower, const std::str
 
 bool is_data_yaml(const FileTree& tree, std::string_view path) {
   if (!is_one_of(extension_of(path), {"yaml", "yml"})) return false;
-  const Value yaml = parse_yaml(read_excerpt(tree.absolute(path)).start).value;
+  const Value yaml = parse_yaml(read_excerpt(tree, path).start).value;
   return !yaml["train"].is_missing() && !(yaml["names"].is_missing() && yaml["nc"].is_missing());
 }
 

@@ -32,8 +32,7 @@ class Planner {
     note_conversion(finding);
     if (finding.repaired || finding.remedy == Remedy::rewrite) log_repair(finding, "", "");
     if (finding.remedy == Remedy::set_aside) set_aside(finding);
-    if (finding.remedy == Remedy::rewrite)
-      plan_.unreadable_bytes += tar::unreadable_bytes(tree_.absolute(finding.source));
+    if (finding.remedy == Remedy::rewrite) plan_.unreadable_bytes += tar::unreadable_bytes(tree_.open(finding.source));
     if (finding.remedy != Remedy::rename || spare_image()) return;
     for (auto& [from, to] : renamings_for(tree_, finding.path)) renamed_.emplace(std::move(from), std::move(to));
   }
@@ -100,8 +99,7 @@ class Planner {
     // With the rule off, no finding says which of the shards that are written anew are damaged.
     const Layout& layout = *check_.layout;
     if (layout.held.kind == Holdings::Kind::shards && !layout.dataset.profile.reports(find_rule("tar-damaged"))) {
-      for (const std::string& shard : plan_.written)
-        plan_.unreadable_bytes += tar::unreadable_bytes(tree_.absolute(shard));
+      for (const std::string& shard : plan_.written) plan_.unreadable_bytes += tar::unreadable_bytes(tree_.open(shard));
     }
     if (plan_.unreadable_bytes == 0) return;
     std::uint64_t all_bytes = 0;

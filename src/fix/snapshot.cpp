@@ -4,6 +4,7 @@
 
 #include "listing/file_tree.hpp"
 #include "pipeline/batches.hpp"
+#include "source/folder_source.hpp"
 #include "util/fail.hpp"
 #include "util/file_identity.hpp"
 #include "util/hash.hpp"
@@ -29,7 +30,7 @@ std::uint64_t state_of(const std::string& path) {
 }  // namespace
 
 Snapshot::Snapshot(std::string root, unsigned jobs) : root_(std::move(root)) {
-  const FileTree tree(root_);
+  const FileTree tree(folder_source(), root_);
   states_.resize(tree.files().size());
   for_each_in_parallel(states_.size(), 4 * jobs, [&](std::size_t i) {
     const std::string_view path = tree.files()[i].path;

@@ -55,10 +55,11 @@ Classes classes_in_files(const Settings& settings, const FileTree& tree, std::st
   const std::string path = tree.absolute(best->path);
   try {
     if (name_of(path).starts_with("dataset_info")) {
-      const auto names = names_in_features(parse_json(read_text(path, max_record_bytes).utf8).value, column, false);
+      const auto names =
+          names_in_features(parse_json(read_text(tree.open(path), max_record_bytes).utf8).value, column, false);
       return names && !column.empty() ? classes(*names, best->path) : Classes{};
     }
-    const auto names = read_class_file(path, settings.encoding);
+    const auto names = read_class_file(tree.open(path), settings.encoding);
     // labels.txt is as often a list of images and their labels.
     const auto words = split(names.front(), ' ');
     const bool lists_images =

@@ -1,14 +1,9 @@
 #include "layout/file_list.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "layout/text_faults.hpp"
 #include "loader/differences.hpp"
 #include "loader/loader.hpp"
 #include "util/fail.hpp"
-#include "util/file_identity.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -71,6 +66,13 @@ class NoWriter : public CleanWriter {
   void finish() override {}
 };
 
+/// Whether a side file that could not be read is itself the cause, and not the machine.
+bool is_at_fault(const Source& source, const std::string& path) {
+  const Source::Status status = source.stat(path);
+  if (!status.exists()) return status.error == ENOENT || status.error == ELOOP || status.error == EACCES;
+  return !status.is_file() || status.identity.size > max_record_bytes || !source.may_read(path);
+}
+
 }  // namespace
 
 bool FileListLayout::next(Sample& /*sample*/) {
@@ -112,16 +114,12 @@ bool read_side_file(const FileTree& tree, std::string_view path, const std::stri
   sample.companions.emplace_back(path);
   const std::string absolute = tree.absolute(path);
   try {
-    Text text = read_text(absolute, max_record_bytes, encoding);
+    Text text = read_text(tree.source().open(absolute), max_record_bytes, encoding);
     report_encoding(sample.findings, text.encoding, path);
     sample.record = std::move(text.utf8);
     sample.broken = report_undecodable(sample.findings, sample.record);
   } catch (const Error& error) {
-    const auto identity = identify(absolute);
-    const bool its_fault = identity ? identity->type != S_IFREG || identity->size > max_record_bytes ||
-                                          faccessat(AT_FDCWD, absolute.c_str(), R_OK, AT_EACCESS) != 0
-                                    : errno == ENOENT || errno == ELOOP || errno == EACCES;
-    if (!its_fault) throw;
+    if (!is_at_fault(tree.source(), absolute)) throw;
     report(sample.findings, unreadable_label, "{}", replace_all(error.what(), absolute, "the file"));
     sample.broken = true;
   }

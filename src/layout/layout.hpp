@@ -48,10 +48,6 @@ class Layout {
   /// Whether a loader made this file from the others, so that a fix would leave it stale.
   [[nodiscard]] virtual bool is_derived(std::string_view /*path*/) const { return false; }
 
-  /// Reads again the bytes of these images of one archive. Stops after `budget` bytes of it, and lowers that.
-  virtual void read_members(const std::string& /*archive*/, std::span<ImageFile*> /*images*/,
-                            std::uint64_t& /*budget*/) const {}
-
   /// Set before the first `next`. Only a layout that `is_shared_by_part` heeds it; the others give every sample.
   Share share;
   /// Whether a record can be reached only by reading all those before it in its part, images included.
@@ -68,8 +64,9 @@ class Layout {
 /// What the user pointed at.
 class Location {
  public:
-  Location(const std::string& given, const Settings& chosen);
+  Location(std::shared_ptr<const Source> source, const std::string& given, const Settings& chosen);
 
+  [[nodiscard]] const Source& source() const { return *source_; }
   /// The listing of a folder, shared by the layouts that look at it in turn.
   std::shared_ptr<const FileTree> tree(const std::string& root);
 
@@ -79,10 +76,14 @@ class Location {
   bool is_file = false;
 
  private:
+  std::shared_ptr<const Source> source_;
   std::shared_ptr<const FileTree> last_tree_;
 };
 
 /// Recognises the layout, unless the settings name it. Throws an Error that says what was looked for.
 std::unique_ptr<Layout> open_dataset(const std::string& path, const Settings& settings);
+/// The same for a path in a source that the caller has chosen.
+std::unique_ptr<Layout> open_dataset(std::shared_ptr<const Source> source, const std::string& path,
+                                     const Settings& settings);
 
 }  // namespace datavet

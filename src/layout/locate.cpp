@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "util/file.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -75,7 +74,7 @@ const FileTree::Entry* with_same_ending(const FileTree& tree, std::string_view b
 /// The one file that a path which names none must mean.
 const FileTree::Entry* only_match(const FileTree& tree, std::string_view base, std::string_view path) {
   if (is_absolute_somewhere(path) && !path_within(tree.root(), path)) {
-    return is_file(std::string(path)) ? nullptr : with_same_ending(tree, base, path);
+    return tree.source().is_file(std::string(path)) ? nullptr : with_same_ending(tree, base, path);
   }
   for (const std::string& spelling : {std::string(path), without_percent_escapes(path)}) {
     const auto matches = tree.spelled_like(from_root(tree, base, trim(spelling)));
@@ -162,7 +161,7 @@ std::optional<PathFrame> find_frame(const FileTree& tree, std::string_view folde
   for (const std::string& written : std::span(paths).first(count)) {
     const std::string path = replace_all(trim(written), "\\", "/");
     if (tree.file(from_root(tree, folder, path)) != nullptr || only_match(tree, folder, path) != nullptr ||
-        (has_image_name(path) && is_file(join_path(tree.absolute(folder), path)))) {
+        (has_image_name(path) && tree.source().is_file(join_path(tree.absolute(folder), path)))) {
       ++votes[plain];
     }
   }
@@ -188,7 +187,7 @@ std::optional<PathFrame> find_frame(const FileTree& tree, std::string_view folde
   return best;
 }
 
-std::string find_root(const std::string& folder, const std::vector<std::string>& paths) {
+std::string find_root(const Source& source, const std::string& folder, const std::vector<std::string>& paths) {
   constexpr int most_levels = 3;
   const std::size_t count = std::min(paths.size(), enough_rows);
   std::string base = folder;
@@ -196,7 +195,7 @@ std::string find_root(const std::string& folder, const std::vector<std::string>&
     std::map<std::string, std::size_t> roots;
     for (const std::string& path : std::span(paths).first(count)) {
       const std::string file = normalise_path(join_path(base, replace_all(path, "\\", "/")));
-      if (!is_file(file)) continue;
+      if (!source.is_file(file)) continue;
       // An absolute path may lead to another disk, and the folder above both is no dataset.
       ++roots[path.starts_with('/') ? folder : std::string(common_folder(base, parent_of(file)))];
     }
@@ -208,7 +207,7 @@ std::string find_root(const std::string& folder, const std::vector<std::string>&
   // Bare names in annotations/train.csv usually mean a folder beside annotations/.
   const bool is_side_folder =
       is_one_of(to_lower(name_of(folder)), {"annotations", "labels", "meta", "metadata", "splits"});
-  const bool found_here = count > 0 && is_file(join_path(folder, paths.front()));
+  const bool found_here = count > 0 && source.is_file(join_path(folder, paths.front()));
   return is_side_folder && !found_here ? std::string(parent_of(folder)) : folder;
 }
 

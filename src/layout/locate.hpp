@@ -27,6 +27,6 @@ std::optional<PathFrame> find_frame(const FileTree& tree, std::string_view folde
                                     const std::vector<std::string>& paths);
 
 /// The nearest folder, from `folder` up, that holds the files which these paths name.
-std::string find_root(const std::string& folder, const std::vector<std::string>& paths);
+std::string find_root(const Source& source, const std::string& folder, const std::vector<std::string>& paths);
 
 }  // namespace datavet

@@ -1,5 +1,3 @@
-#include <sys/stat.h>
-
 #include <array>
 
 #include "layout/captions/captions.hpp"
@@ -72,23 +70,29 @@ void check_layout_name(const std::string& name) {
 
 }  // namespace
 
-Location::Location(const std::string& given, const Settings& chosen) : settings(chosen), path(absolute_path(given)) {
-  struct stat status {};
-  if (stat(given.c_str(), &status) != 0) fail_errno("read", given.empty() ? "''" : given);
+Location::Location(std::shared_ptr<const Source> source, const std::string& given, const Settings& chosen)
+    : settings(chosen), path(absolute_path(given)), source_(std::move(source)) {
+  const Source::Status status = source_->stat(given);
+  if (!status.exists()) fail("cannot read {}: {}", given.empty() ? "''" : given, describe_errno(status.error));
   // After a link to a folder, ".." leads elsewhere than the spelling suggests.
-  if (contains(given, "..") && real_path(given) != real_path(path)) path = real_path(given);
-  is_file = !S_ISDIR(status.st_mode);
+  if (contains(given, "..") && source_->real_path(given) != source_->real_path(path)) path = source_->real_path(given);
+  is_file = !status.is_folder();
   folder = is_file ? parent_of(path) : path;
 }
 
 std::shared_ptr<const FileTree> Location::tree(const std::string& root) {
-  if (!last_tree_ || last_tree_->root() != root) last_tree_ = std::make_shared<FileTree>(root);
+  if (!last_tree_ || last_tree_->root() != root) last_tree_ = std::make_shared<FileTree>(source_, root);
   return last_tree_;
 }
 
 std::unique_ptr<Layout> open_dataset(const std::string& path, const Settings& settings) {
+  return open_dataset(source_for(path), path, settings);
+}
+
+std::unique_ptr<Layout> open_dataset(std::shared_ptr<const Source> source, const std::string& path,
+                                     const Settings& settings) {
   check_layout_name(settings.layout);
-  Location location(path, settings);
+  Location location(std::move(source), path, settings);
   for (const KnownLayout& known : layouts) {
     if (!is_named(known, settings.layout)) continue;
     if (auto layout = known.open(location)) {

@@ -22,7 +22,8 @@ void SideFileWriter::write(std::string_view source, std::string_view path, std::
   File file = create_with_folders(target);
   file.write(text);
   file.close();
-  restore_encoding(layout_.dataset.profile, layout_.tree->absolute(source), encoding_, target, allows_mark);
+  restore_encoding(layout_.dataset.profile, layout_.tree->source(), layout_.tree->absolute(source), encoding_, target,
+                   allows_mark);
 }
 
 }  // namespace datavet

@@ -1,12 +1,9 @@
 #include "listing/file_kinds.hpp"
 
-#include <unistd.h>
-
 #include <span>
 
 #include "listing/file_tree.hpp"
 #include "model/splits.hpp"
-#include "util/file.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 #include "util/text_reader.hpp"
@@ -142,14 +139,15 @@ std::optional<ForeignFormat> foreign_format_by_name(std::string_view path) {
   return std::nullopt;
 }
 
-Excerpt read_excerpt(const std::string& absolute_path) {
+Excerpt read_excerpt(const FileTree& tree, std::string_view path) {
   constexpr std::size_t size = 64 << 10;
-  if (!is_file(absolute_path) || access(absolute_path.c_str(), R_OK) != 0) return {};
+  const std::string absolute = tree.absolute(path);
+  if (!tree.source().is_file(absolute) || !tree.source().may_read(absolute)) return {};
   Excerpt excerpt;
-  File file = File::open(absolute_path);
-  if (file.size() > size) {
+  auto file = tree.open(path);
+  if (file->size() > size) {
     excerpt.end.resize(size);
-    excerpt.end.resize(file.read_at(file.size() - size, excerpt.end.data(), size));
+    excerpt.end.resize(file->read_at(file->size() - size, excerpt.end.data(), size));
   }
   TextReader reader(std::move(file), "");
   while (excerpt.start.size() < size && reader.read_more(excerpt.start)) continue;

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "listing/file_tree.hpp"
+
 // What a file is, when no layout reads it.
 namespace datavet {
 
@@ -33,7 +35,7 @@ struct Excerpt {
   std::string start;  ///< As UTF-8, if it is text.
   std::string end;
 };
-Excerpt read_excerpt(const std::string& absolute_path);
+Excerpt read_excerpt(const FileTree& tree, std::string_view path);
 
 std::optional<ForeignFormat> foreign_format_by_content(std::string_view path, const Excerpt& excerpt);
 

@@ -1,13 +1,9 @@
 #include "listing/file_tree.hpp"
 
-#include <dirent.h>
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <tbb/parallel_for.h>
 
-#include <filesystem>
+#include <algorithm>
 #include <map>
-#include <memory>
 
 #include "image/facts.hpp"
 #include "listing/backups.hpp"
@@ -25,7 +21,7 @@ using Entry = FileTree::Entry;
 
 struct Visit {
   Entry folder;
-  std::vector<std::pair<dev_t, ino_t>> ancestors;
+  std::vector<Source::FolderId> ancestors;
   int links = 0;  ///< How many links to folders the path goes through.
 };
 
@@ -46,43 +42,29 @@ struct Listing {
 /// for a class.
 bool is_store(std::string_view name) { return is_one_of(name, {".git", ".dvc", ".hg", ".svn", ".cache", ".venv"}); }
 
-Listing list_folder(const std::string& root, Visit& visit) {
+/// A cache of links has millions with the names of images, and following each would double the work.
+bool may_link_to_folder(std::string_view name) { return !has_image_name(name); }
+
+Listing list_folder(const Source& source, const std::string& root, Visit& visit) {
   throw_if_interrupted();
   const std::string_view path = visit.folder.path;
   if (visit.folder.error != 0 || is_store(name_of(path))) return {.error = visit.folder.error};
   const std::string absolute = join_path(root, path);
-  if (!path.empty() && is_backup_folder(absolute)) return {};
-  const auto close = [](DIR* open) { closedir(open); };
-  const std::unique_ptr<DIR, decltype(close)> folder(opendir(absolute.c_str()), close);
-  struct stat status {};
-  if (!folder || fstat(dirfd(folder.get()), &status) != 0) {
-    if (errno != EACCES && errno != ENOENT && errno != ENAMETOOLONG) fail_errno("list", absolute);
-    return {.error = errno};
+  if (!path.empty() && is_backup_folder(source, absolute)) return {};
+  if (const auto id = source.folder_id(absolute)) {
+    if (std::ranges::count(visit.ancestors, *id) > 0) return {.error = FileTree::leads_back_up};
+    visit.ancestors.push_back(*id);
   }
-  const std::pair identity(status.st_dev, status.st_ino);
-  if (std::ranges::count(visit.ancestors, identity) > 0) return {.error = FileTree::leads_back_up};
-  visit.ancestors.push_back(identity);
 
   Listing listing;
   bool has_results = false;
-  const dirent* entry = nullptr;
-  for (errno = 0; (entry = readdir(folder.get())) != nullptr; errno = 0) {
-    const std::string_view name = entry->d_name;
-    if (name == "." || name == "..") continue;
-    has_results = has_results || name == ledger_name;
-    const auto has_type = [&](mode_t type, int flags) {
-      return fstatat(dirfd(folder.get()), entry->d_name, &status, flags) == 0 && (status.st_mode & S_IFMT) == type;
-    };
-    const bool unknown = entry->d_type == DT_UNKNOWN;
-    const bool is_link = entry->d_type == DT_LNK || (unknown && has_type(S_IFLNK, AT_SYMLINK_NOFOLLOW));
-    // A cache of links has millions with the names of images, and following each would double the work.
-    const bool follow = (is_link && !has_image_name(name)) || (unknown && !is_link);
-    const bool is_folder = entry->d_type == DT_DIR || (follow && has_type(S_IFDIR, 0));
+  const int error = source.list(absolute, may_link_to_folder, [&](const Source::Entry& entry) {
+    has_results = has_results || entry.name == ledger_name;
     const std::size_t begin = listing.paths.size();
-    listing.paths += join_path(path, name);
-    listing.items.push_back({begin, listing.paths.size() - begin, is_folder, is_link});
-  }
-  if (errno != 0) fail_errno("list", absolute);
+    listing.paths += join_path(path, entry.name);
+    listing.items.push_back({begin, listing.paths.size() - begin, entry.is_folder, entry.is_link});
+  });
+  if (error != 0) return {.error = error};
   std::erase_if(listing.items, [&](const Listing::Item& item) {
     return has_results && is_result_name(name_of(std::string_view(listing.paths).substr(item.begin, item.size)));
   });
@@ -93,19 +75,18 @@ Listing list_folder(const std::string& root, Visit& visit) {
 }
 
 /// How often each folder has been reached through a link within a linked folder.
-using Aliases = std::map<std::pair<dev_t, ino_t>, std::size_t>;
+using Aliases = std::map<Source::FolderId, std::size_t>;
 
 /// Folders that link to each other can be reached along very many paths, of which only the first few are followed.
-void limit_aliases(const std::string& root, std::vector<Visit>& level, Aliases& aliases) {
+void limit_aliases(const Source& source, const std::string& root, std::vector<Visit>& level, Aliases& aliases) {
   const auto is_nested = [](const Visit& visit) { return visit.links > 1; };
   if (std::ranges::none_of(level, is_nested)) return;
   // The order in which a folder lists its files must not decide which paths those are.
   std::ranges::sort(level, {}, [](const Visit& visit) { return visit.folder.path; });
   for (Visit& visit : level) {
-    struct stat status {};
-    if (!is_nested(visit) || stat(join_path(root, visit.folder.path).c_str(), &status) != 0) continue;
-    const std::pair identity(status.st_dev, status.st_ino);
-    if (std::ranges::count(visit.ancestors, identity) == 0 && ++aliases[identity] > FileTree::most_aliases)
+    if (!is_nested(visit)) continue;
+    const auto id = source.folder_id(join_path(root, visit.folder.path));
+    if (id && std::ranges::count(visit.ancestors, *id) == 0 && ++aliases[*id] > FileTree::most_aliases)
       visit.folder.error = FileTree::too_many_aliases;
   }
 }
@@ -138,11 +119,13 @@ bool is_about_dataset(std::string_view path) {
                     "val", "valid", "test", "requirements"});
 }
 
-FileTree::FileTree(std::string root) : root_(std::move(root)), real_root_(real_path(root_)) {
+FileTree::FileTree(std::shared_ptr<const Source> source, std::string root)
+    : source_(std::move(source)), root_(std::move(root)), real_root_(source_->real_path(root_)) {
   Aliases aliases;
   for (std::vector<Visit> level(1); !level.empty();) {
     std::vector<Listing> listings(level.size());
-    tbb::parallel_for(std::size_t{0}, level.size(), [&](std::size_t i) { listings[i] = list_folder(root_, level[i]); });
+    tbb::parallel_for(std::size_t{0}, level.size(),
+                      [&](std::size_t i) { listings[i] = list_folder(*source_, root_, level[i]); });
 
     std::vector<Visit> below;
     for (std::size_t i = 0; i < level.size(); ++i) {
@@ -160,7 +143,7 @@ FileTree::FileTree(std::string root) : root_(std::move(root)), real_root_(real_p
         }
       }
     }
-    limit_aliases(root_, below, aliases);
+    limit_aliases(*source_, root_, below, aliases);
     level = std::move(below);
   }
   std::ranges::sort(files_, {}, &Entry::path);
@@ -171,7 +154,7 @@ std::string FileTree::absolute(std::string_view path) const { return join_path(r
 
 std::string FileTree::link_target(const Entry& entry) const {
   if (!entry.linked) return {};
-  const std::string target = real_path(absolute(entry.path));
+  const std::string target = source_->real_path(absolute(entry.path));
   return std::string(path_within(real_root_, target).value_or(""));
 }
 
@@ -179,11 +162,13 @@ std::vector<std::string> FileTree::link_hops(std::string_view path) const {
   constexpr std::size_t most_hops = 40;
   std::vector<std::string> hops;
   const Entry* entry = file(path);
-  std::error_code is_no_link;
-  for (std::string at = absolute(path); entry != nullptr && entry->linked && !is_no_link && hops.size() < most_hops;) {
-    const std::string folder = real_path(parent_of(at));
+  if (entry == nullptr || !entry->linked) return hops;
+  for (std::string at = absolute(path); hops.size() < most_hops;) {
+    const std::string folder = source_->real_path(parent_of(at));
     hops.push_back(relative_path(real_root_, join_path(folder, name_of(at))));
-    at = join_path(folder, std::filesystem::read_symlink(at, is_no_link).native());
+    const auto target = source_->read_link(at);
+    if (!target) break;
+    at = join_path(folder, *target);
   }
   return hops;
 }

@@ -2,11 +2,14 @@
 
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "source/source.hpp"
 
 namespace datavet {
 
@@ -36,10 +39,15 @@ class FileTree {
   static constexpr std::size_t most_aliases = 8;
 
   /// Throws an Error if `root` cannot be listed.
-  explicit FileTree(std::string root);
+  FileTree(std::shared_ptr<const Source> source, std::string root);
 
+  [[nodiscard]] const Source& source() const { return *source_; }
   [[nodiscard]] const std::string& root() const { return root_; }
   [[nodiscard]] std::string absolute(std::string_view path) const;
+  /// The source's `open` and `stat`, for a path that starts at the root or is absolute.
+  [[nodiscard]] std::unique_ptr<InputFile> open(std::string_view path) const { return source_->open(absolute(path)); }
+  [[nodiscard]] Source::Status stat(std::string_view path) const { return source_->stat(absolute(path)); }
+
   /// Where a link leads, from the root; empty if it leads outside or is no link.
   [[nodiscard]] std::string link_target(const Entry& entry) const;
 
@@ -72,6 +80,7 @@ class FileTree {
 
   std::vector<std::string_view> look_up(Index& index, Key key_of, const std::string& key, std::size_t most) const;
 
+  std::shared_ptr<const Source> source_;
   std::string root_;
   std::string real_root_;
   std::deque<std::string> names_;  ///< One block of paths for each folder, which the entries point into.

@@ -1,6 +1,5 @@
 #include "loader/differences.hpp"
 
-#include <filesystem>
 #include <map>
 
 #include "util/path.hpp"
@@ -71,7 +70,8 @@ void report_linked_subfolders(const FileTree& tree, const Holdings& held, Findin
     const std::string* root = class_root_of(held, folder);
     if (root == nullptr) return {};
     const auto is_link_in_class = [&](std::string_view at) {
-      return parent_of(at) != *root && tree.folder(at)->linked && std::filesystem::is_symlink(tree.absolute(at));
+      return parent_of(at) != *root && tree.folder(at)->linked &&
+             tree.source().read_link(tree.absolute(at)).has_value();
     };
     const std::string_view link = outermost_folder(*root, folder, is_link_in_class);
     if (link.empty()) return {};

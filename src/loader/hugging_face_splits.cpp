@@ -151,7 +151,7 @@ bool reports_split_guessing(const Profile& profile) {
 Value read_card(const FileTree& tree) {
   if (tree.file("README.md") == nullptr) return {};
   try {
-    const std::string text = read_text(tree.absolute("README.md"), max_yaml_bytes).utf8;
+    const std::string text = read_text(tree.open("README.md"), max_yaml_bytes).utf8;
     return text.starts_with("---") ? parse_yaml(text.substr(0, text.find("\n---"))).value : Value{};
   } catch (const Error&) {
     return {};  // A card is optional, and the finding for an unknown class count says what went unchecked.

@@ -1,6 +1,5 @@
 #include "loader/ultralytics.hpp"
 
-#include "util/file.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -26,9 +25,9 @@ Fate fate_by_extension(std::string_view path) {
   return is_taken ? Fate::loaded : Fate::other_extension;
 }
 
-std::string split_location(const std::string& base, std::string_view entry, bool is_in_list) {
+std::string split_location(const Source& source, const std::string& base, std::string_view entry, bool is_in_list) {
   std::string direct = normalise_path(join_path(base, entry));
-  if (is_in_list || !entry.starts_with("../") || is_folder(direct) || is_file(direct)) return direct;
+  if (is_in_list || !entry.starts_with("../") || source.is_folder(direct) || source.is_file(direct)) return direct;
   return normalise_path(join_path(base, entry.substr(3)));
 }
 

@@ -22,7 +22,7 @@ enum class Fate : std::uint8_t {
 Fate fate_by_extension(std::string_view path);
 
 /// Where an entry of `train`, `val` or `test` leads from `base`, before links are resolved.
-std::string split_location(const std::string& base, std::string_view entry, bool is_in_list);
+std::string split_location(const Source& source, const std::string& base, std::string_view entry, bool is_in_list);
 
 /// Whether 8.4.25, which takes a folder's absolute path for a pattern, would not find the folder by it.
 bool is_pattern(std::string_view folder);

@@ -4,17 +4,16 @@
 #include <unordered_map>
 #include <vector>
 
+#include "model/image_ref.hpp"
 #include "model/sample.hpp"
 
 namespace datavet {
 
 /// A file as one split uses it. The samples that name it there, such as one for each caption, share one Copy.
-struct Copy {
-  std::string path;
+struct Copy : ImageRef {
   std::string split;
   std::string label;         ///< As a message shows it; empty if it has none.
   std::uint64_t sample = 0;  ///< The first that names it.
-  std::string archive;       ///< The one that it is a member of, if any.
   Digest content;
   std::uint32_t width = 0;
   std::uint32_t height = 0;
@@ -29,7 +28,7 @@ struct Copy {
     return label != other.label && !label.empty() && !other.label.empty();
   }
   auto members() {
-    return std::tie(path, split, label, sample, archive, content, width, height, key, has_targets, is_link);
+    return std::tie(path, container, split, label, sample, content, width, height, key, has_targets, is_link);
   }
 };
 

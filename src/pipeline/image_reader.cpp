@@ -1,63 +1,46 @@
 #include "pipeline/image_reader.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <array>
-#include <climits>
-
 #include "util/fail.hpp"
-#include "util/file.hpp"
 #include "util/text.hpp"
 
 namespace datavet {
 namespace {
 
-/// Puts errno down to the file, where it can be its fault.
-void blame_errno(const std::string& path, ImageFile& image) {
-  if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG) {
-    std::array<char, PATH_MAX> target{};
-    const ssize_t size = readlink(path.c_str(), target.data(), target.size());
-    image.state = size > 0 ? FileState::broken_link : FileState::missing;
-    if (size > 0) image.detail.assign(target.data(), size);
-  } else if (errno == EACCES || errno == EPERM || errno == ELOOP) {
+/// Blames the file for an errno value, where it can be its fault.
+void blame_errno(const Source& source, const std::string& path, int error, ImageFile& image) {
+  if (error == ENOENT || error == ENOTDIR || error == ENAMETOOLONG) {
+    const auto target = source.read_link(path);
+    image.state = target ? FileState::broken_link : FileState::missing;
+    if (target) image.detail = *target;
+  } else if (error == EACCES || error == EPERM || error == ELOOP) {
     image.state = FileState::unreadable;
-    image.detail = describe_errno(errno);
+    image.detail = describe_errno(error);
   } else {
-    fail_errno("read", path);
+    fail("cannot read {}: {}", path, describe_errno(error));
   }
 }
 
 }  // namespace
 
-FileIdentity look_at_image(const std::string& path, ImageFile& image) {
-  const auto identity = identify(path);
-  if (!identity) {
-    blame_errno(path, image);
-  } else if (identity->type != S_IFREG) {
-    image.state = identity->type == S_IFDIR ? FileState::folder : FileState::special;
-  } else if (identity->size > max_image_bytes) {
+FileIdentity look_at_image(const Source& source, const std::string& path, ImageFile& image) {
+  const Source::Status status = source.stat(path);
+  const std::uint64_t size = status.identity.size;
+  if (!status.exists()) {
+    blame_errno(source, path, status.error, image);
+  } else if (!status.is_file()) {
+    image.state = status.is_folder() ? FileState::folder : FileState::special;
+  } else if (size > max_image_bytes) {
     image.state = FileState::too_large;
-    image.detail = fmt::format("{}, and the limit is {}", byte_size(identity->size), byte_size(max_image_bytes));
+    image.detail = fmt::format("{}, and the limit is {}", byte_size(size), byte_size(max_image_bytes));
   }
-  return identity.value_or(FileIdentity{});
+  return status.identity;
 }
 
-bool read_image(const std::string& path, const FileIdentity& identity, char* into, ImageFile& image) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  if (!file) {
-    blame_errno(path, image);
-    return false;
-  }
-  const auto count = read_range(file.get(), 0, into, identity.size);
-  const int cause = errno;
-  const auto now = identify(file.get());
-  if (!now) fail_errno("read", path);
-  // Some file systems make up another inode number and change time each time that they are asked.
-  if (now->type != S_IFREG || now->size != identity.size || now->modified != identity.modified) return false;
-  if (!count) fail("cannot read {}: {}", path, describe_errno(cause));
-  return count == identity.size;
+bool read_image(const Source& source, const std::string& path, const FileIdentity& identity, char* into,
+                ImageFile& image) {
+  const Source::WholeRead read = source.read_whole(path, identity, into);
+  if (read.open_error != 0) blame_errno(source, path, read.open_error, image);
+  return read.is_complete;
 }
 
 }  // namespace datavet

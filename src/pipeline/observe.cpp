@@ -58,7 +58,7 @@ Timings observe(Layout& layout, const Settings& settings, ImageTools& tools, Spo
   Storage storage(std::clamp<std::uint64_t>(raise_open_file_limit() / 4, 1, std::min(64 * settings.jobs, 512U)));
   const Profile& profile = layout.dataset.profile;
   const image::Request request{.pixels = rules_left_out(profile, settings).empty(), .max_pixels = pixel_limit(profile)};
-  Prober prober(layout.dataset.root, request, storage, tools);
+  Prober prober(*layout.tree, request, storage, tools);
   Latency reading_records;
   Timings timings;
   BatchSizer sizer;

@@ -1,8 +1,5 @@
 #include "pipeline/prober.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "pipeline/image_reader.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
@@ -35,12 +32,14 @@ std::unique_ptr<worker::SharedBuffer> Prober::take_buffer() {
 }
 
 void Prober::look_up(std::vector<Wanted>& wanted, Turn& turn, Timings& timings) {
+  const Source& source = tree_.source();
   Stopwatch watch;
   storage_.for_each(wanted.size(), looking_, turn, [&](std::size_t i) {
     ImageFile& image = *wanted[i].image;
-    wanted[i].identity = image.bytes ? FileIdentity{.size = image.bytes->size()} : look_at_image(wanted[i].path, image);
+    wanted[i].identity =
+        image.bytes ? FileIdentity{.size = image.bytes->size()} : look_at_image(source, wanted[i].path, image);
     // The cache may have been filled by another user, or before this one left a group.
-    wanted[i].may_be_read = !image.bytes && faccessat(AT_FDCWD, wanted[i].path.c_str(), R_OK, AT_EACCESS) == 0;
+    wanted[i].may_be_read = !image.bytes && source.may_read(wanted[i].path);
   });
   std::erase_if(wanted, [](const Wanted& file) { return file.image->state != FileState::present; });
 
@@ -48,7 +47,7 @@ void Prober::look_up(std::vector<Wanted>& wanted, Turn& turn, Timings& timings) 
   keys.reserve(wanted.size());
   for (Wanted& file : wanted) {
     file.identity_key.reset();
-    if (!file.may_be_read || !vouches_for_content(file.identity, file.path)) continue;
+    if (!file.may_be_read || !source.vouches_for_content(file.identity, file.path)) continue;
     file.identity_key = keys.emplace_back(tools_.keys.by_identity(file.path, file.identity, file.request));
   }
   const auto stored = tools_.cache.get(keys);
@@ -105,7 +104,7 @@ void Prober::read_and_probe(std::span<Wanted> group, Turn& turn, Timings& timing
     Wanted& file = group[i];
     char* into = buffer->data() + file.offset;
     if (file.image->bytes) file.image->bytes->copy(into, file.identity.size);
-    file.was_read = file.image->bytes || read_image(file.path, file.identity, into, *file.image);
+    file.was_read = file.image->bytes || read_image(tree_.source(), file.path, file.identity, into, *file.image);
     if (file.was_read) file.image->content = digest_of({into, file.identity.size});
   };
   // A large file is read during the turn, so that no more of them are in memory than there are workers.
@@ -134,7 +133,7 @@ void Prober::probe(std::span<Sample> samples, Turn& turn, Timings& timings) {
   for (Sample& sample : samples) {
     for (ImageFile& image : sample.images) {
       if (image.state != FileState::present) continue;
-      wanted.push_back({&image, join_path(root_, image.path), image.is_mask ? for_masks : for_pictures_});
+      wanted.push_back({&image, tree_.absolute(image.path), image.is_mask ? for_masks : for_pictures_});
     }
   }
   // A file that changes between being looked at and being read goes round again.

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "listing/file_tree.hpp"
 #include "model/timings.hpp"
 #include "pipeline/image_tools.hpp"
 #include "pipeline/storage.hpp"
@@ -15,8 +16,8 @@ namespace datavet {
 class Prober {
  public:
   /// `for_pictures` says what to measure. Of a mask, the values are counted in place of the pixels.
-  Prober(std::string root, image::Request for_pictures, Storage& storage, ImageTools& tools)
-      : root_(std::move(root)), for_pictures_(for_pictures), storage_(storage), tools_(tools) {}
+  Prober(const FileTree& tree, image::Request for_pictures, Storage& storage, ImageTools& tools)
+      : tree_(tree), for_pictures_(for_pictures), storage_(storage), tools_(tools) {}
 
   /// Adds what it did to `timings`, which belongs to the calling thread.
   void probe(std::span<Sample> samples, Turn& turn, Timings& timings);
@@ -31,7 +32,7 @@ class Prober {
   void find_facts(const std::vector<Wanted*>& files, int descriptor, Timings& timings);
   std::unique_ptr<worker::SharedBuffer> take_buffer();
 
-  const std::string root_;
+  const FileTree& tree_;
   const image::Request for_pictures_;
   Storage& storage_;
   ImageTools& tools_;

@@ -1,21 +1,21 @@
 #include "pipeline/renderer.hpp"
 
 #include "pipeline/image_reader.hpp"
-#include "util/path.hpp"
 #include "worker/shared_buffer.hpp"
 
 namespace datavet {
 
-std::string render_image(worker::Pool& workers, const std::string& root, ImageFile& image, image::Render wanted,
+std::string render_image(worker::Pool& workers, const FileTree& tree, ImageFile& image, image::Render wanted,
                          std::uint64_t max_pixels) {
   if (image.state != FileState::present) return {};
-  const std::string path = join_path(root, image.path);
-  const FileIdentity identity = image.bytes ? FileIdentity{.size = image.bytes->size()} : look_at_image(path, image);
+  const std::string path = tree.absolute(image.path);
+  const FileIdentity identity =
+      image.bytes ? FileIdentity{.size = image.bytes->size()} : look_at_image(tree.source(), path, image);
   if (image.state != FileState::present) return {};
   worker::SharedBuffer buffer;
   buffer.reserve(identity.size);
   if (image.bytes) image.bytes->copy(buffer.data(), identity.size);
-  if (!image.bytes && !read_image(path, identity, buffer.data(), image)) return {};
+  if (!image.bytes && !read_image(tree.source(), path, identity, buffer.data(), image)) return {};
   image.content = digest_of({buffer.data(), identity.size});
 
   const worker::Job job{

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "listing/file_tree.hpp"
 #include "worker/pool.hpp"
 
 namespace datavet {
 
 /// Reads the image, unless it has its bytes, and has a worker render it. Sets its state, content and facts. The result
 /// is empty if it cannot be read or decoded.
-std::string render_image(worker::Pool& workers, const std::string& root, ImageFile& image, image::Render wanted,
+std::string render_image(worker::Pool& workers, const FileTree& tree, ImageFile& image, image::Render wanted,
                          std::uint64_t max_pixels);
 
 }  // namespace datavet

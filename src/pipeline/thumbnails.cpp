@@ -1,5 +1,6 @@
 #include "pipeline/thumbnails.hpp"
 
+#include "layout/fetch_images.hpp"
 #include "model/pixel_limit.hpp"
 #include "pipeline/batches.hpp"
 #include "pipeline/renderer.hpp"
@@ -14,32 +15,32 @@ image::Render render_for(const Thumbnail& thumbnail) {
 }  // namespace
 
 void make_thumbnails(std::vector<Thumbnail>& thumbnails, const Layout& layout, unsigned jobs, ImageTools& tools) {
-  // Getting at a member means reading its archive up to it, which a picture for the report is worth only so far.
-  std::uint64_t archive_budget = 256 << 20;
+  // An image for the report is worth only so much reading.
+  constexpr std::uint64_t fetch_budget = 256 << 20;
   std::vector<Digest> keys;
   keys.reserve(thumbnails.size());
   for (const Thumbnail& thumbnail : thumbnails)
     keys.push_back(tools.keys.for_rendering(thumbnail.content, render_for(thumbnail)));
   auto cached = tools.cache.get(keys);
 
-  std::vector<ImageFile> images(thumbnails.size());
-  std::map<std::string, std::vector<ImageFile*>> members;
+  std::vector<std::size_t> uncached;
+  std::vector<ImageRef> refs;
   for (std::size_t i = 0; i < thumbnails.size(); ++i) {
-    images[i].path = thumbnails[i].path;
-    if (!cached[i] && !thumbnails[i].archive.empty()) members[thumbnails[i].archive].push_back(&images[i]);
+    if (cached[i]) {
+      thumbnails[i].bytes = std::move(*cached[i]);
+    } else {
+      uncached.push_back(i);
+      refs.push_back(thumbnails[i].ref);
+    }
   }
-  for (auto& [archive, wanted] : members) {
-    if (archive_budget > 0) layout.read_members(archive, wanted, archive_budget);
-  }
-  for_each_in_parallel(thumbnails.size(), jobs, [&](std::size_t i) {
-    Thumbnail& thumbnail = thumbnails[i];
-    if (cached[i]) thumbnail.bytes = std::move(*cached[i]);
-    if (cached[i] || (!thumbnail.archive.empty() && !images[i].bytes)) return;
-    thumbnail.bytes = render_image(tools.workers, layout.dataset.root, images[i], render_for(thumbnail),
+  std::vector<ImageFile> images = fetch_images(*layout.tree, refs, fetch_budget);
+  for_each_in_parallel(images.size(), jobs, [&](std::size_t i) {
+    Thumbnail& thumbnail = thumbnails[uncached[i]];
+    thumbnail.bytes = render_image(tools.workers, *layout.tree, images[i], render_for(thumbnail),
                                    pixel_limit(layout.dataset.profile));
     // The file may have changed since it was checked.
     if (images[i].state == FileState::present && images[i].content == thumbnail.content)
-      tools.cache.put(keys[i], thumbnail.bytes);
+      tools.cache.put(keys[uncached[i]], thumbnail.bytes);
   });
 }
 

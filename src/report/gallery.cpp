@@ -20,7 +20,7 @@ bool can_be_shown(const ImageFile& image) {
 }
 
 Thumbnail thumbnail_of(const ImageFile& image, const Sample& sample) {
-  return {image.path, sample.key.empty() ? "" : sample.source, image.content, image.is_mask};
+  return {ref_of(image, sample), image.content, image.is_mask};
 }
 
 std::vector<Outline> outlines_of(const Sample& sample, const Finding& finding, BoxFormat format) {
@@ -91,7 +91,7 @@ void Gallery::choose(const Summary& summary) {
     }
     if (nth >= groups.size()) continue;
     for (const Copy& copy : std::span(groups[nth]->copies).first(std::min(most_copies, groups[nth]->copies.size()))) {
-      if (is_quick_to_show(copy.path, copy.width, copy.height)) want({copy.path, copy.archive, copy.content});
+      if (is_quick_to_show(copy.path, copy.width, copy.height)) want({.ref = copy, .content = copy.content});
     }
   }
 }

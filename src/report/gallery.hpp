@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 
+#include "model/image_ref.hpp"
 #include "model/summary.hpp"
 #include "rules/judge.hpp"
 
@@ -11,8 +12,7 @@ namespace datavet {
 struct Thumbnail {
   static constexpr std::uint32_t side = 176;
 
-  std::string path;
-  std::string archive;  ///< The one that it is a member of, if any.
+  ImageRef ref;
   Digest content;
   bool is_mask = false;
   std::string bytes;  ///< A JPEG, or for a mask a PNG. Empty if the file cannot be shown.

@@ -67,8 +67,9 @@ Names class_names_in(const Value& value) {
   return by_index.size() == value.items.size() ? in_index_order(by_index) : Names();
 }
 
-std::vector<std::string> read_class_file(const std::string& path, const std::string& encoding) {
-  const std::string text = read_text(path, max_record_bytes, encoding).utf8;
+std::vector<std::string> read_class_file(std::unique_ptr<InputFile> file, const std::string& encoding) {
+  const std::string path = file->name();
+  const std::string text = read_text(std::move(file), max_record_bytes, encoding).utf8;
   if (!is_utf8(text)) fail("{} is not UTF-8; name its encoding with --encoding", path);
   const std::string extension = extension_of(path);
   Names names;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "parse/value.hpp"
+#include "util/file.hpp"
 
 namespace datavet {
 
@@ -13,6 +14,6 @@ std::optional<std::vector<std::string>> class_names_in(const Value& value);
 
 /// Class names from a file with one on each line, a CSV file of indices and names, or JSON or YAML.
 /// Throws an Error if it holds none.
-std::vector<std::string> read_class_file(const std::string& path, const std::string& encoding);
+std::vector<std::string> read_class_file(std::unique_ptr<InputFile> file, const std::string& encoding);
 
 }  // namespace datavet

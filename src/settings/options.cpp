@@ -91,7 +91,7 @@ void set_classes(Settings& settings, Given given) {
   const std::string& first = given.values.empty() ? one(given) : given.values.front();
   const bool looks_like_file = is_one_of(extension_of(first), {"txt", "names", "json", "yaml", "yml", "csv"});
   if (given.values.size() == 1 && !contains(first, ",") && (looks_like_file || is_file(path(given)))) {
-    settings.classes = read_class_file(settings.files.emplace_back(path(given)), settings.encoding);
+    settings.classes = read_class_file(open_input(settings.files.emplace_back(path(given))), settings.encoding);
   } else {
     settings.classes = several(given);
   }

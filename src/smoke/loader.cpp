@@ -43,7 +43,8 @@ void report_file(const ImageFile& file, bool is_rendered, Findings& findings) {
 
 }  // namespace
 
-Loaded load(const Context& context, const Targets& targets, worker::Pool& workers, Sample& sample) {
+Loaded load(const Context& context, const FileTree& tree, const Targets& targets, worker::Pool& workers,
+            Sample& sample) {
   using Kind = image::Render::Kind;
   const SmokeSettings& settings = context.settings.smoke;
   Loaded loaded;
@@ -55,7 +56,7 @@ Loaded load(const Context& context, const Targets& targets, worker::Pool& worker
   Item item{.index = sample.index, .name = sample.images.empty() ? "" : sample.images.front().path};
   std::string mask;
   for (ImageFile& file : sample.images) {
-    std::string rendered = render_image(workers, context.dataset.root, file,
+    std::string rendered = render_image(workers, tree, file,
                                         file.is_mask ? image::Render{Kind::indices, settings.size / map_stride}
                                                      : image::Render{Kind::tensor, settings.size},
                                         pixel_limit(context.dataset.profile));

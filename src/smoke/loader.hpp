@@ -1,5 +1,6 @@
 #pragma once
 
+#include "listing/file_tree.hpp"
 #include "smoke/targets.hpp"
 #include "worker/pool.hpp"
 
@@ -12,6 +13,7 @@ struct Loaded {
 };
 
 /// Does for one sample what a Dataset's __getitem__ does. Any number of threads may call it.
-Loaded load(const Context& context, const Targets& targets, worker::Pool& workers, Sample& sample);
+Loaded load(const Context& context, const FileTree& tree, const Targets& targets, worker::Pool& workers,
+            Sample& sample);
 
 }  // namespace datavet::smoke

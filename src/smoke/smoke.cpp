@@ -84,7 +84,7 @@ void run_smoke_test(const std::string& path, const Context& context, std::vector
     std::vector<Loaded> loaded(samples.size());
     for_each_in_parallel(samples.size(), settings.jobs, [&](std::size_t i) {
       layout->complete(samples[i]);
-      loaded[i] = load(context, targets, workers, samples[i]);
+      loaded[i] = load(context, *layout->tree, targets, workers, samples[i]);
     });
     loading.seconds += watch.lap();
     loading.tried += samples.size();

@@ -93,6 +93,8 @@ std::optional<std::size_t> read_range(int descriptor, std::uint64_t offset, char
   return done;
 }
 
+std::unique_ptr<InputFile> open_input(const std::string& path) { return std::make_unique<File>(File::open(path)); }
+
 std::string read_file(const std::string& path, std::size_t limit) {
   const File file = File::open(path);
   const std::uint64_t size = file.size();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,7 +29,19 @@ class Descriptor {
   int number_ = -1;
 };
 
-class File {
+/// An open file to read from, which need not be on disk.
+class InputFile {
+ public:
+  virtual ~InputFile() = default;
+
+  [[nodiscard]] virtual std::uint64_t size() const = 0;
+  /// Reads `size` bytes, or fewer at the end of the file. Several threads may call it at once.
+  virtual std::size_t read_at(std::uint64_t offset, char* into, std::size_t size) const = 0;
+  /// What messages call it.
+  [[nodiscard]] virtual const std::string& name() const = 0;
+};
+
+class File final : public InputFile {
  public:
   /// Opens a regular file. A FIFO or a device is refused rather than waited for.
   static File open(const std::string& path);
@@ -37,15 +50,14 @@ class File {
   /// Makes a file with no name in `folder`, which vanishes however the process ends.
   static File temporary(const std::string& folder);
 
-  [[nodiscard]] std::uint64_t size() const;
-  /// Reads `size` bytes, or fewer at the end of the file. Several threads may call it at once.
-  std::size_t read_at(std::uint64_t offset, char* into, std::size_t size) const;
+  [[nodiscard]] std::uint64_t size() const override;
+  std::size_t read_at(std::uint64_t offset, char* into, std::size_t size) const override;
   void write(std::string_view bytes);
   /// Network file systems report a full disk only here.
   void close();
 
   [[nodiscard]] int descriptor() const { return descriptor_.get(); }
-  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& name() const override { return name_; }
 
  private:
   File(Descriptor descriptor, std::string name) : descriptor_(std::move(descriptor)), name_(std::move(name)) {}
@@ -72,6 +84,9 @@ class BufferedFile {
 
 /// Reads up to `size` bytes at `offset`, going on after short reads. Returns nothing on an error, with errno set.
 std::optional<std::size_t> read_range(int descriptor, std::uint64_t offset, char* into, std::size_t size);
+
+/// File::open, for code that reads from any InputFile.
+std::unique_ptr<InputFile> open_input(const std::string& path);
 
 /// The whole of a file that has at most `limit` bytes.
 std::string read_file(const std::string& path, std::size_t limit);

@@ -44,14 +44,14 @@ std::size_t convert(void* converter, std::string bytes, std::size_t unit, std::s
   return left;
 }
 
-std::string read_chunk(const File& file, std::uint64_t offset, std::size_t size) {
+std::string read_chunk(const InputFile& file, std::uint64_t offset, std::size_t size) {
   std::string bytes(size, '\0');
   bytes.resize(file.read_at(offset, bytes.data(), size));
   return bytes;
 }
 
 /// Whether the whole file, taken in pieces that end between characters of UTF-8, passes the test.
-bool all_of_text(const File& file, bool (*passes)(std::string_view)) {
+bool all_of_text(const InputFile& file, bool (*passes)(std::string_view)) {
   for (std::uint64_t offset = 0;;) {
     std::string bytes = read_chunk(file, offset, chunk_size);
     if (bytes.size() < chunk_size) return passes(bytes);
@@ -78,7 +78,7 @@ std::string unmarked_utf16(std::string_view head) {
 }
 
 /// The encoding of a file without a byte-order mark; empty for UTF-8.
-std::string unmarked_encoding(const File& file, std::string_view head, const std::string& given) {
+std::string unmarked_encoding(const InputFile& file, std::string_view head, const std::string& given) {
   std::string guessed = unmarked_utf16(head);
   if (given.empty()) return guessed;
   if (given.starts_with(utf8_first)) {
@@ -93,29 +93,29 @@ std::string unmarked_encoding(const File& file, std::string_view head, const std
 
 }  // namespace
 
-TextReader::TextReader(File file, const std::string& fallback) : file_(std::move(file)) {
+TextReader::TextReader(std::unique_ptr<InputFile> file, const std::string& fallback) : file_(std::move(file)) {
   static constexpr std::array marks{
       std::pair{"\xef\xbb\xbf"sv, ""},         std::pair{"\xff\xfe\0\0"sv, "UTF-32LE"},
       std::pair{"\0\0\xfe\xff"sv, "UTF-32BE"}, std::pair{"\xff\xfe"sv, "UTF-16LE"},
       std::pair{"\xfe\xff"sv, "UTF-16BE"},
   };
-  const std::string head = read_chunk(file_, 0, 512);
+  const std::string head = read_chunk(*file_, 0, 512);
   const auto* mark = std::ranges::find_if(marks, [&](const auto& known) { return head.starts_with(known.first); });
   if (mark != marks.end()) {
     encoding_ = {mark->second, true};
     offset_ = mark->first.size();
   } else {
-    encoding_.name = unmarked_encoding(file_, head, fallback);
+    encoding_.name = unmarked_encoding(*file_, head, fallback);
   }
   if (encoding_.name.empty()) return;
   converter_ = open_decoder(encoding_.name);
-  if (!converter_) fail("cannot read {}: this system does not know the encoding {}", file_.name(), encoding_.name);
+  if (!converter_) fail("cannot read {}: this system does not know the encoding {}", file_->name(), encoding_.name);
 }
 
 bool TextReader::read_more(std::string& text) {
-  const std::uint64_t size = file_.size();
+  const std::uint64_t size = file_->size();
   if (offset_ >= size) return false;
-  std::string bytes = read_chunk(file_, offset_, std::min<std::uint64_t>(chunk_size, size - offset_));
+  std::string bytes = read_chunk(*file_, offset_, std::min<std::uint64_t>(chunk_size, size - offset_));
   if (bytes.empty()) return false;
   offset_ += bytes.size();
   if (!converter_) {
@@ -132,9 +132,9 @@ bool TextReader::read_more(std::string& text) {
   return true;
 }
 
-Text read_text(const std::string& path, std::size_t limit, const std::string& fallback) {
-  File file = File::open(path);
-  const std::uint64_t size = file.size();
+Text read_text(std::unique_ptr<InputFile> file, std::size_t limit, const std::string& fallback) {
+  const std::string& path = file->name();
+  const std::uint64_t size = file->size();
   if (size > limit) fail("cannot read {}: it has {}, and the limit is {}", path, byte_size(size), byte_size(limit));
   TextReader reader(std::move(file), fallback);
   Text text{.encoding = reader.encoding()};

@@ -19,7 +19,8 @@ struct Encoding {
 /// the caller can name the line.
 class TextReader {
  public:
-  TextReader(File file, const std::string& fallback);
+  TextReader(std::unique_ptr<InputFile> file, const std::string& fallback);
+  TextReader(File file, const std::string& fallback) : TextReader(std::make_unique<File>(std::move(file)), fallback) {}
 
   /// Appends some more text; false at the end of the file.
   bool read_more(std::string& text);
@@ -28,7 +29,7 @@ class TextReader {
   [[nodiscard]] std::uint64_t bytes_read() const { return offset_; }
 
  private:
-  File file_;
+  std::unique_ptr<InputFile> file_;
   Encoding encoding_;
   std::shared_ptr<void> converter_;
   std::uint64_t offset_ = 0;
@@ -40,7 +41,10 @@ struct Text {
 };
 
 /// The whole of a text file that has at most `limit` bytes.
-Text read_text(const std::string& path, std::size_t limit, const std::string& fallback = "");
+Text read_text(std::unique_ptr<InputFile> file, std::size_t limit, const std::string& fallback = "");
+inline Text read_text(const std::string& path, std::size_t limit, const std::string& fallback = "") {
+  return read_text(open_input(path), limit, fallback);
+}
 
 bool is_known_encoding(const std::string& name);
 

@@ -171,8 +171,9 @@ Indexed index_folder(const FileTree& tree, const std::string& encoding) {
   if (paths.size() > few) raise_open_file_limit();
   Indexed indexed;
   for (std::size_t i = 0; i < paths.size() && (i < few || !indexed.empty()); ++i) {
-    if (!is_file(tree.absolute(paths[i]))) continue;
-    if (auto index = index_file(tree.absolute(paths[i]), encoding)) indexed.emplace_back(paths[i], std::move(*index));
+    const std::string absolute = tree.absolute(paths[i]);
+    if (!tree.source().is_file(absolute)) continue;
+    if (auto index = index_file(tree.source(), absolute, encoding)) indexed.emplace_back(paths[i], std::move(*index));
   }
   return indexed;
 }
@@ -186,10 +187,10 @@ std::unique_ptr<Layout> open_coco(Location& location) {
   std::shared_ptr<const FileTree> tree;
   if (location.is_file) {
     auto index = extension_of(location.path) == "json" || !location.settings.layout.empty()
-                     ? coco::index_file(location.path, encoding)
+                     ? coco::index_file(location.source(), location.path, encoding)
                      : std::nullopt;
     if (!index) return nullptr;
-    tree = location.tree(find_root(location.folder, index->some_file_names));
+    tree = location.tree(find_root(location.source(), location.folder, index->some_file_names));
     indexed.emplace_back(*path_within(tree->root(), location.path), std::move(*index));
   } else {
     tree = location.tree(location.folder);

@@ -174,28 +174,29 @@ bool is_spoilt_coco(LineWindow& window, std::string_view path) {
   return !start.starts_with('[') && contains(start, "\"images\"") && contains(start, "\"file_name\"");
 }
 
-File transcoded_copy(const std::string& path, const std::string& encoding) {
+std::unique_ptr<InputFile> transcoded_copy(std::unique_ptr<InputFile> file, const std::string& encoding) {
   File copy = File::temporary(environment("TMPDIR").empty() ? "/tmp" : environment("TMPDIR"));
-  TextReader reader(File::open(path), encoding);
+  TextReader reader(std::move(file), encoding);
   for (std::string text; reader.read_more(text); text.clear()) copy.write(text);
-  return copy;
+  return std::make_unique<File>(std::move(copy));
 }
 
 }  // namespace
 
 std::string Index::read(std::uint64_t offset, std::size_t size) const {
   std::string bytes(size, '\0');
-  if (text.read_at(start + offset, bytes.data(), size) != size) fail("{} changed while it was being read", text.name());
+  if (text->read_at(start + offset, bytes.data(), size) != size)
+    fail("{} changed while it was being read", text->name());
   return bytes;
 }
 
-std::optional<Index> index_file(const std::string& path, const std::string& encoding) {
-  LineWindow window(TextReader(File::open(path), encoding));
+std::optional<Index> index_file(const Source& source, const std::string& path, const std::string& encoding) {
+  LineWindow window(TextReader(source.open(path), encoding));
   window.has(enough_to_tell);
   const bool spoilt = is_spoilt_coco(window, path);
   if (!spoilt && !starts_like_coco(window)) return std::nullopt;
   const Encoding& saved = window.encoding();
-  Index index{saved.name.empty() ? File::open(path) : transcoded_copy(path, encoding),
+  Index index{saved.name.empty() ? source.open(path) : transcoded_copy(source.open(path), encoding),
               saved.name.empty() && saved.has_bom ? 3U : 0U, saved};
   Indexer indexer(window, index);
   try {

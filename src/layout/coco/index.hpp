@@ -8,6 +8,7 @@
 #include "loader/coco_trainers.hpp"
 #include "model/finding.hpp"
 #include "parse/value.hpp"
+#include "source/source.hpp"
 #include "util/text_reader.hpp"
 
 // One streaming pass over a COCO file finds where each record lies, so that they can be read image by image.
@@ -30,8 +31,8 @@ struct Record {
 };
 
 struct Index {
-  File text;                ///< The file itself, or a copy in UTF-8.
-  std::uint64_t start = 0;  ///< Where the text starts in it, after a byte-order mark. Offsets count from here.
+  std::unique_ptr<InputFile> text;  ///< The file itself, or a copy in UTF-8.
+  std::uint64_t start = 0;          ///< Where the text starts in it, after a byte-order mark. Offsets count from here.
   Encoding encoding;
   std::vector<Record> images;
   std::vector<Record> annotations;
@@ -59,6 +60,6 @@ struct Index {
 };
 
 /// Nothing if the file is not COCO's.
-std::optional<Index> index_file(const std::string& path, const std::string& encoding);
+std::optional<Index> index_file(const Source& source, const std::string& path, const std::string& encoding);
 
 }  // namespace datavet::coco

@@ -17,7 +17,7 @@ using Patches = std::unordered_map<std::uint64_t, std::string>;
 class Copier {
  public:
   Copier(const Index& index, const std::string& path)
-      : index_(index), size_(index.text.size() - index.start), out_(create_with_folders(path)) {}
+      : index_(index), size_(index.text->size() - index.start), out_(create_with_folders(path)) {}
 
   void copy_to(std::uint64_t end) {
     constexpr std::uint64_t block = 1 << 20;

@@ -6,7 +6,6 @@
 #include "layout/coverage/unread.hpp"
 #include "listing/file_kinds.hpp"
 #include "util/fail.hpp"
-#include "util/file_identity.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -52,7 +51,7 @@ std::vector<ForeignFiles> find_foreign_files(const FileTree& tree, const std::ve
       auto format = foreign_format_by_name(group[i]);
       if (!format && opened < most_opened) {
         ++opened;
-        format = foreign_format_by_content(group[i], read_excerpt(tree.absolute(group[i])));
+        format = foreign_format_by_content(group[i], read_excerpt(tree, group[i]));
       }
       // A file that was looked at stands for those up to the next.
       if (format) add(*format, std::span(group).subspan(i, std::min(step, group.size() - i)));
@@ -61,9 +60,7 @@ std::vector<ForeignFiles> find_foreign_files(const FileTree& tree, const std::ve
   return found;
 }
 
-std::uint64_t size_of(const FileTree& tree, std::string_view path) {
-  return identify(tree.absolute(path)).value_or(FileIdentity{}).size;
-}
+std::uint64_t size_of(const FileTree& tree, std::string_view path) { return tree.stat(path).identity.size; }
 
 /// Whether archives are too large to be what the rest of the folder was unpacked from.
 bool outweigh_the_rest(const FileTree& tree, const std::vector<std::string_view>& archives) {

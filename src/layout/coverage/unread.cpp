@@ -1,13 +1,11 @@
 #include "layout/coverage/unread.hpp"
 
-#include <filesystem>
 #include <map>
 #include <set>
 
 #include "listing/backups.hpp"
 #include "listing/file_kinds.hpp"
 #include "util/fail.hpp"
-#include "util/file_identity.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -91,7 +89,7 @@ bool names_pictures(const FileTree& tree, std::string_view text) {
 /// Why one file may hold labels or samples, as a clause; empty if nothing suggests it.
 std::string sign_of_data(const FileTree& tree, std::string_view path, bool may_open) {
   auto format = foreign_format_by_name(path);
-  const Excerpt excerpt = !format && may_open ? read_excerpt(tree.absolute(path)) : Excerpt();
+  const Excerpt excerpt = !format && may_open ? read_excerpt(tree, path) : Excerpt();
   if (!format) format = foreign_format_by_content(path, excerpt);
   if (format) return fmt::format("datavet does not read the format ({})", format->name);
   if (is_one_of(extension_of(path), {"npy", "npz", "pkl", "pickle", "pt", "pth", "db", "sqlite"}))
@@ -145,10 +143,9 @@ void report_unread(const FileTree& tree, const Paths& paths, bool labels_matter,
 }
 
 bool report_if_broken_link(const FileTree& tree, const FileTree::Entry& file, Findings& findings) {
-  if (!file.linked || identify(tree.absolute(file.path))) return false;
-  std::error_code is_no_link;
-  const std::string target = std::filesystem::read_symlink(tree.absolute(file.path), is_no_link);
-  if (is_no_link) return false;
+  if (!file.linked || tree.stat(file.path).exists()) return false;
+  const std::string target = tree.source().read_link(tree.absolute(file.path)).value_or("");
+  if (target.empty()) return false;
   report(findings, broken_link, "the link leads to {}, which cannot be reached", quote(target)).about(file.path);
   return true;
 }
@@ -173,7 +170,7 @@ void report_unlisted_folders(Layout& layout) {
   bool has_link_finding = false;
   for (const FileTree::Entry& folder : layout.tree->folders()) {
     if (is_hidden(folder.path) || folder.path == "lost+found") continue;
-    if (is_backup_folder(layout.tree->absolute(folder.path))) {
+    if (is_backup_folder(layout.tree->source(), layout.tree->absolute(folder.path))) {
       report(layout.findings, backup_inside, "the folder is the backup of a fix").about(folder.path);
     } else if (folder.error > 0) {
       report(layout.findings, unreadable_folder, "the folder cannot be listed: {}", describe_errno(folder.error))

@@ -118,7 +118,7 @@ bool has_decimals(const Manifest& manifest, const CsvDialect& dialect, std::size
 class CsvRows : public RowStream {
  public:
   CsvRows(const Manifest& manifest, const CsvDialect& dialect)
-      : manifest_(manifest), dialect_(dialect), window_(TextReader(File::open(manifest.absolute), manifest.encoding)) {}
+      : manifest_(manifest), dialect_(dialect), window_(manifest.open_text()) {}
 
   std::optional<Frame> next() override {
     const std::string nothing{dialect_.delimiter, ' ', '\t', '"', '\x1a'};
@@ -250,7 +250,7 @@ class CsvManifest : public Manifest {
   }
 
   [[nodiscard]] std::string titles() const {
-    LineWindow window(TextReader(File::open(absolute), encoding));
+    LineWindow window(open_text());
     std::string text;
     while (window.line() < dialect_.first_line) {
       const auto row = next_csv_row(window, dialect_.delimiter);

@@ -16,7 +16,7 @@ struct Row {
 
 std::vector<Row> first_rows(const Manifest& manifest, char delimiter) {
   constexpr std::size_t enough = 50;
-  LineWindow window(TextReader(File::open(manifest.absolute), manifest.encoding));
+  LineWindow window(manifest.open_text());
   std::vector<Row> rows;
   for (std::optional<Frame> frame; rows.size() < enough && (frame = next_csv_row(window, delimiter));) {
     Row row{*frame};

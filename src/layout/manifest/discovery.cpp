@@ -24,7 +24,7 @@ enum class Form : std::uint8_t { none, table, json };
 Form form_of(const FileTree& tree, std::string_view path) {
   if (is_table(path)) return Form::table;
   if (is_json_lines(path) || extension_of(path) == "json") return Form::json;
-  const Excerpt excerpt = read_excerpt(tree.absolute(path));
+  const Excerpt excerpt = read_excerpt(tree, path);
   const auto lines = first_lines(excerpt.start);
   if (lines.empty() || contains(lines.front(), std::string_view("\0", 1))) return Form::none;
   if (lines.front().starts_with('{') || lines.front().starts_with('[')) return Form::json;
@@ -111,7 +111,7 @@ Manifests open_one_file(Location& location) {
   }
 
   const bool starts_here = column == nullptr || (found.files.front()->is_metadata && is_file_name_key(column->key()));
-  const std::string root = starts_here ? location.folder : find_root(location.folder, column->texts);
+  const std::string root = starts_here ? location.folder : find_root(location.source(), location.folder, column->texts);
   if (root != location.folder) {
     found = {location.tree(root)};
     add(found, *path_within(root, location.path), settings, sampled_rows);

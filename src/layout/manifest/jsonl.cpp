@@ -122,11 +122,8 @@ BetweenRows what_stays(const Manifest& manifest, std::string_view text, bool fol
 class JsonlRows : public RowStream {
  public:
   explicit JsonlRows(const Manifest& manifest)
-      : manifest_(manifest),
-        path_(manifest.path),
-        framer_(TextReader(File::open(manifest.absolute), manifest.encoding)) {
-    if (manifest.keeps_text_between_rows())
-      behind_.emplace(TextReader(File::open(manifest.absolute), manifest.encoding));
+      : manifest_(manifest), path_(manifest.path), framer_(manifest.open_text()) {
+    if (manifest.keeps_text_between_rows()) behind_.emplace(manifest.open_text());
   }
 
   std::optional<Frame> next() override {
@@ -174,7 +171,7 @@ class JsonlManifest : public Manifest {
  public:
   JsonlManifest(const FileTree& tree, std::string_view relative, const std::string& fallback)
       : Manifest(tree, relative, fallback) {
-    JsonLinesFramer framer(TextReader(File::open(absolute), encoding));
+    JsonLinesFramer framer(open_text());
     framer.next();
     holds_array_ = framer.oddities().array.count > 0;
     is_array_file = holds_array_ && !promises_lines(path);

@@ -19,7 +19,8 @@ const Rule malformed_row{{
 }  // namespace
 
 Manifest::Manifest(const FileTree& tree, std::string_view relative, std::string fallback_encoding)
-    : path(relative),
+    : source(tree.source()),
+      path(relative),
       absolute(tree.absolute(relative)),
       encoding(std::move(fallback_encoding)),
       split(split_by_folder_or_name(relative)),

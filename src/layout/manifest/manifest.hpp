@@ -65,9 +65,12 @@ class Manifest {
 
   [[nodiscard]] bool mends(const Rule& rule) const { return profile == nullptr || profile->reports(rule); }
 
+  /// Opens the file at its start.
+  [[nodiscard]] TextReader open_text() const { return {source.open(absolute), encoding}; }
   /// A sample that holds the row, not yet parsed.
   void start_sample(Frame row, Sample& sample) const;
 
+  const Source& source;
   std::string path;  ///< From the root.
   std::string absolute;
   std::string encoding;

@@ -98,7 +98,7 @@ class ManifestLayout : public Layout {
       manifest.profile = &dataset.profile;
       if (settings.task == Task::regression) manifest.quantities = schema_.labels;
       held.index_files.push_back(manifest.path);
-      total_bytes_ += File::open(manifest.absolute).size();
+      total_bytes_ += tree->open(manifest.path)->size();
       if (to_lower(name_of(manifest.path)).starts_with("metadata.") && !hugging_face) {
         report(findings, manifest_name, "{}",
                manifest.is_metadata ? fmt::format("the paths are in {}, not 'file_name'", quote(picture))

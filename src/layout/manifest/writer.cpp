@@ -13,9 +13,8 @@
 namespace datavet {
 namespace {
 
-void replace_with_copy(const std::string& path, const std::string& source) {
+void replace_with_copy(const std::string& path, const InputFile& from) {
   constexpr std::size_t block = 1 << 20;
-  const File from = File::open(source);
   std::filesystem::remove(path);
   File to = File::create(path);
   std::string bytes(std::min<std::uint64_t>(block, from.size()), '\0');
@@ -109,9 +108,10 @@ class ManifestWriter : public CleanWriter {
     const Manifest& manifest = *manifests_[part_++];
     const std::string written = join_path(folder_, manifest.path);
     if (changed_.contains(manifest.path)) {
-      restore_encoding(profile_, manifest.absolute, manifest.encoding, written, manifest.allows_mark());
+      restore_encoding(profile_, manifest.source, manifest.absolute, manifest.encoding, written,
+                       manifest.allows_mark());
     } else {
-      replace_with_copy(written, manifest.absolute);
+      replace_with_copy(written, *manifest.source.open(manifest.absolute));
     }
   }
 

@@ -72,7 +72,7 @@ void keep_listed(const FileTree& tree, std::string_view folder, Pairing& pairing
     const std::string path = join_path(join_path(folder, "ImageSets/Segmentation"), list);
     if (tree.file(path) == nullptr) continue;
     pairing.lists.push_back(path);
-    const std::string text = read_text(tree.absolute(path), max_record_bytes).utf8;
+    const std::string text = read_text(tree.open(path), max_record_bytes).utf8;
     for (const std::string_view id : split_lines(text)) splits.emplace(trim(id), split_by_folder_or_name(list));
   }
   std::erase_if(pairing.pairs, [&](MaskPair& pair) {

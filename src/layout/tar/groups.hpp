@@ -32,7 +32,7 @@ struct Group {
 
 class GroupReader {
  public:
-  explicit GroupReader(const std::string& path) : reader_(path) {}
+  explicit GroupReader(std::unique_ptr<InputFile> file) : reader_(std::move(file)) {}
 
   std::optional<Group> next();
   [[nodiscard]] const TarReader& reader() const { return reader_; }

@@ -32,8 +32,8 @@ bool is_sound_header(std::string_view bytes) {
 
 }  // namespace
 
-TarReader::TarReader(const std::string& path)
-    : file_(File::open(path)),
+TarReader::TarReader(std::unique_ptr<InputFile> file)
+    : file_(std::move(file)),
       packed_(chunk, '\0'),
       unpacker_(archive_read_new(), archive_read_free),
       parser_(nullptr, archive_read_free) {
@@ -43,10 +43,10 @@ TarReader::TarReader(const std::string& path)
         archive_read_support_filter_zstd, archive_read_support_format_raw}) {
     support(unpacker_.get());
   }
-  const auto read_file = [](archive* /*unpacker*/, void* self, const void** bytes) -> la_ssize_t {
+  const auto read_chunk = [](archive* /*unpacker*/, void* self, const void** bytes) -> la_ssize_t {
     auto& reader = *static_cast<TarReader*>(self);
     try {
-      const std::size_t count = reader.file_.read_at(reader.offset_, reader.packed_.data(), reader.packed_.size());
+      const std::size_t count = reader.file_->read_at(reader.offset_, reader.packed_.data(), reader.packed_.size());
       reader.offset_ += count;
       *bytes = reader.packed_.data();
       return static_cast<la_ssize_t>(count);
@@ -56,7 +56,7 @@ TarReader::TarReader(const std::string& path)
     }
   };
   archive_entry* whole = nullptr;
-  unpacker_failed_ = archive_read_open(unpacker_.get(), this, nullptr, read_file, nullptr) != ARCHIVE_OK ||
+  unpacker_failed_ = archive_read_open(unpacker_.get(), this, nullptr, read_chunk, nullptr) != ARCHIVE_OK ||
                      archive_read_next_header(unpacker_.get(), &whole) != ARCHIVE_OK;
 }
 
@@ -70,7 +70,7 @@ void TarReader::limit_expansion(std::uint64_t unpacked_bytes) {
   if (unpacked_bytes <= free_expansion + most_expansion * offset_) return;
   fatal_ = std::make_exception_ptr(Error(fmt::format(
       "{} unpacks to more than {} times its size, which is the limit; if it is sound, write it again as a plain .tar",
-      file_.name(), grouped(most_expansion))));
+      file_->name(), grouped(most_expansion))));
   unpacker_failed_ = true;
 }
 
@@ -115,10 +115,10 @@ bool TarReader::seek_header() {
       fault_ = fmt::format("more follows an end marker after {}, as when archives are joined", quote(last_name_));
     return true;
   }
-  if (unpacker_failed_ && file_.size() > 0) {
+  if (unpacker_failed_ && file_->size() > 0) {
     stop("its compressed data is cut off or damaged");
   } else if (!past_marker) {
-    stop(file_.size() == 0 ? "it is empty" : "it is cut off before its end marker");
+    stop(file_->size() == 0 ? "it is empty" : "it is cut off before its end marker");
   }
   ended_ = true;
   return false;
@@ -165,10 +165,10 @@ bool TarReader::skip_damage() {
 
 std::uint64_t TarReader::unreadable_bytes() const {
   const auto used = static_cast<std::uint64_t>(std::max<la_int64_t>(archive_filter_bytes(unpacker_.get(), -1), 0));
-  const std::uint64_t reached = unpacker_failed_ ? std::min(used, file_.size()) : file_.size();
+  const std::uint64_t reached = unpacker_failed_ ? std::min(used, file_->size()) : file_->size();
   const double skipped_share =
       static_cast<double>(skipped_bytes_) / std::max(static_cast<double>(unpacked_bytes_), 1.0);
-  return file_.size() - reached + static_cast<std::uint64_t>(skipped_share * static_cast<double>(reached));
+  return file_->size() - reached + static_cast<std::uint64_t>(skipped_share * static_cast<double>(reached));
 }
 
 std::optional<Member> TarReader::next() {
@@ -213,8 +213,8 @@ std::optional<std::string> TarReader::read() {
   return content;
 }
 
-std::uint64_t unreadable_bytes(const std::string& path) {
-  TarReader reader(path);
+std::uint64_t unreadable_bytes(std::unique_ptr<InputFile> file) {
+  TarReader reader(std::move(file));
   while (reader.next()) continue;
   return reader.unreadable_bytes();
 }

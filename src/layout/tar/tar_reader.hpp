@@ -25,7 +25,7 @@ struct Member {
 /// and past a damaged header.
 class TarReader {
  public:
-  explicit TarReader(const std::string& path);
+  explicit TarReader(std::unique_ptr<InputFile> file);
   TarReader(const TarReader&) = delete;
   TarReader& operator=(const TarReader&) = delete;
   ~TarReader();
@@ -61,7 +61,7 @@ class TarReader {
   void stop(const std::string& fault);
   bool finish_member();
 
-  File file_;
+  std::unique_ptr<InputFile> file_;
   std::uint64_t offset_ = 0;
   std::string packed_;
   std::exception_ptr fatal_;  ///< Ends the run. It waits here, since it cannot be thrown through libarchive.
@@ -81,6 +81,6 @@ class TarReader {
 };
 
 /// `TarReader::unreadable_bytes` for a whole file, which it reads to find out.
-std::uint64_t unreadable_bytes(const std::string& path);
+std::uint64_t unreadable_bytes(std::unique_ptr<InputFile> file);
 
 }  // namespace datavet::tar

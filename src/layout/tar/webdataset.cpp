@@ -48,7 +48,7 @@ bool is_picture(const std::string& field) { return webdataset::content_of(field)
 /// Adds the shard's first samples, until there are `enough`.
 void read_opening(const FileTree& tree, const Shard& shard, std::size_t enough, Opening& opening) {
   if (opening.samples.size() >= enough) return;
-  GroupReader reader(tree.absolute(shard.path));
+  GroupReader reader(tree.open(shard.path));
   for (std::optional<Group> group; opening.samples.size() < enough && (group = reader.next());) {
     opening.samples.push_back(group->names());
     if (Value row = row_of(*group); !row.is_missing()) opening.rows.push_back(std::move(row));
@@ -70,7 +70,7 @@ void check_for_empty_splits(const FileTree& tree, const std::vector<Shard>& shar
   std::set<std::string> settled;
   for (const Shard& shard : shards) {
     if (settled.contains(shard.split)) continue;
-    GroupReader reader(tree.absolute(shard.path));
+    GroupReader reader(tree.open(shard.path));
     // A damaged shard has a finding of its own.
     if (reader.next() || !reader.reader().fault().empty()) settled.insert(shard.split);
     first_of_empty.try_emplace(shard.split, &shard);
@@ -100,7 +100,7 @@ class WebDatasetLayout : public Layout {
     const std::string column = !inside.labels.empty() ? inside.labels.front() : inside.category;
     dataset.classes = declared_classes(settings, *tree, column.empty() ? "cls" : column, findings);
     describe();
-    for (const Shard& shard : shards_) total_bytes_ += File::open(tree->absolute(shard.path)).size();
+    for (const Shard& shard : shards_) total_bytes_ += tree->open(shard.path)->size();
 
     const Opening of_test = opening_of(*tree, shards_, true);
     // A test split may come without its answers.
@@ -119,7 +119,7 @@ class WebDatasetLayout : public Layout {
     for (; part_ < shards_.size(); ++part_) {
       if (!share.has(part_)) continue;
       const Shard& shard = shards_[part_];
-      if (!reader_) reader_.emplace(tree->absolute(shard.path));
+      if (!reader_) reader_.emplace(tree->open(shard.path));
       if (auto group = reader_->next()) {
         start_sample(*group, shard, sample);
         return true;
@@ -139,21 +139,6 @@ class WebDatasetLayout : public Layout {
 
   [[nodiscard]] std::unique_ptr<CleanWriter> writer(const std::string& folder, Purpose purpose) const override {
     return make_writer(*tree, shards_, findings, folder, purpose);
-  }
-
-  void read_members(const std::string& archive, std::span<ImageFile*> images, std::uint64_t& budget) const override {
-    GroupReader reader(tree->absolute(archive));
-    const auto lacks_bytes = [](const ImageFile* image) { return !image->bytes; };
-    for (std::optional<Group> group; reader.reader().bytes_read() < budget &&
-                                     std::ranges::any_of(images, lacks_bytes) && (group = reader.next());) {
-      for (const Field& field : group->fields) {
-        const std::string path = path_of(archive, field);
-        for (ImageFile* image : images) {
-          if (image->path == path) image->bytes = field.content;
-        }
-      }
-    }
-    budget -= std::min(budget, reader.reader().bytes_read());
   }
 
  private:

@@ -72,8 +72,8 @@ std::string edited(const Fate& fate, const webdataset::Name& name, std::string c
   return apply_edits(content, std::move(edits), holds == webdataset::Content::json ? Syntax::json : Syntax::text);
 }
 
-void rewrite_shard(const std::string& from, const std::string& to, const Fates& fates) {
-  TarReader reader(from);
+void rewrite_shard(const Source& source, const std::string& from, const std::string& to, const Fates& fates) {
+  TarReader reader(source.open(from));
   TarWriter writer(to, reader.filter());
   const Fate unchanged;
   std::size_t in_record = 0;
@@ -120,7 +120,7 @@ class Writer : public CleanWriter {
       file.write(keys_);
       file.close();
     } else if (changes_ || damaged) {
-      rewrite_shard(tree_.absolute(path), join_path(folder_, path), fates_);
+      rewrite_shard(tree_.source(), tree_.absolute(path), join_path(folder_, path), fates_);
     }
     keys_.clear();
     fates_.clear();

@@ -167,8 +167,9 @@ bool is_yaml_string(const Value& value) {
   return !is_truth && !is_date(text);
 }
 
-std::optional<DataYaml> DataYaml::read(const std::string& path, const std::string& encoding, bool certain) {
-  const Text saved = read_text(path, max_yaml_bytes, encoding);
+std::optional<DataYaml> DataYaml::read(const Source& source, const std::string& path, const std::string& encoding,
+                                       bool certain) {
+  const Text saved = read_text(source.open(path), max_yaml_bytes, encoding);
   DataYaml yaml;
   yaml.path = path;
   // yaml-cpp does not take a lone CR for a line break, as PyYAML does.

@@ -7,6 +7,7 @@
 #include "model/dataset.hpp"
 #include "model/finding.hpp"
 #include "parse/value.hpp"
+#include "source/source.hpp"
 #include "util/text_reader.hpp"
 
 namespace datavet::yolo {
@@ -15,7 +16,8 @@ namespace datavet::yolo {
 class DataYaml {
  public:
   /// Nothing if the file is not one. With `certain`, any file is taken for one. Throws an Error if it cannot be read.
-  static std::optional<DataYaml> read(const std::string& path, const std::string& encoding, bool certain);
+  static std::optional<DataYaml> read(const Source& source, const std::string& path, const std::string& encoding,
+                                      bool certain);
 
   /// Starts a finding at the line of a key.
   Finding& report_at(const Rule& rule, std::string_view key, const std::string& what);

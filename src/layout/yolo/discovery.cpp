@@ -1,7 +1,5 @@
 #include "layout/yolo/discovery.hpp"
 
-#include <filesystem>
-
 #include "layout/class_list.hpp"
 #include "layout/file_list.hpp"
 #include "layout/yolo/label_places.hpp"
@@ -41,14 +39,15 @@ std::vector<std::string_view> yaml_files(const FileTree& tree) {
 std::optional<DataYaml> find_yaml(Location& location) {
   constexpr std::size_t most_files = 20;
   const std::string& encoding = location.settings.encoding;
-  if (location.is_file) return is_yaml(location.path) ? DataYaml::read(location.path, encoding, true) : std::nullopt;
+  if (location.is_file)
+    return is_yaml(location.path) ? DataYaml::read(location.source(), location.path, encoding, true) : std::nullopt;
   const auto tree = location.tree(location.folder);
   const std::vector<std::string_view> paths = yaml_files(*tree);
   const bool has_labels = has_labels_folder(*tree);
   for (const std::string_view path : std::span(paths).first(std::min(paths.size(), most_files))) {
     const bool certain = has_labels && is_one_of(path, {"data.yaml", "data.yml"});
     try {
-      if (auto yaml = DataYaml::read(tree->absolute(path), encoding, certain)) return yaml;
+      if (auto yaml = DataYaml::read(tree->source(), tree->absolute(path), encoding, certain)) return yaml;
     } catch (const Error&) {
       if (has_labels && has_usual_name(path)) throw;
     }
@@ -60,8 +59,8 @@ std::optional<DataYaml> find_yaml(Location& location) {
 /// takes one that has only the splits too, and throws an Error if one cannot be read.
 std::optional<DataYaml> find_faulty_yaml(const FileTree& tree, const std::string& encoding) {
   for (const std::string_view path : yaml_files(tree)) {
-    if (auto whole = DataYaml::read(tree.absolute(path), encoding, false)) return whole;
-    auto yaml = DataYaml::read(tree.absolute(path), encoding, true);
+    if (auto whole = DataYaml::read(tree.source(), tree.absolute(path), encoding, false)) return whole;
+    auto yaml = DataYaml::read(tree.source(), tree.absolute(path), encoding, true);
     if (yaml && is_yaml_string(yaml->value["train"]) && is_yaml_string(yaml->value["val"])) return yaml;
   }
   return std::nullopt;
@@ -72,9 +71,9 @@ std::string root_of(const Location& location, const DataYaml& yaml, const std::v
   std::string data;
   for (const SplitPath& split : splits) {
     const std::size_t images = (split.path + "/").rfind("/images/");
-    const std::string folder(images != std::string::npos ? split.path.substr(0, images)
-                             : is_folder(split.path)     ? split.path
-                                                         : parent_of(split.path));
+    const std::string folder(images != std::string::npos               ? split.path.substr(0, images)
+                             : location.source().is_folder(split.path) ? split.path
+                                                                       : parent_of(split.path));
     data = data.empty() ? folder : std::string(common_folder(data, folder));
   }
   if (data.empty() || path_within(location.folder, data)) return location.folder;
@@ -121,9 +120,11 @@ void read_model_keys(DataYaml& yaml, Found& found) {
 /// For a split that is checked alone: the classes and keypoints in the data.yaml above it.
 void look_above(const Location& location, Found& found) {
   const std::string path = join_path(parent_of(location.folder), "data.yaml");
-  std::error_code ignored;
-  if (!is_split_name(name_of(location.folder)) || !exists(std::filesystem::symlink_status(path, ignored))) return;
-  auto yaml = DataYaml::read(path, location.settings.encoding, false);
+  const Source& source = location.source();
+  if (!is_split_name(name_of(location.folder))) return;
+  // A broken link is not passed over, since reading it tells the user what is wrong.
+  if (!source.stat(path).exists() && !source.read_link(path)) return;
+  auto yaml = DataYaml::read(source, path, location.settings.encoding, false);
   if (!yaml) return;
   read_model_keys(*yaml, found);
   if (!found.classes.count && !classes_from_settings(location.settings).count)
@@ -167,7 +168,8 @@ Found list_dataset(Location& location, std::optional<DataYaml> yaml) {
   std::vector<SplitPath> splits;
   if (found.yaml) {
     read_model_keys(*found.yaml, found);
-    splits = resolve_splits(*found.yaml, found.profile, makes_paths_relative(settings, found.profile));
+    splits =
+        resolve_splits(location.source(), *found.yaml, found.profile, makes_paths_relative(settings, found.profile));
   }
   found.tree = location.tree(found.yaml ? root_of(location, *found.yaml, splits) : location.folder);
   found.images = splits.empty() ? all_images(*found.tree)

@@ -65,8 +65,8 @@ Reach reach_of(const FileTree& tree, const ultralytics::ListLine& line, std::str
   const std::string image = tree.absolute(meant);
   const std::string label = tree.absolute(label_path_of(meant));
   if (line.opened.starts_with('/')) {
-    const auto is_same = [](const std::string& opened, const std::string& path) {
-      return normalise_path(opened) == path || real_path(opened) == real_path(path);
+    const auto is_same = [&](const std::string& opened, const std::string& path) {
+      return normalise_path(opened) == path || tree.source().real_path(opened) == tree.source().real_path(path);
     };
     const bool finds_both = is_same(line.opened, image) && is_same(ultralytics::label_path(line.opened), label);
     return finds_both ? Reach::found : Reach::lost;
@@ -82,8 +82,8 @@ std::string folder_meant(const FileTree& tree, const ListFile& list, const std::
                          const std::vector<ultralytics::ListLine>& lines, Findings& findings) {
   std::string own(parent_of(list.path));
   const auto first = std::ranges::find_if(lines, [](const auto& line) { return line.text.starts_with("./"); });
-  if (first == lines.end() || real_path(tree.absolute(own)) == folder_taken) return own;
-  if (is_file(first->opened)) return from_root(tree, folder_taken);
+  if (first == lines.end() || tree.source().real_path(tree.absolute(own)) == folder_taken) return own;
+  if (tree.source().is_file(first->opened)) return from_root(tree, folder_taken);
   report(findings, list_line, "the list is a link, so its paths are taken from the folder of its target")
       .at(list.path)
       .advise("Put a copy of the list in the place of the link.");
@@ -93,12 +93,12 @@ std::string folder_meant(const FileTree& tree, const ListFile& list, const std::
 void add_list(const FileTree& tree, const std::string& absolute, const Profile& profile, const Settings& settings,
               ImageList& images, Findings& findings) {
   ListFile& list = images.lists.emplace_back(ListFile{from_root(tree, absolute)});
-  const Text text = read_text(absolute, std::size_t{4} << 30, settings.encoding);
+  const Text text = read_text(tree.open(absolute), std::size_t{4} << 30, settings.encoding);
   if (contains(text.utf8, "\r")) list.line_break = contains(text.utf8, "\n") ? "\r\n" : "\r";
   list.ends_in_break = text.utf8.ends_with('\n') || text.utf8.ends_with('\r');
   report_encoding(findings, text.encoding, list.path);
   if (report_undecodable(findings, text.utf8)) findings.back().at(list.path);
-  const std::string folder_taken(parent_of(real_path(absolute)));
+  const std::string folder_taken(parent_of(tree.source().real_path(absolute)));
   auto lines = ultralytics::lines_of_list(text.utf8, folder_taken);
   const std::string folder = folder_meant(tree, list, folder_taken, lines, findings);
   // From here on the lines are judged as if the list lay where it is meant to.
@@ -113,7 +113,7 @@ void add_list(const FileTree& tree, const std::string& absolute, const Profile& 
     const auto* entry = find_listed(tree, folder, line.text);
     const std::string named = from_root(tree, normalise_path(join_path(tree.absolute(folder), trim(line.text))));
     const Fate fate = ultralytics::fate_by_extension(named);
-    if (fate != Fate::loaded && (entry != nullptr || is_file(tree.absolute(named)))) {
+    if (fate != Fate::loaded && (entry != nullptr || tree.source().is_file(tree.absolute(named)))) {
       report_skipped(entry != nullptr ? entry->path : named, findings);
     } else if (fate == Fate::other_extension) {
       ignored.add(list.lines.size());
@@ -124,7 +124,7 @@ void add_list(const FileTree& tree, const std::string& absolute, const Profile& 
                             static_cast<std::uint16_t>(images.parts.size() - 1),
                             static_cast<std::int32_t>(images.lists.size() - 1),
                             static_cast<std::uint32_t>(list.lines.size())});
-    if (entry == nullptr && !(named.starts_with('/') && is_file(named))) continue;
+    if (entry == nullptr && !(named.starts_with('/') && tree.source().is_file(named))) continue;
     const std::string_view path = images.items.back().path;
     const Reach reach = reach_of(tree, line, path);
     if (reach != Reach::found) (reach == Reach::lost ? wrong : fragile).add(list.lines.size());
@@ -179,7 +179,7 @@ ImageList list_images(const FileTree& tree, const std::vector<SplitPath>& splits
       continue;
     }
     images.parts.push_back({split.split, relative, split.target});
-    if (is_folder(split.path)) {
+    if (tree.source().is_folder(split.path)) {
       add_folder(tree, images, findings);
     } else {
       add_list(tree, split.path, profile, settings, images, findings);

@@ -3,7 +3,6 @@
 #include "layout/file_list.hpp"
 #include "layout/yolo/label_file.hpp"
 #include "loader/ultralytics.hpp"
-#include "util/file_identity.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -11,7 +10,7 @@ namespace datavet::yolo {
 namespace {
 
 bool exists(const FileTree& tree, const std::string& path) {
-  return path.starts_with('/') ? identify(path).has_value() : tree.file(path) != nullptr;
+  return path.starts_with('/') ? tree.stat(path).exists() : tree.file(path) != nullptr;
 }
 
 /// Where people put a label file although Ultralytics looks elsewhere: beside the image, or under a folder named labels

@@ -2,7 +2,6 @@
 
 #include "loader/ultralytics.hpp"
 #include "model/splits.hpp"
-#include "util/file.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -48,15 +47,15 @@ const Rule brackets{{
     .cure = "Rename the folder that has the brackets.",
 }};
 
-bool exists(const std::string& path) { return is_folder(path) || is_file(path); }
+bool exists(const Source& source, const std::string& path) { return source.is_folder(path) || source.is_file(path); }
 
 std::string at(const std::string& folder, std::string_view path) { return normalise_path(join_path(folder, path)); }
 
 /// What exists under `folder` of a path from elsewhere, losing as few of its first names as need be.
-std::string find_nearby(const std::string& folder, const std::string& written) {
+std::string find_nearby(const Source& source, const std::string& folder, const std::string& written) {
   std::string path = normalise_path(replace_all(written, "\\", "/"));
   for (std::size_t slash = 0; slash != std::string::npos; path.erase(0, (slash = path.find('/')) + 1)) {
-    if (path_within("", path) && exists(at(folder, path))) return at(folder, path);
+    if (path_within("", path) && exists(source, at(folder, path))) return at(folder, path);
     // Without its split's name, test/images would be taken for the images of all splits.
     if (std::ranges::count(path, '/') == 1 && path.ends_with("/images") && is_split_name(parent_of(path))) break;
   }
@@ -73,7 +72,7 @@ struct Base {
   bool key_removed = false;
 };
 
-Base resolve_base(DataYaml& yaml, const Profile& profile, bool portable) {
+Base resolve_base(const Source& source, DataYaml& yaml, const Profile& profile, bool portable) {
   const std::string here(parent_of(yaml.path));
   const Value& key = yaml.value["path"];
   if (!key.is_missing() && !is_yaml_string(key)) {
@@ -84,12 +83,12 @@ Base resolve_base(DataYaml& yaml, const Profile& profile, bool portable) {
   if (written.empty()) return {here};
   const auto entries = entries_of(yaml.value["train"]);
   const auto holds_data = [&](const std::string& folder) {
-    return is_folder(folder) && (entries.empty() || entries.front().text.starts_with('/') ||
-                                 !find_nearby(folder, entries.front().text).empty());
+    return source.is_folder(folder) && (entries.empty() || entries.front().text.starts_with('/') ||
+                                        !find_nearby(source, folder, entries.front().text).empty());
   };
   const std::string named = at(here, written);
   const bool absolute = written.starts_with('/') || written.starts_with('~') || contains(written, ":");
-  const bool is_here = real_path(named) == real_path(here);
+  const bool is_here = source.real_path(named) == source.real_path(here);
   const bool inside = path_within(here, named).has_value();
   // Data beside data.yaml is what the user means to check, even if the key leads to another copy.
   const std::string folder = holds_data(named) && !is_here && (inside || !holds_data(here)) ? named : here;
@@ -102,22 +101,23 @@ Base resolve_base(DataYaml& yaml, const Profile& profile, bool portable) {
                    fmt::format("the key path is {}, which is not taken from this file's folder", quote(written)))
         .cured(removed);
   } else if (!sound) {
-    yaml.report_at(wrong_path, "path",
-                   fmt::format("the key path is {}, which {}", quote(written),
-                               is_folder(named) ? "is another folder than this dataset's" : "does not exist here"))
+    yaml.report_at(
+            wrong_path, "path",
+            fmt::format("the key path is {}, which {}", quote(written),
+                        source.is_folder(named) ? "is another folder than this dataset's" : "does not exist here"))
         .cured(removed);
   }
   return {folder, removed};
 }
 
 /// Ultralytics resolves links in a split's path, and then seeks the labels beside the target.
-void check_link(DataYaml& yaml, const std::string& key, SplitPath& split) {
-  const std::string target = real_path(split.path);
-  const std::string beside_link = real_path(ultralytics::label_folder(split.path));
-  const std::string sought = real_path(ultralytics::label_folder(target));
+void check_link(const Source& source, DataYaml& yaml, const std::string& key, SplitPath& split) {
+  const std::string target = source.real_path(split.path);
+  const std::string beside_link = source.real_path(ultralytics::label_folder(split.path));
+  const std::string sought = source.real_path(ultralytics::label_folder(target));
   if (beside_link == sought) return;
   // A folder without images in its path is its own folder of labels, and so is there whether it has any or not.
-  const bool labels_at_target = beside_link == target ? is_folder(sought) : !is_folder(beside_link);
+  const bool labels_at_target = beside_link == target ? source.is_folder(sought) : !source.is_folder(beside_link);
   if (labels_at_target) {
     split.target = target;
     return;
@@ -128,30 +128,31 @@ void check_link(DataYaml& yaml, const std::string& key, SplitPath& split) {
 }
 
 /// Brackets in the folder of data.yaml itself are reported once, and not for each split.
-void check_brackets(DataYaml& yaml, const std::string& key, const std::string& folder) {
-  const std::string target = real_path(folder);
+void check_brackets(const Source& source, DataYaml& yaml, const std::string& key, const std::string& folder) {
+  const std::string target = source.real_path(folder);
   if (!ultralytics::is_pattern(target) || ultralytics::is_pattern(common_folder(target, parent_of(yaml.path)))) return;
   yaml.report_at(brackets, key, fmt::format("the folder of {} has square brackets in its path", key));
 }
 
 /// Finds one entry. Sets `fault` unless Ultralytics would find the same.
-std::string resolve_entry(const std::string& base, const Value& written, bool in_list, std::string& fault) {
+std::string resolve_entry(const Source& source, const std::string& base, const Value& written, bool in_list,
+                          std::string& fault) {
   const std::string& entry = written.text;
-  std::string taken = ultralytics::split_location(base, entry, in_list);
+  std::string taken = ultralytics::split_location(source, base, entry, in_list);
   if (!is_yaml_string(written)) fault = "has no quotes, and is not read as text";
   std::string stripped = entry.starts_with("../") ? at(base, entry.substr(3)) : "";
-  if (!stripped.empty() && exists(stripped) && real_path(stripped) != real_path(taken)) {
-    fault = exists(taken) ? "leads outside the dataset, to a folder that exists too"
-                          : "does not exist, and '../' is forgiven only outside a list";
+  if (!stripped.empty() && exists(source, stripped) && source.real_path(stripped) != source.real_path(taken)) {
+    fault = exists(source, taken) ? "leads outside the dataset, to a folder that exists too"
+                                  : "does not exist, and '../' is forgiven only outside a list";
     return stripped;
   }
-  if (exists(taken)) return taken;
+  if (exists(source, taken)) return taken;
   fault = "does not exist";
-  return find_nearby(base, entry);
+  return find_nearby(source, base, entry);
 }
 
-void resolve_split(DataYaml& yaml, const Profile& profile, const Base& base, const std::string& key, bool portable,
-                   std::vector<SplitPath>& splits) {
+void resolve_split(const Source& source, DataYaml& yaml, const Profile& profile, const Base& base,
+                   const std::string& key, bool portable, std::vector<SplitPath>& splits) {
   const Value& value = yaml.value[key];
   const std::string here(parent_of(yaml.path));
   const std::string origin = base.key_removed || yaml.value["path"].is_missing() ? here : base.folder;
@@ -164,7 +165,7 @@ void resolve_split(DataYaml& yaml, const Profile& profile, const Base& base, con
   for (const Value& written : entries_of(value)) {
     const std::string& entry = written.text;
     std::string fault;
-    const std::string found = resolve_entry(base.folder, written, value.is_container(), fault);
+    const std::string found = resolve_entry(source, base.folder, written, value.is_container(), fault);
     if (!fault.empty()) {
       const std::string instead =
           found.empty() ? "" : fmt::format("; {} was checked", quote(relative_path(here, found)));
@@ -202,10 +203,10 @@ bool makes_paths_relative(const Settings& settings, const Profile& profile) {
   return settings.fixing && profile.reports(find_rule("path-form"));
 }
 
-std::vector<SplitPath> resolve_splits(DataYaml& yaml, const Profile& profile, bool portable) {
+std::vector<SplitPath> resolve_splits(const Source& source, DataYaml& yaml, const Profile& profile, bool portable) {
   std::vector<SplitPath> splits;
   if (yaml.value.is_missing()) return splits;
-  const Base base = resolve_base(yaml, profile, portable);
+  const Base base = resolve_base(source, yaml, profile, portable);
   std::string validation = "val";
   for (const char* other : {"validation", "valid"}) {
     if (yaml.value[validation].is_missing() && !yaml.value[other].is_missing()) validation = other;
@@ -214,11 +215,11 @@ std::vector<SplitPath> resolve_splits(DataYaml& yaml, const Profile& profile, bo
     if (entries_of(yaml.value[key]).empty() && key != "test")
       yaml.report_at(data_yaml_rule, key, fmt::format("there is no {} key", key));
     const std::size_t first = splits.size();
-    resolve_split(yaml, profile, base, key, portable, splits);
+    resolve_split(source, yaml, profile, base, key, portable, splits);
     for (std::size_t i = first; i < splits.size(); ++i) {
-      if (!is_folder(splits[i].path)) continue;
-      check_link(yaml, key, splits[i]);
-      check_brackets(yaml, key, splits[i].path);
+      if (!source.is_folder(splits[i].path)) continue;
+      check_link(source, yaml, key, splits[i]);
+      check_brackets(source, yaml, key, splits[i].path);
     }
   }
   return splits;

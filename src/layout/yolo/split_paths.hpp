@@ -22,6 +22,6 @@ bool makes_paths_relative(const Settings& settings, const Profile& profile);
 
 /// Finds what `train`, `val` and `test` mean, and reports where Ultralytics would look elsewhere.
 /// With `portable`, the file's text is made to hold no path that would lead from a copy back to this dataset.
-std::vector<SplitPath> resolve_splits(DataYaml& yaml, const Profile& profile, bool portable);
+std::vector<SplitPath> resolve_splits(const Source& source, DataYaml& yaml, const Profile& profile, bool portable);
 
 }  // namespace datavet::yolo

@@ -9,7 +9,6 @@
 #include "layout/yolo/label_census.hpp"
 #include "layout/yolo/label_places.hpp"
 #include "loader/hugging_face.hpp"
-#include "util/file_identity.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -36,9 +35,7 @@ const Rule stale_cache{{
     .cure = "Delete the old file; Ultralytics makes a new one.",
 }};
 
-std::int64_t modified(const FileTree& tree, std::string_view path) {
-  return identify(tree.absolute(path)).value_or(FileIdentity{}).modified;
-}
+std::int64_t modified(const FileTree& tree, std::string_view path) { return tree.stat(path).identity.modified; }
 
 /// A label file outside the dataset's folder is checked, but has no place in clean/ and is not for `fix` to touch.
 void rule_out_repairs(Sample& sample) {
@@ -128,7 +125,8 @@ class YoloLayout : public FileListLayout {
       check_age(array, item.path, sample);
     }
     const LabelPlace label = find_label(*tree, found_.images, item);
-    const bool has_image = entry != nullptr || (item.path.starts_with('/') && is_file(std::string(item.path)));
+    const bool has_image =
+        entry != nullptr || (item.path.starts_with('/') && tree->source().is_file(std::string(item.path)));
     if (has_image && !label.found.empty()) {
       read_label(item, label, sample);
     } else if (item.list >= 0) {

@@ -1,0 +1,27 @@
+#include "source/source.hpp"
+
+#include <sys/stat.h>
+
+#include "source/folder_source.hpp"
+#include "util/path.hpp"
+
+namespace datavet {
+
+bool Source::Status::is_file() const { return identity.type == S_IFREG; }
+
+bool Source::Status::is_folder() const { return identity.type == S_IFDIR; }
+
+Source::WholeRead Source::read_whole(const std::string& path, const FileIdentity& expected, char* into) const {
+  const auto file = open(path);
+  if (file->size() != expected.size) return {};
+  return {.is_complete = file->read_at(0, into, expected.size) == expected.size};
+}
+
+std::string Source::real_path(std::string_view path) const { return absolute_path(path); }
+
+std::shared_ptr<const Source> source_for(const std::string& /*path*/) {
+  // A new source gets a line here that recognises its paths.
+  return folder_source();
+}
+
+}  // namespace datavet
