@@ -96,7 +96,7 @@ class StoreWriter {
 class OldFacts {
  public:
   OldFacts(const Check& check, ImageTools& tools)
-      : prober_(check.layout->dataset.root, check.image_request(), storage_, tools) {}
+      : prober_(*check.layout->tree, check.image_request(), storage_, tools) {}
 
   void complete(Sample& sample) {
     const auto lacks_facts = [](const ImageFile& image) {

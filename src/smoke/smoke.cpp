@@ -87,7 +87,7 @@ std::uint64_t run_smoke_test(const std::string& path, const Context& context, In
     std::vector<Loaded> loaded(samples.size());
     for_each_in_parallel(samples.size(), settings.jobs, [&](std::size_t i) {
       layout->complete(samples[i]);
-      loaded[i] = load(context, input, targets, workers, samples[i]);
+      loaded[i] = load(context, *layout->tree, input, targets, workers, samples[i]);
     });
     loading.seconds += watch.lap();
     loading.tried += samples.size();
