@@ -75,8 +75,8 @@ void DuplicateCandidates::add(const Sample& sample, const Classes& classes) {
   if (facts.content != image::Content::image || facts.damage >= image::Damage::truncated) return;
   const std::uint64_t key = Duplicates::key_of(sample);
 
-  Details details{{picture->path, sample.split, label_of(sample, classes), sample.index,
-                   sample.key.empty() ? "" : sample.source, picture->content, facts.width, facts.height, key},
+  Details details{{ref_of(*picture, sample), sample.split, label_of(sample, classes), sample.index, picture->content,
+                   facts.width, facts.height, key},
                   facts.look.likeness};
   Copy& copy = details.copy;
   copy.has_targets =

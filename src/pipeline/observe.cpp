@@ -54,7 +54,7 @@ class Observer {
         storage_(most_waiting_reads(check.settings.jobs)) {}
 
   void probe_images_with(ImageTools& tools) {
-    prober_.emplace(check_.layout->dataset.root, check_.image_request(), storage_, tools);
+    prober_.emplace(*check_.layout->tree, check_.image_request(), storage_, tools);
   }
 
   SampleStore run() {

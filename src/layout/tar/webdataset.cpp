@@ -48,7 +48,7 @@ bool is_picture(const std::string& field) { return webdataset::content_of(field)
 /// Adds the shard's first samples, until there are `enough`.
 void read_opening(const FileTree& tree, const Shard& shard, std::size_t enough, Opening& opening) {
   if (opening.samples.size() >= enough) return;
-  GroupReader reader(tree.absolute(shard.path));
+  GroupReader reader(tree.open(shard.path));
   for (std::optional<Group> group; opening.samples.size() < enough && (group = reader.next());) {
     opening.samples.push_back(group->names());
     if (Value row = row_of(*group); !row.is_missing()) opening.rows.push_back(std::move(row));
@@ -70,7 +70,7 @@ void check_for_empty_splits(const FileTree& tree, const std::vector<Shard>& shar
   std::set<std::string> settled;
   for (const Shard& shard : shards) {
     if (settled.contains(shard.split)) continue;
-    GroupReader reader(tree.absolute(shard.path));
+    GroupReader reader(tree.open(shard.path));
     // A damaged shard has a finding of its own.
     if (reader.next() || !reader.reader().fault().empty()) settled.insert(shard.split);
     first_of_empty.try_emplace(shard.split, &shard);
@@ -96,7 +96,7 @@ class ShardPart : public Part {
       : tree_(tree), shard_(shard), expected_(expected), profile_(profile) {}
 
   bool next(Sample& sample) override {
-    if (!reader_) reader_ = std::make_unique<GroupReader>(tree_.absolute(shard_.path));
+    if (!reader_) reader_ = std::make_unique<GroupReader>(tree_.open(shard_.path));
     std::optional<Group> group = reader_->next();
     if (!group) {
       finish();
@@ -197,7 +197,7 @@ class WebDatasetLayout : public Layout {
       const Shard& shard = shards_[number];
       Part& part = *parts.emplace_back(std::make_unique<ShardPart>(*tree, shard, expected_, dataset.profile));
       part.number = number;
-      part.weight = std::max<std::uint64_t>(File::open(tree->absolute(shard.path)).size(), 1);
+      part.weight = std::max<std::uint64_t>(tree->open(shard.path)->size(), 1);
     }
     return parts;
   }
@@ -207,21 +207,6 @@ class WebDatasetLayout : public Layout {
 
   [[nodiscard]] std::unique_ptr<Sink> writer(const std::string& folder, Purpose purpose) const override {
     return make_writer(*tree, shards_, findings, folder, purpose);
-  }
-
-  void read_members(const std::string& archive, std::span<ImageFile*> images, std::uint64_t& budget) const override {
-    GroupReader reader(tree->absolute(archive));
-    const auto lacks_bytes = [](const ImageFile* image) { return !image->bytes; };
-    for (std::optional<Group> group; reader.reader().bytes_read() < budget &&
-                                     std::ranges::any_of(images, lacks_bytes) && (group = reader.next());) {
-      for (const Field& field : group->fields) {
-        const std::string path = path_of(archive, field);
-        for (ImageFile* image : images) {
-          if (image->path == path) image->bytes = field.content;
-        }
-      }
-    }
-    budget -= std::min(budget, reader.reader().bytes_read());
   }
 
  private:
