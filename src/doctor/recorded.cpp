@@ -2,10 +2,14 @@
 
 #include "util/fail.hpp"
 #include "util/json_text.hpp"
-#include "util/wire.hpp"
+#include "util/text.hpp"
 
 namespace datavet::doctor {
 namespace {
+
+/// A struct that lists its members with DATAVET_FIELDS.
+template <class T>
+concept HasFields = requires { T::field_names; };
 
 template <class Struct, class Visit>
 void for_each_field(Struct& value, const Visit& visit) {
@@ -20,7 +24,7 @@ void for_each_field(Struct& value, const Visit& visit) {
 
 template <class T>
 std::string write(T& value) {
-  if constexpr (wire::Struct<T>) {
+  if constexpr (HasFields<T>) {
     JsonObject object;
     for_each_field(value, [&](std::string_view name, auto& member) { object.raw(name, write(member)); });
     return object.json();
@@ -41,7 +45,7 @@ void read(const Value& json, T& value) {
   const auto expect = [&](bool fits) {
     if (!fits) fail("{} has the wrong type", json.key.empty() ? "an item" : quote(json.key));
   };
-  if constexpr (wire::Struct<T>) {
+  if constexpr (HasFields<T>) {
     expect(json.is(Value::Kind::object));
     for (const Value& given : json.items) {
       bool is_known = false;
