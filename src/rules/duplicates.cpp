@@ -46,7 +46,7 @@ const Rule conflicting_labels{{
 }};
 
 const Rule repeated_picture{{
-    .id = "repeated-image",
+    .id = "repeated-picture",
     .topic = Topic::duplicates,
     .severity = Severity::warning,
     .finds = "An image that appears ten or more times in the dataset.",
