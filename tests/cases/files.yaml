@@ -38,7 +38,7 @@
   kept: 2
   fires: missing-file
   quarantined: p1.png
-  says: "leads to 'gone'"
+  says: "points to 'gone'"
 - name: link loops
   base: rows
   run: 'rm p1.png; ln -s p1.png p1.png; ln -s . again'
