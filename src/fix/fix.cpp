@@ -1,6 +1,7 @@
 #include "fix/fix.hpp"
 
 #include "fix/destination.hpp"
+#include "fix/encodings.hpp"
 #include "fix/files.hpp"
 #include "fix/in_place.hpp"
 #include "fix/undo.hpp"
@@ -121,18 +122,17 @@ class Fixer {
     if (!is_in_place()) require_whole_copy(next, *check_->layout);
     if (!next.doubtful_text.empty() && !request_.force) {
       fail(
-          "{0} is valid UTF-8, and may have been converted already. Pass --encoding utf-8,{1} to leave such files as "
-          "they "
-          "are, or --force to read them as {1}",
+          "{0} is valid UTF-8, and may have been converted already. If all files are UTF-8 now, remove --encoding or "
+          "its line in datavet.yaml. If only some are, save those with a byte-order mark. To read it as {1}, pass "
+          "--force",
           quote(next.doubtful_text), settings_.encoding);
     }
     count(next);
     require_half_to_stay(next.summary);
     append_file(next.log, *log_);
     ++rounds_;
-    // What a round writes is UTF-8, and must not be decoded a second time.
-    if (!next.empty() && !settings_.encoding.empty() && !settings_.encoding.starts_with("utf-8,"))
-      settings_.encoding.insert(0, "utf-8,");
+    // This round converts every text file to UTF-8, and later rounds must not decode them a second time.
+    if (!next.empty() && converts_to_utf8(*check_)) settings_.encoding.clear();
     return next;
   }
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "fix/encodings.hpp"
 #include "fix/files.hpp"
 #include "fix/followers.hpp"
 #include "fix/image_repairs.hpp"
@@ -26,10 +27,11 @@ class Planner {
         tree_(*check.layout->tree),
         plan_(plan),
         log_(log),
+        conversions_(check, plan),
         spares_images_(in_place && shares_images(*check.layout)) {}
 
   void add_for_dataset(const Finding& finding) {
-    note_conversion(finding);
+    conversions_.add(finding);
     if (finding.repaired || finding.remedy == Remedy::rewrite) log_repair(finding, "", "");
     if (finding.remedy == Remedy::set_aside) set_aside(finding);
     if (finding.remedy == Remedy::rewrite)
@@ -39,7 +41,7 @@ class Planner {
   }
 
   void add_sample(const Sample& sample, const Verdict& verdict) {
-    for (const Finding& finding : verdict.findings) note_conversion(finding);
+    for (const Finding& finding : verdict.findings) conversions_.add(finding);
     if (verdict.quarantined) return quarantine(sample, verdict);
     for (const ImageFile& image : sample.images) {
       need(image.path);
@@ -59,6 +61,7 @@ class Planner {
     }
     std::erase_if(plan_.removed, [&](const std::string& path) { return linked_to_.contains(path); });
     make_folders(plan_.staged);
+    conversions_.convert_class_list(log_);
     rewrite_images(images_, check_, plan_.staged, log_);
     for (const auto& entry : fs::recursive_directory_iterator(plan_.staged)) {
       if (entry.is_directory()) continue;
@@ -75,18 +78,12 @@ class Planner {
     }
     for (const std::string& path : plan_.removed) log_.add({.action = "remove", .path = path});
     for (const std::string& path : plan_.removed_folders) log_.add({.action = "remove", .path = path});
+    conversions_.require_one_encoding();
   }
 
  private:
   [[nodiscard]] bool is_needed(std::string_view path) const {
     return std::ranges::binary_search(needed_, hash64(path));
-  }
-
-  void note_conversion(const Finding& finding) {
-    if (finding.rule != "encoding" || !plan_.doubtful_text.empty()) return;
-    const std::string bytes = read_file(tree_.absolute(finding.source), SIZE_MAX);
-    if (is_utf8(bytes) && !is_ascii(bytes) && !contains(bytes, std::string_view("\0", 1)))
-      plan_.doubtful_text = finding.source;
   }
 
   /// Is asked before an image is moved or rewritten, and says whether it must stay as it is.
@@ -188,6 +185,7 @@ class Planner {
   const FileTree& tree_;
   Plan& plan_;
   ChangeLog& log_;
+  Conversions conversions_;
   const bool spares_images_;
   bool has_logged_record_ = false;  ///< Of the current sample.
   std::set<std::string> unneeded_;

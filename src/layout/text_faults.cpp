@@ -45,11 +45,14 @@ void report_encoding(Findings& findings, const Encoding& encoding, std::string_v
 }
 
 bool report_undecodable(Findings& findings, std::string_view text) {
+  // UTF-16 can be valid UTF-8, with a zero byte beside each letter. Without this, such a caption would pass.
+  if (text.size() >= 2 && (text[0] == '\0') != (text[1] == '\0')) {
+    report(findings, undecodable_text,
+           "the text has zero bytes, as UTF-16 without a byte-order mark does; try --encoding utf-16-le or utf-16-be");
+    return true;
+  }
   if (is_utf8(text)) return false;
-  // Binary data reads as nothing in any encoding.
-  const std::string readings = contains(text, std::string_view("\0", 1)) ? "" : legacy_readings(text);
-  report(findings, undecodable_text, "the text is not valid UTF-8{}{}", readings.empty() ? "" : "; it reads ",
-         readings);
+  report(findings, undecodable_text, "the text is not valid UTF-8");
   return true;
 }
 

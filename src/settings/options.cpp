@@ -188,7 +188,7 @@ constexpr std::string_view speed = "Speed and resources";
 constexpr auto options = std::to_array<Option>({
   {"layout", "NAME", reading, "jsonl, csv, yolo, coco, folders, masks, captions, webdataset or images (default: detected)", "jsonl",
    [](Settings& s, Given g) { s.layout = one(g); }},
-  {"encoding", "NAME", reading, "The encoding of the text files; utf-8,NAME if some of them are UTF-8", "cp1252", set_encoding},
+  {"encoding", "NAME", reading, "The encoding of the text files that have no byte-order mark (default: UTF-8)", "cp1252", set_encoding},
   {"path-column", "A,B", reading, "The columns that hold image paths; a.b is a nested one", "file_name",
    [](Settings& s, Given g) { s.path_columns = several(g); }},
   {"label-column", "A,B|none", reading, "The columns that hold labels", "label",

@@ -2,6 +2,8 @@
 
 #include <iconv.h>
 
+#include <array>
+#include <cerrno>
 #include <cstdint>
 
 #include "util/text.hpp"
@@ -20,10 +22,30 @@ std::string iconv_name(const std::string& name) {
   return spelled;
 }
 
-std::shared_ptr<void> open_converter(const std::string& to, const std::string& from) {
-  iconv_t converter = iconv_open(iconv_name(to).c_str(), iconv_name(from).c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return nullptr;
-  return {converter, iconv_close};
+Converter::Converter(const std::string& from, const std::string& to) {
+  iconv_t opened = iconv_open(iconv_name(to).c_str(), iconv_name(from).c_str());
+  if (reinterpret_cast<std::intptr_t>(opened) != -1) iconv_.reset(opened, iconv_close);
+}
+
+bool Converter::convert(std::string_view& input, std::string& output) {
+  char* next = const_cast<char*>(input.data());
+  std::size_t left = input.size();
+  std::array<char, 4096> buffer;
+  int error = 0;
+  do {
+    char* end = buffer.data();
+    std::size_t room = buffer.size();
+    error = iconv(iconv_.get(), &next, &left, &end, &room) == static_cast<std::size_t>(-1) ? errno : 0;
+    output.append(buffer.data(), end);
+  } while (error == E2BIG);
+  input.remove_prefix(input.size() - left);
+  return error != EILSEQ;
+}
+
+void Converter::finish(std::string& output) {
+  // A null input tells iconv that the text has ended.
+  std::string_view null_input;
+  convert(null_input, output);
 }
 
 }  // namespace datavet

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <memory>
 #include <string>
-#include <string_view>
 
+#include "util/converter.hpp"
 #include "util/file.hpp"
 
 namespace datavet {
@@ -14,14 +13,14 @@ struct Encoding {
   bool has_bom = false;
 };
 
-/// Streams a text file as UTF-8 without a byte-order mark. UTF-16 and UTF-32 are recognised; a file that is not valid
-/// UTF-8 is read as `fallback`, if that names an encoding. What cannot be decoded comes through as invalid UTF-8, so
-/// the caller can name the line.
+/// Reads a text file in pieces, as UTF-8 without a byte-order mark. A mark names the file's encoding. Without one, the
+/// encoding is `named_encoding`, or UTF-8 if that is empty. Each invalid character is returned as invalid UTF-8, so
+/// that the caller can report it with its line and go on.
 class TextReader {
  public:
-  TextReader(File file, const std::string& fallback);
+  TextReader(File file, const std::string& named_encoding);
 
-  /// Appends some more text; false at the end of the file.
+  /// Appends the next piece of text. Returns false at the end of the file.
   bool read_more(std::string& text);
 
   [[nodiscard]] const Encoding& encoding() const { return encoding_; }
@@ -30,7 +29,7 @@ class TextReader {
  private:
   File file_;
   Encoding encoding_;
-  std::shared_ptr<void> converter_;
+  Converter converter_;
   std::uint64_t offset_ = 0;
 };
 
@@ -39,13 +38,9 @@ struct Text {
   Encoding encoding;
 };
 
-/// The whole of a text file that has at most `limit` bytes.
-Text read_text(const std::string& path, std::size_t limit, const std::string& fallback = "");
+/// Reads a whole text file. Throws an Error if it has more than `limit` bytes.
+Text read_text(const std::string& path, std::size_t limit, const std::string& named_encoding = "");
 
 bool is_known_encoding(const std::string& name);
-
-/// How the first stretch of `bytes` that is not ASCII reads in common legacy encodings, for a person to choose from:
-/// "'해변' in cp949, 'ÇØº¯' in cp1252".
-std::string legacy_readings(std::string_view bytes);
 
 }  // namespace datavet

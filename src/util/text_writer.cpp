@@ -1,9 +1,5 @@
 #include "util/text_writer.hpp"
 
-#include <iconv.h>
-
-#include <array>
-#include <cerrno>
 #include <cstdio>
 
 #include "util/converter.hpp"
@@ -12,52 +8,29 @@
 namespace datavet {
 namespace {
 
-/// Writes what it can of `text`, and leaves in it a character that is cut off. False if one cannot be converted.
-bool write_converted(void* converter, std::string& text, BufferedFile& file) {
-  char* input = text.data();
-  std::size_t left = text.size();
-  std::array<char, 4096> buffer{};
-  while (left > 0) {
-    char* output = buffer.data();
-    std::size_t room = buffer.size();
-    const bool stopped = iconv(converter, &input, &left, &output, &room) == static_cast<std::size_t>(-1);
-    const int cause = errno;
-    file.write({buffer.data(), buffer.size() - room});
-    if (stopped && cause == EILSEQ) return false;
-    if (stopped && cause == EINVAL) break;
-  }
-  text.erase(0, text.size() - left);
-  return true;
-}
-
-/// Some converters hold a character back, or end with an escape.
-void write_ending(void* converter, BufferedFile& file) {
-  std::array<char, 32> buffer{};
-  char* output = buffer.data();
-  std::size_t room = buffer.size();
-  iconv(converter, nullptr, nullptr, &output, &room);
-  file.write({buffer.data(), buffer.size() - room});
-}
-
+/// Returns false if the encoding lacks one of the file's characters.
 bool copy_converted(const File& from, const Encoding& encoding, BufferedFile& to) {
   constexpr std::size_t chunk_size = 128 << 10;
-  const auto converter = encoding.name.empty() ? nullptr : open_converter(encoding.name, "utf-8");
-  if (!encoding.name.empty() && !converter) return false;
-  std::string text = encoding.has_bom ? "\xef\xbb\xbf" : "";
+  Converter converter("utf-8", encoding.name.empty() ? "utf-8" : encoding.name);
+  if (!converter) return false;
+  std::string pending = encoding.has_bom ? "\xef\xbb\xbf" : "";
   std::string chunk(chunk_size, '\0');
   for (std::uint64_t offset = 0;; offset += chunk_size) {
     const std::size_t size = from.read_at(offset, chunk.data(), chunk_size);
-    text.append(chunk, 0, size);
-    if (!converter) {
-      to.write(text);
-      text.clear();
-    } else if (!write_converted(converter.get(), text, to)) {
+    const bool is_last = size < chunk_size;
+    pending.append(chunk, 0, size);
+    std::string_view rest = pending;
+    std::string converted;
+    if (encoding.name.empty()) {
+      converted = std::exchange(rest, "");
+    } else if (!converter.convert(rest, converted)) {
       return false;
     }
-    if (size < chunk_size) break;
+    if (is_last) converter.finish(converted);
+    to.write(converted);
+    if (is_last) return rest.empty();
+    pending.erase(0, pending.size() - rest.size());
   }
-  if (converter) write_ending(converter.get(), to);
-  return text.empty();
 }
 
 }  // namespace

@@ -22,6 +22,15 @@
   fires: encoding
   clean:
     p1.txt: "a photo\n"
+- name: UTF-16 without a mark
+  base: captions
+  run: iconv -t utf16le p0.txt -o p1.txt
+  status: 1
+  kept: 2
+  fires: undecodable-text
+  quarantined: p1.png
+  says: UTF-16 without a byte-order mark
+  advice: {undecodable-text: --encoding utf-16-le}
 - name: GBK that is valid UTF-8 too
   base: captions
   run: printf 猫 | iconv -f utf8 -t gbk > p1.txt

@@ -55,9 +55,10 @@
   fires: encoding
   clean:
     metadata.jsonl: '@base'
-- name: UTF-16 without a mark
+- name: 'UTF-16 without a mark, named'
   base: rows
   run: 'iconv -f utf8 -t utf16be metadata.jsonl -o t; mv t metadata.jsonl'
+  flags: '--encoding utf-16-be'
   status: 1
   kept: 3
   fires: encoding
@@ -84,7 +85,7 @@
   fires: [undecodable-text, labels-look-one-based]
   advice: {undecodable-text: --encoding cp949}
   quarantined: p0.png
-  says: in cp949
+  says: --encoding
 - name: blank lines keep line numbers true
   base: rows
   files:

@@ -2,6 +2,8 @@
 
 #include "support/cases.hpp"
 #include "support/doctest.hpp"
+
+#include <regex>
 #include "support/program.hpp"
 #include "util/text.hpp"
 
@@ -38,7 +40,7 @@ TEST_CASE("fix cures each failing case that has a cure, and undo restores it") {
       CHECK(read_json(scratch, "datavet-out/summary.json")["samples"].integer == kept);
       const auto after = scratch.snapshot(folder);
       // The files are UTF-8 now.
-      const std::string again = replace_all(flags, "--encoding ", "--encoding utf-8,");
+      const std::string again = std::regex_replace(flags, std::regex("--encoding \\S+"), "");
       CHECK(contains(shell(scratch, "datavet fix --in-place " + again).out, "nothing to change"));
       CHECK(scratch.snapshot(folder) == after);
       CHECK(shell(scratch, "datavet undo " + shell_quote(path)).status == 0);

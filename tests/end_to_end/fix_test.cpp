@@ -37,7 +37,38 @@ TEST_CASE("a fix does not decode what it has just converted") {
   CHECK(shell(scratch, "datavet fix set --in-place --encoding gbk").status == 0);
   CHECK(scratch.read("set/p1.txt") == "è");
   expect_refusal(scratch, "datavet fix set --in-place --encoding gbk", "converted already");
-  CHECK(contains(shell(scratch, "datavet fix set --in-place --encoding utf-8,gbk").out, "nothing to change"));
+  CHECK(contains(shell(scratch, "datavet fix set --in-place").out, "nothing to change"));
+}
+
+TEST_CASE("a fix converts the class list too, and reads a file with a byte-order mark by its mark") {
+  for (const std::string target : {"--in-place", "--to copy"}) {
+    const Scratch scratch;
+    write_base(scratch, "pictures");
+    scratch.write("set/metadata.csv", "file_name,label,town\np0.png,0,K\xf6ln\np1.png,1,Bonn\np2.png,2,Ulm\n");
+    scratch.write("set/classes.txt", "B\xe4r\nL\xf6we\nWolf\n");
+    const Run run = shell(scratch, "datavet fix set --encoding cp1252 " + target);
+    CHECK_MESSAGE(run.status == 0, run.out, run.err);
+    const std::string folder = target == "--in-place" ? "set/" : "copy/";
+    CHECK(contains(scratch.read(folder + "metadata.csv"), "Köln"));
+    CHECK(scratch.read(folder + "classes.txt") == "Bär\nLöwe\nWolf\n");
+  }
+  const Scratch scratch;
+  write_base(scratch, "captions");
+  scratch.write("set/p0.txt", "\xef\xbb\xbfKöln");
+  scratch.write("set/p1.txt", "K\xf6ln");
+  CHECK(shell(scratch, "datavet fix set --in-place --encoding cp1252").status == 0);
+  CHECK(scratch.read("set/p0.txt") == "Köln");
+  CHECK(scratch.read("set/p1.txt") == "Köln");
+}
+
+TEST_CASE("with the rule `encoding` off, a fix stops before one file would become UTF-8") {
+  const Scratch scratch;
+  write_base(scratch, "pictures");
+  // The name on disk has a combining accent, which cp1252 lacks.
+  REQUIRE(shell(scratch, "mv set/p0.png set/e\u0301.png").status == 0);
+  scratch.write("set/metadata.csv", "file_name,label\n\xe9.png,0\np1.png,1\np2.png,2\n");
+  expect_refusal(scratch, "datavet fix set --in-place --encoding cp1252 --set encoding=off", "would misread it");
+  CHECK(shell(scratch, "datavet fix set --in-place --encoding cp1252").status == 0);
 }
 
 TEST_CASE("a fix or an undo that is cut short at any step can be finished or undone") {

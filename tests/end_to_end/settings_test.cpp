@@ -28,6 +28,7 @@ TEST_CASE("a slip is refused, with the nearest word") {
   expect_refusal(scratch, "datavet check set --num-classes 3 --classes a,b", "classes has 2 names");
   expect_refusal(scratch, "datavet check set --classes gone.txt", "gone.txt");
   expect_refusal(scratch, "datavet check set --encoding klingon", "not a known encoding");
+  expect_refusal(scratch, "datavet check set --encoding utf-8,cp1252", "not a known encoding");
   expect_refusal(scratch, "datavet check nowhere", "nowhere");
   expect_refusal(scratch, "datavet", "name a command");
 }

@@ -29,7 +29,7 @@ TEST_CASE("users' text stays text") {
 std::string decoded(std::string_view bytes, const std::string& encoding) {
   const Scratch scratch;
   scratch.write("text", bytes);
-  return read_text(scratch.path("text"), 1024, encoding).utf8;
+  return read_text(scratch.path("text"), SIZE_MAX, encoding).utf8;
 }
 
 TEST_CASE("a named encoding wins over bytes that happen to fit another, and a mark wins over it") {
@@ -40,10 +40,32 @@ TEST_CASE("a named encoding wins over bytes that happen to fit another, and a ma
   CHECK(decoded("\x1b$BG-\x1b(B", "iso-2022-jp") == "猫");
   CHECK(decoded("\0N\0N"sv, "utf-16-le") == "一一");
   CHECK(decoded("a\0b\0"sv, "utf-8") == "a\0b\0"sv);
-  CHECK(decoded("\0a\0b"sv, "utf-16") == "ab");
+  CHECK(decoded("\0a\0b"sv, "utf-16-be") == "ab");
   CHECK(decoded("\xef\xbb\xbf\xc3\xa8", "gbk") == "è");
-  CHECK(decoded("\xc3\xa8", "utf-8,gbk") == "è");
-  CHECK(decoded("\xb9\xb7", "utf-8,gbk") == "狗");
+  CHECK(decoded("\xff\xfe\xe8\0"sv, "gbk") == "è");
+}
+
+TEST_CASE("no encoding is guessed") {
+  using namespace std::string_view_literals;
+  CHECK(decoded("a\0b\0"sv, "") == "a\0b\0"sv);
+  CHECK(decoded("caf\xe9", "") == "caf\xe9");
+  CHECK(!is_known_encoding("utf-8,gbk"));
+}
+
+TEST_CASE("decoding marks an invalid or cut character, and loses no other") {
+  CHECK(decoded("\xe9\x81z", "cp1252") == "é\xffz");
+  CHECK(decoded("\xc3\xa8\xc3", "gbk") == "猫\xff");
+  // iconv holds a Hebrew letter back, in case a vowel point follows.
+  CHECK(decoded("\xe0", "cp1255") == "א");
+
+  std::string across_chunks = "a";
+  std::string expected = "a";
+  for (int i = 0; i < 100'000; ++i) {
+    across_chunks += "\xc3\xa8";
+    expected += "猫";
+  }
+  const bool is_same = decoded(across_chunks, "gbk") == expected;
+  CHECK(is_same);
 }
 
 TEST_CASE("ASCII is left as it is, whatever encoding is named") {
