@@ -29,8 +29,10 @@ void catch_interrupts() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
+bool is_interrupted() { return caught_signal.load(std::memory_order_relaxed) != 0; }
+
 void throw_if_interrupted() {
-  if (caught_signal.load(std::memory_order_relaxed) != 0) throw Interrupted{};
+  if (is_interrupted()) throw Interrupted{};
 }
 
 void die_by_interrupt() {

@@ -12,6 +12,7 @@ struct Interrupted : std::exception {
 /// Catches SIGINT, SIGTERM and SIGHUP, and turns SIGPIPE and SIGXFSZ into ordinary write errors.
 void catch_interrupts();
 
+bool is_interrupted();
 void throw_if_interrupted();
 
 /// Ends the process by the signal that was caught, so that a calling shell stops too.

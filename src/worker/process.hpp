@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "util/program.hpp"
 #include "worker/channel.hpp"
 
 namespace datavet::worker {
@@ -26,9 +27,6 @@ class Process {
  public:
   /// `variables` are "NAME=value", on top of our own environment.
   explicit Process(const std::string& program, const std::vector<std::string>& variables = {});
-  Process(const Process&) = delete;
-  Process& operator=(const Process&) = delete;
-  ~Process();
 
   /// If the helper has gone, the next `wait` says so.
   void send(std::string_view message, int descriptor = -1) { channel_.send(message, descriptor); }
@@ -39,12 +37,12 @@ class Process {
   [[nodiscard]] std::uint64_t resident() const;
 
  private:
-  /// Kills the helper if it is still there, and returns its wait status.
-  int end();
+  struct Connection;
+  Process(const std::string& program, const std::vector<std::string>& variables, Connection connection);
 
-  int id_ = 0;
   Descriptor bell_;
   Channel channel_;
+  Subprocess child_;
 };
 
 }  // namespace datavet::worker

@@ -16,7 +16,8 @@ find_path(fmt_headers fmt/core.h PATHS ${torch_headers} REQUIRED)
 find_package(Threads REQUIRED)
 set(shared
   model/dataset.cpp model/rule.cpp output/records.cpp output/terminal.cpp output/text_report.cpp rules/tally.cpp
-  util/file.cpp util/interrupt.cpp util/machine.cpp util/path.cpp util/text.cpp worker/channel.cpp worker/process.cpp)
+  util/file.cpp util/interrupt.cpp util/machine.cpp util/path.cpp util/program.cpp util/text.cpp
+  worker/channel.cpp worker/process.cpp)
 list(TRANSFORM shared PREPEND ${root}/src/)
 datavet_library(worker SOURCES ${shared} USES Threads::Threads)
 target_include_directories(datavet_worker SYSTEM PUBLIC ${fmt_headers})

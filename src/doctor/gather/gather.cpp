@@ -6,11 +6,11 @@
 
 #include <filesystem>
 
-#include "doctor/gather/child.hpp"
 #include "util/fail.hpp"
 #include "util/file.hpp"
 #include "util/machine.hpp"
 #include "util/path.hpp"
+#include "util/program.hpp"
 #include "util/text.hpp"
 #include "util/wire.hpp"
 
@@ -19,7 +19,7 @@ namespace {
 
 template <class Answer>
 Answer ask_apart(double seconds, const std::function<Answer()>& ask) {
-  const ChildResult result = in_child(seconds, [&](int output) {
+  const ChildResult result = run_in_child(seconds, [&](int output) {
     const std::string bytes = wire::encode(ask());
     if (write(output, bytes.data(), bytes.size()) != std::ssize(bytes)) fail_errno("write", "the answer");
   });

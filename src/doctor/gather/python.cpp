@@ -3,13 +3,13 @@
 #include <optional>
 #include <utility>
 
-#include "doctor/gather/child.hpp"
 #include "doctor/gather/embedded.hpp"
 #include "doctor/gather/gather.hpp"
 #include "util/fail.hpp"
 #include "util/file.hpp"
 #include "util/machine.hpp"
 #include "util/path.hpp"
+#include "util/program.hpp"
 #include "util/text.hpp"
 
 namespace datavet::doctor {
@@ -70,7 +70,7 @@ void ask_python(const Gathering& how, Snapshot& snapshot) {
   if (snapshot.python.empty()) return;
   // One process each, since either may crash, and they do not share a card well.
   for (const char* name : {"torch", "tensorflow"}) {
-    const ChildResult result = in_child(how.timeout_seconds, [&](int output) {
+    const ChildResult result = run_in_child(how.timeout_seconds, [&](int output) {
       execl(snapshot.python.c_str(), snapshot.python.c_str(), "-c", embedded("ask_framework.py"), name,
             std::to_string(output).c_str(), nullptr);
       fail_errno("run", snapshot.python);
