@@ -17,6 +17,7 @@ dependencies:
   - rapidcheck
   - fmt
   - yaml-cpp
+  - pugixml
   - libutf8proc
   - libiconv
   - xxhash

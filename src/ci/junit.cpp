@@ -1,3 +1,6 @@
+#include <pugixml.hpp>
+#include <sstream>
+
 #include "ci/formats.hpp"
 #include "output/records.hpp"
 #include "util/text.hpp"
@@ -5,37 +8,39 @@
 namespace datavet::ci {
 namespace {
 
-/// XML cannot hold control characters, U+FFFE or U+FFFF, even as entities.
-std::string as_xml(std::string_view text) {
-  const std::string legal = replace_all(replace_all(printable(text), "\ufffe", "\\ufffe"), "\uffff", "\\uffff");
-  return with_hex_escapes(
-      legal,
-      [](char c) {
-        return contains("<>&\"'", {&c, 1});
-      },
-      "&#x", ";");
+/// XML cannot hold invalid UTF-8, control characters, U+FFFE or U+FFFF, even as entities, and pugixml does not check.
+std::string legal_in_xml(std::string_view text) {
+  return replace_all(replace_all(printable(text), "\ufffe", "\\ufffe"), "\uffff", "\\uffff");
 }
 
 struct Suite {
-  std::string cases;
+  pugi::xml_node node;
   std::uint64_t tests = 0;
   std::uint64_t failures = 0;
 
   void add(std::string_view group, std::string_view name, std::string_view text, bool fails) {
     ++tests;
-    failures += fails ? 1 : 0;
-    const std::string body =
-        fails ? fmt::format(R"(<failure type="{0}" message="{1}">{1}</failure>)", group, as_xml(text))
-              : fmt::format("<system-out>{}</system-out>", as_xml(text));
-    cases += fmt::format(R"(    <testcase classname="datavet.{}" name="{}">{}</testcase>)", group, as_xml(name), body) +
-             "\n";
+    pugi::xml_node test = node.append_child("testcase");
+    test.append_attribute("classname") = fmt::format("datavet.{}", group).c_str();
+    test.append_attribute("name") = legal_in_xml(name).c_str();
+    const std::string message = legal_in_xml(text);
+    pugi::xml_node body = test.append_child(fails ? "failure" : "system-out");
+    body.text() = message.c_str();
+    if (!fails) return;
+    ++failures;
+    body.append_attribute("type") = std::string(group).c_str();
+    body.append_attribute("message") = message.c_str();
   }
 };
 
 }  // namespace
 
 std::string junit(const Summary& summary, Severity fail_on) {
-  Suite suite;
+  pugi::xml_document document;
+  pugi::xml_node declaration = document.append_child(pugi::node_declaration);
+  declaration.append_attribute("version") = "1.0";
+  declaration.append_attribute("encoding") = "UTF-8";
+  Suite suite{document.append_child("testsuites").append_child("testsuite")};
   suite.add("gate", "the dataset passes", sample_counts(summary), !summary.passed);
   for (const RuleCount& rule : summary.rules) {
     const bool fails = !summary.passed && rule.severity >= fail_on;
@@ -44,19 +49,22 @@ std::string junit(const Summary& summary, Severity fail_on) {
     for (const Finding& finding : rule.examples) {
       std::string name(trim(place_of(finding) + (finding.path == finding.source ? "" : " " + finding.path)));
       if (name.empty()) name = "the whole dataset";
-      if (const int nth = ++names[name]; nth > 1) name += fmt::format(" ({})", nth);
+      const int nth = ++names[name];
+      if (nth > 1) name += fmt::format(" ({})", nth);
       suite.add(rule.rule->id, name, full_text(finding, summary.dataset.profile), fails);
     }
     if (rule.count > rule.examples.size())
       suite.add(rule.rule->id, grouped(rule.count - rule.examples.size()) + " more", "See findings.jsonl.", fails);
   }
-  return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
-<testsuites>
-  <testsuite name="datavet" tests="{}" failures="{}" errors="0" skipped="0" time="{:.3f}">
-{}  </testsuite>
-</testsuites>
-)",
-                     suite.tests, suite.failures, summary.seconds, suite.cases);
+  suite.node.append_attribute("name") = "datavet";
+  suite.node.append_attribute("tests") = suite.tests;
+  suite.node.append_attribute("failures") = suite.failures;
+  suite.node.append_attribute("errors") = 0;
+  suite.node.append_attribute("skipped") = 0;
+  suite.node.append_attribute("time") = fmt::format("{:.3f}", summary.seconds).c_str();
+  std::ostringstream xml;
+  document.save(xml, "  ");
+  return xml.str();
 }
 
 }  // namespace datavet::ci

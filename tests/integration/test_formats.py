@@ -63,6 +63,15 @@ def test_junit_fails_a_case_for_each_error_and_none_once_they_are_forgiven(fault
     assert ElementTree.fromstring(forgiven).find(".//failure") is None
 
 
+def test_junit_holds_any_file_name_as_text(place):
+    for name in ["cat/0.png", "cat/1.png", "dog/2.png"]:
+        place.picture(f"data/{name}")
+    place.write("data/cat/" + os.fsdecode(b"<a b=\"'&amp;]]>\x01\t\xff\xef\xbf\xbf") + ".png", "x")
+    suite = ElementTree.fromstring(place.run("datavet check data --format junit", status=1).stdout)
+    names = [case.get("name") for case in suite.iter("testcase")]
+    assert any("<a b=\"'&amp;]]>\\x01\\t\\xff\\uffff.png" in name for name in names)
+
+
 @pytest.mark.parametrize("form", ["github", "sarif", "junit"])
 def test_no_format_passes_on_an_escape_or_invalid_utf8_from_a_name(place, form):
     odd = os.fsdecode(b"\x1b[31m\xff\xc2\x9b")
