@@ -1,3 +1,5 @@
+#include "util/unicode.hpp"
+
 #include <utf8proc.h>
 
 #include <cstdlib>
@@ -5,7 +7,7 @@
 
 #include "util/text.hpp"
 
-// The part of text.hpp that needs Unicode's tables. The rest builds with no library but fmt.
+// All that needs utf8proc is here, because tools/gpu builds the other text functions without it.
 namespace datavet {
 namespace {
 
@@ -19,6 +21,23 @@ std::string map_unicode(std::string_view text, int options) {
 }
 
 }  // namespace
+
+Character first_character(std::string_view text) {
+  std::int32_t code = -1;
+  const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+  return size > 0 ? Character{code, static_cast<std::size_t>(size)} : Character{};
+}
+
+bool is_utf8(std::string_view text) {
+  if (is_ascii(text)) return true;
+  while (!text.empty()) {
+    // Most bytes are ASCII, and need no call.
+    const Character character = static_cast<unsigned char>(text[0]) < 0x80 ? Character{text[0]} : first_character(text);
+    if (character.code < 0) return false;
+    text.remove_prefix(character.size);
+  }
+  return true;
+}
 
 std::string fold(std::string_view text) {
   return is_ascii(text) ? to_lower(text) : map_unicode(text, UTF8PROC_CASEFOLD);

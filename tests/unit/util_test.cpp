@@ -26,6 +26,13 @@ TEST_CASE("users' text stays text") {
   CHECK(json_quote("\"\\\t\xff해") == "\"\\\"\\\\\\u0009\\\\xff해\"");
 }
 
+TEST_CASE("UTF-8 has no overlong forms, surrogates, codes past U+10FFFF or cut characters") {
+  CHECK(is_utf8("aé해\U0010ffff\uffff"));
+  for (const char* bytes :
+       {"\xc0\xaf", "\xe0\x80\xaf", "\xed\xa0\x80", "\xf4\x90\x80\x80", "\xed\x95", "\x80", "\xc3z"})
+    CHECK(!is_utf8(bytes));
+}
+
 std::string decoded(std::string_view bytes, const std::string& encoding) {
   const Scratch scratch;
   scratch.write("text", bytes);

@@ -17,9 +17,10 @@ find_package(Threads REQUIRED)
 set(shared
   model/dataset.cpp model/rule.cpp output/records.cpp output/terminal.cpp output/text_report.cpp rules/tally.cpp
   util/file.cpp util/interrupt.cpp util/machine.cpp util/path.cpp util/program.cpp util/text.cpp
+  util/text_escapes.cpp util/text_format.cpp util/text_numbers.cpp util/text_spelling.cpp
   worker/channel.cpp worker/process.cpp)
 list(TRANSFORM shared PREPEND ${root}/src/)
-datavet_library(worker SOURCES ${shared} USES Threads::Threads)
+datavet_library(worker SOURCES ${shared} ascii_only.cpp USES Threads::Threads)
 target_include_directories(datavet_worker SYSTEM PUBLIC ${fmt_headers})
 target_compile_definitions(datavet_worker PUBLIC FMT_HEADER_ONLY FMT_DEPRECATED_HEAVY_CORE DATAVET_VERSION="alone")
 add_library(datavet_output ALIAS datavet_worker)
