@@ -14,8 +14,8 @@
 namespace datavet::cache {
 namespace {
 
-/// How long a run waits for another that holds the file, while it has other work to do.
-constexpr int brief_milliseconds = 100;
+/// How many milliseconds a run that has other work to do waits for another run to unlock the file.
+constexpr int short_lock_timeout = 100;
 
 std::int64_t this_hour() {
   return std::chrono::duration_cast<std::chrono::hours>(std::chrono::system_clock::now().time_since_epoch()).count();
@@ -23,13 +23,13 @@ std::int64_t this_hour() {
 
 std::int64_t row_key(const Digest& key) { return static_cast<std::int64_t>(key.low); }
 
-/// The row's key is half of the whole, and the checksum covers the other half with the value.
+/// A row's key is the low half of the digest. The high half seeds the checksum of the value, so all of it is checked.
 std::string checksum(const Digest& key, std::string_view value) {
   const std::uint64_t sum = hash64(value, key.high);
   return {reinterpret_cast<const char*>(&sum), sizeof sum};
 }
 
-std::optional<std::string> unseal(const Digest& key, const std::string& stored) {
+std::optional<std::string> verified_value(const Digest& key, const std::string& stored) {
   std::string value = stored.substr(std::min(stored.size(), sizeof(std::uint64_t)));
   return stored.starts_with(checksum(key, value)) ? std::optional(std::move(value)) : std::nullopt;
 }
@@ -62,7 +62,7 @@ Cache::~Cache() {
 void Cache::open() {
   try {
     database_ = std::make_unique<Database>(path_);
-    database_->wait_for_locks(brief_milliseconds);
+    database_->wait_for_locks(short_lock_timeout);
   } catch (const DatabaseError& error) {
     give_up_on(error);
   }
@@ -70,8 +70,9 @@ void Cache::open() {
 
 void Cache::give_up_on(const DatabaseError& error) {
   database_.reset();
-  if (error.cause == DatabaseError::Cause::damaged && !std::exchange(replaced_, true)) {
-    // The journal goes first: once the file has gone, it could be that of another run's new one.
+  if (error.cause == DatabaseError::Cause::damaged && !replaced_) {
+    replaced_ = true;
+    // Remove the journal first. Once the database is removed, another run may create a new one with its own journal.
     unlink((path_ + "-journal").c_str());
     if (unlink(path_.c_str()) == 0) return open();
   }
@@ -81,7 +82,8 @@ void Cache::give_up_on(const DatabaseError& error) {
 void Cache::remember(const Digest& key, const std::string& value) {
   constexpr std::size_t most_bytes = 16 << 20;
   constexpr std::size_t overhead = 100;
-  if ((recent_bytes_ += value.size() + overhead) > most_bytes) {
+  recent_bytes_ += value.size() + overhead;
+  if (recent_bytes_ > most_bytes) {
     recent_.clear();
     recent_bytes_ = 0;
   }
@@ -99,16 +101,20 @@ std::vector<std::optional<std::string>> Cache::get(std::span<const Digest> keys)
     const std::int64_t yesterday = this_hour() - 24;
     database_->transact(false, [&] {
       for (std::size_t i = 0; i < keys.size(); ++i) {
-        const auto row = values[i] ? std::nullopt : database_->get(row_key(keys[i]));
-        if (!row || !(values[i] = unseal(keys[i], row->value))) continue;
+        if (values[i]) continue;
+        const auto row = database_->get(row_key(keys[i]));
+        if (!row) continue;
+        values[i] = verified_value(keys[i], row->value);
+        if (!values[i]) continue;
         remember(keys[i], *values[i]);
+        // Saving a row again marks it as recently used, which protects it from eviction.
         if (row->used < yesterday && writable_) unsaved_.emplace_back(keys[i], *values[i]);
       }
     });
   } catch (const DatabaseError& error) {
     if (error.cause != DatabaseError::Cause::busy) give_up_on(error);
   }
-  if (unsaved_.size() > 50'000) save(brief_milliseconds);
+  if (unsaved_.size() > 50'000) save(short_lock_timeout);
   return values;
 }
 
@@ -117,8 +123,8 @@ void Cache::put(const Digest& key, const std::string& value) {
   remember(key, value);
   if (!database_ || !writable_) return;
   unsaved_.emplace_back(key, value);
-  // A run that is killed loses a second's work.
-  if (std::chrono::steady_clock::now() - saved_at_ > std::chrono::seconds(1)) save(brief_milliseconds);
+  // Save every second, so that a run that is killed loses little work.
+  if (std::chrono::steady_clock::now() - saved_at_ > std::chrono::seconds(1)) save(short_lock_timeout);
 }
 
 void Cache::flush() {
@@ -126,12 +132,12 @@ void Cache::flush() {
   save(5000);
 }
 
-void Cache::save(int patience_milliseconds) {
+void Cache::save(int lock_timeout_milliseconds) {
   bool worth_keeping = false;
   try {
     if (!database_ || unsaved_.empty()) return;
     std::ranges::sort(unsaved_, {}, [](const auto& entry) { return row_key(entry.first); });
-    database_->wait_for_locks(patience_milliseconds);
+    database_->wait_for_locks(lock_timeout_milliseconds);
     database_->transact(true, [&, hour = this_hour()] {
       for (const auto& [key, value] : unsaved_) database_->put(row_key(key), hour, checksum(key, value) + value);
       database_->shrink_to(size_limit_);
@@ -144,7 +150,7 @@ void Cache::save(int patience_milliseconds) {
       trouble_ = fmt::format("cannot write {}: {}", path_, error.what());
     }
   }
-  if (database_) database_->wait_for_locks(brief_milliseconds);
+  if (database_) database_->wait_for_locks(short_lock_timeout);
   if (!worth_keeping) unsaved_.clear();
   saved_at_ = std::chrono::steady_clock::now();
 }

@@ -16,14 +16,14 @@ namespace datavet::cache {
 class Database;
 struct DatabaseError;
 
-/// The file in a cache folder. Another schema takes another name.
+/// The database's name in a cache folder. Change it whenever the schema changes.
 inline constexpr std::string_view file_name = "facts-1.sqlite";
 
-/// `chosen`, or if that is empty the folder under XDG_CACHE_HOME.
+/// Returns `chosen`, or the folder under XDG_CACHE_HOME if that is empty.
 std::string folder_or_default(const std::string& chosen);
 
-/// Values by key, kept between runs. It never fails: whatever goes wrong with its file, a value is the one that was
-/// stored or there is none. Any number of threads and processes may use it.
+/// A key-value store that is kept between runs. It never fails and never returns a wrong value: any problem with its
+/// file is a cache miss. Any number of threads and processes may use it.
 class Cache {
  public:
   /// With an empty folder, it remembers only some recent values of this run.
@@ -51,7 +51,7 @@ class Cache {
   void open();
   void give_up_on(const DatabaseError& error);
   void remember(const Digest& key, const std::string& value);
-  void save(int patience_milliseconds);
+  void save(int lock_timeout_milliseconds);
 
   std::string path_;
   std::uint64_t size_limit_;

@@ -30,7 +30,8 @@ int Database::check(int code) {
   if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return code;
   // Our statements are fixed, so SQLITE_ERROR means that the table is not ours.
   const bool is_damage = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
-  throw DatabaseError(code == SQLITE_BUSY ? busy : is_damage ? damaged : other, sqlite3_errstr(code));
+  if (is_damage) throw DatabaseError(damaged, sqlite3_errstr(code));
+  throw DatabaseError(code == SQLITE_BUSY ? busy : other, sqlite3_errstr(code));
 }
 
 Database::Statement Database::prepare(const char* sql) {
@@ -86,7 +87,7 @@ void Database::shrink_to(std::uint64_t limit) {
     const auto size =
         static_cast<double>((run("PRAGMA page_count") - run("PRAGMA freelist_count")) * run("PRAGMA page_size"));
     if (size <= static_cast<double>(limit)) return;
-    // Going well below the limit makes this rare.
+    // Shrink to 70% of the limit, so that eviction is seldom needed.
     count = rows();
     const auto surplus =
         static_cast<std::uint64_t>(static_cast<double>(count) * (1 - 0.7 * static_cast<double>(limit) / size));

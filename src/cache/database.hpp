@@ -24,7 +24,7 @@ struct DatabaseError : std::runtime_error {
 class Database {
  public:
   struct Row {
-    std::int64_t used = 0;  ///< In hours since 1970.
+    std::int64_t used = 0;  ///< When it was last used, in hours since 1970.
     std::string value;
   };
 

@@ -14,7 +14,10 @@ std::optional<std::size_t> measure_row(LineWindow& window, char delimiter) {
       for (++at;; ++at) {
         if (!window.has(at) || at >= max_record_bytes) return std::nullopt;
         spans_lines = spans_lines || ends_row(at);
-        if (window[at] == '"' && !(window.has(++at) && window[at] == '"')) break;
+        if (window[at] != '"') continue;
+        ++at;
+        const bool is_doubled = window.has(at) && window[at] == '"';
+        if (!is_doubled) break;
       }
       // Text right after the closing quote shows that it was really the opening quote of a later row.
       if (spans_lines && !ends_row(at) && window[at] != delimiter) return std::nullopt;
@@ -37,7 +40,8 @@ CsvRow split_csv_row(std::string_view text, char delimiter) {
         if (text[at] != '"') {
           content += text[at];
         } else if (text.substr(at).starts_with("\"\"")) {
-          content += text[at++];
+          content += '"';
+          ++at;
         } else {
           row.open_quote = false;
         }

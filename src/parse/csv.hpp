@@ -26,11 +26,11 @@ struct CsvRow {
 /// Stops once it has more than `max_values` cells.
 CsvRow split_csv_row(std::string_view text, char delimiter);
 
-/// The cell as it must be written, in quotes only where some usual delimiter would need them.
+/// Quotes a cell if it holds a quote, a line break or any common delimiter.
 std::string csv_quote(std::string_view text);
 
-/// Cuts the next row off `window`. A quoted cell may hold line breaks; a row whose quote is never properly closed ends
-/// with its first line, so that it does not swallow the rows after it.
+/// Reads the next row from `window`. A quoted cell may hold line breaks; a row whose quote is never properly closed
+/// ends with its first line, so that it does not swallow the rows after it.
 std::optional<Frame> next_csv_row(LineWindow& window, char delimiter);
 
 /// Whether pandas reads the cell as a missing value: "NA", "None", "#N/A", ...

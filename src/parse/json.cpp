@@ -15,12 +15,14 @@ using Kind = Value::Kind;
 constexpr bool is_bracket(char c) { return c == '{' || c == '}' || c == '[' || c == ']'; }
 constexpr bool is_separator(char c) { return c == ',' || c == ':' || is_space(c); }
 
-/// The spans of the tokens that raise a SAX event, in order: nlohmann_json does not report positions.
+/// Returns the byte spans of the tokens that raise a SAX event, in order. Repairs need the spans, and nlohmann_json
+/// does not report them. Its lexer cannot be used either: it is private, and stops at NaN, which the rules must see.
 std::vector<Span> find_tokens(std::string_view text) {
   std::vector<Span> tokens;
   tokens.reserve(32);
   for (std::size_t at = 0; at < text.size() && tokens.size() <= max_values;) {
-    const std::size_t begin = at++;
+    const std::size_t begin = at;
+    ++at;
     if (is_separator(text[begin])) continue;
     if (text[begin] == '"') {
       at = end_of_string(text, begin);
@@ -36,8 +38,9 @@ std::vector<Span> find_tokens(std::string_view text) {
 bool is_non_finite(std::string_view token) {
   constexpr std::size_t digits_of_overflow = 309;
   if (token[0] == '"' || token == "null") return false;
-  const auto unusual = [](char c) { return c > '9'; };
-  if (token.size() < digits_of_overflow && std::ranges::none_of(token, unusual)) return false;
+  // In a number, only letters come after '9' in ASCII. A short number without a letter is finite.
+  const auto is_letter = [](char c) { return c > '9'; };
+  if (token.size() < digits_of_overflow && std::ranges::none_of(token, is_letter)) return false;
   return !std::isfinite(parse_real(token).value_or(0));
 }
 
@@ -68,7 +71,10 @@ class Builder {
   Builder(std::string_view text, const std::vector<Span>& tokens, ParsedJson& result)
       : text_(text), tokens_(tokens), result_(result) {}
 
-  bool null() { return literal(Kind::null) != nullptr; }
+  bool null() {
+    literal(Kind::null);
+    return true;
+  }
   bool boolean(bool truth) {
     Value* value = literal(Kind::boolean);
     value->integer = truth ? 1 : 0;
@@ -106,7 +112,11 @@ class Builder {
   }
 
  private:
-  Span next_token() { return next_ < tokens_.size() ? tokens_[next_++] : Span{}; }
+  Span next_token() {
+    if (next_ == tokens_.size()) return {};
+    ++next_;
+    return tokens_[next_ - 1];
+  }
 
   Value& add(Kind kind) {
     Value& value = open_.empty() ? result_.value : open_.back()->items.emplace_back();
@@ -183,6 +193,7 @@ ParsedJson parse_json(std::string_view text) {
 
   const std::vector<Span> tokens = find_tokens(text);
   if (tokens.size() > max_values) return {.error = fmt::format("it has more than {} values", grouped(max_values))};
+  // nlohmann_json refuses NaN and Infinity, so it gets a copy in which each is a 0 padded to the same length.
   std::string stand_in;
   for (const Span& token : tokens) {
     if (!is_non_finite(token.of(text))) continue;
@@ -209,7 +220,8 @@ std::string escape_controls(std::string_view json) {
   std::string escaped;
   for (std::size_t at = 0; at < json.size();) {
     if (json[at] != '"') {
-      escaped += json[at++];
+      escaped += json[at];
+      ++at;
       continue;
     }
     for (const std::size_t end = end_of_string(json, at); at < end; ++at) {

@@ -9,20 +9,20 @@ namespace datavet {
 
 struct ParsedJson {
   Value value;               ///< After an error, as much as was read before it.
-  std::string error;         ///< A clause that names the cause; empty if the text is sound.
+  std::string error;         ///< The cause, as part of a sentence. Empty if the text is valid.
   std::string repeated_key;  ///< The first key that an object has twice.
 };
 
-/// Parses one JSON value. NaN, Infinity and numbers past the range of a double are taken, so that rules can name them.
+/// Parses one JSON value. NaN, Infinity and numbers past the range of a double are accepted, so rules can report them.
 ParsedJson parse_json(std::string_view text);
 
 /// The position just past the string whose opening quote is at `begin`.
 std::size_t end_of_string(std::string_view text, std::size_t begin);
 
-/// Puts a value on one line: line breaks between tokens go, with their indentation.
+/// Puts a value on one line, by removing the line breaks and the indentation between its tokens.
 std::string on_one_line(std::string_view json);
 
-/// Writes the control characters inside strings as escapes, which is the only thing that they can mean.
+/// Escapes the raw control characters inside strings, which JSON does not allow.
 std::string escape_controls(std::string_view json);
 
 }  // namespace datavet

@@ -48,7 +48,8 @@ bool JsonLinesFramer::skip_between_records() {
     if (c == '\n' || c == '\r') {
       if (!line_has_text_ && !in_array_) oddities_.blank_lines.add(window_.line());
       size = window_.line_break_at(0);
-      line_has_text_ = line_has_record_ = false;
+      line_has_text_ = false;
+      line_has_record_ = false;
       indent_.clear();
     } else if (c == ' ' || c == '\t') {
       if (!line_has_text_ && indent_.size() < longest_indent) indent_ += c;
@@ -63,7 +64,7 @@ bool JsonLinesFramer::skip_between_records() {
     } else if (c == ',') {
       if (!in_array_) oddities_.commas.add(window_.line());
       line_has_text_ = true;
-    } else if (in_array_ ? c == ']' : c == '[' && opens_array_of_records()) {
+    } else if ((in_array_ && c == ']') || (!in_array_ && c == '[' && opens_array_of_records())) {
       if (!in_array_) oddities_.array.add(window_.line());
       in_array_ = !in_array_;
       line_has_text_ = true;
@@ -72,7 +73,8 @@ bool JsonLinesFramer::skip_between_records() {
     }
     window_.consume(size);
   }
-  if (std::exchange(in_array_, false)) oddities_.unclosed_array.add(window_.line());
+  if (in_array_) oddities_.unclosed_array.add(window_.line());
+  in_array_ = false;
   return false;
 }
 
@@ -90,7 +92,10 @@ std::size_t JsonLinesFramer::measure_broken_record() {
     const bool outermost = at - line_start <= indent_.size();
     if (outermost && (window_[at] == '{' || window_[at] == ']')) break;
     closed = outermost && window_[at] == '}';
-    while (at < max_record_bytes && window_.has(at) && window_.line_break_at(at) == 0) end = ++at;
+    while (at < max_record_bytes && window_.has(at) && window_.line_break_at(at) == 0) {
+      ++at;
+      end = at;
+    }
   }
   return end;
 }
@@ -109,6 +114,7 @@ std::optional<Frame> JsonLinesFramer::next() {
     if (next == '\n' || next == '\r') {
       size = after;
     } else if (!contains(",{#/\xef\x1a", {&next, 1})) {
+      // It is not a comma, another record, a comment, a byte-order mark or DOS's end-of-file mark.
       size = std::max(size, window_.line_end(max_record_bytes));
     }
   }
@@ -121,7 +127,8 @@ std::optional<Frame> JsonLinesFramer::next() {
   frame.line_ending = window_.line_break_at(0) == 2 ? "\r\n" : "\n";
 
   if (!in_array_ && whole && (line_has_record_ || window_.line() != frame.line)) oddities_.shared_lines.add(frame.line);
-  line_has_text_ = line_has_record_ = true;
+  line_has_text_ = true;
+  line_has_record_ = true;
   return frame;
 }
 

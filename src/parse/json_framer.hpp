@@ -13,7 +13,8 @@ struct Occurrences {
   std::uint64_t first_line = 0;
 
   void add(std::uint64_t line) {
-    if (count++ == 0) first_line = line;
+    if (count == 0) first_line = line;
+    ++count;
   }
 };
 
@@ -41,7 +42,7 @@ struct JsonLinesOddities {
 /// Only brackets and strings are followed, so NaN and the like pass.
 std::optional<std::size_t> measure_json_container(LineWindow& window);
 
-/// Cuts JSON Lines, or one array of objects, into records. A broken record costs only its own lines.
+/// Splits JSON Lines, or one array of objects, into records. After a broken record it goes on with the next one.
 class JsonLinesFramer {
  public:
   explicit JsonLinesFramer(TextReader reader) : window_(std::move(reader)) {}

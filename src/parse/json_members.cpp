@@ -15,10 +15,12 @@ bool JsonMembers::next() {
   const std::size_t begin = at_;
   for (int depth = 0; at_ < text_.size(); ++at_) {
     const char c = text_[at_];
+    // This quick test skips digits, spaces and nested commas, which are most of a long value.
     if (c < '[' && c != '"' && (c != ',' || depth > 0)) continue;
     if (c == '"') at_ = end_of_string(text_, at_) - 1;
     if (c == '[' || c == '{') ++depth;
-    if (c == ',' || ((c == ']' || c == '}') && --depth < 0)) break;
+    if (c == ']' || c == '}') --depth;
+    if (c == ',' || depth < 0) break;
   }
   value = span_between(begin, begin + trim(text_.substr(begin, at_ - begin)).size());
   return at_ < text_.size();

@@ -7,7 +7,7 @@
 
 namespace datavet {
 
-/// The unread part of a text file, which a framer can look ahead in before it decides where a record ends.
+/// A look-ahead buffer over a text file, in which a framer searches for the end of a record.
 /// Positions count from the first unread byte.
 class LineWindow {
  public:

@@ -9,7 +9,9 @@ namespace datavet {
 
 std::optional<std::int64_t> Value::whole_number() const {
   if (kind == Kind::integer) return integer;
-  const auto real = kind == Kind::real ? number : kind == Kind::string ? parse_real(trim(text)) : std::nullopt;
+  std::optional<double> real;
+  if (kind == Kind::real) real = number;
+  if (kind == Kind::string) real = parse_real(trim(text));
   // Past 2^53 a double no longer tells neighbouring integers apart.
   if (!real || !(std::abs(*real) < 0x1p53) || *real != std::floor(*real)) return std::nullopt;
   return static_cast<std::int64_t>(*real);
@@ -51,8 +53,11 @@ std::string show(const Value& value) {
   if (value.is(Value::Kind::list)) {
     std::vector<std::string> shown;
     for (const Value& item : value.items) {
-      shown.push_back(shown.size() == most_items ? "..." : item.is(Value::Kind::list) ? "[...]" : show(item));
-      if (shown.size() > most_items) break;
+      if (shown.size() == most_items) {
+        shown.emplace_back("...");
+        break;
+      }
+      shown.push_back(item.is(Value::Kind::list) ? "[...]" : show(item));
     }
     return "[" + join(shown, ", ") + "]";
   }
@@ -74,7 +79,7 @@ Value untyped_value(std::string text, Span span) {
     value.number = *real;
   } else if (is_one_of(word, {"true", "True", "TRUE", "false", "False", "FALSE"})) {
     value.kind = Value::Kind::boolean;
-    value.integer = word.size() == 4 ? 1 : 0;
+    value.integer = to_lower(word) == "true" ? 1 : 0;
     value.number = static_cast<double>(value.integer);
   }
   return value;

@@ -12,7 +12,7 @@ namespace datavet {
 /// The longest record of any text format: one row, one annotation.
 inline constexpr std::size_t max_record_bytes = 64 << 20;
 inline constexpr std::size_t max_nesting = 100;
-/// In one record. Each takes over a hundred bytes, though it may be written in two.
+/// The most values in one record. Each takes over a hundred bytes of memory, even if its text is two bytes long.
 inline constexpr std::size_t max_values = 2'000'000;
 
 /// A range of bytes in a record's text.
@@ -36,7 +36,7 @@ struct Value {
   Kind kind = Kind::absent;
   /// From a format without types, such as CSV: `kind` is only what the text looks like.
   bool untyped = false;
-  /// Has a role (a path, a label) with rules of its own, so the rules for any column pass over it.
+  /// It is a path, a label or the like, which has its own rules. The general rules for columns skip it.
   bool claimed = false;
   std::int64_t integer = 0;
   double number = 0;  ///< Set for integers and booleans too. An integer past 64 bits is a real.
@@ -52,7 +52,7 @@ struct Value {
   /// Whether `text` can be taken as a string.
   [[nodiscard]] bool is_text() const { return kind == Kind::string || (untyped && !text.empty()); }
 
-  /// The integer that it certainly means: 2, 2.0 or "2".
+  /// Returns 2 for each of 2, 2.0 and "2", and nothing if the value is not a whole number.
   [[nodiscard]] std::optional<std::int64_t> whole_number() const;
 
   [[nodiscard]] const Value* find(std::string_view name) const;

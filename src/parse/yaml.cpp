@@ -16,7 +16,9 @@ struct Size {
 };
 
 Value convert(const YAML::Node& node, std::size_t depth, Size& count) {
-  if (++count.values > max_yaml_values || (count.bytes += node.Scalar().size()) > 2 * max_yaml_bytes) {
+  ++count.values;
+  count.bytes += node.Scalar().size();
+  if (count.values > max_yaml_values || count.bytes > 2 * max_yaml_bytes) {
     throw YAML::Exception(node.Mark(), "with its aliases, it expands to more than " +
                                            counted(max_yaml_values, "value") + " or " + byte_size(2 * max_yaml_bytes));
   }
@@ -38,7 +40,7 @@ Value convert(const YAML::Node& node, std::size_t depth, Size& count) {
       count.bytes += member.first.Scalar().size();
       value.items.push_back(convert(member.second, depth + 1, count));
       value.items.back().key = member.first.Scalar();
-      // An empty value is marked where the next one starts.
+      // yaml-cpp gives an empty value the position of the next one, so its key's position is used.
       if (member.second.IsNull()) value.items.back().span.begin = std::max(member.first.Mark().pos, 0);
     }
   }

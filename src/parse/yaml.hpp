@@ -13,7 +13,7 @@ inline constexpr std::size_t max_yaml_values = 1'000'000;
 
 struct ParsedYaml {
   Value value;
-  std::string error;  ///< A clause that names the cause; empty if the text is sound.
+  std::string error;  ///< The cause, as part of a sentence. Empty if the text is valid.
   std::uint64_t error_line = 0;
 };
 

@@ -87,7 +87,8 @@ std::string render_config_file(const std::vector<Assignment>& chosen) {
       settings_format_version);
   std::string_view group;
   for (const Option& option : all_options()) {
-    if (std::exchange(group, option.group) != option.group) text += fmt::format("\n## {}\n", group);
+    if (option.group != group) text += fmt::format("\n## {}\n", option.group);
+    group = option.group;
     text += fmt::format("\n# {}.\n", option.help);
     std::vector<std::string> values;
     for (const Assignment& assignment : chosen) {

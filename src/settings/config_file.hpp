@@ -9,7 +9,7 @@
 namespace datavet {
 
 inline constexpr std::string_view config_file_name = "datavet.yaml";
-/// Of datavet.yaml and of profiles.
+/// The format version of datavet.yaml and of profiles.
 inline constexpr std::int64_t settings_format_version = 1;
 
 /// The datavet.yaml in the dataset's folder, or else in the current one; empty if there is none.
@@ -17,10 +17,10 @@ std::string find_config_file(const std::string& dataset_path);
 
 std::vector<Assignment> read_config_file(const std::string& path);
 
-/// The keys of a settings file or a profile, without `format_version`, which is checked.
+/// Parses a settings file or a profile. Checks `format_version`, and returns the other keys.
 Value parse_settings_yaml(const std::string& text, const std::string& name);
 
-/// One key of such a file as an assignment. A map becomes a list of "key=value".
+/// Turns one key of a settings file or a profile into an assignment. A map becomes a list of "key=value".
 Assignment assignment_of(const Value& member, const std::string& text, const std::string& name);
 
 /// The text of a datavet.yaml that holds `chosen`, with every other option as a comment.

@@ -91,7 +91,8 @@ void set_classes(Settings& settings, Given given) {
   const std::string& first = given.values.empty() ? one(given) : given.values.front();
   const bool looks_like_file = is_one_of(extension_of(first), {"txt", "names", "json", "yaml", "yml", "csv"});
   if (given.values.size() == 1 && !contains(first, ",") && (looks_like_file || is_file(path(given)))) {
-    settings.classes = read_class_file(settings.files.emplace_back(path(given)), settings.encoding);
+    settings.files.push_back(path(given));
+    settings.classes = read_class_file(settings.files.back(), settings.encoding);
   } else {
     settings.classes = several(given);
   }
@@ -122,7 +123,8 @@ void set_encoding(Settings& settings, Given given) {
 
 void set_rules(Settings& settings, Given given) {
   const bool is_path = contains(one(given), "/") || contains(one(given), ".");
-  settings.rules = is_path ? settings.files.emplace_back(path(given)) : one(given);
+  settings.rules = is_path ? path(given) : one(given);
+  if (is_path) settings.files.push_back(settings.rules);
 }
 
 void set_severities(Settings& settings, Given given) {
@@ -146,7 +148,8 @@ void set_repairs(Settings& settings, Given given) {
     if (which < switches.size() && sides.size() == 1) {
       settings.repairs.*switches[which] = true;
     } else if (which >= switches.size() && std::isfinite(value)) {
-      (names[which] == "nan" ? settings.repairs.nan_value : settings.repairs.inf_value) = value;
+      if (names[which] == "nan") settings.repairs.nan_value = value;
+      if (names[which] == "inf") settings.repairs.inf_value = value;
     } else {
       fail("{}: nan and inf take a number, as in nan=0, and the other repairs take none", quote(word));
     }

@@ -31,10 +31,10 @@ struct Option {
 
 std::span<const Option> all_options();
 
-/// Applies the assignments in order, so that a later one wins. Throws an Error that says where a wrong one stands.
+/// Applies the assignments in order, so that a later one wins. Throws an Error that says where an invalid one is.
 Settings make_settings(const std::vector<Assignment>& assignments);
 
-/// Applies one of the options that a profile's `limits` may hold too.
+/// Applies one entry of a profile's `limits`, each of which is also an option.
 void apply_limit(Limits& limits, const Assignment& assignment);
 
 }  // namespace datavet

@@ -25,13 +25,13 @@ enum class Task : std::uint8_t {
 
 enum class Precision : std::uint8_t { fp32, fp16, bf16 };
 
-/// How many quarantined samples the gate forgives.
+/// How many samples may be quarantined before the check fails.
 struct Allowance {
   double amount = 0;
   bool percent = false;
 };
 
-/// Repairs that change the meaning of a label or a picture, and so are made only by name.
+/// Repairs that change the meaning of a label or an image, and so are made only when --repair names them.
 struct Repairs {
   bool clip_boxes = false;
   bool drop_annotations = false;

@@ -54,7 +54,7 @@ class File {
   std::string name_;
 };
 
-/// Gathers small writes into large ones.
+/// Buffers small writes.
 class BufferedFile {
  public:
   explicit BufferedFile(File file) : file_(std::move(file)) {}
@@ -73,7 +73,7 @@ class BufferedFile {
 /// Reads up to `size` bytes at `offset`, going on after short reads. Returns nothing on an error, with errno set.
 std::optional<std::size_t> read_range(int descriptor, std::uint64_t offset, char* into, std::size_t size);
 
-/// The whole of a file that has at most `limit` bytes.
+/// Reads a whole file. Throws an Error if it has more than `limit` bytes.
 std::string read_file(const std::string& path, std::size_t limit);
 
 /// File::create, after making the folders above it.

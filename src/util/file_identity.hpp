@@ -24,8 +24,8 @@ struct FileIdentity {
 std::optional<FileIdentity> identify(const std::string& path);
 std::optional<FileIdentity> identify(int descriptor);
 
-/// Whether any later write is sure to change the identity: the file system is one that is known to keep change times,
-/// and the last change is too old to share a tick of its clock with the next.
+/// Whether any later write is sure to change the identity. For that, the file system must be known to keep change
+/// times, and the last change must be old enough that the next one gets a different timestamp.
 bool vouches_for_content(const FileIdentity& identity, const std::string& path);
 
 }  // namespace datavet

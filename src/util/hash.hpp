@@ -10,7 +10,7 @@ namespace datavet {
 
 std::uint64_t hash64(std::string_view bytes, std::uint64_t seed = 0);
 
-/// Wide enough to stand for the bytes themselves.
+/// A 128-bit hash. Collisions are so unlikely that equal digests are taken to mean equal bytes.
 struct Digest {
   std::uint64_t low = 0;
   std::uint64_t high = 0;

@@ -2,7 +2,7 @@
 
 #include <exception>
 
-// Ctrl-C only sets a flag. Long loops look at it and unwind, so destructors remove partial files and end the workers.
+// Ctrl-C only sets a flag. Long loops check it and throw, so destructors remove partial files and end the workers.
 namespace datavet {
 
 struct Interrupted : std::exception {

@@ -10,7 +10,8 @@
 
 namespace datavet {
 
-/// Writes a JSON object, member by member. Unlike nlohmann_json, it can hold a file name that is not valid UTF-8.
+/// Writes a JSON object, member by member. nlohmann_json cannot write the same bytes: it refuses or loses the bytes of
+/// a file name that is not valid UTF-8, leaves direction overrides unescaped, and has no one-line form with spaces.
 class JsonObject {
  public:
   /// `json` is written as it is.

@@ -41,10 +41,12 @@ std::string kernel_text(const std::string& path) {
   constexpr std::size_t page = 4096;
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   std::string text;
-  for (std::size_t size = 0; file && size == text.size() && size < (1 << 20);) {
-    text.resize(size + page);
-    text.resize(size + read_range(file.get(), size, text.data() + size, page).value_or(0));
-    size += page;
+  while (file && text.size() < (1 << 20)) {
+    const std::size_t offset = text.size();
+    text.resize(offset + page);
+    const std::size_t count = read_range(file.get(), offset, text.data() + offset, page).value_or(0);
+    text.resize(offset + count);
+    if (count < page) break;
   }
   return std::string(trim(text));
 }
@@ -84,7 +86,7 @@ std::uint64_t inherited_open_file_limit() {
 }
 
 std::uint64_t raise_open_file_limit() {
-  inherited_open_file_limit();
+  inherited_open_file_limit();  // The first call remembers the old limit.
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
   const rlimit raised{std::max<rlim_t>(limit.rlim_cur, std::min<rlim_t>(limit.rlim_max, 16384)), limit.rlim_max};

@@ -6,7 +6,8 @@
 // What this process may use, and where its files go.
 namespace datavet {
 
-/// The first megabyte of a file under /proc or /sys, which reports no size, trimmed; empty if it cannot be read.
+/// Reads up to a megabyte of a file under /proc or /sys, which reports no size, and trims it. Returns an empty string
+/// if it cannot be read.
 std::string kernel_text(const std::string& path);
 
 /// The cores that the affinity mask allows.
@@ -24,7 +25,7 @@ std::uint64_t inherited_open_file_limit();
 /// Raises the limit on open files as far as allowed, and returns it.
 std::uint64_t raise_open_file_limit();
 
-/// The resident memory of a process, or of this one for 0; 0 if it has gone.
+/// The resident memory of a process, or of this one if `process` is 0. Returns 0 if the process has ended.
 std::uint64_t resident_bytes(int process);
 
 std::string own_executable();

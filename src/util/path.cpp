@@ -31,7 +31,8 @@ std::string join_path(std::string_view folder, std::string_view name) {
   path.reserve(folder.size() + 1 + name.size());
   path += folder;
   if (!folder.empty() && !name.empty() && !folder.ends_with('/')) path += '/';
-  return path += name;
+  path += name;
+  return path;
 }
 
 std::string_view parent_of(std::string_view path) {

@@ -20,10 +20,10 @@ std::string_view without_extension(std::string_view path);
 /// Removes ".", "//" and inner "..", without looking at the disk.
 std::string normalise_path(std::string_view path);
 
-/// `path` as seen from `folder`, or nothing if it is not that folder or inside it. Both must be normal.
+/// Returns `path` relative to `folder`, or nothing if it lies outside. Both must be normalised.
 std::optional<std::string_view> path_within(std::string_view folder, std::string_view path);
 
-/// The way from `folder` to `path`, with ".." where needed. Both must be normal and start from the same place.
+/// Returns `path` relative to `folder`, with ".." where needed. Both must be normalised and have the same base.
 std::string relative_path(std::string_view folder, std::string_view path);
 
 /// The deepest folder that holds both.

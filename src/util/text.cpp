@@ -45,7 +45,8 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
     replaced.append(text.substr(0, at)).append(to);
     text.remove_prefix(at + from.size());
   }
-  return replaced += text;
+  replaced += text;
+  return replaced;
 }
 
 std::string to_lower(std::string_view text) {

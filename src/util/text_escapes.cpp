@@ -75,7 +75,8 @@ std::string json_quote(std::string_view text) {
     }
     text.remove_prefix(size);
   }
-  return quoted += '"';
+  quoted += '"';
+  return quoted;
 }
 
 std::string without_percent_escapes(std::string_view text) {

@@ -10,15 +10,18 @@ std::string grouped(std::uint64_t number) {
 }
 
 std::string counted(std::uint64_t number, std::string_view noun) {
-  const bool sibilant = noun.ends_with('s') || noun.ends_with('x');
-  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : sibilant ? "es" : "s");
+  const char* plural_ending = noun.ends_with('s') || noun.ends_with('x') ? "es" : "s";
+  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : plural_ending);
 }
 
 std::string byte_size(std::uint64_t bytes) {
   if (bytes < 1024) return counted(bytes, "byte");
   auto size = static_cast<double>(bytes) / 1024;
   std::string_view prefixes = "KMGT";
-  for (; size >= 1000 && prefixes.size() > 1; prefixes.remove_prefix(1)) size /= 1024;
+  while (size >= 1000 && prefixes.size() > 1) {
+    size /= 1024;
+    prefixes.remove_prefix(1);
+  }
   return fmt::format("{:.3g} {}iB", size, prefixes[0]);
 }
 
@@ -47,7 +50,8 @@ std::string wrap(std::string_view lead, std::string_view text, std::size_t width
     column += word.size();
     line_started = true;
   }
-  return wrapped += '\n';
+  wrapped += '\n';
+  return wrapped;
 }
 
 }  // namespace datavet

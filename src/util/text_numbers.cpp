@@ -25,7 +25,7 @@ std::optional<double> parse_real(std::string_view text) {
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error == std::errc::invalid_argument || end != text.data() + text.size() || text.ends_with(')')) return {};
-  // from_chars does not say which end of the range was passed.
+  // from_chars reports overflow and underflow alike, so strtod is asked which it was.
   return error == std::errc{} ? value : std::strtod(std::string(text).c_str(), nullptr);
 }
 

@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 
-# Both ends of the line to the processes that parse image bytes.
+# The client and the server of the worker processes, which parse image bytes.
 datavet_library(worker
   SOURCES channel.cpp loaded_code.cpp pool.cpp process.cpp serve.cpp shared_buffer.cpp
   USES datavet_model Threads::Threads)

@@ -34,7 +34,7 @@ Channel attach() {
   }
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
-  // PR_SET_PDEATHSIG would fire when the thread that started us ends, which is not when datavet does.
+  // Exit when datavet closes the socket. PR_SET_PDEATHSIG would fire too early, when the thread that started us ends.
   std::thread([] {
     pollfd watched{.fd = channel_descriptor, .events = POLLRDHUP};
     while (poll(&watched, 1, -1) <= 0) continue;

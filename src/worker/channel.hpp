@@ -8,12 +8,13 @@
 
 namespace datavet::worker {
 
-/// Where a helper process finds its end of the channel.
+/// The descriptor of the socket in a helper process.
 inline constexpr int channel_descriptor = 3;
-/// And an eventfd, with which it wakes datavet. Being woken for each message would cost a tenth of a fast run.
+/// The descriptor of the eventfd (the "bell") with which a helper wakes datavet after a batch of messages. Waking for
+/// every message would add a tenth to the time of a fast run.
 inline constexpr int bell_descriptor = 4;
 
-/// In a helper: says that messages are waiting.
+/// A helper calls this to tell datavet that messages are waiting.
 void ring_bell();
 
 /// Messages over a local socket, each with its length in front.
@@ -23,12 +24,12 @@ class Channel {
 
   explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
 
-  /// False if the other end has gone. A descriptor, if given, travels with the message.
+  /// Sends a message, with a descriptor if one is given. Returns false if the other end has closed.
   bool send(std::string_view message, int descriptor = -1);
 
   /// Waits until more has arrived; false if the other end has gone.
   bool receive();
-  /// Waits that long, or until the bell rings or the other end goes. Returns whether `receive` would return at once.
+  /// Waits until the bell rings, the other end closes or the time is up. Returns whether `receive` would not block.
   [[nodiscard]] bool ready(int bell, int milliseconds) const;
 
   /// The next whole message that has arrived. Throws an Error if it is longer than the limit.

@@ -53,7 +53,7 @@ LoadedCode describe_loaded_code() {
   LoadedCode code;
   std::vector<std::string> marks;
   for (const Loaded& object : objects) {
-    if (!contains(object.path, "/")) continue;  // The kernel's own.
+    if (!contains(object.path, "/")) continue;  // The vDSO comes from the kernel, and has no file.
     code.files.push_back(object.path);
     marks.push_back(object.build_id.empty() ? wire::encode(digest_of(read_file(object.path, SIZE_MAX)))
                                             : object.build_id);

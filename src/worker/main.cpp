@@ -44,7 +44,7 @@ void datavet::image::datavet_render_image(const RenderJob& job, std::string& res
 }
 
 int main() {
-  // By default each picture's memory would go back to the kernel, and be faulted in again for the next.
+  // By default each image's memory would go back to the kernel, and be faulted in again for the next.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
   return worker::serve({image::probe, image::rewrite, [] { decoders(); }, image::render});

@@ -11,14 +11,14 @@ namespace {
 
 /// Libraries on a busy network file system can take this long to load.
 constexpr double start_seconds = 300;
-/// To start a worker, if it is killed from outside.
+/// How often to try to start a worker that is killed from outside.
 constexpr int attempts = 3;
-/// Of the memory. The rest is for datavet itself, and for what a worker takes between two looks at it.
+/// The workers' share of the memory limit. The rest is for datavet, and for what they allocate between two checks.
 constexpr double workers_share = 0.85;
 
 }  // namespace
 
-/// The right to run one worker, or to run alone.
+/// Reserves one worker, or the whole pool if `alone` is set, until it is destroyed.
 class Pool::Lease {
  public:
   Lease(Pool& pool, bool alone) : pool_(pool), places_(alone ? pool.workers_ : 1) {
@@ -28,7 +28,7 @@ class Pool::Lease {
         lock, [&] { return pool_.busy_ + places_ <= pool_.workers_ && (alone || pool_.waiting_to_be_alone_ == 0); });
     pool_.busy_ += places_;
     if (alone) {
-      // A fresh worker, so that nothing an earlier image left behind can be blamed on this one.
+      // Use a new worker, so that damage from an earlier image is not blamed on this one.
       --pool_.waiting_to_be_alone_;
       pool_.idle_.clear();
     } else if (!pool_.idle_.empty()) {
@@ -61,7 +61,7 @@ Pool::Pool(unsigned workers, double timeout_seconds, std::uint64_t memory)
       memory_(memory) {}
 
 std::unique_ptr<Process> Pool::start() const {
-  // The scan applies the limit on pixels, so OpenCV's own must not get in the way of a higher one.
+  // The scan enforces --max-pixels, which may be higher than OpenCV's default limit.
   const std::vector<std::string> variables{"OPENCV_IO_MAX_IMAGE_PIXELS=1000000000000"};
   for (int attempt = 1;; ++attempt) {
     auto process = std::make_unique<Process>(program_, variables);
@@ -110,7 +110,7 @@ Answer Pool::run(int descriptor, std::span<const Job> jobs, bool alone, std::vec
 Outcome Pool::blame(const Answer& answer) const {
   if (answer.silence == Silence::timed_out) return {FileState::timed_out, fmt::format("{} s", timeout_seconds_)};
   if (answer.silence == Silence::out_of_memory) return {FileState::out_of_memory, byte_size(memory_)};
-  // No codec sends these to itself.
+  // These signals come from outside, so the image is not the cause.
   if (answer.signal == SIGKILL || answer.signal == SIGTERM || answer.signal == SIGXCPU) {
     fail("image workers keep being ended from outside ({}); if the machine is short of memory, lower --max-memory",
          answer.cause);

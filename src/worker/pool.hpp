@@ -27,8 +27,8 @@ class Pool {
   /// `memory` is for all the workers together.
   Pool(unsigned workers, double timeout_seconds, std::uint64_t memory);
 
-  /// One outcome for each job. A job that its worker does not survive is tried once more, with no other running and
-  /// all the memory to itself. A fault of the machine throws an Error.
+  /// Returns one outcome for each job. If a job kills its worker, it is retried once, alone and with all of the
+  /// memory. A fault of the machine throws an Error.
   std::vector<Outcome> probe(int descriptor, std::span<const Job> jobs);
 
   LoadedCode loaded_code();
@@ -37,7 +37,7 @@ class Pool {
  private:
   class Lease;
 
-  /// Appends outcomes until a job fails, and returns what the worker then had to say.
+  /// Appends outcomes until a job fails, and returns the worker's last answer.
   Answer run(int descriptor, std::span<const Job> jobs, bool alone, std::vector<Outcome>& outcomes);
   [[nodiscard]] Outcome blame(const Answer& answer) const;
   [[nodiscard]] std::unique_ptr<Process> start() const;

@@ -66,7 +66,7 @@ Answer Process::wait(double seconds, std::uint64_t memory_limit) {
       if (WIFSIGNALED(status)) return {.signal = WTERMSIG(status), .cause = strsignal(WTERMSIG(status))};
       return {.cause = fmt::format("exit status {}", WEXITSTATUS(status))};
     }
-    // A long gap means that we were stopped ourselves, by Ctrl-Z or a scheduler, and is not the helper's doing.
+    // A long gap means that datavet was suspended, by Ctrl-Z or a scheduler. That does not count against the helper.
     waited += std::min(watch.lap(), 0.25);
     if (waited > seconds || resident() > memory_limit) {
       child_.kill();

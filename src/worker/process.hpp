@@ -9,7 +9,7 @@
 
 namespace datavet::worker {
 
-/// The path of one of datavet's helper programs: what the environment variable says, or else beside the program.
+/// Returns the path of a helper program: the value of the environment variable, or else its place in libexec.
 std::string helper_path(std::string_view name, const char* variable);
 
 /// Why a helper gave no answer.
@@ -18,11 +18,11 @@ enum class Silence : std::uint8_t { died, timed_out, out_of_memory };
 struct Answer {
   std::optional<std::string> message;
   Silence silence = Silence::died;
-  int signal = 0;     ///< That ended a helper which died; 0 if it exited.
+  int signal = 0;     ///< The signal that killed the helper, or 0 if it exited.
   std::string cause;  ///< "Segmentation fault", "exit status 3".
 };
 
-/// A helper process, which is killed when this goes. It prints nothing, and Ctrl-C does not reach it.
+/// A helper process, which the destructor kills. It prints nothing, and Ctrl-C does not reach it.
 class Process {
  public:
   /// `variables` are "NAME=value", on top of our own environment.
@@ -31,7 +31,7 @@ class Process {
   /// If the helper has gone, the next `wait` says so.
   void send(std::string_view message, int descriptor = -1) { channel_.send(message, descriptor); }
 
-  /// The next message. Without one in time, or past the limit on resident memory, the helper is killed.
+  /// Waits for the next message. Kills the helper if it times out or its resident memory exceeds the limit.
   Answer wait(double seconds, std::uint64_t memory_limit);
 
   [[nodiscard]] std::uint64_t resident() const;

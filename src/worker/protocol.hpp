@@ -8,11 +8,11 @@
 #include "image/rewrite.hpp"
 #include "util/hash.hpp"
 
-// A worker first sends `greeting`. Then, for each list of Jobs that comes with a descriptor, it sends one Reply a job.
-// It answers an empty message with its LoadedCode.
+// A worker first sends `greeting`. Then, for each list of Jobs that comes with a descriptor, it sends one Reply per
+// job. It answers an empty message with its LoadedCode.
 namespace datavet::worker {
 
-/// Tells a worker of another version from our own.
+/// The greeting holds the version, so that a worker of another version is noticed.
 inline constexpr std::string_view greeting = "datavet worker " DATAVET_VERSION;
 
 /// An image, as a range of the descriptor.
@@ -20,7 +20,7 @@ struct Job {
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
   image::Request request;
-  /// If it asks for any change, the new file is written to the descriptor, right after the old.
+  /// If this asks for a change, the new image is written to the descriptor right after the old one.
   image::Rewrite rewrite;
   image::Render render;
 

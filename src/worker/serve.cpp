@@ -58,7 +58,9 @@ Reply answer(const Job& job, const Mapping& mapping, int descriptor, const Image
 int serve(const ImageCode& code) {
   Channel channel = attach();
   channel.send(greeting);
-  for (ring_bell(); channel.receive(); ring_bell()) {
+  for (;;) {
+    ring_bell();
+    if (!channel.receive()) return 0;
     const auto message = channel.take();
     if (!message) continue;
     if (message->empty()) {
@@ -75,7 +77,6 @@ int serve(const ImageCode& code) {
     const Mapping mapping(bytes.get(), jobs);
     for (const Job& job : jobs) channel.send(wire::encode(answer(job, mapping, bytes.get(), code)));
   }
-  return 0;
 }
 
 }  // namespace datavet::worker

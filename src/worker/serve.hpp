@@ -10,11 +10,11 @@ namespace datavet::worker {
 struct ImageCode {
   decltype(&image::probe) probe = nullptr;
   decltype(&image::rewrite) rewrite = nullptr;
-  void (*load_all)() = nullptr;  ///< Loads whatever the others would load later.
+  void (*load_all)() = nullptr;  ///< Loads the libraries that the other functions load on demand.
   decltype(&image::render) render = nullptr;
 };
 
-/// The whole life of an image worker. Returns the exit status.
+/// The main loop of an image worker. Returns the exit status.
 int serve(const ImageCode& code);
 
 }  // namespace datavet::worker
