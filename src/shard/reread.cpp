@@ -31,24 +31,24 @@ struct Pair {
 }
 
 /// Sets the content of an image, or else the state that says why it has none.
-void read_content(const std::string& path, ImageFile& image) {
+void read_content(const Source& source, const std::string& path, ImageFile& image) {
   constexpr std::uint64_t large_file = 16 << 20;
   static std::mutex one_large_file;
-  const FileIdentity identity = look_at_image(path, image);
+  const FileIdentity identity = look_at_image(source, path, image);
   if (image.state != FileState::present) return;
   std::unique_lock lock(one_large_file, std::defer_lock);
   if (identity.size > large_file) lock.lock();
   std::string bytes(identity.size, '\0');
-  if (read_image(path, identity, bytes.data(), image)) image.content = digest_of(bytes);
+  if (read_image(source, path, identity, bytes.data(), image)) image.content = digest_of(bytes);
 }
 
-bool is_unchanged(const std::string& root, ImageFile& now, const ImageFile& then, Stamp stamp) {
+bool is_unchanged(const FileTree& tree, ImageFile& now, const ImageFile& then, Stamp stamp) {
   if (now.state == FileState::present && now.bytes) {
     now.content = digest_of(*now.bytes);
   } else if (now.state == FileState::present) {
-    const std::string path = join_path(root, now.path);
+    const std::string path = tree.absolute(now.path);
     if (stamp != no_stamp && stamp == stamp_of(path)) return true;
-    read_content(path, now);
+    read_content(tree.source(), path, now);
   }
   return was_read(then) ? now.state == FileState::present && now.content == then.content : now.state == then.state;
 }
@@ -65,7 +65,7 @@ bool has_same_text(const Sample& now, const Sample& then) {
          wire::encode(now.texts) == wire::encode(then.texts);
 }
 
-void take_facts(const std::string& root, const StoredSample& stored, Sample& now) {
+void take_facts(const FileTree& tree, const StoredSample& stored, Sample& now) {
   const Sample& then = stored.sample;
   if (!has_same_files(now, then)) refuse_other_samples(now.index);
   // An older version parsed some records in another way. Nothing is lost, as the text is judged as it is now.
@@ -74,7 +74,7 @@ void take_facts(const std::string& root, const StoredSample& stored, Sample& now
     ImageFile& image = now.images[i];
     const ImageFile& probed = then.images[i];
     const bool is_settled_by_layout = image.state != FileState::present;
-    if (!is_unchanged(root, image, probed, i < stored.stamps.size() ? stored.stamps[i] : no_stamp))
+    if (!is_unchanged(tree, image, probed, i < stored.stamps.size() ? stored.stamps[i] : no_stamp))
       refuse_changed(image.path);
     if (is_settled_by_layout) continue;
     image.state = probed.state;
@@ -112,7 +112,7 @@ void reread(Layout& layout, Sequence& stored, unsigned jobs, const std::function
     // Looking at files is mostly waiting.
     for_each_in_parallel(pairs.size(), 4 * jobs, [&](std::size_t i) {
       layout.complete(pairs[i].now);
-      take_facts(layout.dataset.root, pairs[i].then, pairs[i].now);
+      take_facts(*layout.tree, pairs[i].then, pairs[i].now);
     });
     for (Pair& pair : pairs) take(pair.now);
   }

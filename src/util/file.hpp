@@ -66,7 +66,7 @@ class File final : public InputFile {
   std::string name_;
 };
 
-/// Gathers small writes into large ones.
+/// Buffers small writes.
 class BufferedFile {
  public:
   explicit BufferedFile(File file) : file_(std::move(file)) {}
@@ -88,7 +88,7 @@ std::optional<std::size_t> read_range(int descriptor, std::uint64_t offset, char
 /// File::open, for code that reads from any InputFile.
 std::unique_ptr<InputFile> open_input(const std::string& path);
 
-/// The whole of a file that has at most `limit` bytes.
+/// Reads a whole file. Throws an Error if it has more than `limit` bytes.
 std::string read_file(const std::string& path, std::size_t limit);
 
 /// File::create, after making the folders above it.
