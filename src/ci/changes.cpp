@@ -1,23 +1,15 @@
 #include "ci/changes.hpp"
 
-#include "layout/coco/index.hpp"
 #include "model/splits.hpp"
-#include "parse/json.hpp"
 #include "settings/config_file.hpp"
-#include "source/folder_source.hpp"
 #include "util/json_text.hpp"
 #include "util/path.hpp"
+#include "util/text.hpp"
 
 namespace datavet::ci {
 namespace {
 
 std::string_view stem_of(std::string_view path) { return without_extension(name_of(path)); }
-
-std::string flattened(const Value& value) {
-  std::string text = value.key + ":" + value.text + "{";
-  for (const Value& item : value.items) text += flattened(item);
-  return text + "}";
-}
 
 /// Whether it may name the classes, or list the images of a split.
 bool may_define_dataset(std::string_view path) {
@@ -33,6 +25,7 @@ bool may_define_dataset(std::string_view path) {
 Changes::Changes(const Layout& layout, const Settings& settings)
     : layout_(layout),
       settings_(settings),
+      history_(layout.history(settings.encoding)),
       commit_(layout.dataset.root, settings.changed_since),
       files_(commit_.changed_files()) {
   for (const std::string& file : files_) {
@@ -58,20 +51,15 @@ std::string Changes::changed_definition() const {
   }
   for (const std::string& file : files_) {
     if (file == layout_.dataset.classes.origin || may_define_dataset(file)) return file;
-    if (layout_.dataset.layout != "coco" || extension_of(file) != "json" || layout_.tree->file(file) == nullptr)
-      continue;
+    if (!history_->may_hold_categories(file) || layout_.tree->file(file) == nullptr) continue;
     const auto old = commit_.file(file);
-    const auto before = old ? coco::index_file(*folder_source(), old->path, settings_.encoding) : std::nullopt;
-    const auto now = before ? coco::index_file(layout_.tree->source(), layout_.tree->absolute(file), settings_.encoding)
-                            : std::nullopt;
-    if (before && now && flattened(before->categories) != flattened(now->categories))
-      return "the list of categories in " + file;
+    if (old && history_->categories_differ(file, old->path)) return "the list of categories in " + file;
   }
   return {};
 }
 
 bool Changes::have_class_folders_changed() const {
-  if (layout_.dataset.layout != "folders") return false;
+  if (!layout_.folders_number_classes()) return false;
   const auto before = commit_.folders();
   return std::ranges::any_of(files_, [&](const std::string& file) {
     const std::string_view folder = parent_of(file);
@@ -95,43 +83,22 @@ void Changes::recall(const std::string& manifest) {
   old_pieces_.clear();
   const auto old = commit_.file(manifest);
   if (!old) return;
-  if (layout_.dataset.layout == "coco") {
-    const auto index = coco::index_file(*folder_source(), old->path, settings_.encoding);
-    if (!index) return;
-    for (const auto* records : {&index->images, &index->annotations}) {
-      for (const coco::Record& record : *records) ++old_pieces_[hash64(index->read(record.offset, record.size))];
-    }
-    return;
-  }
-  const auto first_line = [&](const std::string& path) {
-    std::string start;
-    TextReader(File::open(path), settings_.encoding).read_more(start);
-    return start.substr(0, start.find_first_of("\r\n"));
-  };
-  // A new header gives every row a new meaning.
-  if (layout_.dataset.layout == "csv" && first_line(old->path) != first_line(layout_.tree->absolute(manifest))) return;
-  const std::string text = read_text(old->path, SIZE_MAX, settings_.encoding).utf8;
-  for (const std::string_view line : split_lines(text)) ++old_pieces_[hash64(trim(line))];
+  for (const std::uint64_t piece : history_->old_pieces(manifest, old->path)) ++old_pieces_[piece];
 }
 
-/// A record is old if the manifest had each of its pieces, wherever they stood.
 bool Changes::has_new_record(const Sample& sample) {
   if (recalled_ != sample.source) recall(sample.source);
-  const std::string& record = sample.original.empty() ? sample.record : sample.original;
-  std::vector<std::string_view> pieces;
-  if (layout_.dataset.layout == "coco") {
-    const Value parts = parse_json(record).value;
-    pieces = {parts["image"].span.of(record)};
-    for (const Value& annotation : parts["annotations"].items) pieces.push_back(annotation.span.of(record));
-  } else {
-    pieces = split_lines(record);
+  bool is_new = false;
+  // Each old piece accounts for one piece, so a row that has been repeated is new.
+  for (const std::uint64_t piece : history_->pieces_of(sample.original.empty() ? sample.record : sample.original)) {
+    const auto old = old_pieces_.find(piece);
+    if (old == old_pieces_.end() || old->second == 0) {
+      is_new = true;
+    } else {
+      --old->second;
+    }
   }
-  return std::ranges::count_if(pieces, [&](std::string_view piece) {
-           const auto old = old_pieces_.find(hash64(trim(piece)));
-           if (old == old_pieces_.end()) return true;
-           if (--old->second == 0) old_pieces_.erase(old);
-           return false;
-         }) > 0;
+  return is_new;
 }
 
 bool Changes::is_touched(const Sample& sample) {
@@ -156,11 +123,8 @@ void Changes::find_touched(const SampleStore& samples) {
     if (sample.picture() != nullptr) touched_pictures_.insert(sample.picture()->path);
     for (const std::string& companion : sample.companions) unclaimed.erase(companion);
   });
-  if (layout_.dataset.layout != "yolo") return;
-  // A text file that is no label file may be a list of images, under any name.
   for (const std::string& file : unclaimed) {
-    if (extension_of(file) != "txt" || layout_.tree->file(file) == nullptr || contains("/" + file, "/labels/"))
-      continue;
+    if (layout_.tree->file(file) == nullptr || !history_->may_list_samples(file)) continue;
     everything_because_ = file + " has changed";
     touched_.assign(touched_.size(), true);
   }

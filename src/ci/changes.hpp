@@ -34,6 +34,7 @@ class Changes {
 
   const Layout& layout_;
   const Settings& settings_;
+  const std::unique_ptr<History> history_;
   const Commit commit_;
   std::set<std::string, std::less<>> files_;
   std::set<std::string, std::less<>> removed_stems_;

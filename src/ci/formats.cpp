@@ -1,6 +1,7 @@
 #include "ci/formats.hpp"
 
 #include "ci/git.hpp"
+#include "layout/tar/webdataset.hpp"
 #include "output/records.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -14,8 +15,9 @@ std::string root_in_repository(const Dataset& dataset) {
   return relative_path(tops.empty() ? real_path(".") : tops.back(), root);
 }
 
-Spot spot_of(const Finding& finding, const Dataset& dataset, const std::string& root) {
-  const bool has_line = finding.line > 0 && dataset.layout != "webdataset";
+Spot spot_of(const Finding& finding, const std::string& root) {
+  // In a tar file, `line` is the number of a member.
+  const bool has_line = finding.line > 0 && !tar::is_shard_name(finding.source);
   // A finding about a picture's bytes has its label file as the source, and no line in it.
   const bool at_source = finding.line > 0 || finding.path.empty();
   const std::string file = normalise_path(join_path(root, at_source ? finding.source : finding.path));

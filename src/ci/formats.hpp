@@ -21,7 +21,7 @@ struct Spot {
 
 /// The dataset's root, as `Spot::file` gives files.
 std::string root_in_repository(const Dataset& dataset);
-Spot spot_of(const Finding& finding, const Dataset& dataset, const std::string& root);
+Spot spot_of(const Finding& finding, const std::string& root);
 
 /// The image, the message and the hint.
 std::string full_text(const Finding& finding, const Profile& profile);

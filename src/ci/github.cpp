@@ -24,7 +24,7 @@ std::string as_markdown(std::string_view text) {
 }
 
 std::string annotation(const Finding& finding, const Dataset& dataset, const std::string& root) {
-  const Spot spot = spot_of(finding, dataset, root);
+  const Spot spot = spot_of(finding, root);
   std::string properties = "title=" + finding.rule;
   if (!finding.source.empty() || !finding.path.empty())
     properties = fmt::format("file={},{}{}", as_property(spot.file),

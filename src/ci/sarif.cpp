@@ -45,7 +45,7 @@ std::string sarif(const Summary& summary) {
       JsonObject result;
       result.text("ruleId", finding.rule).value("ruleIndex", rules.size()).text("level", name(finding.severity));
       result.raw("message", message(full_text(finding, summary.dataset.profile)));
-      results.push_back("\n" + result.list("locations", {location(spot_of(finding, summary.dataset, root))}).json());
+      results.push_back("\n" + result.list("locations", {location(spot_of(finding, root))}).json());
     }
     rules.push_back(descriptor(rule, summary.dataset.profile));
     if (rule.count == rule.examples.size()) continue;

@@ -19,9 +19,9 @@ Survey survey_labels(Layout& layout, const Settings& settings) {
   for (Sample sample; reader.next(sample); sample = {}) {
     throw_if_interrupted();
     layout.complete(sample);
-    survey.add(sample);
+    survey.add(sample, layout);
   }
-  survey.finish(layout.dataset, settings);
+  survey.finish(layout.dataset, layout, settings);
   return survey;
 }
 

@@ -24,7 +24,7 @@ Summary smoke_test(const std::string& path, const Settings& settings) {
   check.timings.surveying = check.watch.lap();
 
   FurtherFindings found = run.ask_doctor();
-  const Context context{dataset, check.settings, survey};
+  const Context context{dataset, *check.layout, check.settings, survey};
   const std::uint64_t tried = smoke::run_smoke_test(path, context, smoke::Input::as_on_disk, all, run.progress, found);
   check.timings.testing += check.watch.lap();
 

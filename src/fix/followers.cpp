@@ -144,7 +144,7 @@ void follow_removed_images(const Layout& layout, const std::function<bool(std::s
 }
 
 bool shares_images(const Layout& layout) {
-  if (layout.dataset.is_one_of_several) return true;
+  if (layout.held.is_one_of_several) return true;
   const Holdings& held = layout.held;
   if (held.kind != Kind::yolo && (held.kind != Kind::manifests || held.is_whole_folder)) return false;
   return std::ranges::any_of(layout.tree->files(), [&](const FileTree::Entry& file) {

@@ -143,7 +143,7 @@ class Planner : public Sink {
     log_.add({"quarantine", error == verdict.findings.end() ? "" : std::string_view(error->rule), sample.source,
               sample.line, sample.images.empty() ? "" : std::string_view(sample.images.front().path),
               sample.original.empty() ? sample.record : sample.original});
-    if (spare_image() || check_.layout->dataset.is_one_of_several) return;
+    if (spare_image() || check_.layout->held.is_one_of_several) return;
     for (const ImageFile& image : sample.images) {
       const bool is_image = has_image_name(image.path) || image.facts.content == image::Content::image ||
                             ultralytics::fate_by_extension(image.path) != ultralytics::Fate::other_extension;

@@ -3,9 +3,11 @@
 #include <memory>
 #include <string>
 
+#include "layout/history.hpp"
 #include "layout/part.hpp"
 #include "listing/file_tree.hpp"
 #include "loader/holdings.hpp"
+#include "model/conventions.hpp"
 #include "model/dataset.hpp"
 #include "model/sink.hpp"
 #include "settings/settings.hpp"
@@ -18,16 +20,18 @@ enum class Purpose : std::uint8_t {
 };
 
 /// An opened dataset.
-class Layout {
+class Layout : public Conventions {
  public:
-  virtual ~Layout() = default;
-
   /// Divides a share of the samples into parts, in input order. The parts can be read once.
   virtual std::vector<std::unique_ptr<Part>> parts(Share share) = 0;
   /// Parses the record and finds its files. Many threads call it at once.
   virtual void complete(Sample& sample) const = 0;
   /// A sink that writes the kept samples into `folder`, in the layout's own format.
   [[nodiscard]] virtual std::unique_ptr<Sink> writer(const std::string& folder, Purpose purpose) const = 0;
+  /// How --changed-since compares this layout's files with their earlier versions.
+  [[nodiscard]] virtual std::unique_ptr<History> history(const std::string& encoding) const {
+    return std::make_unique<History>(*tree, encoding);
+  }
   /// Whether a loader made this file from the others, so that a fix would leave it stale.
   [[nodiscard]] virtual bool is_derived(std::string_view /*path*/) const { return false; }
 

@@ -21,6 +21,10 @@ struct Holdings {
   std::vector<std::string> class_roots;
   /// False if the user named one file, so that its neighbours are no part of the dataset.
   bool is_whole_folder = true;
+  /// An image on disk that no sample uses is worth a finding.
+  bool lists_every_image = false;
+  /// The user named one manifest, and others beside it may use the same images.
+  bool is_one_of_several = false;
 };
 
 }  // namespace datavet

@@ -74,21 +74,8 @@ struct Dataset {
   BoxFormat box_format = BoxFormat::unknown;
   /// The number of channels that the model takes, where the dataset says so; otherwise 0.
   std::int64_t channels = 0;
-  /// The label column's name says that it is a quantity, such as "score".
-  bool labels_are_quantities = false;
-  bool has_texts = false;
-  /// One loader reads all the splits, and needs the same columns in each.
-  bool splits_share_columns = false;
-  /// Several annotation files may describe one picture, each for its own task.
-  bool parts_share_images = false;
-  /// One manifest was named, and others beside it may use the same images.
-  bool is_one_of_several = false;
-  /// A class's index is its place among the folders of a split.
-  bool folders_number_classes = false;
   /// What the layout's own convention ignores, if --ignore-index does not say.
   std::optional<std::int64_t> usual_ignore_index;
-  /// An image on disk that no sample uses is worth a finding.
-  bool lists_every_image = false;
 };
 
 }  // namespace datavet

@@ -107,8 +107,6 @@ struct Sample {
   std::string record;    ///< The text that spans refer to, and that goes to clean/ with its edits.
   std::string original;  ///< The text as it was on disk, where the reader had to mend it to give `record`.
   bool ends_in_crlf = false;
-  /// Lies past the first block of its split, from which Hugging Face takes the types of all columns.
-  bool late = false;
   /// The record could not be read; `images` holds at most a guess, and no further rule applies.
   bool broken = false;
 
@@ -126,8 +124,8 @@ struct Sample {
     return images.empty() || images.front().is_mask ? nullptr : &images.front();
   }
   auto members() {
-    return std::tie(index, part, source, line, split, key, companions, syntax, record, original, ends_in_crlf, late,
-                    broken, row, images, declared_width, declared_height, labels, texts, annotations, findings);
+    return std::tie(index, part, source, line, split, key, companions, syntax, record, original, ends_in_crlf, broken,
+                    row, images, declared_width, declared_height, labels, texts, annotations, findings);
   }
 };
 

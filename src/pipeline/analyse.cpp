@@ -5,22 +5,22 @@
 namespace datavet {
 namespace {
 
-void add_samples(Survey& survey, const Batch& batch) {
-  for (const Sample& sample : batch.samples) survey.add(sample);
+void add_samples(Survey& survey, const Batch& batch, const Layout& layout) {
+  for (const Sample& sample : batch.samples) survey.add(sample, layout);
 }
 
-Survey survey_of(const Batch& batch) {
+Survey survey_of(const Batch& batch, const Layout& layout) {
   Survey survey;
-  add_samples(survey, batch);
+  add_samples(survey, batch, layout);
   return survey;
 }
 
 /// Near one of the survey's limits, the order of the samples decides what is counted, so they are added one by one.
-void merge_survey(Survey& whole, const Survey& of_batch, const Batch& batch) {
+void merge_survey(Survey& whole, const Survey& of_batch, const Batch& batch, const Layout& layout) {
   if (whole.has_room_for(of_batch)) {
     whole.merge(of_batch);
   } else {
-    add_samples(whole, batch);
+    add_samples(whole, batch, layout);
   }
 }
 
@@ -32,20 +32,20 @@ struct BatchAnalysis {
 }  // namespace
 
 Analysis analyse(Check& check, const SampleStore& samples, const std::string& folder, const Progress& progress) {
-  const Dataset& dataset = check.layout->dataset;
+  const Layout& layout = *check.layout;
   Analysis analysis;
   DuplicateFinder finder(folder);
   const auto analyse_batch = [&](const Batch& batch) {
-    BatchAnalysis of_batch{survey_of(batch)};
-    for (const Sample& sample : batch.samples) of_batch.candidates.add(sample, dataset.classes);
+    BatchAnalysis of_batch{survey_of(batch, layout)};
+    for (const Sample& sample : batch.samples) of_batch.candidates.add(sample, layout.dataset.classes);
     return of_batch;
   };
   samples.replay(check.settings.jobs, analyse_batch, [&](const Batch& batch, const BatchAnalysis& of_batch) {
-    merge_survey(analysis.survey, of_batch.survey, batch);
+    merge_survey(analysis.survey, of_batch.survey, batch, layout);
     finder.merge(of_batch.candidates);
     progress("Surveying", analysis.survey.samples, batch.progress);
   });
-  analysis.survey.finish(dataset, check.settings);
+  analysis.survey.finish(layout.dataset, layout, check.settings);
   check.timings.surveying = check.watch.lap();
 
   progress("Comparing", analysis.survey.samples, 0);
@@ -56,16 +56,17 @@ Analysis analyse(Check& check, const SampleStore& samples, const std::string& fo
 
 Survey survey_some(const Check& check, const SampleStore& samples, const std::vector<bool>& wanted,
                    const Progress& progress) {
+  const Layout& layout = *check.layout;
   Survey survey;
   const auto survey_batch = [&](Batch& batch) {
     std::erase_if(batch.samples, [&](const Sample& sample) { return !wanted[sample.index]; });
-    return survey_of(batch);
+    return survey_of(batch, layout);
   };
   samples.replay_some(wanted, check.settings.jobs, survey_batch, [&](const Batch& batch, const Survey& of_batch) {
-    merge_survey(survey, of_batch, batch);
+    merge_survey(survey, of_batch, batch, layout);
     progress("Surveying", survey.samples, batch.progress);
   });
-  survey.finish(check.layout->dataset, check.settings);
+  survey.finish(layout.dataset, layout, check.settings);
   return survey;
 }
 

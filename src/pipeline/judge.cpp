@@ -26,7 +26,7 @@ Judge::Judge(Check& check, const SampleStore& samples, Analysis analysis, const 
     : check_(check),
       samples_(samples),
       analysis_(std::move(analysis)),
-      context_{check.layout->dataset, check.settings, analysis_.survey, &analysis_.duplicates},
+      context_{check.layout->dataset, *check.layout, check.settings, analysis_.survey, &analysis_.duplicates},
       early_(folder) {
   Duplicates& duplicates = analysis_.duplicates;
   // No sample has a place in a group yet, so these verdicts leave the duplicates out.
@@ -79,7 +79,7 @@ Summary Judge::deliver(const FurtherFindings& further, Filter& filter, std::vect
   Delivery delivery(check_, filter, std::move(sinks));
   Summary& summary = delivery.summary;
   summary.sections = further.sections;
-  PlainErrors plain_errors(layout.dataset, check_.settings);
+  PlainErrors plain_errors(layout, check_.settings);
   const auto add_for_dataset = [&](Findings findings) {
     plain_errors.add(findings);
     delivery.add_for_dataset(std::move(findings));

@@ -4,8 +4,8 @@
 
 namespace datavet {
 
-PlainErrors::PlainErrors(const Dataset& dataset, Settings settings) {
-  if (!dataset.splits_share_columns || !settings.rules.empty()) return;
+PlainErrors::PlainErrors(const Conventions& conventions, Settings settings) {
+  if (!conventions.splits_share_columns() || !settings.rules.empty()) return;
   settings.rules = "plain";
   plain_ = load_profile(settings, "plain");
 }

@@ -4,7 +4,7 @@
 #include <optional>
 #include <set>
 
-#include "model/finding.hpp"
+#include "model/conventions.hpp"
 #include "settings/settings.hpp"
 
 namespace datavet {
@@ -13,7 +13,7 @@ namespace datavet {
 /// rules that would be errors for that loader. Any number of threads may add to it.
 class PlainErrors {
  public:
-  PlainErrors(const Dataset& dataset, Settings settings);
+  PlainErrors(const Conventions& conventions, Settings settings);
 
   void add(const Findings& findings);
   /// Nothing if the loader is not in doubt.

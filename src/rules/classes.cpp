@@ -124,8 +124,7 @@ bool is_ignored(const Settings& settings, std::int64_t label) {
 bool check_range(const Context& context, const LabelSpread& spread, std::int64_t index, std::string_view noun,
                  Findings& findings) {
   const Classes& classes = context.dataset.classes;
-  // Ultralytics has no ignore index, and drops an image with any class that is out of range.
-  const bool can_ignore = context.dataset.layout != "yolo";
+  const bool can_ignore = context.conventions.has_ignore_index();
   if (can_ignore && is_ignored(context.settings, index)) {
     if (!context.settings.ignore_index_declared)
       report(findings, undeclared_ignore, "{} is {}, and no ignore index is declared", noun, index);

@@ -137,7 +137,7 @@ void check_unsurveyed(const Value& value, const std::string& name, Findings& fin
 void check_value(const Context& context, const Column& column, const Value& value, bool& has_bad_number,
                  Findings& findings) {
   const std::size_t first = findings.size();
-  if (column.widen && value.is(Kind::integer) && context.dataset.splits_share_columns) {
+  if (column.widen && value.is(Kind::integer) && context.conventions.splits_share_columns()) {
     repair_quietly(findings, late_float).repair(value.span, std::to_string(value.integer) + ".0");
   }
   if (value.is(Kind::list) && !value.untyped && value.items.size() > 1 && value.items.front().is(Kind::null) &&
@@ -205,7 +205,7 @@ void check_column(const Context& context, const Column& parent, const Column& co
   const std::size_t first = findings.size();
   const std::uint64_t values =
       column.count(column.usual) + (column.usual == Kind::real ? column.count(Kind::integer) : 0);
-  if (context.dataset.splits_share_columns) check_blocks(context, parent, column, findings);
+  if (context.conventions.splits_share_columns()) check_blocks(context, parent, column, findings);
 
   std::uint64_t present = 0;
   for (const Kind kind : {Kind::boolean, Kind::integer, Kind::real, Kind::string, Kind::list, Kind::object})

@@ -111,7 +111,7 @@ void check_files(const Context& context, const Sample& sample, Findings& finding
     for (std::size_t i = first; i < findings.size(); ++i) findings[i].about(file.path).in(file.field);
   }
   const auto* repeat = context.survey.files.repeat_at(sample);
-  if (repeat != nullptr && (repeat->first_line > 0 || !context.dataset.parts_share_images)) {
+  if (repeat != nullptr && (repeat->first_line > 0 || !context.conventions.files_share_images())) {
     const std::string first = repeat->first_line > 0 ? fmt::format(", first on line {}", repeat->first_line) : "";
     report(findings, listed_twice, "the file is listed {}{}",
            repeat->times == 2 ? "twice" : counted(repeat->times, "time"), first);

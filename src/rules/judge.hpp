@@ -11,6 +11,7 @@ namespace datavet {
 /// All that a rule may know besides the sample.
 struct Context {
   const Dataset& dataset;
+  const Conventions& conventions;
   const Settings& settings;
   const Survey& survey;
   /// Null where no duplicates were looked for.

@@ -172,7 +172,7 @@ void check_indices(const Context& context, const LabelSpread& spread, std::strin
     }
   } else if (spread.kind == LabelKind::index) {
     check_empty_classes(context, spread, findings);
-    if (context.dataset.folders_number_classes) check_folder_names(classes, spread, findings);
+    if (context.conventions.folders_number_classes()) check_folder_names(classes, spread, findings);
   }
 }
 
@@ -197,8 +197,8 @@ void check_names(const Context& context, const LabelSpread& spread, Findings& fi
 
 void check_quantities(const Context& context, const LabelSpread& spread, Findings& findings) {
   const LabelSpread::Forms& forms = spread.scalars;
-  if (context.settings.task == Task::unknown && !context.dataset.labels_are_quantities && forms.whole_floats > 0 &&
-      forms.fractions == 0) {
+  if (context.settings.task == Task::unknown && !context.conventions.labels_are_quantities() &&
+      forms.whole_floats > 0 && forms.fractions == 0) {
     report(findings, float_labels, "the labels are whole numbers written as floats");
   }
   if (context.settings.precision != Precision::fp32 && spread.largest >= 256 && spread.largest < fp16_overflow) {

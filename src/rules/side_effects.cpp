@@ -30,9 +30,10 @@ void check_splits(const Context& context, const Survey& kept, Findings& findings
       if (is_class && !after->classes.contains(label)) emptied.push_back(context.dataset.classes.describe(label));
     }
     if (emptied.empty()) continue;
-    report(findings, side_effect, "quarantining empties {} {}{}{}", emptied.size() > 1 ? "the classes" : "class",
-           listed(emptied), where,
-           context.dataset.folders_number_classes ? ", which crashes the loader or shifts the later indices" : "");
+    report(
+        findings, side_effect, "quarantining empties {} {}{}{}", emptied.size() > 1 ? "the classes" : "class",
+        listed(emptied), where,
+        context.conventions.folders_number_classes() ? ", which crashes the loader or shifts the later indices" : "");
   }
 }
 
@@ -41,12 +42,12 @@ void check_splits(const Context& context, const Survey& kept, Findings& findings
 Findings examine_kept(const Context& context, const Survey& kept, bool& is_fit) {
   Findings findings;
   check_splits(context, kept, findings);
-  if (context.dataset.folders_number_classes && !findings.empty()) is_fit = false;
+  if (context.conventions.folders_number_classes() && !findings.empty()) is_fit = false;
   if (kept.samples == 0) return findings;
 
   const Findings before = examine_dataset(context);
-  for (const Finding& finding :
-       weigh(context.dataset.profile, examine_dataset({context.dataset, context.settings, kept}))) {
+  for (const Finding& finding : weigh(
+           context.dataset.profile, examine_dataset({context.dataset, context.conventions, context.settings, kept}))) {
     const auto same = [&](const Finding& old) { return old.rule == finding.rule && old.field == finding.field; };
     // Labels that merely look 1-based once the others are gone are still the right ones.
     if (finding.severity != Severity::error || std::ranges::any_of(before, same) ||

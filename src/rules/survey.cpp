@@ -106,7 +106,7 @@ const FileUse::Repeat* FileUse::repeat_at(const Sample& sample) const {
   return found == repeats_.end() ? nullptr : &found->second;
 }
 
-void Survey::add(const Sample& sample) {
+void Survey::add(const Sample& sample, const Conventions& conventions) {
   ++samples;
   files.add(sample);
   SplitCounts& split = find_or_add_split(splits, sample.split);
@@ -116,7 +116,7 @@ void Survey::add(const Sample& sample) {
   pictures.add(sample);
   if (!sample.row.is_missing()) {
     const std::string_view manifest = sample.key.empty() ? std::string_view(sample.source) : "";
-    rows.add(sample.row, find_or_add_table(tables, sample.split, manifest), sample.late);
+    rows.add(sample.row, find_or_add_table(tables, sample.split, manifest), conventions.is_past_first_block(sample));
   }
   split.with_text += std::ranges::all_of(sample.texts, &Value::is_missing) ? 0 : 1;
   if (labels.size() < sample.labels.size()) labels.resize(sample.labels.size());
@@ -176,10 +176,10 @@ void Survey::merge(const Survey& later) {
   files.merge(later.files);
 }
 
-void Survey::finish(const Dataset& dataset, const Settings& settings) {
+void Survey::finish(const Dataset& dataset, const Conventions& conventions, const Settings& settings) {
   std::vector<std::string> quantities;
   for (LabelSpread& spread : labels) {
-    spread.finish(dataset.classes, settings.task, dataset.labels_are_quantities);
+    spread.finish(dataset.classes, settings.task, conventions.labels_are_quantities());
     if (spread.kind != LabelKind::index && spread.kind != LabelKind::indices) quantities.push_back(spread.column);
   }
   categories.finish(dataset.classes, Task::classification, false);

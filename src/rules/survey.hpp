@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "model/conventions.hpp"
 #include "rules/box_geometry.hpp"
 #include "rules/column_survey.hpp"
 #include "rules/label_survey.hpp"
@@ -97,13 +98,13 @@ struct Survey {
   bool has_keypoints = false;
   FileUse files;
 
-  void add(const Sample& sample);
+  void add(const Sample& sample, const Conventions& conventions);
   /// Whether the two surveys together stay below every limit on what is counted, which `merge` requires.
   [[nodiscard]] bool has_room_for(const Survey& later) const;
   /// Has the same effect as adding the samples of `later` one by one.
   void merge(const Survey& later);
   /// Draws the conclusions, after the last sample.
-  void finish(const Dataset& dataset, const Settings& settings);
+  void finish(const Dataset& dataset, const Conventions& conventions, const Settings& settings);
 };
 
 }  // namespace datavet

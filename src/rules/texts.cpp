@@ -88,7 +88,7 @@ void check_texts(const Context& context, const Sample& sample, Findings& finding
 }
 
 void check_all_texts(const Context& context, Findings& findings) {
-  if (!context.dataset.has_texts) report(findings, no_text, "the dataset has no captions or prompts");
+  if (!context.conventions.has_texts()) report(findings, no_text, "the dataset has no captions or prompts");
 }
 
 }  // namespace datavet

@@ -92,7 +92,7 @@ void check_for_ultralytics(const Context& /*context*/, const image::Facts& facts
 void check_channels(const Context& context, const ImageFile& picture, Findings& findings) {
   const image::Facts& facts = picture.facts;
   // For classification, every picture is read as 8-bit RGB.
-  if (context.dataset.folders_number_classes) return;
+  if (context.conventions.folders_number_classes()) return;
   const std::int64_t wanted = context.dataset.channels > 0 ? context.dataset.channels : 3;
   // Any other picture is converted if one or three channels are wanted. The name decides, and only in lower case.
   const bool is_named_tiff = picture.path.ends_with(".tif") || picture.path.ends_with(".tiff");

@@ -52,7 +52,8 @@ void report_file(const ImageFile& file, bool is_rendered, Findings& findings) {
 
 }  // namespace
 
-Loaded load(const Context& context, const FileTree& tree, Input input, const Targets& targets, worker::Pool& workers, Sample& sample) {
+Loaded load(const Context& context, const FileTree& tree, Input input, const Targets& targets, worker::Pool& workers,
+            Sample& sample) {
   using Kind = image::Render::Kind;
   const SmokeSettings& settings = context.settings.smoke;
   Loaded loaded;

@@ -13,6 +13,7 @@ struct Loaded {
 };
 
 /// Does for one sample what a Dataset's __getitem__ does. Any number of threads may call it.
-Loaded load(const Context& context, const FileTree& tree, Input input, const Targets& targets, worker::Pool& workers, Sample& sample);
+Loaded load(const Context& context, const FileTree& tree, Input input, const Targets& targets, worker::Pool& workers,
+            Sample& sample);
 
 }  // namespace datavet::smoke

@@ -53,7 +53,7 @@ Targets::Targets(const Context& context, Input input) : context_(context), as_re
     heads_.push_back({Loss::boxes, class_count(survey.categories)});
     heads_.push_back({Loss::points, 1});
   }
-  if (heads_.empty() || context.dataset.has_texts) heads_.push_back({Loss::reconstruction, 3});
+  if (heads_.empty() || context.conventions.has_texts()) heads_.push_back({Loss::reconstruction, 3});
 }
 
 bool Targets::lacks_class_count() const {

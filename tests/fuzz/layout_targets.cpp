@@ -32,11 +32,11 @@ void check(const Scratch& scratch, bool fixing) {
   for (Sample sample; reader.next(sample); sample = {}) {
     layout->complete(sample);
     for (ImageFile& image : sample.images) image.facts = {image::Content::image, image::Format::png, 64, 48};
-    survey.add(samples.emplace_back(wire::decode<Sample>(wire::encode(sample))));
+    survey.add(samples.emplace_back(wire::decode<Sample>(wire::encode(sample))), *layout);
   }
-  survey.finish(layout->dataset, settings);
+  survey.finish(layout->dataset, *layout, settings);
 
-  const Context context{layout->dataset, settings, survey};
+  const Context context{layout->dataset, *layout, settings, survey};
   const Profile& profile = layout->dataset.profile;
   const auto write = [&](const Findings& findings) {
     for (const Finding& finding : findings) require(is_utf8(finding_line(finding, profile)), "findings are UTF-8");

@@ -37,7 +37,6 @@ class CaptionLayout : public FileListLayout {
     completes_from_files = true;
     dataset.layout = "captions";
     dataset.profile = load_profile(settings, "plain");
-    dataset.has_texts = true;
     dataset.traits = {fmt::format("captions in .{} files beside the images", naming.extension)};
     held.kind = Holdings::Kind::captions;
     hold_pictures(images);
@@ -67,6 +66,8 @@ class CaptionLayout : public FileListLayout {
   [[nodiscard]] std::unique_ptr<Sink> writer(const std::string& folder, Purpose purpose) const override {
     return std::make_unique<SideFileWriter>(*this, encoding_, folder, purpose);
   }
+
+  [[nodiscard]] bool has_texts() const override { return true; }
 
  private:
   [[nodiscard]] std::size_t size() const override { return held.pictures.size(); }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "layout/class_list.hpp"
+#include "layout/coco/history.hpp"
 #include "layout/coco/records.hpp"
 #include "layout/coco/writer.hpp"
 #include "layout/record_layout.hpp"
@@ -89,9 +90,8 @@ class CocoLayout : public RecordLayout {
     held.kind = Holdings::Kind::coco;
     dataset.profile = load_profile(settings, "coco");
     dataset.box_format = settings.box_format == BoxFormat::unknown ? BoxFormat::xywh : settings.box_format;
-    dataset.lists_every_image = !location.is_file;
-    dataset.is_one_of_several = location.is_file;
-    dataset.parts_share_images = true;
+    held.lists_every_image = !location.is_file;
+    held.is_one_of_several = location.is_file;
     const auto add_trait = [&](std::string_view trait) {
       if (std::ranges::count(dataset.traits, trait) == 0) dataset.traits.emplace_back(trait);
     };
@@ -102,7 +102,6 @@ class CocoLayout : public RecordLayout {
       file.frame = frame_of(*tree, file);
       contents.push_back(file.contents());
       total_ += file.index.images.size();
-      dataset.has_texts = dataset.has_texts || file.has_captions;
       add_trait(file.has_captions               ? "captions"
                 : file.index.with_keypoints > 0 ? "keypoints"
                 : file.needs_shapes             ? "instance segmentation"
@@ -137,6 +136,13 @@ class CocoLayout : public RecordLayout {
   }
 
   [[nodiscard]] double progress() const override { return static_cast<double>(started_) / std::max<double>(total_, 1); }
+
+  [[nodiscard]] bool has_texts() const override { return std::ranges::any_of(files_, &CocoFile::has_captions); }
+  [[nodiscard]] bool files_share_images() const override { return true; }
+
+  [[nodiscard]] std::unique_ptr<History> history(const std::string& encoding) const override {
+    return make_history(*tree, encoding);
+  }
 
   [[nodiscard]] std::unique_ptr<Sink> writer(const std::string& folder, Purpose purpose) const override {
     return make_writer(files_, dataset.profile, folder, purpose);

@@ -205,7 +205,7 @@ UnreadFiles find_unread_files(const Layout& layout, const Settings& settings,
   UnreadFiles unread;
   Paths unexplained;
   for (const FileTree::Entry& file : tree.files()) {
-    const bool should_be_listed = layout.dataset.lists_every_image && has_image_name(file.path);
+    const bool should_be_listed = layout.held.lists_every_image && has_image_name(file.path);
     if (!held.is_whole_folder && !should_be_listed) continue;
     if (is_used(file.path) || read.contains(file.path) || needs_no_reading(tree, held, file.path)) continue;
     unread.paths.push_back(file.path);

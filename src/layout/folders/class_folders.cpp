@@ -97,8 +97,7 @@ class ClassFolderLayout : public FileListLayout {
     const std::string& last = splits_.back();
     if (contains(last, "/") || !(last.empty() || is_split_name(last) || splits_.size() > 1))
       dataset.traits.push_back("class folders as in " + last);
-    dataset.lists_every_image = true;
-    dataset.folders_number_classes = true;
+    held.lists_every_image = true;
 
     std::map<std::string, std::vector<std::string>> by_split;
     std::set<std::string> all;
@@ -143,6 +142,8 @@ class ClassFolderLayout : public FileListLayout {
     if (is_hidden(parent_of(picture.path)))
       report(sample.findings, torchvision::hidden_image, "the image is in a hidden folder");
   }
+
+  [[nodiscard]] bool folders_number_classes() const override { return true; }
 
  private:
   [[nodiscard]] std::size_t size() const override { return held.pictures.size(); }

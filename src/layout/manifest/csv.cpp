@@ -207,6 +207,11 @@ class CsvManifest : public Manifest {
     return number >= 10'000;
   }
 
+  [[nodiscard]] std::unique_ptr<History> history(const FileTree& tree,
+                                                 const std::string& named_encoding) const override {
+    return std::make_unique<HistoryWithHeader>(tree, named_encoding);
+  }
+
   [[nodiscard]] bool keeps_text_between_rows() const override { return !mends(csv_stray_row); }
   /// Excel always writes a mark, and pandas always skips it.
   [[nodiscard]] bool allows_mark() const override { return !is_metadata; }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "layout/history.hpp"
 #include "layout/locate.hpp"
 #include "model/dataset.hpp"
 #include "model/sample.hpp"
@@ -53,6 +54,10 @@ class Manifest {
   virtual void parse(Sample& sample) const = 0;
   /// Whether Hugging Face reads the row after it has settled the types of the columns.
   [[nodiscard]] virtual bool is_past_first_block(const Frame& row, std::uint64_t number) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<History> history(const FileTree& tree,
+                                                         const std::string& named_encoding) const {
+    return std::make_unique<History>(tree, named_encoding);
+  }
   /// What stands before the rows in clean/.
   [[nodiscard]] virtual std::string preamble() const { return {}; }
 

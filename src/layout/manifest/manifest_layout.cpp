@@ -73,11 +73,9 @@ class ManifestLayout : public RecordLayout {
     dataset.layout = manifests_.front()->format();
     dataset.profile = load_profile(settings, hugging_face ? "huggingface" : "plain");
     dataset.box_format = settings.box_format;
-    dataset.labels_are_quantities = schema_.labels_are_quantities;
-    dataset.has_texts = !schema_.texts.empty();
-    dataset.splits_share_columns = hugging_face;
-    dataset.lists_every_image = hugging_face || !location.is_file;
-    dataset.is_one_of_several = !dataset.lists_every_image;
+    is_hugging_face_ = hugging_face;
+    held.lists_every_image = hugging_face || !location.is_file;
+    held.is_one_of_several = !held.lists_every_image;
     has_split_column_ = !hugging_face && found.samples.front().find("split") != nullptr;
     const bool has_masks = std::ranges::any_of(schema_.paths, &PathColumn::is_mask);
     if (!schema_.labels.empty() || !schema_.category.empty() || has_masks) {
@@ -119,7 +117,8 @@ class ManifestLayout : public RecordLayout {
       }
       if (auto row = rows_->next()) {
         sample.part = part_;
-        sample.late = manifest.is_past_first_block(*row, row_number_++);
+        if (manifest.is_past_first_block(*row, row_number_)) past_first_block_.try_emplace(part_, sample.index);
+        ++row_number_;
         manifest.start_sample(std::move(*row), sample);
         return true;
       }
@@ -141,6 +140,19 @@ class ManifestLayout : public RecordLayout {
 
   [[nodiscard]] double progress() const override {
     return static_cast<double>(finished_bytes_ + (rows_ ? rows_->bytes_read() : 0)) / std::max<double>(total_bytes_, 1);
+  }
+
+  [[nodiscard]] bool has_texts() const override { return !schema_.texts.empty(); }
+  [[nodiscard]] bool labels_are_quantities() const override { return schema_.labels_are_quantities; }
+  [[nodiscard]] bool splits_share_columns() const override { return is_hugging_face_; }
+
+  [[nodiscard]] bool is_past_first_block(const Sample& sample) const override {
+    const auto first = past_first_block_.find(sample.part);
+    return first != past_first_block_.end() && sample.index >= first->second;
+  }
+
+  [[nodiscard]] std::unique_ptr<History> history(const std::string& encoding) const override {
+    return manifests_.front()->history(*tree, encoding);
   }
 
   [[nodiscard]] std::unique_ptr<Sink> writer(const std::string& folder, Purpose /*purpose*/) const override {
@@ -238,6 +250,9 @@ class ManifestLayout : public RecordLayout {
 
   ManifestList manifests_;
   Schema schema_;
+  bool is_hugging_face_ = false;
+  /// For each manifest that is longer than one block, the index of the first sample past it.
+  std::map<std::uint32_t, std::uint64_t> past_first_block_;
   bool has_split_column_ = false;
   std::uint64_t total_bytes_ = 0;
 

@@ -31,7 +31,7 @@ class MaskLayout : public FileListLayout {
     held.index_files = pairing.lists;
     dataset.profile = load_profile(settings, "torchvision");
     dataset.classes = declared_classes(settings, *tree, "", findings);
-    dataset.lists_every_image = !pairing.is_voc;
+    held.lists_every_image = !pairing.is_voc;
     if (pairing.is_voc) dataset.usual_ignore_index = 255;
     dataset.traits = {"segmentation"};
     const auto first = std::ranges::find_if(pairs_, [](const MaskPair& pair) { return pair.mask != nullptr; });

@@ -37,12 +37,6 @@ const Rule unread_members{{
     .cure = "Check them by other means, or write labels as .cls or .json members.",
 }};
 
-bool is_shard_name(std::string_view path) {
-  const std::string name = to_lower(name_of(path));
-  return name.ends_with(".tar") || name.ends_with(".tgz") ||
-         (without_extension(name).ends_with(".tar") && is_one_of(extension_of(name), {"gz", "bz2", "xz", "zst"}));
-}
-
 bool is_picture(const std::string& field) { return webdataset::content_of(field) == Content::picture; }
 
 /// Adds the shard's first samples, until there are `enough`.
@@ -169,10 +163,8 @@ class WebDatasetLayout : public Layout {
     held.kind = Holdings::Kind::shards;
     for (const Shard& shard : shards_) held.index_files.push_back(shard.path);
     dataset.profile = load_profile(settings, "webdataset");
-    dataset.has_texts = expected_.roles.has_texts();
     dataset.box_format = settings.box_format;
     const Schema& inside = expected_.roles.inside;
-    dataset.labels_are_quantities = !inside.labels.empty() && inside.labels_are_quantities;
     const std::string column = !inside.labels.empty() ? inside.labels.front() : inside.category;
     dataset.classes = declared_classes(settings, *tree, column.empty() ? "cls" : column, findings);
     describe();
@@ -204,6 +196,11 @@ class WebDatasetLayout : public Layout {
 
   /// The members are small or are images, so all the work but probing them is done as they are read.
   void complete(Sample& /*sample*/) const override {}
+
+  [[nodiscard]] bool has_texts() const override { return expected_.roles.has_texts(); }
+  [[nodiscard]] bool labels_are_quantities() const override {
+    return !expected_.roles.inside.labels.empty() && expected_.roles.inside.labels_are_quantities;
+  }
 
   [[nodiscard]] std::unique_ptr<Sink> writer(const std::string& folder, Purpose purpose) const override {
     return make_writer(*tree, shards_, findings, folder, purpose);
@@ -250,6 +247,13 @@ class WebDatasetLayout : public Layout {
 };
 
 }  // namespace
+
+bool is_shard_name(std::string_view path) {
+  const std::string name = to_lower(name_of(path));
+  return name.ends_with(".tar") || name.ends_with(".tgz") ||
+         (without_extension(name).ends_with(".tar") && is_one_of(extension_of(name), {"gz", "bz2", "xz", "zst"}));
+}
+
 }  // namespace tar
 
 std::unique_ptr<Layout> open_webdataset(Location& location) {

@@ -82,6 +82,16 @@ class YoloWriter : public SideFileWriter {
   std::set<std::pair<std::int32_t, std::uint32_t>> dropped_;
 };
 
+class YoloHistory : public History {
+ public:
+  using History::History;
+
+  /// A list of images can have any name.
+  [[nodiscard]] bool may_list_samples(const std::string& file) const override {
+    return extension_of(file) == "txt" && !contains("/" + file, "/labels/");
+  }
+};
+
 class YoloLayout : public FileListLayout {
  public:
   YoloLayout(Found found, const Settings& settings) : found_(std::move(found)), encoding_(settings.encoding) {
@@ -142,6 +152,13 @@ class YoloLayout : public FileListLayout {
   /// A cache holds absolute paths and the old labels, and Ultralytics notices only a change of size.
   [[nodiscard]] bool is_derived(std::string_view path) const override {
     return path.ends_with(".cache") && tree->folder(without_extension(path)) != nullptr;
+  }
+
+  /// Ultralytics drops an image with any class that is out of range.
+  [[nodiscard]] bool has_ignore_index() const override { return false; }
+
+  [[nodiscard]] std::unique_ptr<History> history(const std::string& encoding) const override {
+    return std::make_unique<YoloHistory>(*tree, encoding);
   }
 
  private:

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "model/sample.hpp"
+
+namespace datavet {
+
+/// What the rules may ask a layout about its format and its loader. A layout overrides the answers that differ.
+class Conventions {
+ public:
+  virtual ~Conventions() = default;
+
+  /// Whether the samples have a place for captions or prompts.
+  [[nodiscard]] virtual bool has_texts() const { return false; }
+  /// Whether the label column's name, such as "score", says that it holds a quantity.
+  [[nodiscard]] virtual bool labels_are_quantities() const { return false; }
+  /// Whether the loss can skip a label.
+  [[nodiscard]] virtual bool has_ignore_index() const { return true; }
+  /// Whether the index of a class is its place among the folders of a split.
+  [[nodiscard]] virtual bool folders_number_classes() const { return false; }
+  /// Whether several annotation files may describe one image, each for its own task.
+  [[nodiscard]] virtual bool files_share_images() const { return false; }
+
+  /// Whether one loader reads all the splits, and needs the same columns in each.
+  [[nodiscard]] virtual bool splits_share_columns() const { return false; }
+  /// Whether a sample that has been read lies past the rows from which the loader takes the types of the columns.
+  [[nodiscard]] virtual bool is_past_first_block(const Sample& /*sample*/) const { return false; }
+};
+
+}  // namespace datavet
