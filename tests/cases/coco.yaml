@@ -14,6 +14,22 @@
   fires: encoding
   clean:
     coco.json: '@base'
+- name: UTF-16 without a mark
+  base: coco
+  run: 'iconv -t utf16le coco.json -o t; mv t coco.json'
+  status: 1
+  incurable: true
+  fires: coco-file
+  says: --encoding utf-16-le
+- name: 'a class name in cp1252, not named'
+  base: coco
+  run: >-
+    sed -i 's/"name": "/&\xe4/' coco.json
+  status: 1
+  incurable: true
+  kept: 3
+  fires: coco-file
+  says: encoding with --encoding
 - name: byte-order mark
   base: coco
   files:

@@ -174,6 +174,14 @@ bool is_spoilt_coco(LineWindow& window, std::string_view path) {
   return !start.starts_with('[') && contains(start, "\"images\"") && contains(start, "\"file_name\"");
 }
 
+/// A COCO file in UTF-16 without a byte-order mark cannot be read, but must not be passed over either.
+bool has_utf16_keys(LineWindow& window) {
+  using namespace std::string_view_literals;
+  const std::string_view start = window.view(enough_to_tell);
+  return (start.starts_with("{\0"sv) || start.starts_with("\0{"sv)) &&
+         contains(replace_all(start, "\0"sv, ""), "\"images\"");
+}
+
 File transcoded_copy(const std::string& path, const std::string& encoding) {
   File copy = File::temporary(environment("TMPDIR").empty() ? "/tmp" : environment("TMPDIR"));
   TextReader reader(File::open(path), encoding);
@@ -192,7 +200,8 @@ std::string Index::read(std::uint64_t offset, std::size_t size) const {
 std::optional<Index> index_file(const std::string& path, const std::string& encoding) {
   LineWindow window(TextReader(File::open(path), encoding));
   window.has(enough_to_tell);
-  const bool spoilt = is_spoilt_coco(window, path);
+  const bool is_utf16 = has_utf16_keys(window);
+  const bool spoilt = is_utf16 || is_spoilt_coco(window, path);
   if (!spoilt && !starts_like_coco(window)) return std::nullopt;
   const Encoding& saved = window.encoding();
   Index index{saved.name.empty() ? File::open(path) : transcoded_copy(path, encoding),
@@ -200,9 +209,12 @@ std::optional<Index> index_file(const std::string& path, const std::string& enco
   Indexer indexer(window, index);
   try {
     if (!window.has(0)) throw Fault("it is empty");
+    if (is_utf16)
+      throw Fault("it has zero bytes, as UTF-16 without a byte-order mark does; try --encoding utf-16-le or utf-16-be");
     indexer.read_object();
   } catch (const Fault& fault) {
     index.fault = fault.what();
+    if (index.fault.ends_with("not valid UTF-8")) index.fault += "; name the file's encoding with --encoding";
     index.fault_line = window.line();
   }
   const int parts =
