@@ -16,7 +16,7 @@ void for_each_field(Struct& value, const Visit& visit) {
 
 template <class T>
 std::string write(T& value) {
-  if constexpr (wire::Struct<T>) {
+  if constexpr (wire::Struct<T, wire::OwnMembers>) {
     JsonObject object;
     for_each_field(value, [&](std::string_view name, auto& member) { object.raw(name, write(member)); });
     return object.json();
@@ -37,7 +37,7 @@ void read(const Value& json, T& value) {
   const auto expect = [&](bool fits) {
     if (!fits) fail("{} has the wrong type", json.key.empty() ? "an item" : quote(json.key));
   };
-  if constexpr (wire::Struct<T>) {
+  if constexpr (wire::Struct<T, wire::OwnMembers>) {
     expect(json.is(Value::Kind::object));
     for (const Value& given : json.items) {
       bool is_known = false;

@@ -42,7 +42,8 @@ bool holds_only_litter(const FileTree& tree, const FileTree::Entry& folder) {
   if (is_one_of(name, {".ipynb_checkpoints", "__MACOSX"}) || folder.error == FileTree::leads_back_up) return true;
   // The listing does not go into folders such as .venv, so they only seem to be empty.
   const auto may_be_unlisted = [&](const FileTree::Entry& inner) {
-    return inner.error != 0 || is_hidden(name_of(inner.path)) || is_backup_folder(tree.absolute(inner.path));
+    return inner.error != 0 || is_hidden(name_of(inner.path)) ||
+           is_backup_folder(tree.source(), tree.absolute(inner.path));
   };
   const auto is_litter = [](const FileTree::Entry& file) {
     return name_of(file.path).starts_with("._") ||

@@ -27,6 +27,7 @@ struct Copy : ImageRef {
   [[nodiscard]] bool has_other_label_than(const Copy& other) const {
     return label != other.label && !label.empty() && !other.label.empty();
   }
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): this list includes that of ImageRef.
   auto members() {
     return std::tie(path, container, split, label, sample, content, width, height, key, has_targets, is_link);
   }

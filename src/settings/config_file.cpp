@@ -70,7 +70,7 @@ Assignment assignment_of(const Value& member, const std::string& text, const std
 }
 
 std::vector<Assignment> read_config_file(const std::string& path) {
-  const std::string text = read_text(path, max_yaml_bytes).utf8;
+  const std::string text = read_text(open_input(path), max_yaml_bytes).utf8;
   const std::string name = display_path(path);
   std::vector<Assignment> assignments;
   for (const Value& member : parse_settings_yaml(text, name).items) {

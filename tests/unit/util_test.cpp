@@ -36,7 +36,7 @@ TEST_CASE("UTF-8 has no overlong forms, surrogates, codes past U+10FFFF or cut c
 std::string decoded(std::string_view bytes, const std::string& encoding) {
   const Scratch scratch;
   scratch.write("text", bytes);
-  return read_text(scratch.path("text"), SIZE_MAX, encoding).utf8;
+  return read_text(open_input(scratch.path("text")), SIZE_MAX, encoding).utf8;
 }
 
 TEST_CASE("a named encoding wins over bytes that happen to fit another, and a mark wins over it") {
