@@ -9,7 +9,9 @@ namespace {
 
 /// A struct that lists its members with DATAVET_FIELDS.
 template <class T>
-concept HasFields = requires { T::field_names; };
+concept HasFields = requires {
+  T::field_names;
+};
 
 template <class Struct, class Visit>
 void for_each_field(Struct& value, const Visit& visit) {

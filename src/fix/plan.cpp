@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "fix/encodings.hpp"
 #include "fix/files.hpp"
 #include "fix/followers.hpp"
 #include "fix/image_repairs.hpp"
@@ -28,10 +29,11 @@ class Planner : public Sink {
         tree_(*check.layout->tree),
         plan_(plan),
         log_(log),
+        conversions_(check, plan),
         spares_images_(in_place && shares_images(*check.layout)) {}
 
   void add_for_dataset(const Finding& finding) override {
-    note_conversion(finding);
+    conversions_.add(finding);
     if (finding.repaired || finding.remedy == Remedy::rewrite) log_repair(finding, "", "");
     if (finding.remedy == Remedy::set_aside) set_aside(finding);
     if (finding.remedy == Remedy::rewrite) plan_.unreadable_bytes += tar::unreadable_bytes(tree_.open(finding.source));
@@ -40,7 +42,7 @@ class Planner : public Sink {
   }
 
   void add(const Sample& sample, const Verdict& verdict) override {
-    for (const Finding& finding : verdict.findings) note_conversion(finding);
+    for (const Finding& finding : verdict.findings) conversions_.add(finding);
     if (verdict.quarantined) return quarantine(sample, verdict);
     for (const ImageFile& image : sample.images) {
       need(image.path);
@@ -61,6 +63,7 @@ class Planner : public Sink {
     }
     std::erase_if(plan_.removed, [&](const std::string& path) { return linked_to_.contains(path); });
     make_folders(plan_.staged);
+    conversions_.convert_class_list(log_);
     rewrite_images(images_, check_, plan_.staged, log_);
     for (const auto& entry : fs::recursive_directory_iterator(plan_.staged)) {
       if (entry.is_directory()) continue;
@@ -77,18 +80,12 @@ class Planner : public Sink {
     }
     for (const std::string& path : plan_.removed) log_.add({.action = "remove", .path = path});
     for (const std::string& path : plan_.removed_folders) log_.add({.action = "remove", .path = path});
+    conversions_.require_one_encoding();
   }
 
  private:
   [[nodiscard]] bool is_needed(std::string_view path) const {
     return std::ranges::binary_search(needed_, hash64(path));
-  }
-
-  void note_conversion(const Finding& finding) {
-    if (finding.rule != "encoding" || !plan_.doubtful_text.empty()) return;
-    const std::string bytes = read_file(tree_.absolute(finding.source), SIZE_MAX);
-    if (is_utf8(bytes) && !is_ascii(bytes) && !contains(bytes, std::string_view("\0", 1)))
-      plan_.doubtful_text = finding.source;
   }
 
   /// Is asked before an image is moved or rewritten, and says whether it must stay as it is.
@@ -146,7 +143,7 @@ class Planner : public Sink {
     log_.add({"quarantine", error == verdict.findings.end() ? "" : std::string_view(error->rule), sample.source,
               sample.line, sample.images.empty() ? "" : std::string_view(sample.images.front().path),
               sample.original.empty() ? sample.record : sample.original});
-    if (spare_image() || check_.layout->dataset.is_one_of_several) return;
+    if (spare_image() || check_.layout->held.is_one_of_several) return;
     for (const ImageFile& image : sample.images) {
       const bool is_image = has_image_name(image.path) || image.facts.content == image::Content::image ||
                             ultralytics::fate_by_extension(image.path) != ultralytics::Fate::other_extension;
@@ -189,6 +186,7 @@ class Planner : public Sink {
   const FileTree& tree_;
   Plan& plan_;
   ChangeLog& log_;
+  Conversions conversions_;
   const bool spares_images_;
   bool has_logged_record_ = false;  ///< Of the current sample.
   std::set<std::string> unneeded_;

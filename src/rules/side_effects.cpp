@@ -32,9 +32,10 @@ void check_splits(const Context& context, const Survey& kept, Findings& findings
     }
     if (emptied.empty()) continue;
     const bool several = emptied.size() > 1;
-    report(findings, side_effect, "after quarantine, {} {} {} no images left{}{}",
-           several ? "the classes" : "the class", listed(emptied), several ? "have" : "has", where,
-           context.dataset.folders_number_classes ? ", which crashes the loader or shifts the later indices" : "");
+    report(
+        findings, side_effect, "after quarantine, {} {} {} no images left{}{}", several ? "the classes" : "the class",
+        listed(emptied), several ? "have" : "has", where,
+        context.conventions.folders_number_classes() ? ", which crashes the loader or shifts the later indices" : "");
   }
 }
 
@@ -43,12 +44,12 @@ void check_splits(const Context& context, const Survey& kept, Findings& findings
 Findings examine_kept(const Context& context, const Survey& kept, bool& is_fit) {
   Findings findings;
   check_splits(context, kept, findings);
-  if (context.dataset.folders_number_classes && !findings.empty()) is_fit = false;
+  if (context.conventions.folders_number_classes() && !findings.empty()) is_fit = false;
   if (kept.samples == 0) return findings;
 
   const Findings before = examine_dataset(context);
-  for (const Finding& finding :
-       weigh(context.dataset.profile, examine_dataset({context.dataset, context.settings, kept}))) {
+  for (const Finding& finding : weigh(
+           context.dataset.profile, examine_dataset({context.dataset, context.conventions, context.settings, kept}))) {
     const auto same = [&](const Finding& old) { return old.rule == finding.rule && old.field == finding.field; };
     // Only Hugging Face errors count. Labels that look 1-based after other samples are removed are still correct.
     if (finding.severity != Severity::error || std::ranges::any_of(before, same) ||

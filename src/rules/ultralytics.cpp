@@ -93,7 +93,7 @@ void check_for_ultralytics(const Context& /*context*/, const image::Facts& facts
 void check_channels(const Context& context, const ImageFile& picture, Findings& findings) {
   const image::Facts& facts = picture.facts;
   // For classification, every image is read as 8-bit RGB.
-  if (context.dataset.folders_number_classes) return;
+  if (context.conventions.folders_number_classes()) return;
   const std::int64_t wanted = context.dataset.channels > 0 ? context.dataset.channels : 3;
   // For 1 or 3 channels, Ultralytics converts every image whose name does not end in lower-case .tif or .tiff.
   const bool is_named_tiff = picture.path.ends_with(".tif") || picture.path.ends_with(".tiff");

@@ -25,7 +25,7 @@ enum class Task : std::uint8_t {
 
 enum class Precision : std::uint8_t { fp32, fp16, bf16 };
 
-/// How many quarantined samples the gate forgives.
+/// How many samples may be quarantined before the check fails.
 struct Allowance {
   double amount = 0;
   bool percent = false;
