@@ -133,6 +133,15 @@ void Baseline::write() const {
   }
 }
 
+Baseline::Entries::iterator Baseline::find(const Finding& finding, const Sample* sample) {
+  const auto exact = entries_.find(entry_of(finding, sample));
+  if (exact != entries_.end() || sample != nullptr || finding.rule != "undecodable-text") return exact;
+  // Release 0.1.0 hashed guesses at the file's text into this entry, so it is known by its file alone.
+  const std::string start = entry_of({finding.path, finding.source, finding.rule, "", ""});
+  const auto alike = entries_.lower_bound(start);
+  return alike != entries_.end() && alike->first.starts_with(start) ? alike : entries_.end();
+}
+
 void Baseline::excuse(const Sample* sample, Findings& findings) {
   excused_ += std::erase_if(findings, [&](const Finding& finding) {
     if (finding.severity < Severity::warning || is_about_machine(find_rule(finding.rule))) return false;
@@ -140,7 +149,7 @@ void Baseline::excuse(const Sample* sample, Findings& findings) {
       ++entries_[entry_of(finding, sample)];
       return true;
     }
-    const auto entry = entries_.find(entry_of(finding, sample));
+    const auto entry = find(finding, sample);
     if (entry == entries_.end()) return false;
     --entry->second;
     if (entry->second == 0) entries_.erase(entry);

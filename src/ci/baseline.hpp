@@ -23,13 +23,16 @@ class Baseline {
   Section finish(bool is_whole);
 
  private:
+  /// By the start of the entry's line, how many more such findings it excuses.
+  using Entries = std::map<std::string, std::uint64_t>;
+
+  Entries::iterator find(const Finding& finding, const Sample* sample);
   void read();
   void write() const;
 
   std::string path_;
   bool updating_;
-  /// By the start of the entry's line, how many more such findings it excuses.
-  std::map<std::string, std::uint64_t> entries_;
+  Entries entries_;
   std::uint64_t excused_ = 0;
 };
 

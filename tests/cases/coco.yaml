@@ -595,7 +595,7 @@
     sed -i -E '/"id": 1[14],/s/"segmentation": [^"}]*\]\]/"shape": 0/' coco.json
   status: 1
   kept: 1
-  fires: coco-segmentation
+  fires: [coco-segmentation, quarantine-side-effect]
   quarantined: [p0.png, p1.png]
 - name: a crowd with a negative area
   base: coco

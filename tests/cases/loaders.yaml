@@ -96,7 +96,7 @@
   flags: --rules huggingface
   status: 1
   kept: 2
-  fires: loader-skips-images
+  fires: [loader-skips-images, imagefolder-labels]
   incurable: true
 - name: imagefolder with capital splits
   base: nothing

@@ -211,6 +211,7 @@
   flags: '--num-classes 2'
   status: 0
   kept: 2
+  fires: unread-files
 - name: a column of masks
   base: masks
   files:

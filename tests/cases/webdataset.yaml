@@ -100,7 +100,8 @@
   run: 'sh shard a.tar p*; sed -i s/p2.cls/p9.cls/ a.tar'
   status: 1
   kept: 2
-  fires: tar-damaged
+  fires: [tar-damaged, tar-fields]
+  quarantined: a.tar/p2.png
 - name: compressed data cut
   base: members
   run: 'sh shard a.tar.gz p*; head -c 9 a.tar.gz >b.tar.gz'
