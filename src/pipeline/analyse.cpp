@@ -15,7 +15,8 @@ Survey survey_of(const Batch& batch, const Layout& layout) {
   return survey;
 }
 
-/// Near one of the survey's limits, the order of the samples decides what is counted, so they are added one by one.
+/// A survey counts only a limited number of distinct values. Near that limit the order of the samples matters, so they
+/// are added one by one.
 void merge_survey(Survey& whole, const Survey& of_batch, const Batch& batch, const Layout& layout) {
   if (whole.has_room_for(of_batch)) {
     whole.merge(of_batch);

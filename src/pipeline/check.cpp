@@ -20,7 +20,7 @@ unsigned jobs_within_descriptor_limit(unsigned wanted) {
 Check::Check(const std::string& path, Settings given) : settings(std::move(given)) {
   settings.jobs = jobs_within_descriptor_limit(settings.jobs == 0 ? usable_cores() : settings.jobs);
   if (settings.max_memory == 0) settings.max_memory = usable_memory() / 2;
-  // Listing folders is mostly waiting.
+  // Listing folders mostly waits for storage, so it uses more threads than jobs.
   with_threads(4 * settings.jobs, [&] { layout = open_dataset(path, settings); });
   if (!settings.ignore_index_declared && layout->dataset.usual_ignore_index) {
     settings.ignore_index_declared = true;

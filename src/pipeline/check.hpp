@@ -9,12 +9,12 @@
 
 namespace datavet {
 
-/// Progress callback: the stage, the samples that it has finished, and the fraction of it that is done.
+/// Progress callback: stage, count of finished samples, fraction done.
 using Progress = std::function<void(std::string_view stage, std::uint64_t samples, double fraction)>;
 
-/// A dataset that has been recognised, with the settings that hold for it. Its samples can be read once.
+/// A dataset that has been recognised, with its settings. Its samples can be read only once.
 struct Check {
-  /// Throws an Error if the path is no dataset that datavet can read.
+  /// Throws an Error if the path is not a dataset that datavet can read.
   Check(const std::string& path, Settings given);
 
   /// The rules that go unchecked because images are not decoded. Only --fast leaves any out.
@@ -25,7 +25,7 @@ struct Check {
   Settings settings;
   std::unique_ptr<Layout> layout;
   Timings timings;
-  /// Each stage takes a lap when it ends.
+  /// Each stage calls `lap` when it ends, to record its time.
   Stopwatch watch;
 };
 

@@ -8,13 +8,13 @@
 
 namespace datavet {
 
-/// What the doctor and the smoke test have found, apart from the rules.
+/// The findings of the doctor and the smoke test, which do not come from running the rules.
 struct FurtherFindings {
   Findings of_dataset;
   std::map<std::uint64_t, Findings> of_samples;  ///< By the sample's index.
   std::vector<Section> sections;
 
-  /// Adds those of one sample to `findings`.
+  /// Adds the findings about one sample to `findings`.
   void append_to(Findings& findings, const Sample& sample) const;
 };
 
@@ -33,7 +33,7 @@ class Delivery {
   Summary summary;
 
  private:
-  /// Returns those that the filter lets through.
+  /// Passes the findings through the filter, hands the remaining ones to the sinks, and returns them.
   Findings report(const Sample* sample, Findings findings);
 
   Check& check_;

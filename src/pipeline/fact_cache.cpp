@@ -15,7 +15,7 @@ Digest key_of(char tag, const Fields&... fields) {
   return digest_of(bytes);
 }
 
-/// Nothing if some file's identity cannot be relied on.
+/// A hash of the files' identities. Returns nothing if one of the files could change without its identity changing.
 std::optional<Digest> state_of(const std::vector<std::string>& files) {
   std::vector<FileIdentity> identities;
   for (const std::string& file : files) {
@@ -33,8 +33,8 @@ struct KnownCode {
   auto members() { return std::tie(code, state); }
 };
 
-/// Asking a worker takes longer than a whole run with nothing to do, so its answer is kept for as long as none of its
-/// files changes, nor anything that decides which files those are.
+/// Starting a worker to ask for its version takes longer than a fully cached run. So the answer is cached until one of
+/// the worker's files changes, or the way that its libraries are found does.
 Digest version_of_workers(cache::Cache& cache, worker::Pool& workers) {
   const Digest key = key_of('w', std::string(worker::greeting), workers.program(), environment("LD_LIBRARY_PATH"),
                             environment("LD_PRELOAD"), identify(workers.program()).value_or(FileIdentity{}),

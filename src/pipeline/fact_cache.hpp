@@ -31,7 +31,7 @@ class FactKeys {
   Digest version_;
 };
 
-/// What the cache holds under either key.
+/// Convert an image's content hash and facts to and from the value that the cache holds.
 std::string pack_facts(const ImageFile& image);
 void unpack_facts(std::string_view packed, ImageFile& image);
 

@@ -6,7 +6,7 @@
 namespace datavet {
 namespace {
 
-/// Blames the file for an errno value, where it can be its fault.
+/// Records an errno value in the image's state if the file is at fault. Any other value throws an Error.
 void blame_errno(const Source& source, const std::string& path, int error, ImageFile& image) {
   if (error == ENOENT || error == ENOTDIR || error == ENAMETOOLONG) {
     const auto target = source.read_link(path);

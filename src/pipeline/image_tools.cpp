@@ -6,7 +6,7 @@
 namespace datavet {
 namespace {
 
-/// The cache's folder, or none: `check` never writes inside the dataset.
+/// The cache's folder, or an empty string for no cache. It is never inside the dataset, where `check` must not write.
 std::string cache_folder(const Settings& settings, const std::string& root) {
   if (settings.no_cache) return {};
   std::string folder = cache::folder_or_default(settings.cache_dir);

@@ -8,7 +8,7 @@
 namespace datavet {
 namespace {
 
-// Two values of `early_offsets_` that are no offsets.
+// Special values in `early_offsets_`.
 constexpr std::uint64_t not_examined = UINT64_MAX;
 constexpr std::uint64_t no_findings = UINT64_MAX - 1;
 
@@ -29,7 +29,7 @@ Judge::Judge(Check& check, const SampleStore& samples, Analysis analysis, const 
       context_{check.layout->dataset, *check.layout, check.settings, analysis_.survey, &analysis_.duplicates},
       early_(folder) {
   Duplicates& duplicates = analysis_.duplicates;
-  // No sample has a place in a group yet, so these verdicts leave the duplicates out.
+  // `duplicates.places` is still empty, so these verdicts do not depend on the rules about duplicates.
   if (!duplicates.groups.empty()) choose_keepers(duplicates, judge_early(copies_among(duplicates, samples.size())));
   check.timings.comparing += check.watch.lap();
 }

@@ -8,8 +8,8 @@
 
 namespace datavet {
 
-/// Runs the rules, once on each sample. Some questions need a sample's verdict before its turn has come. Its findings
-/// then wait in a temporary file.
+/// Runs the rules, once on each sample. Duplicates and the smoke test need some verdicts before the rest. The findings
+/// of those samples are kept in a temporary file until they are delivered.
 class Judge {
  public:
   /// Also chooses the copy to keep in each group of duplicates, which has to be one that the other rules keep.
@@ -26,7 +26,7 @@ class Judge {
  private:
   /// Runs the rules on the sample, unless that has been done.
   Examination examine_once(Sample& sample);
-  /// Judges the wanted samples ahead of their turn, and returns which of them are kept.
+  /// Judges the wanted samples before delivery, and returns which of them are kept.
   std::vector<bool> judge_early(const std::vector<bool>& wanted);
 
   Check& check_;

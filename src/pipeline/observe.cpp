@@ -11,8 +11,8 @@
 namespace datavet {
 namespace {
 
-/// Sizes batches to take about the same time, whether a sample costs microseconds or seconds: long enough to make
-/// handing them on cheap, short enough that the cores finish together.
+/// Chooses batch sizes so that each batch takes about the same time. That time is long enough to make the overhead of a
+/// batch small, and short enough for the cores to finish together.
 class BatchSizer {
  public:
   [[nodiscard]] std::size_t size() const { return size_.load(std::memory_order_relaxed); }
@@ -22,8 +22,8 @@ class BatchSizer {
     constexpr double most_samples = 256;
     const auto count = static_cast<double>(samples);
     const double fitting = wanted_seconds * count / std::max(time.count(), 1e-6);
-    size_.store(static_cast<std::size_t>(std::clamp(fitting, 1.0, std::min(4 * count, most_samples))),
-                std::memory_order_relaxed);
+    const double largest = std::min(4 * count, most_samples);
+    size_.store(static_cast<std::size_t>(std::clamp(fitting, 1.0, largest)), std::memory_order_relaxed);
   }
 
  private:

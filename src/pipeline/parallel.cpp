@@ -30,7 +30,9 @@ void for_each_in_order(std::size_t count, unsigned threads, std::size_t window,
   const auto start = [&](tbb::flow_control& flow) {
     throw_if_interrupted();
     if (started == count) flow.stop();
-    return started++;
+    const std::size_t number = started;
+    ++started;
+    return number;
   };
   const auto work_on = [&](std::size_t number) {
     work(number);

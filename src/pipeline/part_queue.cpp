@@ -35,8 +35,10 @@ Part* PartQueue::take() {
       return part;
     }
     if (started_ < parts_.size() && open_ < most_open_) {
+      Part* part = parts_[started_].get();
+      ++started_;
       ++open_;
-      return parts_[started_++].get();
+      return part;
     }
     if (open_ == 0) break;
     changed_.wait(lock);

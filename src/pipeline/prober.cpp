@@ -12,6 +12,7 @@ constexpr std::uint64_t group_bytes = 8 << 20;
 
 }  // namespace
 
+/// An image whose facts are still needed.
 struct Prober::Wanted {
   ImageFile* image = nullptr;
   std::string path;
@@ -38,7 +39,7 @@ void Prober::look_up(std::vector<Wanted>& wanted, Turn& turn, Timings& timings) 
     ImageFile& image = *wanted[i].image;
     wanted[i].identity =
         image.bytes ? FileIdentity{.size = image.bytes->size()} : look_at_image(source, wanted[i].path, image);
-    // The cache may have been filled by another user, or before this one left a group.
+    // A cache hit must not hide that this user has no permission to read the file.
     wanted[i].may_be_read = !image.bytes && source.may_read(wanted[i].path);
   });
   std::erase_if(wanted, [](const Wanted& file) { return file.image->state != FileState::present; });
@@ -48,13 +49,18 @@ void Prober::look_up(std::vector<Wanted>& wanted, Turn& turn, Timings& timings) 
   for (Wanted& file : wanted) {
     file.identity_key.reset();
     if (!file.may_be_read || !source.vouches_for_content(file.identity, file.path)) continue;
-    file.identity_key = keys.emplace_back(tools_.keys.by_identity(file.path, file.identity, file.request));
+    const Digest key = tools_.keys.by_identity(file.path, file.identity, file.request);
+    file.identity_key = key;
+    keys.push_back(key);
   }
-  const auto stored = tools_.cache.get(keys);
-  auto packed = stored.begin();
+  const auto cached = tools_.cache.get(keys);
+  std::size_t next_key = 0;
   for (Wanted& file : wanted) {
-    if (!file.identity_key || !*packed++) continue;
-    unpack_facts(*packed[-1], *file.image);
+    if (!file.identity_key) continue;
+    const auto& hit = cached[next_key];
+    ++next_key;
+    if (!hit) continue;
+    unpack_facts(*hit, *file.image);
     file.was_read = true;
   }
   timings.by_identity += std::erase_if(wanted, [](const Wanted& file) { return file.was_read; });
@@ -80,17 +86,21 @@ void Prober::find_facts(const std::vector<Wanted*>& files, int descriptor, Timin
   auto outcome = outcomes.begin();
   for (std::size_t i = 0; i < files.size(); ++i) {
     ImageFile& image = *files[i]->image;
-    if (packed[i]) {
-      unpack_facts(*packed[i], image);
+    auto& facts = packed[i];
+    if (facts) {
+      unpack_facts(*facts, image);
     } else {
       image.state = outcome->state;
       image.detail = std::move(outcome->detail);
-      image.facts = std::move(outcome++->facts);
-      // A crash or a limit may not come again on another day or machine.
+      image.facts = std::move(outcome->facts);
+      ++outcome;
+      // Do not cache a crash or an exceeded limit, which may not happen on another run.
       if (image.state != FileState::present) continue;
-      tools_.cache.put(keys[i], *(packed[i] = pack_facts(image)));
+      facts = pack_facts(image);
+      tools_.cache.put(keys[i], *facts);
     }
-    if (files[i]->identity_key) tools_.cache.put(*files[i]->identity_key, *packed[i]);
+    const auto& identity_key = files[i]->identity_key;
+    if (identity_key) tools_.cache.put(*identity_key, *facts);
   }
   timings.looking_up += watch.lap();
 }
@@ -107,7 +117,7 @@ void Prober::read_and_probe(std::span<Wanted> group, Turn& turn, Timings& timing
     file.was_read = file.image->bytes || read_image(tree_.source(), file.path, file.identity, into, *file.image);
     if (file.was_read) file.image->content = digest_of({into, file.identity.size});
   };
-  // A large file is read during the turn, so that no more of them are in memory than there are workers.
+  // Keep the core while reading a large file, so that at most one large file for each job is in memory.
   if (bytes > group_bytes) {
     read(0);
   } else {
@@ -136,14 +146,18 @@ void Prober::probe(std::span<Sample> samples, Turn& turn, Timings& timings) {
       wanted.push_back({&image, tree_.absolute(image.path), image.is_mask ? for_masks : for_pictures_});
     }
   }
-  // A file that changes between being looked at and being read goes round again.
+  // If a file changes between the stat and the read, try it again.
   for (int attempt = 0; attempt < 5 && !wanted.empty(); ++attempt) {
     look_up(wanted, turn, timings);
     for (std::span<Wanted> rest = wanted; !rest.empty();) {
+      // Group as many files as fit in the buffer, and at least one.
       std::size_t count = 0;
-      for (std::uint64_t bytes = 0;
-           count < rest.size() && (count == 0 || bytes + rest[count].identity.size <= group_bytes); ++count) {
-        rest[count].offset = std::exchange(bytes, bytes + rest[count].identity.size);
+      std::uint64_t bytes = 0;
+      for (Wanted& file : rest) {
+        if (count > 0 && bytes + file.identity.size > group_bytes) break;
+        file.offset = bytes;
+        bytes += file.identity.size;
+        ++count;
       }
       read_and_probe(rest.first(count), turn, timings);
       rest = rest.subspan(count);
@@ -151,7 +165,7 @@ void Prober::probe(std::span<Sample> samples, Turn& turn, Timings& timings) {
     std::erase_if(wanted, [](const Wanted& file) { return file.was_read || file.image->state != FileState::present; });
   }
   if (!wanted.empty())
-    fail("{} keeps changing; check the dataset once it is written", display_path(wanted.front().path));
+    fail("{} keeps changing; check the dataset when nothing is writing to it", display_path(wanted.front().path));
 }
 
 }  // namespace datavet

@@ -15,7 +15,7 @@ namespace datavet {
 /// content, else from a worker. Any number of threads may use it.
 class Prober {
  public:
-  /// `for_pictures` says what to measure. Of a mask, the values are counted in place of the pixels.
+  /// `for_pictures` says what to measure. For a mask, a histogram of its values is measured instead.
   Prober(const FileTree& tree, image::Request for_pictures, Storage& storage, ImageTools& tools)
       : tree_(tree), for_pictures_(for_pictures), storage_(storage), tools_(tools) {}
 

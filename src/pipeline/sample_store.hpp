@@ -15,7 +15,7 @@ namespace datavet {
 struct Batch {
   std::uint32_t part = 0;
   std::vector<Sample> samples;
-  double progress = 0;  ///< The fraction of the store that ends with this batch.
+  double progress = 0;  ///< The fraction of the replay that is done after this batch.
 };
 
 /// The observed samples, in a temporary file, so that later stages need neither the dataset nor much memory.
@@ -78,7 +78,7 @@ class SampleStore {
     });
   }
 
-  /// Is behind a pointer so that a store can be returned by value.
+  /// The mutex is behind a pointer so that a store can be returned by value.
   std::unique_ptr<std::mutex> mutex_ = std::make_unique<std::mutex>();
   Spool spool_;
   std::vector<Block> blocks_;

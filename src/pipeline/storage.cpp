@@ -42,12 +42,15 @@ void Turn::step_aside(const std::function<void()>& wait) {
 }
 
 void Latency::record(Seconds time) {
-  // From the page cache, a photo takes a tenth of this. A lost update between threads does no harm.
+  // Reading a photo from the page cache takes a tenth of this time.
+  const bool is_slow = time > std::chrono::microseconds(400);
+  // Threads may overwrite each other's updates, which does no harm.
   const int before = score_.load(std::memory_order_relaxed);
-  const int after = std::clamp(before + (time > std::chrono::microseconds(400) ? 2 : -1), 0, 32);
+  const int after = std::clamp(before + (is_slow ? 2 : -1), 0, 32);
   if (after != before) score_.store(after, std::memory_order_relaxed);
 }
 
+/// The state of one call of `for_each`, which the storage threads share.
 struct Storage::Round {
   const std::function<void(std::size_t)>& operation;
   Latency& latency;
@@ -80,7 +83,8 @@ void Storage::serve() {
     }
     lock.lock();
     if (error) round->error = error;
-    if (--round->left == 0) round->finished.notify_one();
+    --round->left;
+    if (round->left == 0) round->finished.notify_one();
   }
 }
 
@@ -96,7 +100,7 @@ void Storage::for_each(std::size_t count, Latency& latency, Turn& turn,
     try {
       while (threads_.size() < most_threads_) threads_.emplace_back([this] { serve(); });
     } catch (const std::system_error&) {
-      if (threads_.empty()) throw;  // Under a limit on processes, those that did start will do.
+      if (threads_.empty()) throw;  // Under a limit on processes, go on with the threads that did start.
     }
     for (; next < count; ++next) {
       queue_.emplace_back(&round, next);

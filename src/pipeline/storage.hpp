@@ -9,13 +9,13 @@
 #include <thread>
 #include <vector>
 
-// Keeps the cores busy on slow storage. More threads than cores take batches, but a thread computes only during its
-// Turn, and gives that up while its files are being fetched by many threads that only wait.
+// Keeps the cores busy on slow storage. There are more threads than cores, but a thread computes only while it holds a
+// Turn. It releases its Turn while a separate pool of threads, the Storage, reads its files.
 namespace datavet {
 
 using Seconds = std::chrono::duration<double>;
 
-/// The right to compute, for as many threads as there are jobs.
+/// A semaphore that lets only as many threads compute as there are jobs.
 class Cores {
  public:
   explicit Cores(unsigned count) : free_(count) {}
@@ -28,6 +28,7 @@ class Cores {
   unsigned free_;
 };
 
+/// Holds one of the Cores for as long as it lives.
 class Turn {
  public:
   explicit Turn(Cores& cores) : cores_(cores) { begin(); }
@@ -58,6 +59,7 @@ class Latency {
   std::atomic<int> score_ = 0;
 };
 
+/// A pool of threads for slow file operations. The threads are started when they are first needed.
 class Storage {
  public:
   explicit Storage(unsigned most_threads) : most_threads_(most_threads) {}
@@ -65,7 +67,8 @@ class Storage {
   Storage& operator=(const Storage&) = delete;
   ~Storage();
 
-  /// Calls `operation` with each number below `count`: here while that is quick, and otherwise all at once.
+  /// Calls `operation` with each number below `count`. The calls run on this thread while they are fast, and in
+  /// parallel on the pool once they are slow.
   void for_each(std::size_t count, Latency& latency, Turn& turn, const std::function<void(std::size_t)>& operation);
 
  private:

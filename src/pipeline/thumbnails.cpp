@@ -15,7 +15,7 @@ image::Render render_for(const Thumbnail& thumbnail) {
 }  // namespace
 
 void make_thumbnails(std::vector<Thumbnail>& thumbnails, const Layout& layout, unsigned jobs, ImageTools& tools) {
-  // An image for the report is worth only so much reading.
+  // The limit on the bytes that are read to fetch images for the report.
   constexpr std::uint64_t fetch_budget = 256 << 20;
   std::vector<Digest> keys;
   keys.reserve(thumbnails.size());
@@ -26,8 +26,8 @@ void make_thumbnails(std::vector<Thumbnail>& thumbnails, const Layout& layout, u
   std::vector<std::size_t> uncached;
   std::vector<ImageRef> refs;
   for (std::size_t i = 0; i < thumbnails.size(); ++i) {
-    if (cached[i]) {
-      thumbnails[i].bytes = std::move(*cached[i]);
+    if (auto& hit = cached[i]) {
+      thumbnails[i].bytes = std::move(*hit);
     } else {
       uncached.push_back(i);
       refs.push_back(thumbnails[i].ref);

@@ -13,14 +13,18 @@ namespace datavet::shard {
 namespace {
 
 std::uint64_t hash_of_start(const std::string& path, std::uint64_t most_bytes) {
-  // A file that cannot be read is a finding of the shard that has it.
+  // An unreadable file is reported later, by the shard that checks it.
   if (!is_file(path) || access(path.c_str(), R_OK) != 0) return 0;
   const File file = File::open(path);
   std::uint64_t hash = file.size();
   std::string bytes(std::min<std::uint64_t>({file.size(), most_bytes, 1 << 20}), '\0');
-  for (std::uint64_t at = 0, size = 0; at < most_bytes && (size = file.read_at(at, bytes.data(), bytes.size())) > 0;
-       at += size)
+  std::uint64_t at = 0;
+  while (at < most_bytes) {
+    const std::size_t size = file.read_at(at, bytes.data(), bytes.size());
+    if (size == 0) break;
     hash = hash64({bytes.data(), size}, hash);
+    at += size;
+  }
   return hash;
 }
 
@@ -41,7 +45,8 @@ Digest fingerprint_of_data(const FileTree& tree, const std::string& path, unsign
     // Hidden files, such as those of git, come and go.
     if (is_hidden(file.path)) continue;
     names = hash64(file.path, names);
-    (may_be_manifest(file.path) ? manifests : others).push_back(file.path);
+    auto& list = may_be_manifest(file.path) ? manifests : others;
+    list.push_back(file.path);
   }
   // Where each image has a .json of its own, the manifests are those nearest the root.
   std::ranges::stable_sort(manifests, {}, [](std::string_view name) { return std::ranges::count(name, '/'); });
@@ -66,7 +71,7 @@ Digest fingerprint_of_settings(const Settings& s) {
       s.rules.starts_with('/') ? read_file(s.rules, max_record_bytes) : s.rules, s.limits.min_side, s.limits.max_side,
       s.limits.min_aspect, s.limits.max_aspect, s.fast, s.fast && s.fail_on == Severity::warning);
   for (const auto& [id, severity] : severities) add(id, severity);
-  // Only if it is given, so that the shards of version 1 keep their fingerprint.
+  // Add this limit only if it is given, so that the shards of version 1 keep their fingerprint.
   if (s.limits.max_pixels > 0) add(s.limits.max_pixels);
   return digest_of(bytes);
 }

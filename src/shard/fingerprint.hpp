@@ -2,7 +2,7 @@
 
 #include "layout/layout.hpp"
 
-// What shards must agree on.
+// Hashes of the data and of the settings. All the shards of a check must have the same ones.
 namespace datavet::shard {
 
 /// Covers which part of the tree `path` names, every file's name, all of each manifest, and the size and the start of

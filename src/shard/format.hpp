@@ -4,7 +4,7 @@
 #include "settings/options.hpp"
 #include "shard/stamp.hpp"
 
-// A shard's result is two files. shard.json says that it is whole. shard.bin is a Spool whose blocks are an Origin,
+// A shard's result is two files. shard.json marks it as complete. shard.bin is a Spool whose blocks are an Origin,
 // then batches of StoredSamples, then an Ending. format.cpp defines their bytes for each version.
 namespace datavet::shard {
 
@@ -26,12 +26,12 @@ struct StoredSample {
   std::uint32_t part = 0;  ///< The `Part::number` that it was read from.
   Sample sample;
   std::vector<Stamp> stamps;  ///< One for each image.
-  /// Of the result that it was read from.
+  /// The format version of the result that it was read from.
   std::int64_t version = format_version;
 };
 
 struct Ending {
-  Findings findings;  ///< Those that the layout added as it was read.
+  Findings findings;  ///< The findings that the layout added while the samples were read.
   std::uint64_t by_identity = 0;
   std::uint64_t by_content = 0;
   std::uint64_t probed = 0;
@@ -42,7 +42,7 @@ std::string encode(const Origin& origin);
 std::string encode(const std::vector<StoredSample>& batch);
 std::string encode(const Ending& ending);
 
-// Each throws an Error if the block is damaged.
+// Each throws an Error if the block is corrupt.
 void decode(std::string_view block, std::int64_t version, Origin& origin);
 void decode(std::string_view block, std::int64_t version, std::vector<StoredSample>& batch);
 void decode(std::string_view block, std::int64_t version, Ending& ending);

@@ -115,7 +115,7 @@ class OldFacts {
   Prober prober_;
 };
 
-/// An archive's records cannot be read without its images, so that is worth saving.
+/// Reading an archive's records again means reading all its images too, so the merge skips that if no archive changed.
 bool are_archives_unchanged(const std::vector<Reader>& results, const Layout& layout) {
   const Stamp stamp = stamp_of_archives(layout);
   return stamp != no_stamp &&
@@ -158,7 +158,7 @@ void require_same_input(const Origin& origin, const std::string& path, const Che
     fail("the shards are from other data: {} has changed since they ran", display_path(check.layout->dataset.root));
   if (fingerprint_of_settings(check.settings) != origin.settings)
     fail(
-        "the shards were checked with other settings: a flag of merge changes what is looked for, or a file of classes "
+        "the shards were checked with other settings: a flag of merge changes what is checked, or a file of classes "
         "or rules has changed. Run the shards again with the settings that you want");
 }
 

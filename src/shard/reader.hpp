@@ -4,7 +4,7 @@
 
 namespace datavet::shard {
 
-/// Reads a result, sample by sample. Whatever is wrong with it throws an Error that names it.
+/// Reads a shard's result, sample by sample. If the result is invalid, it throws an Error that names its folder.
 class Reader {
  public:
   explicit Reader(std::string result_folder);

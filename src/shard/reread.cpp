@@ -14,6 +14,7 @@
 namespace datavet::shard {
 namespace {
 
+/// A sample as it is read now, and as a shard stored it.
 struct Pair {
   Sample now;
   StoredSample then;
@@ -26,7 +27,7 @@ struct Pair {
 [[noreturn]] void refuse_other_samples(std::uint64_t index) {
   fail(
       "the shards are from other data: from sample {} on, they do not hold the samples that the dataset has. It has "
-      "changed, or the datavet that wrote them read it in another way. Run them again",
+      "changed, or the datavet that wrote them read it differently. Run them again",
       grouped(index + 1));
 }
 
@@ -50,7 +51,8 @@ bool is_unchanged(const FileTree& tree, ImageFile& now, const ImageFile& then, S
     if (stamp != no_stamp && stamp == stamp_of(path)) return true;
     read_content(tree.source(), path, now);
   }
-  return was_read(then) ? now.state == FileState::present && now.content == then.content : now.state == then.state;
+  if (!was_read(then)) return now.state == then.state;
+  return now.state == FileState::present && now.content == then.content;
 }
 
 bool has_same_files(const Sample& now, const Sample& then) {
@@ -68,14 +70,14 @@ bool has_same_text(const Sample& now, const Sample& then) {
 void take_facts(const FileTree& tree, const StoredSample& stored, Sample& now) {
   const Sample& then = stored.sample;
   if (!has_same_files(now, then)) refuse_other_samples(now.index);
-  // An older version parsed some records in another way. Nothing is lost, as the text is judged as it is now.
+  // Older versions parsed some records differently, so their text is not compared. The rules judge the current text.
   if (stored.version == format_version && !has_same_text(now, then)) refuse_changed(now.source);
   for (std::size_t i = 0; i < now.images.size(); ++i) {
     ImageFile& image = now.images[i];
     const ImageFile& probed = then.images[i];
     const bool is_settled_by_layout = image.state != FileState::present;
-    if (!is_unchanged(tree, image, probed, i < stored.stamps.size() ? stored.stamps[i] : no_stamp))
-      refuse_changed(image.path);
+    const Stamp stamp = i < stored.stamps.size() ? stored.stamps[i] : no_stamp;
+    if (!is_unchanged(tree, image, probed, stamp)) refuse_changed(image.path);
     if (is_settled_by_layout) continue;
     image.state = probed.state;
     image.detail = probed.detail;
@@ -84,7 +86,7 @@ void take_facts(const FileTree& tree, const StoredSample& stored, Sample& now) {
   }
 }
 
-/// The next samples, as many as are worth handing to several threads.
+/// Reads the next batch of samples, and pairs each with its stored one. Clears `more` at the end of the dataset.
 std::vector<Pair> next_pairs(SampleReader& reader, Sequence& stored, std::uint64_t& index, bool& more) {
   constexpr std::size_t most_samples = 4096;
   constexpr std::size_t most_bytes = 16 << 20;
@@ -109,7 +111,7 @@ void reread(Layout& layout, Sequence& stored, unsigned jobs, const std::function
   std::uint64_t index = 0;
   for (bool more = true; more;) {
     std::vector<Pair> pairs = next_pairs(reader, stored, index, more);
-    // Looking at files is mostly waiting.
+    // This mostly waits for storage, so it uses more threads than jobs.
     for_each_in_parallel(pairs.size(), 4 * jobs, [&](std::size_t i) {
       layout.complete(pairs[i].now);
       take_facts(*layout.tree, pairs[i].then, pairs[i].now);

@@ -18,7 +18,7 @@ Share share_of(std::int64_t index, std::int64_t count) {
   return {static_cast<std::uint64_t>(index), static_cast<std::uint64_t>(count)};
 }
 
-/// With a count, a task's id is its index, so that one task can be submitted again alone.
+/// If the user gives a count, the task's id is used as the index, so that a single task can be submitted again.
 Share from_scheduler(Number count) {
   if (const Number task = variable("SLURM_ARRAY_TASK_ID")) {
     if (count) return share_of(*task, *count);
@@ -26,7 +26,8 @@ Share from_scheduler(Number count) {
     const std::int64_t step = std::max<std::int64_t>(variable("SLURM_ARRAY_TASK_STEP").value_or(1), 1);
     const Number last = variable("SLURM_ARRAY_TASK_MAX");
     count = variable("SLURM_ARRAY_TASK_COUNT");
-    if (!count || first < 0 || *task < first || (last && (*last < first || (*last - first) / step + 1 != *count)))
+    const bool has_gaps = count && last && first >= 0 && (*last < first || (*last - first) / step + 1 != *count);
+    if (!count || first < 0 || *task < first || has_gaps)
       fail("--shard auto: the job array has gaps; number its tasks from 0, and give their number as --shard auto/N");
     return share_of((*task - first) / step, *count);
   }

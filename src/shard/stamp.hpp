@@ -12,10 +12,10 @@ namespace datavet::shard {
 using Stamp = std::uint64_t;
 using Moment = std::chrono::system_clock::time_point;
 
-/// Proves nothing, so the file has to be read again.
+/// Means that the file has to be read again.
 inline constexpr Stamp no_stamp = 0;
 
-/// `no_stamp` unless the file's last change was well before `unchanged_since`.
+/// Returns `no_stamp` unless the file's last change was at least two seconds before `unchanged_since`.
 Stamp stamp_of(const std::string& path, Moment unchanged_since = Moment::max());
 
 /// One stamp for all the tar files of a layout. It is `no_stamp` if the images are files of their own.

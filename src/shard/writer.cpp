@@ -41,7 +41,7 @@ std::string Writer::encode_with_stamps(Batch& batch) const {
 }
 
 std::string Writer::publish(const SampleStore& samples) {
-  // Looking at files is mostly waiting.
+  // Making stamps mostly waits for storage, so it uses more threads than jobs.
   samples.replay(
       4 * check_.settings.jobs, [&](Batch& batch) { return encode_with_stamps(batch); },
       [&](const Batch& /*batch*/, const std::string& block) { spool_.append(block); });
