@@ -18,8 +18,8 @@ std::map<std::int64_t, std::string> runs_by_number(const std::string& backup) {
   if (!is_folder(backup)) return runs;
   for (const auto& entry : std::filesystem::directory_iterator(backup)) {
     const std::string name = entry.path().filename();
-    if (const auto number = name.starts_with("run-") ? parse_integer(name.substr(4)) : std::nullopt)
-      runs[*number] = entry.path();
+    if (!name.starts_with("run-")) continue;
+    if (const auto number = parse_integer(name.substr(4))) runs[*number] = entry.path();
   }
   return runs;
 }

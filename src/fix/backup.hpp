@@ -8,13 +8,13 @@
 
 // A backup folder has one folder for each round of each fix:
 //
-//   run-0001/original/PATH   what left the dataset
-//   run-0001/new/PATH        what is waiting to enter it, or has been taken out again
+//   run-0001/original/PATH   the files that were removed or replaced
+//   run-0001/new/PATH        new files, before they are moved in or after an undo has moved them out
 //   run-0001/changes.jsonl   the log of the round's changes
-//   run-0001/STATE.jsonl     the journal: draft, pending, applied; and through an undo, pending and undone
+//   run-0001/STATE.jsonl     the journal; STATE is draft, pending, applied, and in an undo pending, then undone
 //
-// Files are only ever moved, and where each one is shows how far a run came. So a run that was cut short at any point
-// is rolled back by the same code as a whole one.
+// Files are only ever moved, so their places show how far a run got. That lets the same code roll back an interrupted
+// run and a complete one.
 namespace datavet::fix {
 
 struct Run {
@@ -29,10 +29,10 @@ struct Run {
   void change_state(std::string_view from, std::string_view to, Moves& moves) const;
 };
 
-/// Beside the dataset, or beside the larger one of which it is a split.
+/// A folder beside the dataset. If the dataset is a split of a larger one, it is beside the larger one.
 std::string default_backup_folder(const std::string& root);
 
-/// Oldest first.
+/// The folders of the runs, oldest first.
 std::vector<std::string> run_folders(const std::string& backup);
 
 /// The folder for the next run.

@@ -28,7 +28,7 @@ bool is_safe_to_link(const std::string& path) {
   return start != "\xff\xd8" || end == "\xff\xd9";
 }
 
-/// Moves a file of the plan into the copy, with the access of the file in `root` whose place it takes.
+/// Moves a file of the plan into the copy, with the permissions of the file in `root` that it replaces.
 void put_in_copy(const Plan& plan, const std::string& path, const std::string& root, const std::string& copy) {
   const std::string old = join_path(root, path);
   const std::optional<Access> access = is_file(old) ? std::optional(access_of(old)) : std::nullopt;
@@ -62,7 +62,10 @@ CopyCounts build_copy(const Plan& plan, const Check& check, const std::string& f
     const std::string from = tree.absolute(path);
     const std::string to = join_path(folder, path);
     if (is_left_out(path) || plan.written.contains(path) || !is_file(from)) return;
-    if (can_share && (can_share = copy_file(from, to, true))) {
+    // Try a reflink first. Once that has failed, do not try it for further files.
+    const bool is_reflinked = can_share && copy_file(from, to, true);
+    if (!is_reflinked) can_share = false;
+    if (is_reflinked) {
       ++copied;
     } else if (!only_copies && is_safe_to_link(from) &&
                linkat(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), AT_SYMLINK_FOLLOW) == 0) {

@@ -14,7 +14,7 @@ struct CopyCounts {
 /// Builds the dataset as the plan would leave it, in an empty folder. With `only_copies`, no file is a hard link.
 CopyCounts build_copy(const Plan& plan, const Check& check, const std::string& folder, bool only_copies);
 
-/// Carries a further plan out in such a copy, whose files need no backup.
+/// Applies a later round's plan to the copy, without a backup.
 void revise_copy(const Plan& plan, const std::string& folder);
 
 /// Throws an Error if a copy would lack something that the dataset needs, or that could not be read.

@@ -22,7 +22,7 @@ bool holds_anything(const std::string& folder) {
   fail("--to: {} holds other data; choose a folder that is new or empty", display_path(folder));
 }
 
-/// A mount point, a link, or a folder in one that is not ours to write to.
+/// Whether the folder is a mount point or a link, or its parent is not writable. A rename cannot replace it then.
 bool cannot_be_replaced(const std::string& folder) {
   const std::string parent(parent_of(folder));
   return real_path(folder) != join_path(real_path(parent), name_of(folder)) || access(parent.c_str(), W_OK) != 0 ||
@@ -49,7 +49,7 @@ void check_destination(const std::string& to, const FileTree& dataset) {
   if (path_within(root, real_path(to)) || path_within(real_path(to), root))
     fail("--to: {} and the dataset overlap; choose a folder outside {}", display_path(to), dataset.root());
   if (!holds_anything(to)) return;
-  // It may be the result of this very command, which is known once that has been built again.
+  // The folder may hold the result of the same command. That can be confirmed only after the copy is built again.
   if (!is_folder(to)) refuse_other_data(to);
   const FileTree there(folder_source(), to);
   const auto is_foreign = [&](const FileTree::Entry& file) { return dataset.spelled_like(file.path).empty(); };
@@ -63,7 +63,7 @@ Destination::Destination(std::string to)
   make_folders(building_);
   lock_ = lock_folder(building_);
   is_filled_ = is_built_in_place;
-  // What a killed run has left.
+  // Remove whatever a killed run has left there.
   if (!is_built_in_place) empty_folder(building_);
 }
 

@@ -21,7 +21,7 @@ class Destination {
   /// The empty folder to build the copy in.
   [[nodiscard]] const std::string& building() const { return building_; }
 
-  /// Gives the copy its name. Returns false if the same copy was there already, and throws an Error if another was.
+  /// Moves the copy to `to`. Returns false if the same copy was there already, and throws an Error if another was.
   bool put_in_place();
   void keep() { is_kept_ = true; }
 
@@ -30,7 +30,7 @@ class Destination {
   std::string building_;
   bool existed_;
   bool was_occupied_;
-  bool is_filled_ = false;  ///< What `to_` holds is this run's.
+  bool is_filled_ = false;  ///< The contents of `to_` were written by this run.
   bool is_kept_ = false;
   Descriptor lock_;
 };

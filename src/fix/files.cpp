@@ -29,9 +29,12 @@ struct stat status_of(const std::string& path) {
 template <class Take>
 void for_each_block(const File& file, Take take) {
   std::string block(std::clamp<std::uint64_t>(file.size(), 4096, 1 << 20), '\0');
-  for (std::uint64_t offset = 0, count = 0; (count = file.read_at(offset, block.data(), block.size())) > 0;
-       offset += count) {
-    // While an exception is being handled, files are being put back, which must run to its end.
+  std::uint64_t offset = 0;
+  while (true) {
+    const std::size_t count = file.read_at(offset, block.data(), block.size());
+    if (count == 0) return;
+    offset += count;
+    // A rollback runs while an exception is being handled, and must not be interrupted.
     if (!std::current_exception()) throw_if_interrupted();
     take(std::string_view(block).substr(0, count));
   }
@@ -46,8 +49,9 @@ void copy_between_file_systems(const std::string& from, const std::string& to) {
   if (S_ISREG(mode)) {
     copy_file(from, temporary);
     if (fsync(File::open(temporary).descriptor()) != 0) fail_errno("write", to);
-  } else if ((S_ISLNK(mode) ? symlink(std::filesystem::read_symlink(from).c_str(), temporary.c_str())
-                            : mknod(temporary.c_str(), mode, 0)) != 0) {
+  } else if (S_ISLNK(mode)) {
+    if (symlink(std::filesystem::read_symlink(from).c_str(), temporary.c_str()) != 0) fail_errno("write", to);
+  } else if (mknod(temporary.c_str(), mode, 0) != 0) {
     fail_errno("write", to);
   }
   if (rename(temporary.c_str(), to.c_str()) != 0) fail_errno("write", to);
@@ -80,7 +84,10 @@ bool give_access(const std::string& path, const Access& access) {
   const bool is_owned = is_owned_so() || chown(path.c_str(), access.owner, access.group) == 0;
   const bool has_group = is_owned || chown(path.c_str(), static_cast<uid_t>(-1), access.group) == 0;
   // A file must not start to run as another user, nor give its group's rights to another group.
-  const mode_t withheld = (is_owned ? 0 : S_ISUID) | (has_group ? 0 : S_ISGID | (~access.mode & S_IRWXO) << 3);
+  const mode_t denied_to_others = ~access.mode & S_IRWXO;
+  mode_t withheld = 0;
+  if (!is_owned) withheld |= S_ISUID;
+  if (!has_group) withheld |= S_ISGID | (denied_to_others << 3);
   chmod(path.c_str(), access.mode & ~withheld);
   return is_owned;
 }
@@ -125,7 +132,7 @@ bool copy_file(const std::string& from, const std::string& to, bool only_shared)
     return false;
   }
   if (!shared) for_each_block(source, [&](std::string_view block) { copy.write(block); });
-  // Not every file system keeps these, and the bytes are what matters.
+  // Not every file system keeps permissions and times, so a failure to set them is ignored.
   if (struct stat status{}; fstat(source.descriptor(), &status) == 0) {
     give_access(to, {status.st_mode & 07777, status.st_uid, status.st_gid});
     futimens(copy.descriptor(), std::array{status.st_atim, status.st_mtim}.data());

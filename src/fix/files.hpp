@@ -12,7 +12,7 @@ namespace datavet::fix {
 bool exists(const std::string& path);
 bool is_readable(const std::string& path);
 
-/// Who may do what with a file.
+/// A file's permissions, owner and group.
 struct Access {
   std::uint32_t mode = 0;
   std::uint32_t owner = 0;
@@ -24,7 +24,8 @@ struct Access {
 
 /// Follows links.
 Access access_of(const std::string& path);
-/// Gives as much of it as this user may. Returns whether the file has that owner and group now.
+/// Sets the permissions, owner and group, as far as this user may. Returns whether the file has that owner and group
+/// now.
 bool give_access(const std::string& path, const Access& access);
 
 /// Makes these folders of `from`, and those above them, in `to`, each with the access that it has.
@@ -32,8 +33,8 @@ void copy_folders(const std::string& from, const std::string& to, const std::set
 
 void append_file(const std::string& path, File& to);
 
-/// Stands for a file's bytes, a link's target, or the kind of anything else. That of a file that may not be read is
-/// unlike any other's.
+/// A hash of a file's type, and of its bytes or a link's target. An unreadable file gets a value that no other file
+/// has.
 std::string fingerprint(const std::string& path);
 
 /// Copies a regular file, following links, with its access and times. Shares its blocks where the file system
@@ -41,7 +42,7 @@ std::string fingerprint(const std::string& path);
 bool copy_file(const std::string& from, const std::string& to, bool only_shared = false);
 
 /// Moves a file to a name that is free, making the folders above it. Between file systems, the copy is on disk
-/// before the original goes, so a kill can leave both, and a temporary file that `remove_leftover` knows.
+/// before the original goes, so a kill can leave both, and a temporary file for `remove_leftover` to remove.
 void move_file(const std::string& from, const std::string& to);
 void remove_leftover(const std::string& destination);
 
@@ -52,7 +53,7 @@ void remove_tree(const std::string& folder);
 /// Waits until all that has been written to a folder's file system is on disk.
 void sync_files(const std::string& folder);
 
-/// Keeps other runs of fix and undo away for as long as it lives. Throws an Error if one is there.
+/// Locks out other runs of fix and undo until the descriptor is closed. Throws an Error if one holds the lock.
 Descriptor lock_folder(const std::string& folder);
 
 }  // namespace datavet::fix

@@ -12,7 +12,7 @@
 namespace datavet::fix {
 namespace {
 
-/// How a backup folder came to be looked at.
+/// How a backup folder was found.
 enum class Lead : std::uint8_t {
   named,     ///< By --backup.
   expected,  ///< It has the name of the dataset, or of a folder above it.
@@ -75,7 +75,7 @@ std::string new_root(const Run& run, const std::string& path, Lead lead) {
   return {};
 }
 
-/// A manifest stands for the dataset that holds it, and a dataset for its splits too.
+/// Whether `path` refers to the dataset at `root`: it is that folder, a folder above it, or a file in it.
 bool stands_for(const std::string& path, const std::string& root) {
   return path_within(path, root) || (!is_folder(path) && path_within(root, path));
 }
@@ -87,11 +87,15 @@ bool touches(const Run& run, const std::string& path) {
 
 void add_run(Run run, const Backup& backup, const std::string& path, FoundRuns& found) {
   const bool is_there = is_still_there(run);
-  // A folder that was renamed is surer than another that has taken its name and looks like it.
+  // Prefer the original folder under a new name to a similar folder that has taken its old name.
   const bool is_in_place = is_there && is_same_folder(run.journal.dataset, run.root);
-  const std::string root = is_in_place ? "" : new_root(run, path, is_there ? Lead::neighbour : backup.lead);
+  const Lead lead = is_there ? Lead::neighbour : backup.lead;
+  const std::string root = is_in_place ? "" : new_root(run, path, lead);
   if (!root.empty()) run.root = root;
-  if (!root.empty() || (is_there && stands_for(path, run.root))) return found.own.push_back(std::move(run));
+  if (!root.empty() || (is_there && stands_for(path, run.root))) {
+    found.own.push_back(std::move(run));
+    return;
+  }
 
   std::string reason;
   const std::string shown = display_path(run.root);
@@ -110,7 +114,8 @@ void add_runs(const Backup& backup, const std::string& path, bool only_unfinishe
   for (auto folder = folders.rbegin(); folder != folders.rend(); ++folder) {
     Run run{*folder};
     const bool applied = exists(run.journal_file("applied"));
-    if (applied ? only_unfinished : !exists(run.journal_file("pending"))) continue;
+    if (applied && only_unfinished) continue;
+    if (!applied && !exists(run.journal_file("pending"))) continue;
     const std::string file = run.journal_file(applied ? "applied" : "pending");
     run.journal = parse_journal(read_file(file, SIZE_MAX), display_path(file));
     run.root = normalise_path(join_path(real_path(backup.folder), run.journal.root));
@@ -127,7 +132,7 @@ FoundRuns find_runs(const std::string& path, const std::string& backup, bool onl
     try {
       add_runs(near, wanted, only_unfinished, found);
     } catch (const std::runtime_error&) {
-      // A neighbour's backup may be private or damaged, which is no concern of this dataset.
+      // Another dataset's backup may be unreadable or corrupt, which must not stop this command.
       if (near.lead != Lead::neighbour) throw;
     }
   }

@@ -5,9 +5,9 @@
 namespace datavet::fix {
 
 struct FoundRuns {
-  /// Those on the dataset or on a part of it, the latest first, each with the root as it is now.
+  /// The runs on the dataset or on a part of it, the latest first, each with the root as it is now.
   std::vector<Run> own;
-  /// For each of the others that the user may have meant, a sentence on why it is not among them.
+  /// For each other run that the user may have meant, a sentence that says why it is not in `own`.
   std::vector<std::string> others;
 };
 

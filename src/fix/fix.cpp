@@ -17,7 +17,7 @@
 namespace datavet::fix {
 namespace {
 
-/// One repair can bring another to light, so a fix goes on until it finds nothing to do.
+/// One repair can reveal another problem, so a fix repeats until it finds nothing to do.
 constexpr int most_rounds = 6;
 
 void check_backup(const std::string& backup, const std::string& root) {
@@ -62,7 +62,7 @@ class Fixer {
     if (!is_in_place() && path_within(real_path(request_.to), real_path(out.path())))
       fail("--out may not be inside --to");
     work_ = join_path(out.staging(), "work");
-    log_.emplace(File::create(join_path(out.staging(), "changes.jsonl")));
+    log_ = std::make_unique<File>(File::create(join_path(out.staging(), "changes.jsonl")));
 
     if (request_.dry_run) {
       const Plan first = plan(request_.path);
@@ -103,10 +103,12 @@ class Fixer {
   void require_half_to_stay(const Summary& summary) const {
     if (!result_.loses_most() || request_.force || request_.dry_run) return;
     const auto worst = std::ranges::find_if(summary.rules, [](const RuleCount& rule) { return rule.of_samples > 0; });
-    const std::string cause = result_.unreadable_samples > result_.quarantined
-                                  ? ", most in the unreadable part of a tar file"
-                              : worst != summary.rules.end() ? fmt::format(", most for {}", worst->rule->id)
-                                                             : "";
+    std::string cause;
+    if (result_.unreadable_samples > result_.quarantined) {
+      cause = ", most in the unreadable part of a tar file";
+    } else if (worst != summary.rules.end()) {
+      cause = fmt::format(", most for {}", worst->rule->id);
+    }
     fail(
         "this would remove {} of {}{}. That is usually a wrong class count or root, or a bad download; `datavet check` "
         "shows the findings. To go on, pass --force",
@@ -114,7 +116,8 @@ class Fixer {
         counted(result_.samples + result_.unreadable_samples, "sample"), cause);
   }
 
-  /// Samples are counted by what is left, so that none can go unnoticed, whatever took it away.
+  /// Counts the removed samples as the difference from the first round, so that any loss is noticed, whatever its
+  /// cause.
   void count_left(std::uint64_t samples) { result_.quarantined = result_.samples - std::min(samples, result_.samples); }
 
   void count(const Plan& next) {
@@ -225,7 +228,7 @@ class Fixer {
   std::unique_ptr<Check> check_;
   std::string root_;
   std::string work_;
-  std::optional<File> log_;
+  std::unique_ptr<File> log_;
   int rounds_ = 0;
   Result result_;
 };
@@ -233,7 +236,7 @@ class Fixer {
 }  // namespace
 
 Result fix_dataset(const Request& request, const Settings& settings, const Progress& progress) {
-  // Planning afresh from the dataset as it was is safer than finishing a plan that may be days old.
+  // Roll back an interrupted fix first. A new plan is safer than finishing one that may be days old.
   const bool rolled_back =
       request.to.empty() && !request.dry_run && undo_fixes(request.path, request.backup, true).runs > 0;
   Result result = Fixer(request, settings, progress).run();

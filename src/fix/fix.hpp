@@ -13,12 +13,12 @@ struct Request {
   std::string backup;  ///< Absolute; empty for the default.
   bool only_copies = false;
   bool force = false;
-  /// If set, it is given the path of changes.jsonl, and nothing is changed.
+  /// The callback for --dry-run, which gets the path of changes.jsonl. If it is set, nothing is changed.
   std::function<void(const std::string&)> dry_run;
 };
 
 struct Result {
-  std::uint64_t samples = 0;  ///< Before.
+  std::uint64_t samples = 0;  ///< Before the fix.
   std::uint64_t quarantined = 0;
   /// The parts of damaged tar files that could not be read, and an estimate of the samples that they held.
   std::uint64_t unreadable_bytes = 0;
@@ -28,7 +28,7 @@ struct Result {
   std::uint64_t written_files = 0;
   CopyCounts copy;
   std::string backup;           ///< Empty if nothing went there.
-  bool rolled_back = false;     ///< An earlier run had been cut short.
+  bool rolled_back = false;     ///< An earlier run had been interrupted.
   bool was_up_to_date = false;  ///< The copy was there already.
   bool spared_images = false;   ///< Images stayed as they were, since other manifests may use them.
   Findings side_effects;

@@ -18,12 +18,13 @@ std::string_view picture_stem(std::string_view path) {
   return has_image_name(stem) ? without_extension(stem) : stem;
 }
 
+/// Finds the images that a side file or a line of a list refers to, and whether the plan removes them.
 class Follower {
  public:
   Follower(const FileTree& tree, const std::function<bool(std::string_view)>& is_needed, const Plan& plan)
       : tree_(tree), is_needed_(is_needed), plan_(plan) {}
 
-  /// The images of that name, those in the file's own folder alone if there are any.
+  /// The images with the side file's name. Those in its own folder are preferred to those elsewhere.
   [[nodiscard]] std::vector<std::string_view> pictures_of(std::string_view side_file) const {
     std::vector<std::string_view> beside;
     const std::string prefix = join_path(parent_of(side_file), picture_stem(side_file));
@@ -56,7 +57,7 @@ class Follower {
  private:
   [[nodiscard]] bool leaves(std::string_view path) const { return plan_.removed.contains(std::string(path)); }
 
-  /// None if the name is so common that it tells nothing.
+  /// The images with this stem. Returns none if there are too many to tell which one is meant.
   [[nodiscard]] std::vector<std::string_view> images_named(std::string_view stem) const {
     constexpr std::size_t too_many = 64;
     auto files = tree_.with_stem(stem, too_many);
@@ -129,7 +130,7 @@ void follow_removed_images(const Layout& layout, const std::function<bool(std::s
                            ChangeLog& log) {
   if (std::ranges::none_of(plan.removed, has_image_name)) return;
   const FileTree& tree = *layout.tree;
-  // The layout's writer sees to its own index files, but for masks there is none.
+  // The layout's writer updates its own index files. The masks layout has no writer.
   std::set<std::string> own;
   if (layout.held.kind != Kind::masks) own.insert(layout.held.index_files.begin(), layout.held.index_files.end());
   const Follower follower(tree, is_needed, plan);

@@ -21,7 +21,7 @@ std::string folder_identity(const std::string& root) {
   return fmt::format("{}-{}.{:09}", status.stx_ino, status.stx_btime.tv_sec, status.stx_btime.tv_nsec);
 }
 
-/// Of the size and the first 64 KiB, which journals keep; empty if the file cannot be read.
+/// A fingerprint of a file's size and first 64 KiB, or empty if it cannot be read. Journals store it.
 std::string fingerprint_of_start(const std::string& path) {
   if (!is_file(path) || !is_readable(path)) return {};
   const File file = File::open(path);

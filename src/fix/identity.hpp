@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-// What a journal remembers of its dataset, so that it knows it under another name and tells it from another one.
+// What a journal records about its dataset, to recognise it after a rename and to tell it from other datasets.
 namespace datavet::fix {
 
-/// A file that the fix left alone.
+/// A file that the fix did not change, by which the dataset can be recognised.
 struct Witness {
   std::string path;  ///< From the root.
   std::string fingerprint;

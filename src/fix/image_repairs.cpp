@@ -11,10 +11,10 @@ namespace datavet::fix {
 namespace {
 
 std::string describe(const image::Facts& facts) {
-  const char* colour = facts.colour == image::Colour::cmyk      ? "CMYK"
-                       : facts.colour == image::Colour::grey    ? "grey"
-                       : facts.colour == image::Colour::palette ? "palette"
-                                                                : "RGB";
+  const char* colour = "RGB";
+  if (facts.colour == image::Colour::cmyk) colour = "CMYK";
+  if (facts.colour == image::Colour::grey) colour = "grey";
+  if (facts.colour == image::Colour::palette) colour = "palette";
   return fmt::format("{} {}x{}, {}-bit {}{}, orientation {}", name(facts.format), facts.width, facts.height, facts.bits,
                      colour, facts.alpha ? " with alpha" : "", facts.orientation);
 }
@@ -72,11 +72,9 @@ void rewrite_images(const ImageRepairs& repairs, const Check& check, const std::
                               list[i].second, pixel_limit(check.layout->dataset.profile));
   });
   for (std::size_t i = 0; i < list.size(); ++i) {
-    if (before[i])
-      log.add({.action = "rewrite",
-               .path = list[i].first,
-               .before = describe(*before[i]),
-               .after = describe(list[i].second)});
+    const auto& [path, wanted] = list[i];
+    const auto& facts = before[i];
+    if (facts) log.add({.action = "rewrite", .path = path, .before = describe(*facts), .after = describe(wanted)});
   }
 }
 

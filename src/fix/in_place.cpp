@@ -40,14 +40,15 @@ std::vector<Step> steps_of(const Plan& plan, const std::string& root) {
   return steps;
 }
 
-/// Pictures make the best witnesses, since people edit them least.
+/// Images make the best witnesses, since people edit them least.
 std::vector<std::string_view> untouched_files(const Plan& plan, const FileTree& tree) {
   std::vector<std::string_view> images;
   std::vector<std::string_view> others;
   for (const FileTree::Entry& file : tree.files()) {
     const std::string path(file.path);
     if (is_hidden(path) || plan.removed.contains(path) || plan.written.contains(path)) continue;
-    (has_image_name(path) ? images : others).push_back(file.path);
+    auto& list = has_image_name(path) ? images : others;
+    list.push_back(file.path);
   }
   return images.empty() ? others : images;
 }
@@ -108,7 +109,7 @@ void InPlaceFix::apply(const Plan& plan, const Layout& layout, const Snapshot& s
   const Run& run = runs_.emplace_back(Run{new_run_folder(backup_), root, std::move(journal)});
   prepare(run, plan);
   run.change_state("draft", "pending", moves_);
-  // As late as can be: waiting for the disk may have taken long.
+  // Check for changes as late as possible, since syncing the journal may have taken a long time.
   require_unchanged(run.journal.steps);
   for (const Step& step : run.journal.steps) carry_out(run, step, moves_);
 }
@@ -121,7 +122,7 @@ std::string InPlaceFix::roll_back() {
   const bool has_begun = !moves_.empty();
   if (const std::string trouble = moves_.take_back(); !trouble.empty()) {
     return fmt::format(
-        "The fix could not be rolled back either ({}). Nothing is lost: once that is mended, `datavet "
+        "The fix could not be rolled back either ({}). Nothing is lost: once that is fixed, `datavet "
         "undo` restores the dataset from {}",
         trouble, display_path(backup_));
   }

@@ -13,11 +13,11 @@ class InPlaceFix {
   explicit InPlaceFix(std::string backup) : backup_(std::move(backup)) {}
 
   /// Throws an Error, before it changes anything, if the plan reaches through a link, would change a file's owner, or
-  /// rests on a file that has changed since the snapshot.
+  /// depends on a file that has changed since the snapshot.
   void apply(const Plan& plan, const Layout& layout, const Snapshot& snapshot);
   void commit();
 
-  /// Takes back all the rounds. Returns a sentence on the state that the dataset is in; empty if it was not touched.
+  /// Rolls back all the rounds. Returns a sentence on the state that the dataset is in; empty if it was not touched.
   std::string roll_back();
 
   [[nodiscard]] bool has_runs() const { return !runs_.empty(); }

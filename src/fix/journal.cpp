@@ -12,13 +12,15 @@ namespace {
 
 constexpr std::array<std::string_view, 5> action_names{"remove", "replace", "create", "remove-folder", "create-folder"};
 
-/// A path is bytes, which JSON cannot always hold; so it is written as in a URL where it must be.
+/// JSON cannot hold invalid UTF-8, so the bytes of such a path are percent-encoded, as in a URL.
 std::string escaped(std::string_view path) {
   std::string text;
   const bool valid = is_utf8(path);
-  for (const char c : path)
-    text += c == '%' || (!valid && (c & 0x80) != 0) ? fmt::format("%{:02X}", static_cast<unsigned char>(c))
-                                                    : std::string(1, c);
+  for (const char c : path) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool needs_escape = c == '%' || (!valid && byte >= 0x80);
+    text += needs_escape ? fmt::format("%{:02X}", byte) : std::string(1, c);
+  }
   return text;
 }
 
@@ -55,7 +57,7 @@ Journal parse_journal(std::string_view text, std::string_view name) {
   }
   if (header["format_version"].integer < 1 || header["steps"].integer != std::ssize(lines) - 1 ||
       header["root"].text.empty())
-    fail("the journal {} is damaged or cut off", name);
+    fail("the journal {} is damaged or truncated", name);
 
   Journal journal{without_percent_escapes(header["root"].text)};
   journal.dataset.folder = header["folder"].text;

@@ -27,7 +27,7 @@ struct Step {
   [[nodiscard]] bool brings_new() const { return action == Action::replace || action == Action::create; }
 };
 
-/// All that one run means to do, written before it does any of it.
+/// All the steps of one run. The journal is written before the first step is made.
 struct Journal {
   std::string root;  ///< As seen from the backup folder, so that the two can be moved together.
   std::vector<Step> steps;

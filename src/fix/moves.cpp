@@ -63,7 +63,11 @@ void Moves::move_journal(const std::string& from, const std::string& to, const s
 
 std::string Moves::take_back() {
   try {
-    for (; !reversals_.empty(); reversals_.pop_back()) reversals_.back()();
+    while (!reversals_.empty()) {
+      const auto& reverse = reversals_.back();
+      reverse();
+      reversals_.pop_back();
+    }
   } catch (const std::exception& error) {
     return error.what();
   }

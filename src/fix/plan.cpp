@@ -88,13 +88,13 @@ class Planner : public Sink {
     return std::ranges::binary_search(needed_, hash64(path));
   }
 
-  /// Is asked before an image is moved or rewritten, and says whether it must stay as it is.
+  /// Whether images must stay as they are, because other manifests may use them. If so, it records that in the plan.
   bool spare_image() {
     plan_.spares_images = plan_.spares_images || spares_images_;
     return spares_images_;
   }
 
-  /// Takes them to be as large as the samples that could be read.
+  /// Assumes that the unreadable samples have the same average size as the others.
   void estimate_unreadable_samples() {
     // With the rule off, no finding says which of the shards that are written anew are damaged.
     const Layout& layout = *check_.layout;
@@ -131,7 +131,7 @@ class Planner : public Sink {
     if (!finding.repaired || finding.remedy != Remedy::none) return;
     for (const Edit& edit : finding.edits) log_repair(finding, edit.span.of(sample.record), spell(edit, sample.syntax));
     if (!finding.edits.empty()) return;
-    // The reader has mended the whole record, which is logged once however many of its lines were wrong.
+    // The reader has repaired the whole record, which is logged once however many of its lines were wrong.
     const bool logs_record = !sample.original.empty() && !has_logged_record_;
     log_repair(finding, logs_record ? std::string_view(sample.original) : "",
                logs_record ? std::string_view(sample.record) : "");
@@ -162,12 +162,12 @@ class Planner : public Sink {
     }
     plan_.removed_folders.insert(finding.path);
     for (const auto& entry : fs::recursive_directory_iterator(top)) {
-      (fs::is_directory(entry.symlink_status()) ? plan_.removed_folders : plan_.removed)
-          .insert(relative_path(tree_.root(), entry.path().string()));
+      auto& paths = fs::is_directory(entry.symlink_status()) ? plan_.removed_folders : plan_.removed;
+      paths.insert(relative_path(tree_.root(), entry.path().string()));
     }
   }
 
-  /// The rows that name it are respelled in the next round, since the new name differs only in letter case.
+  /// The new name differs only in letter case, so the next round repairs the rows that use the old one.
   void rename(const std::string& from, const std::string& to) {
     if (plan_.removed.contains(from) || tree_.file(to) != nullptr || !is_file(tree_.absolute(from))) return;
     const std::string staged = join_path(plan_.staged, to);
@@ -191,7 +191,7 @@ class Planner : public Sink {
   bool has_logged_record_ = false;  ///< Of the current sample.
   std::set<std::string> unneeded_;
   std::vector<std::uint64_t> needed_;
-  std::set<std::string> linked_to_;  ///< By a kept sample. They stay, whatever else is wrong with them.
+  std::set<std::string> linked_to_;  ///< The files that kept samples link to. They are never removed.
   std::map<std::string, std::string> renamed_;
   ImageRepairs images_;
 };

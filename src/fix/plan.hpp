@@ -14,14 +14,14 @@ struct Plan {
   Summary summary;  ///< Of the check that it came from.
   std::set<std::string> removed;
   std::set<std::string> removed_folders;
-  /// Files that are new or take another's place. Each waits under `staged`.
+  /// The files to add or replace. Their new contents are under `staged`.
   std::set<std::string> written;
   std::string staged;
   std::string log;  ///< The path of its changes.jsonl.
   /// What cannot be read of the tar files that are written anew, and an estimate of the samples in it.
   std::uint64_t unreadable_bytes = 0;
   std::uint64_t unreadable_samples = 0;
-  /// Some images would have been moved or rewritten, if other manifests could not be using them.
+  /// Some images were not moved or rewritten, because other manifests may use them.
   bool spares_images = false;
   /// The first image of a kept sample that lies outside the root; empty if none does.
   std::string outside_image;

@@ -21,8 +21,8 @@ std::uint64_t state_of(const std::string& path) {
   auto identity = identify(path);
   if (!identity) return no_file;
   // Some file systems make up another inode number and change time each time that they are asked.
-  if (const auto again = identify(path);
-      again && (again->inode != identity->inode || again->changed != identity->changed))
+  const auto again = identify(path);
+  if (again && (again->inode != identity->inode || again->changed != identity->changed))
     identity = FileIdentity{.size = identity->size, .modified = identity->modified};
   return hash64(wire::encode(*identity));
 }

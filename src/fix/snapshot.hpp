@@ -7,13 +7,13 @@
 
 namespace datavet::fix {
 
-/// What the file system says of every file in a dataset. It is taken before the dataset is read, so that a fix never
-/// replaces or removes a file on the strength of what it held earlier.
+/// The size, times and inode of every file in a dataset. It is taken before the dataset is read, so that a fix never
+/// replaces or removes a file that has changed since.
 class Snapshot {
  public:
   Snapshot(std::string root, unsigned jobs);
 
-  /// Throws an Error if the file has changed, come or gone since. `path` is from the root.
+  /// Throws an Error if the file was changed, created or removed since the snapshot. `path` is from the root.
   void require_unchanged(const std::string& path) const;
 
  private:

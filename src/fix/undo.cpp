@@ -14,7 +14,7 @@ namespace {
 
 using Action = Step::Action;
 
-/// The fingerprints that the dataset's files would have, as the runs are undone one by one.
+/// Simulates undoing the runs, to find problems before anything changes. It tracks the fingerprint of each file.
 class Rehearsal {
  public:
   /// Throws an Error if the run cannot be undone without loss.
@@ -26,7 +26,7 @@ class Rehearsal {
       if (!step.takes_old() && !step.brings_new()) continue;
       std::string& now = state_of(run.in_dataset(step));
       const std::string original = step.takes_old() ? fingerprint_if_any(run.original(step)) : "";
-      if (step.takes_old() && !is_sound(step, original, now, applied)) {
+      if (step.takes_old() && !has_valid_backup(step, original, now, applied)) {
         damaged.push_back(quote(step.path));
       } else if (!original.empty() || !step.takes_old()) {
         if (!now.empty() && now != step.fingerprint && now != original) changed.push_back(quote(step.path));
@@ -50,11 +50,12 @@ class Rehearsal {
   static std::string fingerprint_if_any(const std::string& path) { return exists(path) ? fingerprint(path) : ""; }
 
   /// Journals of format 1 have no fingerprints of originals.
-  static bool is_sound(const Step& step, const std::string& original, const std::string& now, bool applied) {
+  static bool has_valid_backup(const Step& step, const std::string& original, const std::string& now, bool applied) {
     if (!original.empty()) return step.old_fingerprint.empty() || original == step.old_fingerprint;
     // An original that is not in the backup was never moved, or has been put back.
     if (!applied) return true;
-    return step.old_fingerprint.empty() ? !now.empty() && now != step.fingerprint : now == step.old_fingerprint;
+    if (!step.old_fingerprint.empty()) return now == step.old_fingerprint;
+    return !now.empty() && now != step.fingerprint;
   }
 
   std::string& state_of(const std::string& path) {
@@ -66,7 +67,7 @@ class Rehearsal {
   std::map<std::string, std::string> states_;  ///< Empty where there would be no file.
 };
 
-/// Moves a file; or, where a move between file systems was cut short after its copy, finishes that.
+/// Moves a file. If a move between file systems was interrupted after the copy, this only removes the source.
 void finish_move(const std::string& from, const std::string& to, Moves& moves) {
   if (exists(to) && fingerprint(to) == fingerprint(from)) {
     moves.remove_copy(from, to);
@@ -93,7 +94,7 @@ bool undo_step(const Run& run, const Step& step, Moves& moves) {
 }
 
 std::uint64_t undo_runs(const std::vector<Run>& runs, Moves& moves) {
-  // All become pending first, so that after a kill none is taken for a fix that is still in force.
+  // Mark all the runs as pending first, so that after a kill none of them looks like a complete fix.
   for (const Run& run : runs) {
     if (exists(run.journal_file("applied"))) run.change_state("applied", "pending", moves);
   }
@@ -122,7 +123,7 @@ UndoResult undo_fixes(const std::string& path, const std::string& backup, bool o
     return {found.own.size(), undo_runs(found.own, moves), found.others};
   } catch (const Error& error) {
     if (moves.take_back().empty()) fail("{}. Nothing was undone", error.what());
-    fail("{}. The undo is half done, and nothing is lost; run it again once that is mended", error.what());
+    fail("{}. The undo is half done, and nothing is lost; run it again once that is fixed", error.what());
   } catch (...) {
     moves.take_back();
     throw;

@@ -14,7 +14,7 @@ struct UndoResult {
 };
 
 /// Undoes the fixes that were made in place on the dataset at `path`, the latest first: all of them, or only those that
-/// were cut short. `backup` is empty unless the user names one. It undoes them all, or throws an Error and changes
+/// were interrupted. `backup` is empty unless the user names one. It undoes them all, or throws an Error and changes
 /// nothing.
 UndoResult undo_fixes(const std::string& path, const std::string& backup, bool only_unfinished = false);
 
