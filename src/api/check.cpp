@@ -12,7 +12,7 @@
 namespace datavet {
 namespace {
 
-/// The one that was installed with this library.
+/// The path of the datavet program that was installed with this library.
 std::string program() {
   Dl_info library{};
   if (dladdr(reinterpret_cast<void*>(&program), &library) == 0) fail("cannot find where libdatavet is");

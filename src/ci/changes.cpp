@@ -42,7 +42,7 @@ Changes::Changes(const Layout& layout, const Settings& settings)
 }
 
 std::string Changes::changed_definition() const {
-  // One that has been removed is no longer among the settings' files.
+  // A datavet.yaml that has been removed is not in `settings_.files`, so look for it by name.
   if (files_.contains(relative_path(real_path(layout_.dataset.root), real_path(config_file_name))))
     return std::string(config_file_name);
   for (const std::string& file : settings_.files) {
@@ -69,7 +69,7 @@ bool Changes::have_class_folders_changed() const {
 }
 
 bool Changes::has_changed(std::string_view path) const {
-  // git names a link to a folder, or a repository that was not looked into, and not the files in it.
+  // git lists a link to a folder, or a nested repository, but not the files in it. So check the parent folders too.
   const auto is_named = [&](std::string_view file) {
     while (!file.empty() && !files_.contains(file)) file = parent_of(file);
     return !file.empty();
@@ -89,7 +89,7 @@ void Changes::recall(const std::string& manifest) {
 bool Changes::has_new_record(const Sample& sample) {
   if (recalled_ != sample.source) recall(sample.source);
   bool is_new = false;
-  // Each old piece accounts for one piece, so a row that has been repeated is new.
+  // Each old piece matches only once, so a second copy of a row counts as new.
   for (const std::uint64_t piece : history_->pieces_of(sample.original.empty() ? sample.record : sample.original)) {
     const auto old = old_pieces_.find(piece);
     if (old == old_pieces_.end() || old->second == 0) {
@@ -130,7 +130,8 @@ void Changes::find_touched(const SampleStore& samples) {
   }
 }
 
-/// For a finding that is on no touched sample. In doubt it does, since a gate must not pass what breaks training.
+/// Whether the changes may have caused a finding that is not on a touched sample. If in doubt it says yes, because the
+/// gate must not pass something that breaks training.
 bool Changes::may_follow_from_changes(const Finding& finding, const Sample* sample) const {
   if (touched_pictures_.contains(finding.path) || touched_pictures_.contains(finding.other)) return true;
   if (sample != nullptr) {
@@ -152,15 +153,13 @@ Section Changes::section() const {
   const std::string since = commit_.id().empty()
                                 ? "the repository was made"
                                 : fmt::format("{} ({})", settings_.changed_since, commit_.id().substr(0, 10));
-  return {"changes",
-          JsonObject()
-              .text("since", commit_.id())
-              .value("samples", touched)
-              .value("all", !everything_because_.empty())
-              .json(),
-          {everything_because_.empty()
-               ? fmt::format("Reporting on the {} touched since {}.", counted(touched, "sample"), since)
-               : fmt::format("Reporting on every sample: {} since {}.", everything_because_, since)}};
+  const bool is_all = !everything_because_.empty();
+  const std::string line =
+      is_all ? fmt::format("Reporting on every sample: {} since {}.", everything_because_, since)
+             : fmt::format("Reporting on the {} touched since {}.", counted(touched, "sample"), since);
+  JsonObject object;
+  object.text("since", commit_.id()).value("samples", touched).value("all", is_all);
+  return {"changes", object.json(), {line}};
 }
 
 }  // namespace datavet::ci

@@ -29,7 +29,7 @@ class Changes {
   [[nodiscard]] bool may_follow_from_changes(const Finding& finding, const Sample* sample) const;
   [[nodiscard]] bool is_touched(const Sample& sample);
   [[nodiscard]] bool has_new_record(const Sample& sample);
-  /// Counts the pieces that a manifest had, by their hashes.
+  /// Fills `old_pieces_` with the hashes of the records, or parts of records, that a manifest had at the commit.
   void recall(const std::string& manifest);
 
   const Layout& layout_;
@@ -38,8 +38,8 @@ class Changes {
   const Commit commit_;
   std::set<std::string, std::less<>> files_;
   std::set<std::string, std::less<>> removed_stems_;
-  std::string everything_because_;
-  std::string recalled_;
+  std::string everything_because_;  ///< Why all the samples count as touched. Empty if they do not.
+  std::string recalled_;            ///< The manifest that `old_pieces_` is from.
   std::unordered_map<std::uint64_t, std::uint64_t> old_pieces_;
   std::vector<bool> touched_;
   std::set<std::string, std::less<>> touched_pictures_;

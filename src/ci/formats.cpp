@@ -18,7 +18,7 @@ std::string root_in_repository(const Dataset& dataset) {
 Spot spot_of(const Finding& finding, const std::string& root) {
   // In a tar file, `line` is the number of a member.
   const bool has_line = finding.line > 0 && !tar::is_shard_name(finding.source);
-  // A finding about a picture's bytes has its label file as the source, and no line in it.
+  // A finding about an image's bytes has its label file as the source, and no line in it.
   const bool at_source = finding.line > 0 || finding.path.empty();
   const std::string file = normalise_path(join_path(root, at_source ? finding.source : finding.path));
   return {file.empty() ? "." : file, has_line ? finding.line : 0};
@@ -43,8 +43,11 @@ std::string with_hex_escapes(std::string_view text, bool (*needs_escape)(char), 
                              std::string_view suffix) {
   std::string escaped;
   for (const char c : text) {
-    if (needs_escape(c)) escaped += fmt::format("{}{:02X}{}", prefix, static_cast<std::uint8_t>(c), suffix);
-    if (!needs_escape(c)) escaped += c;
+    if (needs_escape(c)) {
+      escaped += fmt::format("{}{:02X}{}", prefix, static_cast<std::uint8_t>(c), suffix);
+    } else {
+      escaped += c;
+    }
   }
   return escaped;
 }

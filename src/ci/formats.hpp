@@ -2,7 +2,7 @@
 
 #include "model/summary.hpp"
 
-// Each holds the examples of each rule, and says so if there are more findings.
+// Each format lists the examples of each rule, and says so if there are more findings.
 namespace datavet::ci {
 
 /// Workflow commands that annotate the lines at fault, and then the text report.
@@ -13,7 +13,7 @@ std::string github_job_summary(const Summary& summary);
 std::string sarif(const Summary& summary);
 std::string junit(const Summary& summary, Severity fail_on);
 
-/// Where a finding is, as a forge knows files.
+/// Where a finding is, in the form that GitHub and GitLab expect.
 struct Spot {
   std::string file;  ///< From the top of the repository, past any submodules, or else from the current folder.
   std::uint64_t line = 0;

@@ -30,7 +30,7 @@ void Gate::excuse(const Sample* sample, Findings& findings) {
   const auto has_pointer = [&] { return std::ranges::count(findings, "lfs-pointer", &Finding::rule) > 0; };
   pointers_ += has_pointer() ? 1 : 0;
   if (changes_) changes_->excuse(sample, findings);
-  // A job may fetch the objects of the changed files alone.
+  // A CI job may fetch only the changed files from LFS, so a pointer matters only if it is still reported.
   needs_a_pointer_ = needs_a_pointer_ || has_pointer();
   if (baseline_) baseline_->excuse(sample, findings);
 }
@@ -42,7 +42,7 @@ void Gate::finish(Summary& summary) {
     const std::string source = layout_.tree->absolute(rule.examples.front().source);
     if (rule.severity == Severity::error && is_file(source)) refuse_pointed_index(source);
   }
-  // They were counted among all the findings, not only those that are reported.
+  // `plain_errors` includes the excused findings, so it would be misleading here.
   if (changes_ || baseline_) summary.plain_errors.reset();
   if (changes_) summary.sections.push_back(changes_->section());
   if (baseline_) summary.sections.push_back(baseline_->finish(!changes_));

@@ -9,7 +9,7 @@ namespace datavet::ci {
 /// Decides which findings count against a commit, by --changed-since and --baseline.
 class Gate : public Filter {
  public:
-  /// Throws an Error before the check begins, if it would have to at its end.
+  /// Throws an Error if the flags or the baseline are invalid, so that the check fails before it reads any sample.
   Gate(const Layout& layout, const Settings& settings);
 
   /// Finds the samples that --changed-since reports on. It must be called before `excuse`.

@@ -14,7 +14,8 @@ namespace datavet::ci {
 namespace {
 
 Finished git(const std::string& folder, const std::vector<std::string>& words) {
-  // A hook is given variables that hold only in the folder where it starts. An empty list of protocols allows none.
+  // Unset the variables that git gives to a hook, which are valid only in the hook's own folder. The empty list of
+  // protocols keeps git from fetching.
   std::vector<std::string> all{"env", "-uGIT_DIR", "-uGIT_WORK_TREE", "-uGIT_INDEX_FILE"};
   all.insert(all.end(), {"GIT_ALLOW_PROTOCOL=", "GIT_OPTIONAL_LOCKS=0"});
   all.insert(all.end(), {"git", "-C", folder, "-c", "core.fsmonitor=false"});
@@ -47,7 +48,7 @@ std::string top_of(std::string_view folder) {
   return folder.size() > 1 ? std::string(folder) : "";
 }
 
-/// It asks .gitmodules and not git, which a job that only annotates may lack or not be allowed to run there.
+/// Reads .gitmodules instead of running git, which a CI job may not have, or may not be allowed to run there.
 bool has_submodule(const std::string& top, const std::string& inner) {
   const std::string file = join_path(top, ".gitmodules");
   if (!is_file(file) || access(file.c_str(), R_OK) != 0) return false;
@@ -60,8 +61,8 @@ bool has_submodule(const std::string& top, const std::string& inner) {
   });
 }
 
-/// A name such as origin/main means something in each of them. It is first taken as git would take it in the current
-/// folder, and from elsewhere as the outermost repository's.
+/// The repositories in which to look up a ref such as origin/main, in order. The repository of the current folder comes
+/// first. If the current folder is in none of them, the outermost one does.
 std::vector<std::string> repositories_to_ask(const std::string& root) {
   const std::string innermost = ask(root, {"rev-parse", "--show-toplevel"});
   std::vector<std::string> tops = repositories_around(innermost);
@@ -76,9 +77,10 @@ std::vector<std::string> repositories_to_ask(const std::string& root) {
 
 std::vector<std::string> repositories_around(const std::string& folder) {
   std::vector<std::string> tops;
-  for (std::string top = top_of(folder); !top.empty() && (tops.empty() || has_submodule(top, tops.back()));
-       top = top_of(parent_of(top)))
+  for (std::string top = top_of(folder); !top.empty(); top = top_of(parent_of(top))) {
+    if (!tops.empty() && !has_submodule(top, tops.back())) break;
     tops.push_back(top);
+  }
   return tops;
 }
 
@@ -141,7 +143,7 @@ std::set<std::string, std::less<>> Commit::changed_files() const {
       names += ask(path_within(root_, top) ? top : root_, {"ls-files", "--others", "--full-name", "-z"});
     for (std::string& path : from_root(top, names)) files.insert(std::move(path));
   }
-  // The files of these are known one by one.
+  // git lists a changed submodule as one path. Remove it, since its changed files are listed themselves.
   for (const Repository& repository : repositories_) files.erase(relative_path(root_, repository.top));
   return files;
 }

@@ -13,7 +13,7 @@ namespace datavet::ci {
 /// git is kept from fetching anything.
 class Commit {
  public:
-  /// The commit is where `ref` and HEAD part, so that what others have pushed since does not count.
+  /// The commit is the merge base of `ref` and HEAD, so that what others have pushed since does not count.
   Commit(const std::string& root, const std::string& ref);
 
   /// The files of the repositories that differ now, and those under the root that git does not track.

@@ -13,14 +13,10 @@ std::string as_property(std::string_view text) {
   return printable(with_hex_escapes(text, is_reserved, "%"));
 }
 
-/// Markdown makes nothing of an entity.
+/// Writes Markdown's special characters as HTML entities, so that they are shown as they are.
 std::string as_markdown(std::string_view text) {
-  return with_hex_escapes(
-      printable(text),
-      [](char c) {
-        return contains("\\`*_[]<>&|~#@:$!", {&c, 1});
-      },
-      "&#x", ";");
+  const auto is_special = [](char c) { return contains("\\`*_[]<>&|~#@:$!", {&c, 1}); };
+  return with_hex_escapes(printable(text), is_special, "&#x", ";");
 }
 
 std::string annotation(const Finding& finding, const Dataset& dataset, const std::string& root) {
@@ -36,7 +32,7 @@ std::string annotation(const Finding& finding, const Dataset& dataset, const std
 }  // namespace
 
 std::string github_annotations(const Summary& summary) {
-  // GitHub shows only the first ten of each severity, so every rule has its turn before any has a second.
+  // GitHub shows only the first ten of each severity, so list the first finding of every rule before any second one.
   constexpr std::size_t most_of_a_rule = 10;
   const std::string root = root_in_repository(summary.dataset);
   std::string text;
@@ -45,7 +41,8 @@ std::string github_annotations(const Summary& summary) {
       if (nth < rule.examples.size()) text += annotation(rule.examples[nth], summary.dataset, root);
     }
   }
-  // A file's name could be a command too. No text can hold its own hash.
+  // A file name in the report could look like a workflow command, so commands are stopped around it. The token that
+  // resumes them is the report's hash, which the report cannot contain.
   const std::string report = text_report(summary, {});
   const Digest token = digest_of(report);
   return text + fmt::format("::stop-commands::{1:x}{2:x}\n{0}::{1:x}{2:x}::\n", report, token.low, token.high);
@@ -58,7 +55,7 @@ std::string github_job_summary(const Summary& summary) {
   for (const Section& section : summary.sections) {
     if (!section.lines.empty()) text += as_markdown(section.lines.front()) + "\n\n";
   }
-  if (!summary.rules.empty()) text += "| Rule | Severity | Findings | The first | Cure |\n|---|---|--:|---|---|\n";
+  if (!summary.rules.empty()) text += "| Rule | Severity | Findings | The first | Fix |\n|---|---|--:|---|---|\n";
   for (const RuleCount& rule : summary.rules) {
     const Finding& first = rule.examples.front();
     const std::string place = place_of(first) + (first.path == first.source ? "" : " " + first.path);

@@ -49,7 +49,8 @@ std::string junit(const Summary& summary, Severity fail_on) {
     for (const Finding& finding : rule.examples) {
       std::string name(trim(place_of(finding) + (finding.path == finding.source ? "" : " " + finding.path)));
       if (name.empty()) name = "the whole dataset";
-      const int nth = ++names[name];
+      int& nth = names[name];
+      ++nth;
       if (nth > 1) name += fmt::format(" ({})", nth);
       suite.add(rule.rule->id, name, full_text(finding, summary.dataset.profile), fails);
     }

@@ -42,7 +42,10 @@ void refuse_pointed_index(const std::string& path) {
   for (const FileTree::Entry& file : tree.files()) {
     const bool is_index =
         is_one_of(extension_of(file.path), {"jsonl", "json", "csv", "tsv", "yaml", "tar", "tgz", "gz"});
-    if (is_index && !is_hidden(file.path) && left-- > 0) refuse_if_pointer(tree.absolute(file.path));
+    if (!is_index || is_hidden(file.path)) continue;
+    refuse_if_pointer(tree.absolute(file.path));
+    --left;
+    if (left == 0) return;
   }
 }
 

@@ -8,10 +8,11 @@ namespace datavet::ci {
 /// If the file is a Git LFS pointer, where under .git its object would be.
 std::optional<std::string> lfs_object_of(const std::string& path);
 
-/// Throws the one Error that a checkout without its LFS objects gets. `subject` ends in "are".
+/// Throws an Error that says that the LFS objects have not been fetched. `subject` starts the sentence, and ends in
+/// "are".
 [[noreturn]] void refuse_pointers(const std::string& subject);
 
-/// Calls that, if the path is a pointer or is a folder that has one in place of a manifest or a shard.
+/// Calls `refuse_pointers` if the path is a pointer or is a folder that has one in place of a manifest or a shard.
 void refuse_pointed_index(const std::string& path);
 
 }  // namespace datavet::ci

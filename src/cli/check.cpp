@@ -12,7 +12,7 @@
 namespace datavet::cli {
 namespace {
 
-/// The whole way of a sample from the disk to its verdict.
+/// Runs every stage, from reading the dataset to writing the results.
 Summary check_dataset(const std::string& path, const Settings& settings) {
   // List the files, and recognise the layout.
   Run run(path, settings);
@@ -43,7 +43,7 @@ ExitStatus check_shard(const Arguments& arguments, const std::string& path, cons
   if (settings.update_baseline) fail("--update-baseline needs every finding, so give it to merge");
   const Share share = shard::parse_share(arguments.value("shard"));
   Check check = open_check(path, settings);
-  // The tasks of a job have one command line, and so one --out.
+  // All the tasks of a job array get the same --out, so each writes to its own subfolder.
   const bool is_shared = arguments.value("shard").starts_with("auto") ||
                          std::ranges::count(arguments.assignments, "out", &Assignment::name) == 0;
   const std::string folder = choose_out_folder(settings.out, check.layout->dataset.root);
@@ -57,10 +57,12 @@ ExitStatus check_shard(const Arguments& arguments, const std::string& path, cons
   bar.reset();
 
   remark_on_cache(tools.cache.trouble());
-  print(settings.format == "json"
-            ? json
-            : fmt::format("Shard {}/{}: {} read into {}. `datavet merge` gives the verdict.\n", share.index,
-                          share.count, counted(samples.size(), "sample"), printable(display_path(out.path()))));
+  if (settings.format == "json") {
+    print(json);
+  } else {
+    print(fmt::format("Shard {}/{}: {} read into {}. `datavet merge` gives the verdict.\n", share.index, share.count,
+                      counted(samples.size(), "sample"), printable(display_path(out.path()))));
+  }
   return passed;
 }
 
@@ -78,7 +80,7 @@ Command check_command() {
           .summary = "Validate a dataset. Never writes inside it",
           .operand = "PATH",
           .operand_help = "A folder, a manifest (.jsonl, .csv, data.yaml, COCO .json) or a tar shard",
-          .flags = {{"shard", "I/N|auto", "Read only this share of the samples, counting from 0, for merge to judge"},
+          .flags = {{"shard", "I/N|auto", "Read only share I of N, counting from 0; merge then gives the verdict"},
                     update_baseline_flag,
                     model_flag,
                     python_flag},

@@ -8,7 +8,7 @@
 namespace datavet::cli {
 namespace {
 
-/// Empty if there is none.
+/// The path of the settings file, or an empty string if there is none.
 std::string config_file(const Arguments& arguments, const std::string& dataset_path) {
   const std::string file = arguments.has("config") ? arguments.value("config") : find_config_file(dataset_path);
   return file == "none" ? "" : file;
@@ -38,7 +38,7 @@ std::vector<Assignment> all_assignments(const Arguments& arguments, const std::s
   const std::string file = config_file(arguments, dataset_path);
   std::vector<Assignment> assignments;
   if (!file.empty()) assignments = read_config_file(file);
-  // Either flag replaces what the file says about the classes, where the two would otherwise have to agree.
+  // --classes or --num-classes replaces both of those settings in the file, so that they cannot conflict.
   const auto is_about_classes = [](const Assignment& given) { return given.name.ends_with("classes"); };
   if (std::ranges::any_of(arguments.assignments, is_about_classes)) std::erase_if(assignments, is_about_classes);
   assignments.insert(assignments.end(), arguments.assignments.begin(), arguments.assignments.end());
@@ -54,11 +54,11 @@ Settings settings_for_checking(const Arguments& arguments, const std::string& da
 
 Settings settings_for_checking(const Arguments& arguments, const std::vector<Assignment>& assignments) {
   Settings settings = make_settings(assignments);
-  // In datavet.yaml, these may be meant for `doctor` alone.
+  // These two options turn the doctor on, but only as flags. In datavet.yaml they may be meant for `datavet doctor`.
   for (const Assignment& flag : arguments.assignments)
     settings.doctor.wanted = settings.doctor.wanted || flag.name == "require-gpu" || flag.name == "min-free-memory";
   settings.update_baseline = arguments.has(update_baseline_flag.name);
-  settings.repairs = {};  // datavet.yaml may name some for `fix`.
+  settings.repairs = {};  // Any repairs in datavet.yaml are meant for `fix`.
   if (arguments.has(model_flag.name)) settings.smoke.model = absolute_path(arguments.value(model_flag.name));
   settings.doctor.python = arguments.value(python_flag.name);
   return settings;

@@ -20,7 +20,7 @@ struct Flag {
   std::string_view help;
 };
 
-// These name code to run, so a datavet.yaml that comes with a dataset cannot give them.
+// --model and --python name code to run, so they are only flags. A dataset's own datavet.yaml must not set them.
 inline constexpr Flag model_flag{"model", "FILE",
                                  "A TorchScript model for the smoke test, in place of the built-in one"};
 inline constexpr Flag python_flag{"python", "PROGRAM|none",
@@ -28,8 +28,8 @@ inline constexpr Flag python_flag{"python", "PROGRAM|none",
 
 inline constexpr Flag update_baseline_flag{"update-baseline", "",
                                            "Write the errors and warnings of this run to --baseline"};
-inline constexpr Flag config_flag{"config", "FILE|none",
-                                  "Settings (default: datavet.yaml in the dataset, or else here)"};
+inline constexpr Flag config_flag{
+    "config", "FILE|none", "The settings file (default: datavet.yaml in the dataset, or else in the current folder)"};
 
 /// What the user typed.
 struct Arguments {
@@ -55,7 +55,7 @@ struct Command {
   ExitStatus (*run)(const Arguments&) = nullptr;
 
   [[nodiscard]] bool shows(const Option& option) const;
-  /// All that its help shows.
+  /// All the flags that its help shows.
   [[nodiscard]] std::vector<Flag> shown_flags() const;
 };
 
@@ -81,7 +81,7 @@ inline constexpr std::string_view exit_statuses =
 /// Prints a summary in the format that the settings ask for, and returns the exit status that it means.
 ExitStatus present(const Summary& summary, const Settings& settings);
 
-/// Says on stderr why the cache could not be used, if so.
+/// Prints on stderr why the cache could not be used. Prints nothing if `trouble` is empty.
 void remark_on_cache(const std::string& trouble);
 
 /// Parses the command line and runs the command that it names.
@@ -90,10 +90,10 @@ int run_command_line(const std::vector<Command>& commands, int count, char** wor
 /// The assignments of the dataset's datavet.yaml, and then those of the flags.
 std::vector<Assignment> all_assignments(const Arguments& arguments, const std::string& dataset_path);
 
-/// The settings that those give, for a command that changes no dataset.
+/// The settings from datavet.yaml and the flags, for a command that changes no dataset.
 Settings settings_for_checking(const Arguments& arguments, const std::string& dataset_path);
 
-/// The same from assignments that have been gathered.
+/// The same, from the given assignments.
 Settings settings_for_checking(const Arguments& arguments, const std::vector<Assignment>& assignments);
 
 }  // namespace datavet::cli

@@ -47,7 +47,7 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
   }
 }
 
-/// CLI11 only says that a word was not expected.
+/// Throws an Error that suggests the nearest flag or command for an unknown word. CLI11 would only reject the word.
 void offer_nearest(const CLI::App& app) {
   const bool in_command = !app.get_subcommands().empty();
   const CLI::App& scope = in_command ? *app.get_subcommands().front() : app;
@@ -58,11 +58,9 @@ void offer_nearest(const CLI::App& app) {
   for (const CLI::Option* option : scope.get_options()) known.push_back(option->get_name());
   for (const CLI::App* command : scope.get_subcommands({})) known.push_back(command->get_name());
   const std::string offer = did_you_mean(word, known);
-  fail("{} is not {}{}", quote(word),
-       word.starts_with('-') ? "a flag"
-       : in_command          ? "expected"
-                             : "a command",
-       offer.empty() ? "; see --help" : offer);
+  const char* kind = in_command ? "expected" : "a command";
+  if (word.starts_with('-')) kind = "a flag";
+  fail("{} is not {}{}", quote(word), kind, offer.empty() ? "; see --help" : offer);
 }
 
 }  // namespace
@@ -87,7 +85,8 @@ int run_command_line(const std::vector<Command>& commands, int count, char** wor
     offer_nearest(app);
     fail("{}; see --help", error.what());
   }
-  return std::ranges::find(commands, app.get_subcommands().front()->get_name(), &Command::name)->run(arguments);
+  const std::string chosen = app.get_subcommands().front()->get_name();
+  return std::ranges::find(commands, chosen, &Command::name)->run(arguments);
 }
 
 }  // namespace datavet::cli

@@ -54,7 +54,7 @@ ExitStatus run(const Arguments& arguments) {
   const doctor::Diagnosis diagnosis = doctor::diagnose(machine, settings.doctor, profile);
   Summary summary = doctor::summarise(diagnosis, settings, profile);
   summary.seconds = watch.lap();
-  // The folder that datavet.yaml names holds the results of a check.
+  // Write results only if --out is a flag. The folder in datavet.yaml holds the results of a check, which must stay.
   if (std::ranges::count(arguments.assignments, "out", &Assignment::name) > 0)
     write_results(settings.out, diagnosis.findings, summary);
   return present(summary, settings);
@@ -64,11 +64,11 @@ ExitStatus run(const Arguments& arguments) {
 
 Command doctor_command() {
   return {.name = "doctor",
-          .summary = "Say why this machine will not train, or not on its GPU. Changes nothing",
+          .summary = "Say why training would fail on this machine, or not use its GPU. Changes nothing",
           .flags = {python_flag,
-                    {"watch", "SECONDS", "Sample a running job, and say whether its card idles"},
-                    {"record", "FILE", "Also write all that was gathered to a new file"},
-                    {"snapshot", "FILE", "Judge such a file, and not this machine"}},
+                    {"watch", "SECONDS", "Watch a running job, and say whether its GPU is idle"},
+                    {"record", "FILE", "Also write a snapshot of the machine to a new file"},
+                    {"snapshot", "FILE", "Judge a snapshot from --record instead of this machine"}},
           .takes_settings = true,
           .shown_options = {"require-gpu", "min-free-memory", "loader-workers", "rules", "set", "out", "format",
                             "fail-on", "exit-zero", "timeout"},

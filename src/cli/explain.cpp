@@ -20,7 +20,7 @@ ExitStatus run(const Arguments& arguments) {
 
 Command explain_command() {
   return {.name = "explain",
-          .summary = "List the rules, or say what one finds and how to cure it",
+          .summary = "List the rules, or say what one finds and how to fix it",
           .operand = "[RULE]",
           .operand_help = "A rule's id",
           .flags = {{"markdown", "", "Print the whole manual as Markdown"}},

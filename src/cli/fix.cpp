@@ -38,12 +38,12 @@ void print_plan(const std::string& log, bool as_json) {
     print(as_json ? change->text + "\n" : describe_change(parse_json(change->text).value));
 }
 
-/// A path as one word of a command, which is not taken for a flag.
+/// Quotes a path for a shell, and makes sure that it is not taken for a flag.
 std::string as_argument(const std::string& path) { return shell_quote(path.starts_with('-') ? "./" + path : path); }
 
 std::string describe_result(const fix::Request& request, const fix::Result& result) {
   const bool dry = static_cast<bool>(request.dry_run);
-  std::string text = result.rolled_back ? "An earlier fix had been cut short, and was rolled back first.\n" : "";
+  std::string text = result.rolled_back ? "An earlier fix had been interrupted, and was rolled back first.\n" : "";
   if (result.removed_files + result.written_files == 0) {
     text += "There is nothing to change.\n";
   } else {
@@ -53,12 +53,13 @@ std::string describe_result(const fix::Request& request, const fix::Result& resu
                         request.to.empty() ? "moved away" : "not copied", grouped(result.written_files));
   }
   if (result.unreadable_bytes > 0) {
-    text += fmt::format("Besides, {} of tar data cannot be read and {} left out{}.\n",
+    text += fmt::format("In addition, {} of tar data cannot be read and {} left out{}.\n",
                         byte_size(result.unreadable_bytes), dry ? "would be" : "was",
                         result.unreadable_samples > 0 ? ": about " + counted(result.unreadable_samples, "sample") : "");
   }
   if (result.spared_images) {
-    text += "Other manifests may use the same images, so none was moved or rewritten; --to has no such limit.\n";
+    text +=
+        "Other manifests may use the same images, so none was moved or rewritten. Use --to to fix them in a copy.\n";
   }
   for (const Finding& effect : result.side_effects) text += fmt::format("Take care: {}.\n", printable(effect.what));
   if (dry) return text + (result.loses_most() ? "That is more than half, so it needs --force.\n" : "");
@@ -68,17 +69,16 @@ std::string describe_result(const fix::Request& request, const fix::Result& resu
                               counted(result.copy.copied, "file"), grouped(result.copy.linked));
   }
   if (result.backup.empty()) return text;
-  return text +
-         printable(
-             fmt::format("The originals are in {}. To restore them: datavet undo {}{}", display_path(result.backup),
-                         as_argument(request.path),
-                         request.backup.empty() ? "" : " --backup " + as_argument(display_path(request.backup)))) +
-         "\n";
+  std::string command = "datavet undo " + as_argument(request.path);
+  if (!request.backup.empty()) command += " --backup " + as_argument(display_path(request.backup));
+  const std::string advice =
+      fmt::format("The originals are in {}. To restore them: {}", display_path(result.backup), command);
+  return text + printable(advice) + "\n";
 }
 
 ExitStatus run_fix(const Arguments& arguments) {
   if (arguments.has("to") == arguments.has("in-place")) fail("give either --to DIR or --in-place");
-  if (arguments.has("to") ? arguments.has("backup") : arguments.has("copy"))
+  if ((arguments.has("to") && arguments.has("backup")) || (arguments.has("in-place") && arguments.has("copy")))
     fail("--copy goes with --to, and --backup with --in-place");
   fix::Request request{arguments.operands.front(), folder_flag(arguments, "to"), folder_flag(arguments, "backup"),
                        arguments.has("copy"), arguments.has("force")};
@@ -95,7 +95,7 @@ ExitStatus run_fix(const Arguments& arguments) {
   bar.reset();
   if (as_text) print(describe_result(request, result));
   if (request.dry_run) return passed;
-  if (as_text) print(result.final_check.passed ? "\nA check of the result:\n" : "\nThis could not be cured:\n");
+  if (as_text) print(result.final_check.passed ? "\nA check of the result:\n" : "\nThis could not be fixed:\n");
   return present(result.final_check, settings);
 }
 
@@ -129,7 +129,7 @@ Command fix_command() {
                     {"in-place", "", "Change the dataset itself, so that `datavet undo` can restore it"},
                     {"backup", "DIR", "With --in-place: where the originals go (default: beside the dataset)"},
                     {"dry-run", "", "Print the plan, and change nothing"},
-                    {"force", "", "Go on even if more than half of the samples go"}},
+                    {"force", "", "Go on even if more than half of the samples would be removed"}},
           .takes_settings = true,
           .run = run_fix};
 }

@@ -25,8 +25,8 @@ Survey survey_labels(Layout& layout, const Settings& settings) {
   return survey;
 }
 
-/// The count that the labels imply. One stray 255 must not become the standard that the others are held to, so
-/// labels past a wide gap are left out.
+/// The number of classes that the labels imply. Labels past a wide gap are ignored, so that one stray 255 does not give
+/// 256 classes.
 std::optional<std::int64_t> implied_count(const LabelSpread& spread) {
   std::set<std::int64_t> labels;
   for (const auto& [label, count] : spread.values) labels.insert(label);
@@ -59,7 +59,7 @@ std::vector<Assignment> infer_settings(const Dataset& dataset, const Survey& sur
   return inferred;
 }
 
-/// A path in the file starts from the file's folder, and one in a flag from the current one.
+/// Rewrites a path from a flag, which is relative to the current folder, to be relative to the settings file's folder.
 void rebase_path(Assignment& assignment, const std::string& folder) {
   std::string& value = assignment.values.front();
   const bool is_path = is_one_of(assignment.name, {"out", "cache-dir", "baseline", "model"}) ||
@@ -88,7 +88,7 @@ ExitStatus run(const Arguments& arguments) {
     return passed;
   }
   write_new_file(file, text);
-  print(fmt::format("Wrote {}. Its values come from the data, faults included, so compare them with your model.\n",
+  print(fmt::format("Wrote {}. Its values come from the data, which may be wrong, so compare them with your model.\n",
                     printable(display_path(file))));
   return passed;
 }

@@ -33,7 +33,7 @@ ExitStatus run(const Arguments& arguments) {
   std::vector<shard::Reader> results = shard::open_results(arguments.operands, arguments.has("dataset"));
   const shard::Origin& origin = results.front().origin;
   std::vector<Assignment> assignments = origin.assignments;
-  // These were about the shard's own machine and folder.
+  // Drop the settings that apply only to the shard's own machine and folder.
   std::erase_if(assignments, [](const Assignment& given) {
     return is_one_of(replace_all(given.name, "_", "-"), {"out", "jobs", "max-memory"});
   });

@@ -28,10 +28,11 @@ std::string man_page() {
     if (!command.operand.empty()) text += ".TP\n" + roff(command.operand) + roff(command.operand_help);
     for (const Flag& flag : command.flags) text += roff_flag(flag);
   }
-  text += ".SH SETTINGS\nEach can also stand in datavet.yaml, without its dashes.\n" + roff_flag(config_flag);
+  text += ".SH SETTINGS\nEach can also be set in datavet.yaml, without its dashes.\n" + roff_flag(config_flag);
   std::string_view group;
   for (const Option& option : all_options()) {
-    if (std::exchange(group, option.group) != option.group) text += ".SS " + roff(group);
+    if (option.group != group) text += ".SS " + roff(option.group);
+    group = option.group;
     text += roff_flag({option.name, option.value_name, option.help});
   }
   return text + ".SH EXIT STATUS\n" + roff(fmt::format("{}.", exit_statuses));

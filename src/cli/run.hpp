@@ -18,7 +18,7 @@ struct Run {
 
   /// The doctor's findings, if the settings ask for them.
   [[nodiscard]] FurtherFindings ask_doctor() const;
-  /// Those, and the findings of a smoke test on the kept samples if the settings ask for one.
+  /// The doctor's findings, and the findings of a smoke test on the kept samples if the settings ask for one.
   FurtherFindings run_doctor_and_smoke_test(Judge& judge);
 
   const std::string path;

@@ -9,9 +9,9 @@
 namespace datavet::cli {
 namespace {
 
-/// Trains on the dataset as it is. No rule runs, so a sample is quarantined only for what it does to a step.
+/// Trains on the dataset as it is. No rule runs, so a sample is quarantined only if it breaks a training step.
 Summary smoke_test(const std::string& path, const Settings& settings) {
-  // The results must not take the place of a check's lists.
+  // The results go to a subfolder, so that they do not replace those of a check.
   Run run(path, settings, "smoke");
   Check& check = run.check;
   const Dataset& dataset = check.layout->dataset;

@@ -77,7 +77,8 @@ std::uint64_t bytes(Given given) {
   if (power == std::string::npos || !is_one_of(unit.substr(1), {"", "b", "ib"})) {
     fail("{} is not a size such as 512M or 4G", quote(one(given)));
   }
-  return static_cast<std::uint64_t>(std::min(std::ldexp(positive(text.substr(0, digits)), 10 * (power + 1)), 0x1p60));
+  const int exponent = 10 * static_cast<int>(power + 1);
+  return static_cast<std::uint64_t>(std::min(std::ldexp(positive(text.substr(0, digits)), exponent), 0x1p60));
 }
 
 /// The position of the value among `choices`.
@@ -182,7 +183,7 @@ void set_device(Settings& settings, Given given) {
 constexpr std::string_view smoke = "The smoke test";
 constexpr std::string_view machine = "The machine";
 constexpr std::string_view reading = "Reading the dataset";
-constexpr std::string_view training = "The training to come";
+constexpr std::string_view training = "The planned training";
 constexpr std::string_view judging = "Rules";
 constexpr std::string_view gate = "Output and exit status";
 constexpr std::string_view speed = "Speed and resources";
@@ -192,7 +193,7 @@ constexpr auto options = std::to_array<Option>({
   {"layout", "NAME", reading, "jsonl, csv, yolo, coco, folders, masks, captions, webdataset or images (default: detected)", "jsonl",
    [](Settings& s, Given g) { s.layout = one(g); }},
   {"encoding", "NAME", reading, "The encoding of the text files that have no byte-order mark (default: UTF-8)", "cp1252", set_encoding},
-  {"path-column", "A,B", reading, "The columns that hold image paths; a.b is a nested one", "file_name",
+  {"path-column", "A,B", reading, "The columns that hold image paths; write a.b for a nested column", "file_name",
    [](Settings& s, Given g) { s.path_columns = several(g); }},
   {"label-column", "A,B|none", reading, "The columns that hold labels", "label",
    [](Settings& s, Given g) { s.label_columns = several(g); }},
@@ -218,29 +219,29 @@ constexpr auto options = std::to_array<Option>({
    "For fix: clip-boxes, drop-annotations, drop-duplicates, bake-rotation, to-rgb8, nan=V, inf=V, shift-labels or "
    "mask-255-to-1",
    "[clip-boxes, nan=0]", set_repairs},
-  {"min-side", "PIXELS", judging, "Refuse pictures with a shorter side", "32",
+  {"min-side", "PIXELS", judging, "Refuse images that have a side shorter than this", "32",
    [](Settings& s, Given g) { s.limits.min_side = positive(one(g)); }},
-  {"max-side", "PIXELS", judging, "Refuse pictures with a longer side", "8192",
+  {"max-side", "PIXELS", judging, "Refuse images that have a side longer than this", "8192",
    [](Settings& s, Given g) { s.limits.max_side = positive(one(g)); }},
-  {"max-pixels", "N", judging, "The most pixels that your loader opens; no larger picture is scanned (default: 178956970)",
+  {"max-pixels", "N", judging, "The pixel limit of your loader; larger images are not scanned (default: 178956970)",
    "2000000000", [](Settings& s, Given g) { s.limits.max_pixels = pixel_count(g); }},
-  {"min-aspect", "W:H", judging, "Refuse pictures that are narrower", "0.25",
+  {"min-aspect", "W:H", judging, "Refuse images with a narrower aspect ratio", "0.25",
    [](Settings& s, Given g) { s.limits.min_aspect = ratio(g); }},
-  {"max-aspect", "W:H", judging, "Refuse pictures that are wider", "4",
+  {"max-aspect", "W:H", judging, "Refuse images with a wider aspect ratio", "4",
    [](Settings& s, Given g) { s.limits.max_aspect = ratio(g); }},
 
   {"smoke", "", smoke, "For check: send the kept samples through libtorch too", "true",
    [](Settings& s, Given g) { s.smoke.wanted = truth(g); }},
   {"device", "DEVICE", smoke, "auto, cpu, cuda or cuda:N", "cuda", set_device},
-  {"size", "PIXELS", smoke, "The side that pictures are resized to (default: 224)", "512",
+  {"size", "PIXELS", smoke, "The width and height that images are resized to (default: 224)", "512",
    [](Settings& s, Given g) { s.smoke.size = integer(g, 8, 2048); }},
-  {"batch-size", "N", smoke, "The samples in a batch (default: 32)", "64",
+  {"batch-size", "N", smoke, "The number of samples in a batch (default: 32)", "64",
    [](Settings& s, Given g) { s.smoke.batch_size = integer(g, 1, 65536); }},
-  {"normalize", "HOW", smoke, "fixed, by ImageNet's mean and deviation, or per-image", "per-image",
+  {"normalize", "HOW", smoke, "fixed (ImageNet's mean and deviation) or per-image", "per-image",
    [](Settings& s, Given g) { s.smoke.per_image = choice(g, {"fixed", "per-image"}) == 1; }},
   {"limit", "N", smoke, "Take only this many samples, chosen at random", "1000",
    [](Settings& s, Given g) { s.smoke.limit = integer(g, 1, INT64_MAX); }},
-  {"seed", "N", smoke, "Decides which those are (default: 0)", "1",
+  {"seed", "N", smoke, "The random seed for --limit (default: 0)", "1",
    [](Settings& s, Given g) { s.smoke.seed = integer(g, 0, INT64_MAX); }},
   {"device-memory", "SIZE", smoke, "Act as if the device had only this much memory for a step", "8G",
    [](Settings& s, Given g) { s.smoke.device_memory = bytes(g); }},
@@ -249,40 +250,40 @@ constexpr auto options = std::to_array<Option>({
    [](Settings& s, Given g) { s.doctor.wanted = truth(g); }},
   {"require-gpu", "", machine, "Fail if there is no GPU to train on", "true",
    [](Settings& s, Given g) { s.doctor.require_gpu = truth(g); }},
-  {"min-free-memory", "SIZE", machine, "Fail if a visible card has less memory free", "20G",
+  {"min-free-memory", "SIZE", machine, "Fail if a visible GPU has less memory free", "20G",
    [](Settings& s, Given g) { s.doctor.min_free_memory = bytes(g); }},
-  {"loader-workers", "N", machine, "The loader processes that training will start", "8",
+  {"loader-workers", "N", machine, "The number of loader workers that training will start", "8",
    [](Settings& s, Given g) { s.doctor.loader_workers = integer(g, 1, 4096); }},
 
   {"out", "DIR", gate, "Where the results go (default: datavet-out)", "../datavet-out",
    [](Settings& s, Given g) { s.out = path(g); }},
   {"format", "FORMAT", gate, "What is printed: text, json, github, sarif or junit", "json", set_format},
-  {"fail-on", "LEVEL", gate, "The least severity that fails the gate: error or warning", "warning",
+  {"fail-on", "LEVEL", gate, "The lowest severity that fails the gate: error or warning", "warning",
    [](Settings& s, Given g) { s.fail_on = choice(g, {"error", "warning"}) == 0 ? Severity::error : Severity::warning; }},
-  {"max-quarantined", "N|P%", gate, "Forgive repaired errors and this many quarantined samples", "0.5%",
+  {"max-quarantined", "N|P%", gate, "Pass despite repaired errors and up to this many quarantined samples", "0.5%",
    set_allowance},
-  {"baseline", "FILE", gate, "Let the findings pass that this file knows", "../datavet.baseline",
+  {"baseline", "FILE", gate, "Ignore the known findings that are listed in this file", "../datavet.baseline",
    [](Settings& s, Given g) { s.baseline = path(g); }},
   {"changed-since", "REF", gate, "Report only on the samples that have changed since this git commit", "origin/main",
    [](Settings& s, Given g) { s.changed_since = one(g); }},
   {"exit-zero", "", gate, "Exit 0 even if the dataset does not pass", "true",
    [](Settings& s, Given g) { s.exit_zero = truth(g); }},
 
-  {"jobs", "N", speed, "The cores to use (default: all that are allowed)", "8",
+  {"jobs", "N", speed, "The number of cores to use (default: all that are allowed)", "8",
    [](Settings& s, Given g) { s.jobs = integer(g, 1, 1024); }},
-  {"fast", "", speed, "Do not decode a picture that the scan proves sound", "true",
+  {"fast", "", speed, "Do not decode an image if scanning its bytes shows that it is valid", "true",
    [](Settings& s, Given g) { s.fast = truth(g); }},
   {"no-cache", "", speed, "Neither read nor write the cache", "true",
    [](Settings& s, Given g) { s.no_cache = truth(g); }},
   {"cache-dir", "DIR", speed, "The cache's folder (default: datavet under XDG_CACHE_HOME)", "../datavet-cache",
    [](Settings& s, Given g) { s.cache_dir = path(g); }},
-  {"cache-size", "SIZE", speed, "The most that the cache may hold (default: 4G)", "20G",
+  {"cache-size", "SIZE", speed, "The maximum size of the cache (default: 4G)", "20G",
    [](Settings& s, Given g) { s.cache_size = bytes(g); }},
   {"timings", "", speed, "Show on stderr where the time went", "true",
    [](Settings& s, Given g) { s.timings = truth(g); }},
-  {"timeout", "SECONDS", speed, "The time that one image, or one question of the doctor, may take (default: 60)", "120",
+  {"timeout", "SECONDS", speed, "The time limit for one image, or for one query of the doctor (default: 60)", "120",
    [](Settings& s, Given g) { s.timeout_seconds = std::min(positive(one(g)), 1e6); }},
-  {"max-memory", "SIZE", speed, "The memory for decoding, over all jobs (default: half of what there is)", "4G",
+  {"max-memory", "SIZE", speed, "The memory for decoding, over all jobs (default: half of the usable memory)", "4G",
    [](Settings& s, Given g) { s.max_memory = bytes(g); }},
 });
 // clang-format on
