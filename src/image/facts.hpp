@@ -34,14 +34,14 @@ enum class Format : std::uint8_t { none, jpeg, png, webp, bmp, tiff, gif, avif, 
 
 enum class Damage : std::uint8_t {
   none,
-  suspected,  ///< Signs that damage usually leaves, but that a sloppy encoder can leave too.
-  truncated,  ///< Proved: the data ends before the picture does.
+  suspected,  ///< It looks corrupt, but a careless encoder can give the same signs.
+  truncated,  ///< Proved: the data ends before the image does.
   corrupt,    ///< Proved: the data breaks the format's rules.
 };
 
 /// Whether an undamaged file can be read.
 enum class Support : std::uint8_t {
-  checked,     ///< datavet read all of the picture.
+  checked,     ///< datavet read all of the image.
   unchecked,   ///< datavet cannot, and Pillow probably can.
   unloadable,  ///< Pillow, as installed by pip, is known to fail on it.
 };
@@ -53,12 +53,12 @@ inline constexpr std::uint64_t pillow_pixel_limit = 89'478'485;
 
 /// What to measure. The format, the header and the stream's integrity are always measured.
 struct Request {
-  /// Decode every picture. Without it, only those are decoded whose integrity the scan cannot prove, or whose samples
-  /// are floating point.
+  /// Decode every image. If false, an image is decoded only if the scan cannot verify it, or its samples are floating
+  /// point.
   bool pixels = true;
   /// Count the stored values of a segmentation mask.
   bool histogram = false;
-  /// A picture with more pixels is neither scanned nor decoded.
+  /// An image with more pixels is neither scanned nor decoded.
   std::uint64_t max_pixels = 2 * pillow_pixel_limit;
 
   bool operator==(const Request&) const = default;
@@ -87,13 +87,14 @@ struct Channel {
   auto members() { return std::tie(mean, deviation); }
 };
 
-/// A picture in a few hundred bytes, to tell its copies by. It is taken upright, and stretched to a square.
+/// A perceptual signature of a few hundred bytes, for finding duplicates. It is measured on the upright image,
+/// stretched to a square.
 struct Likeness {
   static constexpr int grid_side = 16;
   static constexpr int tint_side = 4;
 
   std::uint64_t hash = 0;  ///< Of the lowest frequencies. Copies differ in few bits.
-  /// Grey levels row by row, stretched to fill a byte. Empty if the picture is too small or too flat to be compared.
+  /// Grey levels row by row, stretched to fill a byte. Empty if the image is too small or too flat to be compared.
   std::string grid;
   /// For each cell of a coarser grid, how far its blue and its red are from its grey, as signed bytes.
   std::string tint;
@@ -102,7 +103,7 @@ struct Likeness {
   auto members() { return std::tie(hash, grid, tint); }
 };
 
-/// What the picture looks like, measured at down to an eighth of its size.
+/// What the image looks like, measured at down to an eighth of its size.
 struct Look {
   bool measured = false;
   Channel red;
@@ -162,7 +163,7 @@ struct Facts {
   /// Why `damage` or `support` is as it is, as a clause for a message: "the scan data ends at byte 81,920, 64% of
   /// the way down the picture". Never holds bytes of the file.
   std::string cause;
-  /// Which of Pillow's limits on text and profile chunks the file passes, as a clause; empty if none.
+  /// Which of Pillow's limits on text and profile chunks the file exceeds, as a clause; empty if none.
   std::string oversized_chunk;
   /// What in the EXIF or XMP data makes `getexif` or `ImageOps.exif_transpose` raise, as a clause; empty if nothing.
   std::string metadata_fault;

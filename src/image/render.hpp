@@ -7,11 +7,11 @@
 
 namespace datavet::image {
 
-/// A picture at another size, for a use other than checking it.
+/// An image at another size, for a use other than checking it.
 struct Render {
   enum class Kind : std::uint8_t {
     none,
-    tensor,          ///< A square of RGB: a byte for each sample, or for a deeper picture a float.
+    tensor,          ///< A square of RGB: a byte for each sample, or for a deeper image a float.
     indices,         ///< A square of a mask's values, as 32-bit integers. None is lost to the resizing.
     thumbnail,       ///< An upright JPEG that fits the square, of as much as can be decoded.
     mask_thumbnail,  ///< A PNG that fits the square, with a colour for each value and none for 0.

@@ -7,7 +7,8 @@
 namespace datavet {
 
 bool Classes::has(std::int64_t index) const {
-  return by_id.empty() ? index >= 0 && index < count : by_id.contains(index);
+  if (!by_id.empty()) return by_id.contains(index);
+  return count && index >= 0 && index < *count;
 }
 
 std::int64_t Classes::in_use() const {

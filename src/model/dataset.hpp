@@ -12,7 +12,7 @@ namespace datavet {
 struct Classes {
   struct Category {
     std::string name;
-    bool is_group = false;  ///< It only stands above others.
+    bool is_group = false;  ///< It is only a supercategory of other categories.
   };
 
   std::optional<std::int64_t> count;
@@ -33,12 +33,12 @@ enum class BoxFormat : std::uint8_t {
   unknown,
   xywh,       ///< Left, top, width and height in pixels, as in COCO.
   xyxy,       ///< Two corners in pixels, as in Pascal VOC.
-  yolo,       ///< Centre, width and height as shares of the picture.
-  xyxy_unit,  ///< Two corners as shares of the picture.
-  xywh_unit,  ///< Left, top, width and height as shares of the picture.
+  yolo,       ///< Centre, width and height as shares of the image.
+  xyxy_unit,  ///< Two corners as shares of the image.
+  xywh_unit,  ///< Left, top, width and height as shares of the image.
 };
 
-/// Bounds on pictures. 0 is no bound.
+/// Bounds on images. 0 is no bound.
 struct Limits {
   double min_side = 0;
   double max_side = 0;

@@ -9,7 +9,7 @@
 
 namespace datavet {
 
-/// A file as one split uses it. The samples that name it there, such as one for each caption, share one Copy.
+/// One image file in one split. The samples that name it there, such as one for each caption, share one Copy.
 struct Copy : ImageRef {
   std::string split;
   std::string label;         ///< As a message shows it; empty if it has none.
@@ -33,7 +33,7 @@ struct Copy : ImageRef {
   }
 };
 
-/// The files that show one picture.
+/// The files that show one image.
 struct DuplicateGroup {
   std::vector<Copy> copies;  ///< The one to keep comes first.
   bool is_exact = true;      ///< All have the same bytes.
@@ -50,10 +50,12 @@ struct Duplicates {
   std::vector<DuplicateGroup> groups;               ///< In the order of their first samples.
   std::unordered_map<std::uint64_t, Place> places;  ///< By `key_of`.
 
-  /// The same for the samples of one split that name the same pictures.
+  /// The same for the samples of one split that name the same images.
   static std::uint64_t key_of(const Sample& sample) {
     std::uint64_t key = hash64(sample.split);
-    for (const ImageFile& image : sample.images) key = image.is_mask ? key : hash64(image.path, key);
+    for (const ImageFile& image : sample.images) {
+      if (!image.is_mask) key = hash64(image.path, key);
+    }
     return key;
   }
 };

@@ -8,7 +8,7 @@
 namespace datavet {
 namespace {
 
-/// Takes away the comma after a removed item, or else the one before it. Returns where the record goes on.
+/// Removes the comma after a removed item, or else the one before it. Returns the position to continue from.
 std::size_t remove_comma(std::string& before, std::string_view record, std::size_t after) {
   const auto skip_spaces = [&](std::size_t at) {
     return std::min(record.find_first_not_of(" \t\r\n", at), record.size());
@@ -40,7 +40,8 @@ std::string apply_edits(std::string_view record, std::vector<Edit> edits, Syntax
     at = edit.span.end;
     if (edit.kind == Edit::Kind::removal && syntax != Syntax::text) at = remove_comma(edited, record, at);
   }
-  return edited += record.substr(at);
+  edited += record.substr(at);
+  return edited;
 }
 
 }  // namespace datavet

@@ -15,7 +15,7 @@ struct Edit {
   enum class Kind : std::uint8_t {
     literal,  ///< `text` is written as it is.
     string,   ///< `text` is quoted as the syntax needs.
-    removal,  ///< An item of a JSON list goes with its comma.
+    removal,  ///< Removes an item of a JSON list, and its comma.
   };
 
   Span span;
@@ -28,7 +28,7 @@ struct Edit {
 /// The text that takes the span's place.
 std::string spell(const Edit& edit, Syntax syntax);
 
-/// Where two edits overlap, the one that starts first holds, and of those the wider.
+/// Where two edits overlap, the one that starts first is applied. If they start together, the wider one is.
 std::string apply_edits(std::string_view record, std::vector<Edit> edits, Syntax syntax);
 
 }  // namespace datavet

@@ -10,11 +10,11 @@
 
 namespace datavet {
 
-/// What `fix` can do about a finding that clean/ cannot hold the cure for.
+/// What `fix` does about a finding that cannot be repaired in clean/.
 enum class Remedy : std::uint8_t {
   none,
-  set_aside,  ///< The file or folder at `path` leaves the dataset.
-  rewrite,    ///< The layout's writer cures it when it writes for a fix.
+  set_aside,  ///< The file or folder at `path` is removed from the dataset.
+  rewrite,    ///< The layout's writer repairs it when it writes for a fix.
   rename,     ///< The names at `path` that Hugging Face takes for splits get a capital letter.
   // The image at `path` is rewritten.
   strip_metadata,
@@ -31,14 +31,14 @@ struct Finding {
   /// The numbers and the quoted names that the check passed to `report`, in that order. A baseline identifies a finding
   /// by these, so `what` can be reworded freely.
   std::vector<std::string> values;
-  std::string hint;  ///< Where it can be more exact than the rule's cure.
+  std::string hint;  ///< Advice that is more specific than the rule's own, if there is any.
   std::string source;
   std::uint64_t line = 0;
   std::string path;
   std::string field;
-  /// Whether clean/ holds the cure.
+  /// Whether it is repaired in clean/.
   bool repaired = false;
-  /// Only carries edits: the fault is reported once for the whole dataset.
+  /// The finding is not reported, and only carries edits. The fault is reported once for the whole dataset.
   bool quiet = false;
   std::vector<Edit> edits;
   Remedy remedy = Remedy::none;
@@ -69,7 +69,7 @@ struct Finding {
     remedy = Remedy::set_aside;
     return *this;
   }
-  /// Says that the layout's reader or writer has cured it.
+  /// Says that the layout's reader or writer has repaired it.
   Finding& cured(bool is_cured = true) {
     repaired = is_cured;
     return *this;
@@ -97,7 +97,7 @@ Finding& report(Findings& findings, const Rule& rule, fmt::format_string<Args...
   return findings.emplace_back(make_finding(rule, what, fmt::make_format_args(args...)));
 }
 
-/// For a sample's share in the repair of a fault that is reported once.
+/// Adds a quiet finding, to carry one sample's edits for a fault that is reported once for the whole dataset.
 inline Finding& repair_quietly(Findings& findings, const Rule& rule) {
   findings.push_back({.rule = std::string(rule.id), .quiet = true});
   return findings.back();

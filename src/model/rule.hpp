@@ -10,7 +10,7 @@ namespace datavet {
 enum class Severity : std::uint8_t { off, note, warning, error };
 
 std::string_view name(Severity severity);
-/// Throws an Error that lists the choices.
+/// For an unknown word, throws an Error that lists the choices.
 Severity parse_severity(std::string_view word);
 
 /// The headings of the rules' manual, in its order.
@@ -69,7 +69,7 @@ inline bool is_about_machine(const Rule& rule) { return rule.topic == Topic::mac
 /// By topic, then by id.
 const std::vector<const Rule*>& all_rules();
 
-/// Throws an Error that offers the nearest id.
+/// For an unknown id, throws an Error that suggests the nearest id.
 const Rule& find_rule(std::string_view id);
 
 }  // namespace datavet

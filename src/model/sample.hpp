@@ -12,7 +12,7 @@
 
 namespace datavet {
 
-/// How far the attempt to read and probe a file came.
+/// The outcome of reading and probing a file.
 enum class FileState : std::uint8_t {
   present,
   missing,
@@ -32,12 +32,12 @@ struct ImageFile {
   std::string field;
   bool is_mask = false;
   FileState state = FileState::present;
-  /// What more there is to say about `state`: the system's words, or the file that a missing one may be a slip for.
+  /// More about `state`: the system's error message, or the file that a missing path may be a typo for.
   std::string detail;
   std::string link_target;  ///< From the root, if `path` is a symbolic link to a file inside it.
   Digest content;
   image::Facts facts;
-  /// Of a member of an archive, until it has been probed.
+  /// The bytes of an archive member, which are kept until it has been probed.
   std::optional<std::string> bytes;
 
   [[nodiscard]] bool has_size() const { return state == FileState::present && facts.width > 0 && facts.height > 0; }
@@ -78,7 +78,7 @@ struct Keypoint {
   auto members() { return std::tie(x, y, visibility); }
 };
 
-/// One object in a picture.
+/// One object in an image.
 struct Annotation {
   std::string field;
   std::uint64_t line = 0;
@@ -105,21 +105,21 @@ struct Sample {
 
   Syntax syntax = Syntax::text;
   std::string record;    ///< The text that spans refer to, and that goes to clean/ with its edits.
-  std::string original;  ///< The text as it was on disk, where the reader had to mend it to give `record`.
+  std::string original;  ///< The text as it was on disk, where the reader had to repair it to give `record`.
   bool ends_in_crlf = false;
   /// The record could not be read; `images` holds at most a guess, and no further rule applies.
   bool broken = false;
 
   Value row;  ///< All the columns, where the layout has any.
   std::vector<ImageFile> images;
-  std::int64_t declared_width = 0;  ///< What the record says of the picture; 0 if it says nothing.
+  std::int64_t declared_width = 0;  ///< What the record says of the image; 0 if it says nothing.
   std::int64_t declared_height = 0;
   std::vector<Value> labels;  ///< Each keyed by its column.
   std::vector<Value> texts;
   std::vector<Annotation> annotations;
   Findings findings;  ///< What the reader found.
 
-  /// The picture that labels and annotations are about, if there is one.
+  /// The image that labels and annotations are about, if there is one.
   [[nodiscard]] const ImageFile* picture() const {
     return images.empty() || images.front().is_mask ? nullptr : &images.front();
   }

@@ -17,9 +17,9 @@ class Sink {
   /// Receives the findings that the filter lets through. The sample is null for a finding about the whole dataset.
   virtual void add_reported(const Finding& /*finding*/, const Sample* /*sample*/) {}
 
-  /// Is called once, after the last verdict.
+  /// Called once, after the last verdict.
   virtual void finish() {}
-  /// Is called after `finish`, to add what the sink has counted.
+  /// Called after `finish`, to add what the sink has counted.
   virtual void add_to_summary(Summary& /*summary*/) const {}
 };
 
@@ -31,7 +31,7 @@ class Filter {
   /// Removes findings. They still decide what is quarantined, but they are not reported and do not fail the gate. It
   /// is called for every sample in input order, and with a null sample for findings about the whole dataset.
   virtual void excuse(const Sample* /*sample*/, Findings& /*findings*/) {}
-  /// Is called once, after the last finding.
+  /// Called once, after the last finding.
   virtual void finish(Summary& /*summary*/) {}
 };
 

@@ -18,9 +18,11 @@ std::string_view split_of_word(std::string_view word) {
 
 std::vector<std::string_view> words_of(std::string_view name) {
   std::vector<std::string_view> words;
-  for (std::size_t begin = 0; (begin = name.find_first_not_of(separators, begin)) != std::string_view::npos;) {
-    words.push_back(name.substr(begin, name.find_first_of(separators, begin) - begin));
-    begin += words.back().size();
+  std::size_t begin = name.find_first_not_of(separators);
+  while (begin != std::string_view::npos) {
+    const std::size_t end = name.find_first_of(separators, begin);
+    words.push_back(name.substr(begin, end - begin));
+    begin = name.find_first_not_of(separators, end);
   }
   return words;
 }
@@ -65,7 +67,10 @@ std::string with_capital_split_words(std::string_view path, std::size_t spared) 
   std::size_t seen = 0;
   for (const std::string_view name : split(path, '/')) {
     for (const std::string_view word : words_of(name)) {
-      if (!split_of_word(word).empty() && ++seen > spared) changed[word.data() - path.data()] += 'A' - 'a';
+      if (split_of_word(word).empty()) continue;
+      ++seen;
+      char& first_letter = changed[word.data() - path.data()];
+      if (seen > spared) first_letter = static_cast<char>(first_letter - 'a' + 'A');
     }
   }
   return changed;

@@ -8,7 +8,7 @@
 // space, a digit or the edge of the name.
 namespace datavet {
 
-/// "train", "validation" and "test", for those that the name has a word for.
+/// The splits that the name has a word for: "train", "validation" or "test".
 std::vector<std::string_view> splits_in_name(std::string_view name);
 
 /// The same for all the folders of a path, its last name aside.
@@ -23,10 +23,11 @@ std::string split_by_whole_folder(std::string_view path);
 /// As `split_by_folder`, or else going by the file's own name, as in train.csv or instances_val2017.json.
 std::string split_by_folder_or_name(std::string_view path);
 
-/// The path with a capital on each split's word but the first `spared`.
+/// Capitalises each word of the path that names a split, except for the first `spared` of them.
 std::string with_capital_split_words(std::string_view path, std::size_t spared);
 
-/// Whether the name is a split's word and nothing more, bar a number or a word such as "set": "val2017", "test_set".
+/// Whether the name is a split's word and nothing more, except for a number or a word such as "set": "val2017",
+/// "test_set".
 bool is_split_name(std::string_view name);
 
 }  // namespace datavet

@@ -15,7 +15,7 @@ struct RuleCount {
   Severity severity = Severity::off;
   std::uint64_t count = 0;
   std::uint64_t repaired = 0;
-  std::uint64_t of_samples = 0;  ///< The others are about the whole dataset.
+  std::uint64_t of_samples = 0;  ///< How many are about a sample, and not the whole dataset.
   Findings examples;             ///< The first `most_examples`.
 
   static constexpr std::size_t most_examples = 1000;

@@ -7,7 +7,7 @@ namespace datavet {
 
 /// Where a run's time went, in seconds.
 struct Timings {
-  // One after the other.
+  // The stages, which run one after the other.
   double listing = 0;
   double observing = 0;
   double surveying = 0;

@@ -27,7 +27,8 @@ bool looks_like_date(std::string_view text) {
   constexpr std::string_view shape = "0000-00-00T00:00:00Z";
   if (text.size() != 10 && text.size() != 19 && text.size() != 20) return false;
   return std::ranges::equal(text, shape.substr(0, text.size()), [](char c, char wanted) {
-    return wanted == '0' ? is_digit(c) : c == wanted || (wanted == 'T' && c == ' ');
+    if (wanted == '0') return is_digit(c);
+    return c == wanted || (wanted == 'T' && c == ' ');
   });
 }
 
@@ -54,14 +55,15 @@ void Column::add(const Value& value, std::size_t split, bool late) {
   if (splits.size() <= split) splits.resize(split + 1);
   splits[split].all |= bit(kind);
   if (!late) splits[split].early |= bit(kind);
-  dates += kind == Kind::string && looks_like_date(value.text) ? 1 : 0;
-  leading_zeros += kind == Kind::integer && value.text.size() > 1 && value.text[0] == '0' ? 1 : 0;
-  past_fp16 += std::abs(value.number) >= fp16_overflow ? 1 : 0;
+  if (kind == Kind::string && looks_like_date(value.text)) ++dates;
+  if (kind == Kind::integer && value.text.size() > 1 && value.text[0] == '0') ++leading_zeros;
+  if (std::abs(value.number) >= fp16_overflow) ++past_fp16;
 
   for (const Value& item : value.items) {
     auto position = position_of(*this, value, item);
     if (!position && members.size() < most_members) {
-      position = member_at[key_below(value, item)] = members.size();
+      position = members.size();
+      member_at[key_below(value, item)] = members.size();
       const bool nested = !name.empty() && value.is(Kind::object);
       members.push_back({.name = nested ? name + "." + item.key : name + item.key, .key = key_below(value, item)});
     }
@@ -74,7 +76,8 @@ bool Column::has_room_for(const Column& later) const {
   static const Column unseen;
   return std::ranges::all_of(later.members, [&](const Column& member) {
     const auto known = member_at.find(member.key);
-    return (known == member_at.end() ? unseen : members[known->second]).has_room_for(member);
+    const Column& earlier = known == member_at.end() ? unseen : members[known->second];
+    return earlier.has_room_for(member);
   });
 }
 
@@ -100,15 +103,15 @@ void Column::merge(const Column& later, const std::vector<std::size_t>& tables) 
 void Column::finish(const std::vector<std::string>& quantities) {
   const auto votes = [&](Kind kind) { return count(kind) + (kind == Kind::integer ? count(Kind::real) : 0); };
   std::uint64_t most = 0;
-  // Of equals, text wins, since a number can always be written as text.
+  // In a tie, text wins, since a number can always be written as text.
   for (const Kind kind : {Kind::string, Kind::integer, Kind::list, Kind::object, Kind::boolean}) {
     if (votes(kind) <= most) continue;
     most = votes(kind);
     usual = kind;
   }
-  // One word among the numbers of a CSV column makes text of them all.
+  // One word among the numbers of a CSV column makes the whole column text.
   if (untyped && !claimed && count(Kind::string) > 0) usual = Kind::string;
-  // So does True among them, in the table that it stands in.
+  // A boolean among the numbers does the same, but only in its own table.
   for (InSplit& table : splits) {
     const auto is_mixed = [](Kinds kinds) { return (kinds & bit(Kind::boolean)) != 0 && (kinds & number_kinds) != 0; };
     if (!untyped || claimed || !is_mixed(table.all)) continue;
@@ -118,7 +121,7 @@ void Column::finish(const std::vector<std::string>& quantities) {
   }
   const bool whole_only = claimed && std::ranges::count(quantities, name) == 0;
   if (usual == Kind::integer && !whole_only) {
-    // One empty cell makes floats of a CSV column's integers. A row with an empty label is left out instead.
+    // One empty cell turns a CSV column's integers into floats. A row with an empty label is left out instead.
     const Kinds floats = bit(Kind::real) | (untyped && !claimed ? bit(Kind::null) : 0);
     const auto starts_as_floats = [&](const InSplit& in) { return (in.early & floats) != 0; };
     const auto starts_as_integers = [&](const InSplit& in) {

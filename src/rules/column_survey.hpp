@@ -41,7 +41,7 @@ struct Column {
 
   /// The kind that most values have. Integers and floats count together, as `real` if any is one.
   Value::Kind usual = Value::Kind::null;
-  /// Its integers must be written as floats, or Hugging Face would cut the floats that come later.
+  /// Its integers must be written as floats, or Hugging Face would truncate the floats that come later.
   bool widen = false;
 
   void add(const Value& value, std::size_t split, bool late);

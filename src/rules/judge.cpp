@@ -31,7 +31,10 @@ Verdict verdict_of(const Sample& sample, Findings weighed, bool is_quarantined) 
 }  // namespace
 
 void place_findings(Findings& findings, std::size_t first, std::string_view field, std::uint64_t line) {
-  for (std::size_t i = first; i < findings.size(); ++i) findings[i].in(field).line = line;
+  for (std::size_t i = first; i < findings.size(); ++i) {
+    findings[i].field = field;
+    findings[i].line = line;
+  }
 }
 
 Examination examine(const Context& context, Sample& sample) {

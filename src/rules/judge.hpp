@@ -18,8 +18,8 @@ struct Context {
   const Duplicates* duplicates = nullptr;
 };
 
-/// What the rules see in a sample, whatever the profile makes of it. It lacks the findings about duplicates, because
-/// the choice of the copy to keep depends on the other findings.
+/// The findings of the rules on a sample, before the profile is applied. It lacks the findings about duplicates,
+/// because the choice of the copy to keep depends on the other findings.
 struct Examination {
   Findings findings;
   std::size_t place_for_duplicates = 0;
@@ -36,20 +36,20 @@ Findings with_duplicates(const Context& context, const Sample& sample, Examinati
 /// Runs the rules about the dataset as a whole.
 Findings examine_dataset(const Context& context);
 
-/// What leaving out the quarantined samples would itself break, given a survey of the others. Clears `is_fit` if that
-/// keeps the cleaned result from being trained on.
+/// Finds the problems that removing the quarantined samples would cause, given a survey of the kept ones. Clears
+/// `is_fit` if the cleaned dataset could not be trained on.
 Findings examine_kept(const Context& context, const Survey& kept, bool& is_fit);
 
 /// The findings for an image on disk that no sample uses.
 Findings examine_unlisted(std::string_view path);
 
-/// The rules that report each copy of a picture but the one to keep.
+/// The rules that report each copy of an image but the one to keep.
 std::vector<const Rule*> rules_for_copies();
 
-/// What the profile makes of a sample's findings. A record that could not be read is always quarantined.
+/// Applies the profile to a sample's findings. A record that could not be read is always quarantined.
 Verdict judge(const Profile& profile, const Sample& sample, Findings findings);
 
-/// The same by the findings alone, for a sample that the rules have not seen.
+/// The same, but only the findings can quarantine. It is for a sample that the rules have not seen.
 Verdict judge_findings(const Profile& profile, const Sample& sample, Findings findings);
 
 }  // namespace datavet

@@ -13,11 +13,22 @@ using Kind = Value::Kind;
 void add_scalar(LabelSpread& spread, LabelSpread::Forms& forms, const Value& value) {
   const auto whole = value.whole_number();
   if (value.is(Kind::string)) {
-    ++(std::isfinite(parse_real(trim(value.text)).value_or(NAN)) ? forms.numeric_strings : forms.words);
+    const bool is_numeric = std::isfinite(parse_real(trim(value.text)).value_or(NAN));
+    if (is_numeric) {
+      ++forms.numeric_strings;
+    } else {
+      ++forms.words;
+    }
   } else if (value.is(Kind::boolean)) {
     ++forms.booleans;
   } else if (value.is_number() && std::isfinite(value.number)) {
-    ++(value.is(Kind::integer) ? forms.integers : whole ? forms.whole_floats : forms.fractions);
+    if (value.is(Kind::integer)) {
+      ++forms.integers;
+    } else if (whole) {
+      ++forms.whole_floats;
+    } else {
+      ++forms.fractions;
+    }
     spread.largest = std::max(spread.largest, std::abs(value.number));
   }
   if (whole && (spread.values.size() < LabelSpread::most_values || spread.values.contains(*whole)))
@@ -42,10 +53,10 @@ void add_list(LabelSpread& spread, const Value& list) {
   }
   ++spread.lists;
   ++spread.lengths[list.items.size()];
-  spread.binary_lists += binary ? 1 : 0;
-  spread.unit_lists += unit ? 1 : 0;
-  spread.distributions += unit && std::abs(sum - 1) <= sum_tolerance ? 1 : 0;
+  if (binary) ++spread.binary_lists;
   if (!unit) return;
+  ++spread.unit_lists;
+  if (std::abs(sum - 1) <= sum_tolerance) ++spread.distributions;
   if (spread.hot_positions.size() < list.items.size()) spread.hot_positions.resize(list.items.size());
   for (std::size_t i = 0; i < list.items.size(); ++i) spread.hot_positions[i] += list.items[i].number > 0 ? 1 : 0;
 }
@@ -59,7 +70,7 @@ void add_forms(LabelSpread::Forms& sum, const LabelSpread::Forms& more) {
   sum.booleans += more.booleans;
 }
 
-/// One 1.5 among class indices is a slip; a fifth of them, and they are measurements that are sometimes whole.
+/// A single 1.5 among class indices is a mistake. If a fifth of the numbers are fractions, they are measurements.
 bool has_many_fractions(const LabelSpread::Forms& forms) {
   return 2 * forms.fractions > forms.numbers() || (forms.fractions > 1 && 5 * forms.fractions >= forms.numbers());
 }
@@ -76,7 +87,7 @@ bool holds_names(const LabelSpread& spread, const LabelSpread::Forms& forms, con
   std::size_t letters = 0;
   for (const auto& [name, count] : spread.names) {
     as_text += count;
-    letters += name.size() == 1 && name[0] >= 'A' && name[0] <= 'Z' ? 1 : 0;
+    if (name.size() == 1 && name[0] >= 'A' && name[0] <= 'Z') ++letters;
   }
   return forms.words > 0 && as_text == forms.all() && (declared || (!classes.count && letters > 1));
 }
@@ -106,12 +117,12 @@ LabelKind kind_of_lists(const LabelSpread& spread, const Classes& classes, Task 
   if (fractional) return classes.count || task == Task::multi_label ? LabelKind::multi_hot : LabelKind::quantities;
   // With two classes, a list of zeros and ones of another length is a list of tokens.
   const bool binary_tokens = classes.count == 2 && spread.usual_length != 2;
-  // Three or more zeros and ones cannot be the classes that apply, so a bare majority of one length will do.
+  // Three or more zeros and ones cannot be class indices, so it is enough if most lists have the same length.
   const bool flags =
       task == Task::multi_label && spread.usual_length > 2 && most(spread.lengths.at(spread.usual_length));
   if (most(spread.binary_lists) && (fixed || flags) && !binary_tokens) return LabelKind::multi_hot;
-  return !classes.count && 2 * spread.items.whole_floats > spread.items.all() ? LabelKind::quantities
-                                                                              : LabelKind::indices;
+  const bool mostly_floats = 2 * spread.items.whole_floats > spread.items.all();
+  return !classes.count && mostly_floats ? LabelKind::quantities : LabelKind::indices;
 }
 
 }  // namespace
@@ -156,9 +167,10 @@ void LabelSpread::finish(const Classes& classes, Task task, bool named_as_quanti
   } else if (scalars.all() > 0) {
     kind = kind_of_scalars(*this, classes, task, named_as_quantity);
   }
-  one_based = (kind == LabelKind::index || kind == LabelKind::indices) && classes.count && classes.by_id.empty() &&
-              !values.contains(0);
-  for (std::int64_t label = 1; one_based && label <= *classes.count; ++label) one_based = values.contains(label);
+  const bool holds_indices = kind == LabelKind::index || kind == LabelKind::indices;
+  one_based = holds_indices && classes.count && classes.by_id.empty() && !values.contains(0);
+  const std::int64_t count = classes.count.value_or(0);
+  for (std::int64_t label = 1; one_based && label <= count; ++label) one_based = values.contains(label);
 }
 
 }  // namespace datavet

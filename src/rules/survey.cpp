@@ -16,9 +16,9 @@ void add_box(BoxSpread& spread, const Annotation& annotation, const ImageFile* p
   spread.normalised += normalised ? 1 : 0;
   for (const BoxFormat format : box_formats) {
     const Corners corners = corners_of(annotation.box, format);
-    const bool sound =
+    const bool is_valid =
         corners.has_area() && is_inside(corners, format, picture) && !(normalised && is_in_pixels(format));
-    spread.sound[static_cast<std::size_t>(format)] += sound ? 1 : 0;
+    if (is_valid) ++spread.sound[static_cast<std::size_t>(format)];
   }
 }
 
@@ -57,12 +57,13 @@ void merge_masks(MaskSpread& spread, const MaskSpread& later) {
 }
 
 void settle_boxes(BoxSpread& spread, BoxFormat declared) {
-  const auto sound = [&](BoxFormat format) { return spread.sound[static_cast<std::size_t>(format)]; };
-  spread.likeliest = *std::ranges::max_element(box_formats, {}, sound);
+  const auto valid = [&](BoxFormat format) { return spread.sound[static_cast<std::size_t>(format)]; };
+  spread.likeliest = *std::ranges::max_element(box_formats, {}, valid);
   spread.format = declared == BoxFormat::unknown ? spread.likeliest : declared;
+  const bool most_are_invalid = 2 * valid(spread.format) < spread.boxes;
+  const bool fit_likeliest = 10 * valid(spread.likeliest) >= 9 * spread.boxes;
   // A handful of boxes can fit another format by chance.
-  spread.misread =
-      spread.boxes >= 5 && 2 * sound(spread.format) < spread.boxes && 10 * sound(spread.likeliest) >= 9 * spread.boxes;
+  spread.misread = spread.boxes >= 5 && most_are_invalid && fit_likeliest;
 }
 
 }  // namespace
@@ -90,8 +91,8 @@ void FileUse::finish() {
     const auto end = std::find_if(first, pictures_.end(), [&](const Use& use) { return use.path != first->path; });
     paths_.push_back(first->path);
     if (end - first > 1) {
-      repeats_[first[1].sample] = {static_cast<std::uint64_t>(end - first),
-                                   first[1].part == first->part ? first->line : 0};
+      const Use& second = *std::next(first);
+      repeats_[second.sample] = {static_cast<std::uint64_t>(end - first), second.part == first->part ? first->line : 0};
     }
     first = end;
   }
@@ -118,7 +119,7 @@ void Survey::add(const Sample& sample, const Conventions& conventions) {
     const std::string_view manifest = sample.key.empty() ? std::string_view(sample.source) : "";
     rows.add(sample.row, find_or_add_table(tables, sample.split, manifest), conventions.is_past_first_block(sample));
   }
-  split.with_text += std::ranges::all_of(sample.texts, &Value::is_missing) ? 0 : 1;
+  if (!std::ranges::all_of(sample.texts, &Value::is_missing)) ++split.with_text;
   if (labels.size() < sample.labels.size()) labels.resize(sample.labels.size());
   for (std::size_t i = 0; i < sample.labels.size(); ++i) labels[i].add(sample.labels[i], sample.split);
   const auto note_class = [&](const Value& label) {
@@ -129,7 +130,7 @@ void Survey::add(const Sample& sample, const Conventions& conventions) {
   for (const ImageFile& image : sample.images) {
     has_masks = has_masks || image.is_mask;
     if (image.is_mask) masks.add(image, sample.split);
-    odd_tiffs += &image == sample.picture() && is_odd_tiff(image.facts) ? 1 : 0;
+    if (&image == sample.picture() && is_odd_tiff(image.facts)) ++odd_tiffs;
   }
   for (const Annotation& annotation : sample.annotations) {
     ++split.objects;
@@ -144,7 +145,8 @@ void Survey::add(const Sample& sample, const Conventions& conventions) {
 bool Survey::has_room_for(const Survey& later) const {
   static const LabelSpread unseen;
   for (std::size_t i = 0; i < later.labels.size(); ++i) {
-    if (!(i < labels.size() ? labels[i] : unseen).has_room_for(later.labels[i])) return false;
+    const LabelSpread& known = i < labels.size() ? labels[i] : unseen;
+    if (!known.has_room_for(later.labels[i])) return false;
   }
   std::size_t classes = 0;
   for (const Survey* survey : {this, &later}) {

@@ -24,7 +24,7 @@ class FileUse {
   void finish();
 
   [[nodiscard]] bool is_used(std::string_view path) const;
-  /// Only for the second sample that has some picture, so that each file is reported once.
+  /// Returns null except for the second sample that uses an image, so that each file is reported once.
   [[nodiscard]] const Repeat* repeat_at(const Sample& sample) const;
 
  private:
@@ -43,11 +43,11 @@ class FileUse {
 struct BoxSpread {
   std::uint64_t boxes = 0;
   std::uint64_t normalised = 0;
-  std::array<std::uint64_t, box_formats.size() + 1> sound{};  ///< By BoxFormat: how many make sense read that way.
+  std::array<std::uint64_t, box_formats.size() + 1> sound{};  ///< By BoxFormat: how many are valid in that format.
 
   BoxFormat likeliest = BoxFormat::xywh;
   BoxFormat format = BoxFormat::xywh;  ///< The dataset's, or else the likeliest.
-  /// Most boxes make no sense in the dataset's format, and do in another.
+  /// Most boxes are invalid in the dataset's format, and valid in another.
   bool misread = false;
 };
 
@@ -63,7 +63,7 @@ struct MaskSpread {
   std::map<std::uint32_t, std::map<std::int64_t, std::uint64_t>> indices_by_colour;
 
   void add(const ImageFile& mask, const std::string& split);
-  /// Then it is the dataset's way, and is reported once.
+  /// If so, it is reported once for the whole dataset, and not for each mask.
   [[nodiscard]] bool mostly_without_indices() const { return 2 * without_indices > masks; }
 };
 
@@ -75,7 +75,7 @@ struct SplitCounts {
   std::set<std::int64_t> classes;  ///< Of samples and of objects, up to `LabelSpread::most_values`.
 };
 
-/// Rows that a loader gives types to by themselves: a manifest, or the tar shards of a split.
+/// Rows whose column types a loader infers together: a manifest, or the tar shards of a split.
 struct Table {
   std::string split;
   std::string manifest;  ///< Empty for shards.

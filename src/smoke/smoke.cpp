@@ -14,7 +14,8 @@
 namespace datavet::smoke {
 namespace {
 
-/// Keeps those whose index has the lowest hashes, so that a larger limit takes the same samples and more.
+/// Applies --limit. It keeps the samples whose indices have the lowest hashes, so that a larger limit takes the same
+/// samples and more.
 void limit(std::vector<bool>& wanted, const SmokeSettings& settings) {
   std::vector<std::pair<std::uint64_t, std::size_t>> ranked;
   for (std::size_t i = 0; settings.limit > 0 && i < wanted.size(); ++i) {
@@ -42,7 +43,7 @@ std::vector<Sample> next_samples(SampleReader& reader, const std::vector<bool>& 
   std::vector<Sample> samples;
   while (samples.size() < count && position < wanted.size()) {
     Sample sample;
-    if (!reader.next(sample)) fail("the dataset has changed during the run; test it once it is written");
+    if (!reader.next(sample)) fail("the dataset has changed during the run; test it when nothing is writing to it");
     if (wanted[position]) samples.push_back(std::move(sample));
     ++position;
   }
@@ -75,12 +76,12 @@ std::uint64_t run_smoke_test(const std::string& path, const Context& context, In
   const auto layout = open_dataset(path, settings);
   SampleReader reader(*layout);
   worker::Pool workers(settings.jobs, settings.timeout_seconds, settings.max_memory);
-  // Starting them is no part of the time that loading takes.
+  // Start the workers now, so that this does not count as loading time.
   for_each_in_parallel(settings.jobs, settings.jobs, [&](std::size_t /*job*/) { workers.loaded_code(); });
   Loading loading{.chosen = static_cast<std::uint64_t>(std::count(wanted.begin(), wanted.end(), true)),
                   .lacks_class_count = targets.lacks_class_count()};
   std::vector<Item> batch;
-  // Loading and training take turns, so that neither slows the other's figure.
+  // Loading and training take turns, so that neither affects the time measured for the other.
   for (std::uint64_t position = 0; position < wanted.size();) {
     Stopwatch watch;
     std::vector<Sample> samples = next_samples(reader, wanted, position, batch_size - batch.size());
@@ -92,9 +93,11 @@ std::uint64_t run_smoke_test(const std::string& path, const Context& context, In
     loading.seconds += watch.lap();
     loading.tried += samples.size();
     for (std::size_t i = 0; i < samples.size(); ++i) {
-      loading.skipped += !loaded[i].item && loaded[i].findings.empty() ? 1 : 0;
-      if (loaded[i].item) batch.push_back(std::move(*loaded[i].item));
-      if (!loaded[i].findings.empty()) found.of_samples[samples[i].index] = std::move(loaded[i].findings);
+      std::optional<Item>& item = loaded[i].item;
+      Findings& findings = loaded[i].findings;
+      if (!item && findings.empty()) ++loading.skipped;
+      if (item) batch.push_back(std::move(*item));
+      if (!findings.empty()) found.of_samples[samples[i].index] = std::move(findings);
     }
     if (batch.empty() || (batch.size() < batch_size && position < wanted.size())) continue;
     if (recorder) recorder->add(batch);

@@ -70,7 +70,7 @@ class Source {
   }
 
   // Only a source that has symbolic links overrides these.
-  /// The target as the link spells it, or nothing if `path` is no link.
+  /// The target as the link spells it, or nothing if `path` is not a link.
   [[nodiscard]] virtual std::optional<std::string> read_link(const std::string& /*path*/) const { return std::nullopt; }
   /// The absolute path with links resolved, as far as it exists.
   [[nodiscard]] virtual std::string real_path(std::string_view path) const;

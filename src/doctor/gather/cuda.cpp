@@ -70,11 +70,13 @@ Device try_device(const Library& cuda, int ordinal) {
     std::array<unsigned char, 16> uuid{};
     call(cuda, "cuDeviceGetUuid", uuid.data(), device);
     result.uuid = "GPU";
-    for (std::size_t i = 0; i < uuid.size(); ++i)
-      result.uuid += fmt::format("{}{:02x}", i == 0 || (i >= 4 && i <= 10 && i % 2 == 0) ? "-" : "", uuid[i]);
+    for (std::size_t i = 0; i < uuid.size(); ++i) {
+      const bool starts_group = i == 0 || i == 4 || i == 6 || i == 8 || i == 10;
+      result.uuid += fmt::format("{}{:02x}", starts_group ? "-" : "", uuid[i]);
+    }
     call(cuda, "cuDevicePrimaryCtxRetain", &context, device);
     call(cuda, "cuCtxSetCurrent", context);
-    // Unlike NVML's figure, this one is that of a MIG slice, and there is one on Jetson too.
+    // Unlike NVML, this gives the free memory of a MIG slice, and it also works on Jetson.
     if (std::size_t free = 0, total = 0; cuda("cuMemGetInfo_v2", &free, &total) == 0)
       result.free = static_cast<std::int64_t>(free);
     multiply(cuda, ordinal);

@@ -17,6 +17,7 @@
 namespace datavet::doctor {
 namespace {
 
+/// Runs `ask` in a child process with a timeout, since the driver can hang or crash.
 template <class Answer>
 Answer ask_apart(double seconds, const std::function<Answer()>& ask) {
   const ChildResult result = run_in_child(seconds, [&](int output) {
@@ -56,7 +57,7 @@ std::string pid_namespace() {
   return ours == first ? "host" : "nested";
 }
 
-/// Ultralytics writes one for each run on several cards, and removes it if the run ends in order.
+/// Ultralytics writes one of these files for each multi-GPU run, and removes it if the run ends normally.
 std::vector<std::string> find_ddp_files() {
   std::string base = environment("YOLO_CONFIG_DIR");
   if (base.empty()) base = parent_of(xdg_folder("XDG_CONFIG_HOME", ".config"));
@@ -106,7 +107,7 @@ Snapshot gather(const Gathering& how) {
     if (const char* value = std::getenv(name)) snapshot.variables.push_back({name, value});
   }
   snapshot.pci_cards = find_pci_cards();
-  // Before we hold a card ourselves.
+  // Find the processes that hold a GPU before this one opens any.
   find_holders(snapshot);
   snapshot.nvml = ask_apart<Nvml>(how.timeout_seconds + how.watch_seconds, [&] { return ask_nvml(how.watch_seconds); });
   snapshot.module_version = module_version();

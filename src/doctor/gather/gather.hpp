@@ -13,7 +13,7 @@ struct Gathering {
 /// It forks, so call it before any thread is started.
 Snapshot gather(const Gathering& how);
 
-// Its parts.
+// The functions that `gather` is made of.
 
 /// A path under /dev, /sys, /proc/driver or /proc/self/ns, below DATAVET_DOCTOR_ROOT if that is set.
 std::string system_path(std::string_view path);

@@ -38,8 +38,9 @@ void read_clients(const Library& nvml, const char* function, Handle device, bool
   auto count = static_cast<unsigned>(processes.size());
   int code = nvml(function, device, &count, processes.data());
   if (code == nvml_insufficient_size) {
-    // More may start in between.
-    processes.resize(count = 2 * count);
+    // Leave room for processes that start between the two calls.
+    count *= 2;
+    processes.resize(count);
     code = nvml(function, device, &count, processes.data());
   }
   if (!graphics) card.clients_error = code;
@@ -104,10 +105,12 @@ Nvml ask_nvml(double watch_seconds) {
     if (suffix != std::string::npos && contains(file.substr(suffix + 4), ".")) answer.version = file.substr(suffix + 4);
     answer.error = nvml("nvmlInit_v2");
   }
-  // After nvmlInit, which makes the nodes where it may.
+  // This must come after nvmlInit, which creates the device nodes if it has the permission.
   answer.nodes = open_nodes();
+  if (!nvml || answer.error != 0) return answer;
   unsigned count = 0;
-  if (!nvml || answer.error != 0 || (answer.error = nvml("nvmlDeviceGetCount_v2", &count)) != 0) return answer;
+  answer.error = nvml("nvmlDeviceGetCount_v2", &count);
+  if (answer.error != 0) return answer;
   std::vector<Handle> devices(count);
   for (unsigned index = 0; index < count; ++index) answer.cards.push_back(read_card(nvml, index, devices[index]));
   watch(nvml, devices, count > 0 ? watch_seconds : 0, answer.cards);

@@ -48,7 +48,7 @@ class Status {
   std::vector<std::string> fields_;
 };
 
-/// False also if either may not be looked at.
+/// Also returns false if there is no permission to inspect either process.
 bool run_different_programs(std::int64_t first, std::int64_t second) {
   struct stat one {};
   struct stat other {};
@@ -118,11 +118,11 @@ void find_holders(Snapshot& snapshot) {
           replace_all(std::filesystem::read_symlink(std::filesystem::path(folder) / "fd" / descriptor, error).string(),
                       " (deleted)", "");
       is_hidden = is_hidden || error == std::errc::permission_denied;
-      if (const auto minor = target.starts_with(prefix) ? parse_integer(target.substr(prefix.size())) : std::nullopt)
-        minors.insert(*minor);
+      if (!target.starts_with(prefix)) continue;
+      if (const auto minor = parse_integer(target.substr(prefix.size()))) minors.insert(*minor);
     }
     // Threads of the kernel have no command.
-    snapshot.hidden_processes += is_hidden && !command_of(*pid).empty() ? 1 : 0;
+    if (is_hidden && !command_of(*pid).empty()) ++snapshot.hidden_processes;
     Holder holder{.pid = *pid, .minors = {minors.begin(), minors.end()}};
     if (!minors.empty() && describe(holder)) snapshot.holders.push_back(std::move(holder));
   }

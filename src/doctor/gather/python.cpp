@@ -54,8 +54,10 @@ Framework read_answers(const char* name, const ChildResult& result) {
     }
   }
   // cuDNN aborts the process if it cannot load one of its own parts.
-  if (convolving != unknown && !framework.failure.empty())
-    framework.devices[convolving].convolution_failure = "it " + std::exchange(framework.failure, "");
+  if (convolving != unknown && !framework.failure.empty()) {
+    framework.devices[convolving].convolution_failure = "it " + framework.failure;
+    framework.failure.clear();
+  }
   if (framework.failure.empty() && result.output.empty()) framework.failure = "gives no answer";
   return framework;
 }
@@ -68,7 +70,7 @@ void ask_python(const Gathering& how, Snapshot& snapshot) {
   if (snapshot.python.empty() && !how.python.empty()) fail("--python: there is no program {}", quote(how.python));
   if (snapshot.python.empty()) snapshot.python = find_program("python3");
   if (snapshot.python.empty()) return;
-  // One process each, since either may crash, and they do not share a card well.
+  // Ask each framework in its own process, since either may crash, and they do not share a GPU well.
   for (const char* name : {"torch", "tensorflow"}) {
     const ChildResult result = run_in_child(how.timeout_seconds, [&](int output) {
       execl(snapshot.python.c_str(), snapshot.python.c_str(), "-c", embedded("ask_framework.py"), name,

@@ -10,7 +10,7 @@
 // One function for each library. They throw a Fault for bad data, and std::bad_alloc when memory runs out.
 namespace datavet::image {
 
-/// Owns what a C library has allocated, and takes null for a lack of memory.
+/// Owns what a C library has allocated, and treats a null pointer as a lack of memory.
 template <class Object, class Free>
 std::unique_ptr<Object, Free> own(Object* object, Free free) {
   if (object == nullptr) throw std::bad_alloc();
@@ -25,7 +25,7 @@ std::optional<Raster> decode_picture(const DecodeJob& job, Facts& facts);
 std::optional<Raster> decode_with_opencv(Bytes file, const Facts& facts, int reduction = 1);
 bool opencv_has_jpeg2000();
 
-/// For the codings that the scan does not walk: runs libjpeg over the file, and heeds its warnings.
+/// For the codings that the scan does not walk: runs libjpeg over the file, and checks its warnings.
 void check_with_libjpeg(Bytes file, Facts& facts);
 /// OpenCV would give the colours, and a mask's meaning is in the indices.
 Raster decode_indexed_png(Bytes file, const Facts& facts);
@@ -34,7 +34,7 @@ Raster decode_gif(Bytes file, const Facts& facts);
 Raster decode_webp(Bytes file);
 /// Also reads the header, for which there is no scanner.
 Raster decode_avif(Bytes file, std::uint64_t max_pixels, Facts& facts);
-/// Decompresses every strip or tile. Returns the picture if it has one channel or plain 8-bit colour, and leaves the
+/// Decompresses every strip or tile. Returns the image if it has one channel or plain 8-bit colour, and leaves the
 /// other layouts to OpenCV.
 std::optional<Raster> decode_with_libtiff(Bytes file, const Facts& facts);
 

@@ -16,7 +16,7 @@ std::optional<Raster> decode_jpeg(const DecodeJob& job, Facts& facts) {
   if (!job.request.histogram && job.reduction > 1) {
     auto small = decode_with_opencv(job.reduction == 8 ? job.simplified : job.file, facts, job.reduction);
     if (small) small->reduction = job.reduction;
-    // Fine detail averages out, so only the full size can show that a picture is constant.
+    // Fine detail averages out, so only the full size can show that an image is constant.
     if (!small || !measure_pixels(*small).constant) return small;
   }
   return decode_with_opencv(job.file, facts);
@@ -64,7 +64,7 @@ void datavet_decode_image(const DecodeJob& job, Facts& facts) {
   } catch (const Fault& fault) {
     if (!job.proved) fault.record(facts);
   }
-  // Most codecs fail in the same way for a lack of memory as for bad data, but malloc leaves its mark.
+  // Most codecs fail in the same way for a lack of memory as for bad data, but a failed malloc sets errno.
   if (!raster && errno == ENOMEM) throw std::bad_alloc();
   if (!raster) return;
   if (job.request.pixels || facts.floating) facts.pixels = measure_pixels(*raster);

@@ -28,7 +28,7 @@ struct RenderJob {
   Render wanted;
 };
 
-// The only ways into the codecs, so that they can be loaded only when needed; the names are unmangled for dlsym.
+// The only ways into the codecs, so that they can be loaded only when needed. The names are unmangled for dlsym.
 
 /// Makes the changes that need pixels. Leaves `result` empty if it cannot. Throws only std::bad_alloc.
 extern "C" [[gnu::visibility("default")]] void datavet_recode_image(const RecodeJob& job,
@@ -37,7 +37,7 @@ extern "C" [[gnu::visibility("default")]] void datavet_recode_image(const Recode
 /// Leaves `result` empty if it cannot. Throws only std::bad_alloc.
 extern "C" [[gnu::visibility("default")]] void datavet_render_image(const RenderJob& job, std::string& result);
 
-/// Decodes the first picture of a file that the scan has passed, and completes `facts`. Throws only std::bad_alloc.
+/// Decodes the first image of a file that the scan has passed, and completes `facts`. Throws only std::bad_alloc.
 extern "C" [[gnu::visibility("default")]] void datavet_decode_image(const DecodeJob& job, Facts& facts);
 
 }  // namespace datavet::image

@@ -49,7 +49,7 @@ Raster decode_avif(Bytes file, std::uint64_t max_pixels, Facts& facts) {
   if (avifCodecName(AVIF_CODEC_CHOICE_AOM, AVIF_CODEC_FLAG_CAN_DECODE) != nullptr) {
     decoder->codecChoice = AVIF_CODEC_CHOICE_AOM;
   }
-  // Older encoders break these two rules, and Pillow waives them.
+  // Older encoders break these two rules, and Pillow does not enforce them.
   decoder->strictFlags &= ~(AVIF_STRICT_PIXI_REQUIRED | AVIF_STRICT_CLAP_VALID);
   check(avifDecoderSetIOMemory(decoder.get(), file.data(), file.size()));
   check(avifDecoderParse(decoder.get()));
@@ -61,7 +61,8 @@ Raster decode_avif(Bytes file, std::uint64_t max_pixels, Facts& facts) {
   facts.lossy = image.matrixCoefficients != AVIF_MATRIX_COEFFICIENTS_IDENTITY;
   set_size(facts, image.width, image.height, max_pixels);
   read_metadata(image, facts);
-  // The AV1 stream has a size of its own, which the header does not bind. libavif takes no higher limit than its own.
+  // The AV1 stream has a size of its own, which may differ from the header's. libavif takes no higher limit than its
+  // own.
   decoder->imageSizeLimit = std::min<std::uint64_t>(max_pixels, decoder->imageSizeLimit);
   check(avifDecoderNextImage(decoder.get()));
 

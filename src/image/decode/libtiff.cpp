@@ -54,7 +54,7 @@ Value field(TIFF* tiff, ttag_t tag) {
 struct Piece {
   std::size_t left = 0;
   std::size_t top = 0;
-  std::size_t width = 0;  ///< Within the picture.
+  std::size_t width = 0;  ///< Within the image.
   std::size_t height = 0;
   std::size_t row_size = 0;
   Bytes bytes;
@@ -66,7 +66,7 @@ void for_each_piece(TIFF* tiff, const Facts& facts, Visit visit) {
   const std::size_t width = tiled ? field<std::uint32_t>(tiff, TIFFTAG_TILEWIDTH) : facts.width;
   const std::size_t height = field<std::uint32_t>(tiff, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
   const tmsize_t size = tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
-  // A tile may be the whole picture, with its sides rounded up to multiples of 16.
+  // A tile may be the whole image, with its sides rounded up to multiples of 16.
   const std::uint64_t whole = (facts.width + std::uint64_t{15}) * (facts.height + std::uint64_t{15});
   require(width > 0 && height > 0 && size > 0 && (!tiled || width * height <= std::max(whole, 2 * pillow_pixel_limit)),
           "the strips or tiles have an impossible size");

@@ -71,13 +71,13 @@ std::uint64_t hash_of(const Grid<float>& grey) {
   }
   std::array<float, 64> strengths{};
   for (int i = 0; i < 64; ++i) {
-    // The first would be the brightness, which is above the median in every picture.
+    // The first would be the brightness, which is above the median in every image.
     const int across = i == 0 ? 8 : i % 8;
     for (int x = 0; x < side; ++x) strengths[i] += waves[across][x] * down[i / 8][x];
   }
   std::array<float, 64> sorted = strengths;
   std::ranges::nth_element(sorted, sorted.begin() + 31);
-  // What a symmetric picture has at half of the frequencies is noise around 0, which must not decide their bits.
+  // In a symmetric image, half of the frequencies are only noise around 0, which must not decide their bits.
   const float noise = 0.002F * std::abs(*std::ranges::max_element(strengths, {}, [](float s) { return std::abs(s); }));
   std::uint64_t hash = 0;
   for (const float strength : strengths) hash = hash << 1 | (strength > sorted[31] + noise ? 1 : 0);

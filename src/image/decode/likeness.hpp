@@ -7,7 +7,7 @@
 
 namespace datavet::image {
 
-/// A picture at a fraction of its size.
+/// An image at a fraction of its size.
 struct Reduced {
   std::size_t width = 0;
   std::size_t height = 0;
@@ -17,7 +17,7 @@ struct Reduced {
   std::vector<std::uint8_t> colours;  ///< BGR.
 };
 
-/// The picture must be at least as large as the grid.
+/// The image must be at least as large as the grid.
 Likeness likeness_of(const Reduced& picture, int orientation);
 
 }  // namespace datavet::image

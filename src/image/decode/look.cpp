@@ -18,10 +18,10 @@ void to_colours(const Sample* row, const Raster& raster, double highest, std::ui
     if constexpr (sizeof(Sample) == 1) return sample;
     return sample > 0 && sample <= highest ? static_cast<std::uint8_t>(sample * scale) : 0;
   };
-  const int step = raster.channels >= 3 ? 1 : 0;
+  const std::size_t step = raster.channels >= 3 ? 1 : 0;
   for (std::uint32_t x = 0; x < raster.width; ++x, row += raster.channels, colours += 3) {
     if (raster.palette.empty()) {
-      for (int channel = 0; channel < 3; ++channel) colours[channel] = level(row[channel * step]);
+      for (std::size_t channel = 0; channel < 3; ++channel) colours[channel] = level(row[channel * step]);
     } else {
       const auto index = static_cast<std::size_t>(*row);
       const PaletteEntry entry = index < raster.palette.size() ? raster.palette[index] : PaletteEntry{};
@@ -144,7 +144,7 @@ Look measure_look(const Raster& raster, const Facts& facts) {
   }
   Look look{true, moments[2].channel(), moments[1].channel(), moments[0].channel()};
   measure_greys(grey, reduced, look);
-  // Pictures as small as MNIST's are too often alike without being copies.
+  // Images as small as MNIST's are too often alike without being copies.
   if (std::min(facts.width, facts.height) >= 4 * Likeness::grid_side)
     look.likeness = likeness_of(reduced, facts.orientation);
   return look;

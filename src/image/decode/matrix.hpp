@@ -6,7 +6,7 @@ namespace cv {
 class Mat;
 }
 
-// Between a Raster and OpenCV.
+// Conversions between a Raster and an OpenCV matrix.
 namespace datavet::image {
 
 /// The samples as they are, not copied.

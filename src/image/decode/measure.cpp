@@ -11,7 +11,7 @@ namespace {
 
 int colour_channels(int channels) { return channels >= 3 ? 3 : 1; }
 
-/// Whether the `count` channels from `first` on are the same in every pixel. A photo settles it in a few pixels.
+/// Whether the `count` channels from `first` on are the same in every pixel. For a photo, it stops after a few pixels.
 template <class Sample>
 bool is_uniform(const std::vector<Sample>& samples, int channels, int first, int count) {
   for (std::size_t pixel = 0; pixel < samples.size(); pixel += channels) {
@@ -50,7 +50,7 @@ Pixels measure_samples(const std::vector<Sample>& samples, int channels) {
   return pixels;
 }
 
-/// Measures a picture made of one pixel for each index in use.
+/// Measures an image made of one pixel for each index in use.
 Pixels measure_indices(const std::vector<std::uint8_t>& indices, const std::vector<PaletteEntry>& palette) {
   std::array<bool, 256> used{};
   for (const std::uint8_t index : indices) used[index] = true;
@@ -86,7 +86,7 @@ class Tally {
 
 template <class Sample>
 Histogram count_samples(const std::vector<Sample>& samples, int channels, const Facts& facts) {
-  // Pillow keeps more than 8 bits only of a picture with one channel, and shows one of 1 bit as booleans.
+  // Pillow keeps more than 8 bits only of an image with one channel, and shows one of 1 bit as booleans.
   const int dropped_bits = channels > 1 ? 8 * (sizeof(Sample) - 1) : 0;
   const bool boolean = facts.bits == 1 && facts.colour == Colour::grey;
   const auto shown = [&](std::size_t index) {

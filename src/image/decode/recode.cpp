@@ -55,7 +55,7 @@ void datavet_recode_image(const RecodeJob& job, std::vector<std::uint8_t>& resul
     const cv::Mat file(1, static_cast<int>(job.file.size()), CV_8U, const_cast<std::uint8_t*>(job.file.data()));
     cv::Mat pixels = cv::imdecode(file, cv::IMREAD_UNCHANGED);
     if (pixels.empty()) return;
-    // The new file has no EXIF, so it is turned whatever was asked for. OpenCV has turned a TIFF already.
+    // The new file has no EXIF, so it is always rotated upright. OpenCV has rotated a TIFF already.
     if (facts.format != Format::tiff) turn_upright(pixels, facts.orientation);
     if (job.wanted.replace_non_finite && pixels.depth() == CV_32F) replace_non_finite(pixels, job.wanted);
     if (job.wanted.to_rgb8) pixels = to_rgb8(pixels);

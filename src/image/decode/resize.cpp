@@ -9,7 +9,7 @@
 #include "image/decode/measure.hpp"
 #include "image/scan/fault.hpp"
 
-// Pictures at another size: for the trainer, and for people.
+// Resizes images, for the trainer and for thumbnails.
 namespace datavet::image {
 namespace {
 
@@ -49,7 +49,7 @@ std::string tensor(const Raster& raster, int side) {
   return bytes_of(pixels);
 }
 
-/// A value that this resizing misses would be met by another, or by a crop, so it is put back.
+/// Puts back the mask values that resizing dropped, since training with another size or crop would see them.
 std::string indices(const Raster& raster, const Facts& facts, int side) {
   cv::Mat_<std::int32_t> values = values_of(raster, facts, {side, side});
   const Histogram histogram = count_values(raster, facts);
@@ -96,7 +96,7 @@ void datavet_render_image(const RenderJob& job, std::string& result) {
       job.wanted.kind == Kind::thumbnail ? reduction_to(std::max(facts.width, facts.height), side * 2 / 3) : 1;
   try {
     cv::setNumThreads(0);
-    // With an end marker, libjpeg shows as much of a cut picture as there is.
+    // With an end marker, libjpeg shows as much of a truncated image as it can.
     std::vector<std::uint8_t> closed;
     if (facts.format == Format::jpeg && facts.damage == Damage::truncated) {
       closed.assign(job.file.begin(), job.file.end());
@@ -105,7 +105,7 @@ void datavet_render_image(const RenderJob& job, std::string& result) {
       return;
     }
     const Bytes file = closed.empty() ? job.file : closed;
-    // The scan has let it through, so its size is within the user's limit.
+    // The scan has accepted the file, so its size is within the user's limit.
     const Request request{.histogram = reduction == 1,
                           .max_pixels = std::max(Request{}.max_pixels, std::uint64_t{facts.width} * facts.height)};
     const auto raster = decode_picture({file, file, true, request, reduction}, facts);
