@@ -11,13 +11,15 @@
 namespace datavet {
 
 std::string iconv_name(const std::string& name) {
-  const std::string spelled = replace_all(to_lower(name), "_", "-");
+  std::string spelled = replace_all(to_lower(name), "_", "-");
   if (spelled == "latin-1") return "latin1";
   if (is_one_of(spelled, {"utf8", "utf-8-sig"})) return "utf-8";
   if (spelled == "mac-roman") return "macintosh";
   for (const std::string wide : {"16", "32"}) {
     if (!spelled.starts_with("utf-" + wide) && !spelled.starts_with("utf" + wide)) continue;
-    return "UTF-" + wide + (spelled.ends_with("le") ? "LE" : spelled.ends_with("be") ? "BE" : "");
+    if (spelled.ends_with("le")) return "UTF-" + wide + "LE";
+    if (spelled.ends_with("be")) return "UTF-" + wide + "BE";
+    return "UTF-" + wide;
   }
   return spelled;
 }

@@ -58,7 +58,7 @@ inline constexpr int deepest = 512;
 
 inline std::string_view take(std::string_view& in, std::size_t size) {
   if (size > in.size()) malformed();
-  const std::string_view taken(in.data(), size);
+  const std::string_view taken = in.substr(0, size);
   in.remove_prefix(size);
   return taken;
 }
@@ -79,7 +79,8 @@ void get(std::string_view& in, T& value, int depth = 0) {
   if constexpr (Struct<T, Format>) {
     std::apply([&](auto&... member) { (get<Format>(in, member, depth), ...); }, Format::members(value));
   } else if constexpr (std::is_floating_point_v<T>) {
-    std::memcpy(&value, take(in, sizeof value).data(), sizeof value);
+    const std::string_view bytes = take(in, sizeof value);
+    std::memcpy(&value, bytes.data(), bytes.size());
   } else if constexpr (std::is_signed_v<T>) {
     const std::uint64_t number = take_number(in);
     value = static_cast<T>((number >> 1) ^ (0 - (number & 1)));

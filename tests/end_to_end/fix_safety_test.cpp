@@ -183,7 +183,7 @@ TEST_CASE("modes and owners survive") {
   expect(scratch, "datavet fix set --to copy && datavet fix set --in-place", 0);
   expect(scratch, "datavet fix classes --in-place && test ! -e classes/val/new && datavet undo classes", 0);
   for (const std::string folder : {"set", "copy", "set.datavet-backup/run-0001/original"})
-    CHECK(shell(scratch, "set -- " + folder + describe + " classes/val/new").out == before);
+    CHECK(shell(scratch, fmt::format("set -- {}{} classes/val/new", folder, describe)).out == before);
 }
 
 TEST_CASE("an image that may not be read leaves and comes back") {

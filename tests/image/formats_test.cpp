@@ -75,7 +75,7 @@ TEST_CASE("a changed byte gets one verdict, with a cause") {
     const std::string file = fixture(name);
     for (std::size_t at = 0; at < file.size(); at += at < 100 ? 3 : file.size() / 20) {
       std::string changed = file;
-      changed[at] ^= 1 << at % 3;
+      changed[at] = static_cast<char>(changed[at] ^ (1 << at % 3));
       const Facts facts = examine(changed);
       CHECK(facts.cause.empty() == (facts.damage == Damage::none && facts.support == Support::checked));
     }

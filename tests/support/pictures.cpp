@@ -37,11 +37,12 @@ std::string picture(std::uint32_t seed, std::uint32_t width, std::uint32_t heigh
   std::string row;
   for (std::uint32_t y = 0; y < height; ++y) {
     if (y % cell == 0) row.clear();
-    while (row.size() < 3 * width) {
+    while (row.size() < std::size_t{3} * width) {
       const std::string colour = big_endian(random()).substr(1);
       for (std::uint32_t x = 0; x < cell; ++x) row += colour;
     }
-    (rows += '\0') += row.substr(0, 3 * width);
+    rows += '\0';
+    rows += row.substr(0, std::size_t{3} * width);
   }
   return png(width, height, 8, 2, rows);
 }
@@ -55,7 +56,7 @@ std::string tiles(std::uint32_t seed, std::uint32_t width, std::uint32_t height,
   for (std::uint32_t y = 0; y < height; ++y) {
     rows += '\0';
     for (std::uint32_t x = 0; x < width; ++x)
-      rows += colours.substr(3 * (y * count / height * count + x * count / width), 3);
+      rows += colours.substr(std::size_t{3} * (y * count / height * count + x * count / width), 3);
   }
   return png(width, height, 8, 2, rows);
 }

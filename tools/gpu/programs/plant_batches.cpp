@@ -14,7 +14,7 @@ using namespace datavet::smoke;
 void plant(const std::string& name, const Setup& setup, const std::function<void(Item&)>& spoil = {}) {
   constexpr std::size_t batch_size = 16;
   const std::int64_t side = setup.size / map_stride;
-  std::minstd_rand random;
+  std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): every run must plant the same batches.
   Recorder recorder(name, setup);
   for (std::uint64_t index = 0; index < 3 * batch_size;) {
     std::vector<Item> batch(batch_size);
