@@ -2,21 +2,31 @@
 
 #include "util/fail.hpp"
 #include "util/json_text.hpp"
-#include "util/wire.hpp"
+#include "util/text.hpp"
 
 namespace datavet::doctor {
 namespace {
+
+/// A struct that lists its members with DATAVET_FIELDS.
+template <class T>
+concept HasFields = requires {
+  T::field_names;
+};
 
 template <class Struct, class Visit>
 void for_each_field(Struct& value, const Visit& visit) {
   const auto names = split(Struct::field_names, ',');
   auto name = names.begin();
-  std::apply([&](auto&... member) { (visit(trim(*name++), member), ...); }, value.members());
+  const auto visit_next = [&](auto& member) {
+    visit(trim(*name), member);
+    ++name;
+  };
+  std::apply([&](auto&... member) { (visit_next(member), ...); }, value.members());
 }
 
 template <class T>
 std::string write(T& value) {
-  if constexpr (wire::Struct<T, wire::OwnMembers>) {
+  if constexpr (HasFields<T>) {
     JsonObject object;
     for_each_field(value, [&](std::string_view name, auto& member) { object.raw(name, write(member)); });
     return object.json();
@@ -37,7 +47,7 @@ void read(const Value& json, T& value) {
   const auto expect = [&](bool fits) {
     if (!fits) fail("{} has the wrong type", json.key.empty() ? "an item" : quote(json.key));
   };
-  if constexpr (wire::Struct<T, wire::OwnMembers>) {
+  if constexpr (HasFields<T>) {
     expect(json.is(Value::Kind::object));
     for (const Value& given : json.items) {
       bool is_known = false;
@@ -65,7 +75,7 @@ void read(const Value& json, T& value) {
 std::string to_json(Snapshot snapshot) { return write(snapshot) + "\n"; }
 
 Snapshot from_json(const Value& json) {
-  // Before the members, since a later format has some that are not known here.
+  // Check the version first, because a later format may have members that this version would reject as unknown.
   const auto version = std::ranges::find(json.items, "format_version", &Value::key);
   if (version != json.items.end() && version->integer > snapshot_format_version)
     fail("it was recorded by a later datavet");
