@@ -1,7 +1,5 @@
 #include "shard/fingerprint.hpp"
 
-#include <unistd.h>
-
 #include <map>
 
 #include "pipeline/parallel.hpp"
@@ -12,15 +10,15 @@
 namespace datavet::shard {
 namespace {
 
-std::uint64_t hash_of_start(const std::string& path, std::uint64_t most_bytes) {
+std::uint64_t hash_of_start(const FileTree& tree, std::string_view path, std::uint64_t most_bytes) {
   // An unreadable file is reported later, by the shard that checks it.
-  if (!is_file(path) || access(path.c_str(), R_OK) != 0) return 0;
-  const File file = File::open(path);
-  std::uint64_t hash = file.size();
-  std::string bytes(std::min<std::uint64_t>({file.size(), most_bytes, 1 << 20}), '\0');
+  if (!tree.source().is_file(tree.absolute(path)) || !tree.source().may_read(tree.absolute(path))) return 0;
+  const auto file = tree.open(path);
+  std::uint64_t hash = file->size();
+  std::string bytes(std::min<std::uint64_t>({file->size(), most_bytes, 1 << 20}), '\0');
   std::uint64_t at = 0;
   while (at < most_bytes) {
-    const std::size_t size = file.read_at(at, bytes.data(), bytes.size());
+    const std::size_t size = file->read_at(at, bytes.data(), bytes.size());
     if (size == 0) break;
     hash = hash64({bytes.data(), size}, hash);
     at += size;
@@ -54,8 +52,8 @@ Digest fingerprint_of_data(const FileTree& tree, const std::string& path, unsign
   const std::size_t sampled = std::min(others.size(), most_files);
   std::vector<std::uint64_t> hashes(manifests.size() + sampled);
   for_each_in_parallel(hashes.size(), 4 * jobs, [&](std::size_t i) {
-    hashes[i] = i < sampled ? hash_of_start(tree.absolute(others[i * others.size() / sampled]), 4096)
-                            : hash_of_start(tree.absolute(manifests[i - sampled]), UINT64_MAX);
+    hashes[i] = i < sampled ? hash_of_start(tree, others[i * others.size() / sampled], 4096)
+                            : hash_of_start(tree, manifests[i - sampled], UINT64_MAX);
   });
   hashes.push_back(names);
   return digest_of(wire::encode(hashes));

@@ -48,7 +48,7 @@ bool is_unchanged(const FileTree& tree, ImageFile& now, const ImageFile& then, S
     now.content = digest_of(*now.bytes);
   } else if (now.state == FileState::present) {
     const std::string path = tree.absolute(now.path);
-    if (stamp != no_stamp && stamp == stamp_of(path)) return true;
+    if (stamp != no_stamp && stamp == stamp_of(tree, now.path)) return true;
     read_content(tree.source(), path, now);
   }
   if (!was_read(then)) return now.state == then.state;

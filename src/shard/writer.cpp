@@ -33,7 +33,7 @@ std::string Writer::encode_with_stamps(Batch& batch) const {
     stamps.reserve(sample.images.size());
     for (const ImageFile& image : sample.images) {
       const bool is_own_file = was_read(image) && sample.key.empty();
-      stamps.push_back(is_own_file ? stamp_of(join_path(check_.layout->dataset.root, image.path), started_) : no_stamp);
+      stamps.push_back(is_own_file ? stamp_of(*check_.layout->tree, image.path, started_) : no_stamp);
     }
     stored.push_back({batch.part, std::move(sample), std::move(stamps)});
   }
