@@ -10,8 +10,7 @@ const Rule malformed_annotation{{
     .topic = Topic::boxes,
     .severity = Severity::error,
     .finds = "An annotation that cannot be read, such as a box that is not four numbers or that has no class.",
-    .effect =
-        "{loader} crashes or drops the image; dropping the annotation alone would teach the object as background.",
+    .effect = "{loader} crashes or drops the image. Removing only the annotation would train the object as background.",
     .cure = "Correct the annotation.",
 }};
 

@@ -15,9 +15,9 @@ const Rule unreadable_class_file{{
     .id = "unreadable-class-file",
     .topic = Topic::labels,
     .severity = Severity::warning,
-    .finds = "A file with the name of a class list, such as classes.txt, that does not hold one.",
-    .effect = "Labels are not checked against it.",
-    .cure = "Write one name on each line, or give the classes with --classes.",
+    .finds = "A file that is named like a class list, such as classes.txt, but cannot be read as one.",
+    .effect = "The labels are not checked against the classes in this file.",
+    .cure = "Write one class name on each line, or give the classes with --classes.",
 }};
 
 using Names = std::optional<std::vector<std::string>>;

@@ -14,8 +14,8 @@ const Rule skipped_extension{{
     .topic = Topic::files,
     .severity = Severity::off,
     .finds = "An image with an extension that the loader does not look for, such as .gif or .jfif.",
-    .effect = "{loader} leaves it out without a word.",
-    .cure = "Convert it to JPEG or PNG.",
+    .effect = "{loader} silently skips the image.",
+    .cure = "Convert the image to JPEG or PNG.",
 }};
 
 namespace {
@@ -24,8 +24,9 @@ const Rule unreadable_label{{
     .id = "unreadable-label-file",
     .topic = Topic::files,
     .severity = Severity::error,
-    .finds = "A label or caption file that is a broken link, a FIFO, not yours to read, or over 64 MiB.",
-    .effect = "{loader} fails on it, or trains on the picture without it.",
+    .finds =
+        "A label or caption file that is a broken link, is a FIFO, lacks read permission, or is larger than 64 MiB.",
+    .effect = "{loader} fails on the file, or trains on the image without its label or caption.",
     .cure = "Restore the file, or correct its permissions.",
 }};
 
@@ -33,9 +34,9 @@ const Rule shared_stem{{
     .id = "shared-stem",
     .topic = Topic::files,
     .severity = Severity::error,
-    .finds = "Pictures such as a.jpg and a.png that share one label, caption or mask.",
-    .effect = "One of them is silently trained with the other's label.",
-    .cure = "Give each picture a name and a label of its own.",
+    .finds = "Images such as a.jpg and a.png that share one label, caption or mask file.",
+    .effect = "One of the images is silently trained with the other image's label.",
+    .cure = "Give each image its own name and its own label file.",
 }};
 
 const Rule orphan_label{{
@@ -43,8 +44,8 @@ const Rule orphan_label{{
     .topic = Topic::files,
     .severity = Severity::warning,
     .finds = "A label or caption file that belongs to no image.",
-    .effect = "It is never read; if it is misnamed, its picture is trained without it.",
-    .cure = "Name it as its picture is named, with the extension in lower case, or remove it.",
+    .effect = "The file is never read. If it is misnamed, its image is trained without it.",
+    .cure = "Give the file the same name as its image, with the extension in lower case, or remove it.",
 }};
 
 class KeptList : public Sink {
@@ -91,7 +92,8 @@ void FileListLayout::hold_pictures(const std::vector<const FileTree::Entry*>& pi
     }
   }
   if (!held.pictures.empty() || pictures.empty()) return;
-  report(findings, skipped_images, "every image is skipped for its extension").advise("Convert them to JPEG or PNG.");
+  report(findings, skipped_images, "every image is skipped because of its extension")
+      .advise("Convert the images to JPEG or PNG.");
 }
 
 double FileListLayout::progress() const { return static_cast<double>(started_) / std::max<double>(size(), 1); }
@@ -132,7 +134,7 @@ void check_shared_stem(const FileTree& tree, std::string_view picture, std::stri
     if (other.path == picture || other.path == side_file || without_extension(other.path) != stem ||
         !has_image_name(other.path))
       continue;
-    report(sample.findings, shared_stem, "the picture shares {} with {}", quote(name_of(side_file)),
+    report(sample.findings, shared_stem, "the image shares {} with {}", quote(name_of(side_file)),
            quote(name_of(other.path)));
     return;
   }
@@ -149,7 +151,8 @@ void report_orphan(const FileTree& tree, std::string_view path, Findings& findin
 }
 
 void report_skipped(std::string_view path, Findings& findings) {
-  report(findings, skipped_extension, "the image is skipped for its extension, .{}", extension_of(path)).about(path);
+  report(findings, skipped_extension, "the image is skipped because of its extension, .{}", extension_of(path))
+      .about(path);
 }
 
 }  // namespace datavet

@@ -12,10 +12,10 @@ const Rule path_spelling{{
     .id = "path-spelling",
     .topic = Topic::files,
     .severity = Severity::error,
-    .finds = "A path that differs from one file on disk only in letter case, Unicode form, spaces around a name or "
-             "%20 escapes, or by being written for another machine.",
+    .finds = "A path that matches exactly one file on disk except for letter case, Unicode form, spaces around a name "
+             "or %20 escapes, or an absolute path from another machine.",
     .effect = "On Linux, {loader} fails with 'No such file' when it reaches the sample.",
-    .cure = "Spell the path as the file is spelled; clean/ does.",
+    .cure = "Write the path exactly as it is on disk, or use the corrected copy in clean/.",
 }};
 
 const Rule backslash_path{{
@@ -23,26 +23,28 @@ const Rule backslash_path{{
     .topic = Topic::files,
     .severity = Severity::error,
     .finds = "A path with Windows backslashes.",
-    .effect = "Hugging Face turns them into slashes; on Linux, other loaders do not find the file.",
-    .cure = "Write forward slashes; clean/ does.",
+    .effect = "Hugging Face converts the backslashes to slashes, but other loaders do not find the file on Linux.",
+    .cure = "Use forward slashes, or use the corrected copy in clean/.",
 }};
 
 const Rule outside_root{{
     .id = "outside-root",
     .topic = Topic::files,
     .severity = Severity::warning,
-    .finds = "A path that leads outside the dataset's folder.",
-    .effect = "Hugging Face refuses to load the dataset, and a copy of the folder lacks the file.",
-    .cure = "Move or link the file into the dataset, or check the folder that holds both.",
+    .finds = "A path that points outside the dataset's folder.",
+    .effect =
+        "Hugging Face refuses to load the dataset, and the file is left behind when the dataset's folder is copied.",
+    .cure =
+        "Move or link the file into the dataset, or check a parent folder that contains both the dataset and the file.",
 }};
 
 const Rule path_form{{
     .id = "path-form",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A path inside the dataset that is absolute, or that climbs out of its manifest's folder with '..'.",
+    .finds = "A path to a file inside the dataset that is absolute, or that leaves its manifest's folder through '..'.",
     .effect = "Hugging Face refuses to load the dataset.",
-    .cure = "Write paths relative to the manifest, and keep the files in its folder or below.",
+    .cure = "Write paths relative to the manifest, and keep the files in the manifest's folder or its subfolders.",
 }};
 
 constexpr std::size_t enough_rows = 100;
@@ -84,7 +86,7 @@ const FileTree::Entry* only_match(const FileTree& tree, std::string_view base, s
 }
 
 std::string_view difference(std::string_view written, std::string_view on_disk) {
-  if (is_absolute_somewhere(written)) return "that is another machine's path";
+  if (is_absolute_somewhere(written)) return "the path is from another machine";
   if (to_nfc(written) == to_nfc(on_disk)) return "the Unicode form differs, NFC against NFD";
   if (fold(written) == fold(on_disk)) return "the letter case differs";
   return contains(written, "%") && !contains(on_disk, "%") ? "it is written with % escapes" : "spaces or case differ";
@@ -127,7 +129,7 @@ ImageFile& locate(const FileTree& tree, const PathFrame& frame, const Value& wri
       image.path = written.text;
       image.state = FileState::missing;
     } else if (!path_within("", path)) {
-      add(outside_root, "lies outside the dataset");
+      add(outside_root, "is outside the dataset");
     }
     image.detail = likely_file(tree, path);
     return image;
@@ -148,7 +150,7 @@ ImageFile& locate(const FileTree& tree, const PathFrame& frame, const Value& wri
   if (climbs) {
     add(path_form, "leaves the manifest's folder");
   } else if (exact && !path_within("", normalise_path(as_written))) {
-    add(path_form, "does not start in the manifest's folder").repair(span, proper, Edit::Kind::string);
+    add(path_form, "is not relative to the manifest's folder").repair(span, proper, Edit::Kind::string);
   }
   return image;
 }

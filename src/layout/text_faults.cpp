@@ -8,19 +8,19 @@ const Rule byte_order_mark{{
     .id = "byte-order-mark",
     .topic = Topic::text_files,
     .severity = Severity::error,
-    .finds = "A UTF-8 file that starts with a byte-order mark, as Notepad and Excel write it.",
-    .effect = "Hugging Face skips the mark. json.loads crashes on it, and other readers take it for part of the first "
-              "value.",
-    .cure = "Save the file as UTF-8 without a mark; clean/ has it so.",
+    .finds = "A UTF-8 file that starts with a byte-order mark, which Notepad and Excel often add.",
+    .effect = "Hugging Face skips the mark, but json.loads crashes on it, and other readers treat it as part of the "
+              "first value.",
+    .cure = "Save the file as UTF-8 without a byte-order mark, or use the converted copy in clean/.",
 }};
 
 const Rule encoding_rule{{
     .id = "encoding",
     .topic = Topic::text_files,
     .severity = Severity::error,
-    .finds = "A text file in UTF-16, UTF-32 or the encoding that --encoding names.",
-    .effect = "{loader} reads it as UTF-8, and fails.",
-    .cure = "Save the file as UTF-8; clean/ has it so.",
+    .finds = "A text file that is not UTF-8: it is in UTF-16, UTF-32 or the encoding given with --encoding.",
+    .effect = "{loader} reads the file as UTF-8, and fails.",
+    .cure = "Save the file as UTF-8, or use the converted copy in clean/.",
 }};
 
 namespace {
@@ -30,8 +30,8 @@ const Rule undecodable_text{{
     .topic = Topic::text_files,
     .severity = Severity::error,
     .finds = "Bytes that are not valid in the file's encoding.",
-    .effect = "{loader} fails to decode them.",
-    .cure = "Name the file's encoding with --encoding, and clean/ will hold it as UTF-8.",
+    .effect = "{loader} fails to decode the file.",
+    .cure = "Give the file's encoding with --encoding. datavet then writes a UTF-8 copy to clean/.",
 }};
 
 }  // namespace
@@ -60,7 +60,7 @@ void report_passed_over(Findings& findings, const Rule& rule, const Occurrences&
                         std::string_view source) {
   if (occurrences.count == 0) return;
   report(findings, rule, "the file has {}{}", counted(occurrences.count, noun),
-         occurrences.count > 1 ? ", the first here" : "")
+         occurrences.count > 1 ? ", starting on this line" : "")
       .at(source, occurrences.first_line)
       .cured();
 }

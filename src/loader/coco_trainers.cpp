@@ -16,17 +16,19 @@ const Rule id_zero{{
     .topic = Topic::coco,
     .severity = Severity::warning,
     .finds = "An annotation with the id 0.",
-    .effect = "COCOeval takes 0 for 'no match', so that one object is never counted as found.",
-    .cure = "Number the annotations from 1; `datavet fix` gives it another id.",
+    .effect = "COCOeval uses 0 to mean 'no match', so this object is never counted as detected.",
+    .cure = "Number the annotations from 1, or run `datavet fix` to give this annotation another id.",
 }};
 
 const Rule missing_field{{
     .id = "coco-missing-field",
     .topic = Topic::coco,
     .severity = Severity::error,
-    .finds = "An object without area or iscrowd; where most have keypoints, one without keypoints or num_keypoints.",
-    .effect = "The file loads, and evaluation crashes after the first epoch.",
-    .cure = "Fill them in; clean/ gives the box's area, iscrowd 0, unlabelled points, and the count of labelled ones.",
+    .finds = "An object without area or iscrowd. If most objects have keypoints, also an object without keypoints or "
+             "num_keypoints.",
+    .effect = "The file loads, but evaluation crashes after the first epoch.",
+    .cure = "Add the missing fields. The copy in clean/ sets area to the box's area, iscrowd to 0, keypoints to "
+            "unlabelled points, and num_keypoints to the number of labelled points.",
 }};
 
 const Rule unscored_object{{
@@ -34,8 +36,9 @@ const Rule unscored_object{{
     .topic = Topic::coco,
     .severity = Severity::error,
     .finds = "An object with a negative area, or with visible keypoints and num_keypoints 0.",
-    .effect = "COCOeval silently leaves it out of the score.",
-    .cure = "Correct the value; clean/ gives the box's area, and the count of labelled points.",
+    .effect = "COCOeval silently leaves the object out of the score.",
+    .cure = "Correct the value. The copy in clean/ sets area to the box's area, and num_keypoints to the number of "
+            "labelled points.",
 }};
 
 const Rule dropped_object{{
@@ -43,25 +46,27 @@ const Rule dropped_object{{
     .topic = Topic::coco,
     .severity = Severity::warning,
     .finds = "An object with area 0, with ignore set, or with a side of less than one pixel.",
-    .effect = "mmdetection silently leaves it out of training, while COCOeval scores it.",
-    .cure = "Correct the area or the box. For an object that is to be ignored, set iscrowd in place of ignore.",
+    .effect = "mmdetection silently leaves the object out of training, but COCOeval still scores it.",
+    .cure = "Correct the area or the box. If the object should be ignored, set iscrowd instead of ignore.",
 }};
 
 const Rule no_objects{{
     .id = "coco-no-objects",
     .topic = Topic::coco,
     .severity = Severity::error,
-    .finds = "A split whose objects are all crowds, or a training or validation split with no annotation.",
-    .effect = "Trainers leave crowds out, so they crash on an empty dataset or learn nothing, and COCOeval gives -1.",
-    .cure = "Export the annotations again. iscrowd is 1 only for a region that holds many objects.",
+    .finds =
+        "A split in which every object is marked as a crowd, or a training or validation split with no annotations.",
+    .effect = "Trainers skip crowd objects, so with no other objects they crash on an empty dataset or learn nothing, "
+              "and COCOeval reports -1.",
+    .cure = "Export the annotations again. Set iscrowd to 1 only for a region that holds many objects.",
 }};
 
 const Rule missing_size{{
     .id = "coco-missing-size",
     .topic = Topic::coco,
     .severity = Severity::warning,
-    .finds = "Images without a number for their width or height, in a file with objects.",
-    .effect = "CocoDetection loads them; mmdetection crashes, and so does COCOeval when it scores masks.",
+    .finds = "Images whose width or height is missing or is not a number, in a COCO file that has objects.",
+    .effect = "CocoDetection loads these images, but mmdetection crashes, and so does COCOeval when it scores masks.",
     .cure = "Give every image its width and height in pixels.",
 }};
 
@@ -143,7 +148,7 @@ void check_keypoint_fields(const Value& annotation, std::size_t keypoint_count, 
                   std::to_string(labelled));
   } else if (count.is_number() && count.number == 0 && visible > 0 && !is_crowd(annotation)) {
     // Some datasets count only the visible points, so hidden ones prove nothing.
-    report(findings, unscored_object, "num_keypoints is 0, and the object has {}", counted(visible, "visible point"))
+    report(findings, unscored_object, "num_keypoints is 0, but the object has {}", counted(visible, "visible point"))
         .repair(count.span, std::to_string(labelled));
   }
 }
@@ -159,11 +164,11 @@ void check_split(const std::vector<const CocoContents*>& files, bool is_only_spl
   if (fullest == nullptr) return;
   const bool needs_objects = fullest->split.empty() ? is_only_split : fullest->split != "test";
   if (fullest->objects > 0) {
-    report(findings, no_objects, "every object of the file is a crowd").at(fullest->path);
+    report(findings, no_objects, "every object in the file is a crowd").at(fullest->path);
   } else if (needs_objects) {
     report(findings, no_objects, "the file has no objects: its list of annotations is empty")
         .at(fullest->path)
-        .advise("Export the annotations again; to check the pictures alone, pass --layout images.");
+        .advise("Export the annotations again. To check only the images, pass --layout images.");
   }
 }
 
@@ -187,7 +192,7 @@ void check_coco_files(std::span<const CocoContents> files, Findings& findings) {
           .at(file.path, file.first_line_without_size);
     }
     if (file.use.by_any_trainer && !file.use.by_mmdetection) {
-      report(findings, dropped_object, "no object of the file is fit for mmdetection; in the first, {}",
+      report(findings, dropped_object, "every object in the file is dropped by mmdetection; in the first one, {}",
              file.use.first_reason)
           .at(file.path);
     }

@@ -13,7 +13,7 @@ const Rule category_clash{{
     .topic = Topic::coco,
     .severity = Severity::error,
     .finds = "A category without an integer id, one id with two names, or a name whose id differs between splits.",
-    .effect = "A label silently means no class, or different ones.",
+    .effect = "A label silently refers to no class, or to more than one class.",
     .cure = "Give every file the same categories.",
 }};
 
@@ -21,18 +21,19 @@ const Rule category_ids{{
     .id = "coco-category-ids",
     .topic = Topic::coco,
     .severity = Severity::warning,
-    .finds = "A category id that is not below --num-classes, though the categories are few enough.",
-    .effect = "Gaps in the ids are legal, but unless your loader maps them to indices the loss crashes.",
-    .cure = "Map the ids to indices, or give the model the highest id + 1 classes.",
+    .finds =
+        "A category id that is at least --num-classes, although the number of categories fits within --num-classes.",
+    .effect = "Gaps in the ids are allowed, but the loss crashes unless your loader maps the ids to indices.",
+    .cure = "Map the ids to indices, or set the model's number of classes to the highest id + 1.",
 }};
 
 const Rule category_lists{{
     .id = "coco-category-lists",
     .topic = Topic::coco,
     .severity = Severity::warning,
-    .finds = "A list of categories with another order, or other entries, than that of another split or of --classes.",
-    .effect = "mmdetection numbers classes by their place in each file, and RF-DETR needs the same ids in all splits, "
-              "so labels can silently mean other classes.",
+    .finds = "A list of categories whose order or entries differ from those of another split or of --classes.",
+    .effect = "mmdetection numbers classes by their position in each file, and RF-DETR needs the same ids in all "
+              "splits, so labels can silently refer to the wrong classes.",
     .cure = "Give every file the same categories, in the order of their ids.",
 }};
 
@@ -40,20 +41,20 @@ const Rule category_name{{
     .id = "coco-category-name",
     .topic = Topic::coco,
     .severity = Severity::warning,
-    .finds = "A category without a name, or two of one name in one file.",
-    .effect = "mmdetection chooses categories by name, and crashes or shifts the labels; elsewhere one class is "
-              "trained as two.",
-    .cure = "Give each category a name of its own, or merge the two.",
+    .finds = "A category without a name, or two categories with the same name in one file.",
+    .effect = "mmdetection selects categories by name, so it crashes or shifts the labels. Other trainers train one "
+              "class as two.",
+    .cure = "Give each category a unique name, or merge the categories that share a name.",
 }};
 
 const Rule other_classes{{
     .id = "coco-other-classes",
     .topic = Topic::coco,
     .severity = Severity::error,
-    .finds = "Objects of a category that --classes does not name, or categories that it gives other places than both "
-             "their order and their ids do.",
+    .finds = "Objects of a category that is not in --classes, or categories whose positions in --classes match neither "
+             "their order in the file nor their ids.",
     .effect = "The objects are silently left out, or are trained under another class's name.",
-    .cure = "Give --classes the names of the categories in their order, or correct the categories.",
+    .cure = "List the category names in --classes in the same order as in the file, or correct the categories.",
 }};
 
 struct Category {
@@ -113,8 +114,8 @@ bool add_categories(const CocoContents& file, Classes& classes, Findings& findin
     // Roboflow lists a category that only groups the others, and that no object has.
     const auto [known, is_new] = classes.by_id.try_emplace(*id, Classes::Category{name, groups.contains(name)});
     if (known->second.name == name) continue;
-    at_categories(report(findings, category_clash, "the category {} is both {} and {}", *id, quote(known->second.name),
-                         quote(name)),
+    at_categories(report(findings, category_clash, "the category {} is named both {} and {}", *id,
+                         quote(known->second.name), quote(name)),
                   file);
   }
   return findings.size() == before;
@@ -144,7 +145,7 @@ void compare_lists(const CocoContents& file, const CocoContents& model, Findings
     if (category.name.empty() || ids == wanted_ids.end() || ids->second.contains(category.id) ||
         !file.used_categories.contains(category.id))
       continue;
-    at_categories(report(findings, category_clash, "{} has the id {}, and in {} the id {}", quote(category.name),
+    at_categories(report(findings, category_clash, "{} has the id {}, but in {} it has the id {}", quote(category.name),
                          category.id, model.path, *ids->second.begin()),
                   file);
     return;
@@ -218,7 +219,7 @@ void compare_places(const CocoContents& file, const std::vector<std::string>& gi
   const auto first_misplaced = [&] { return std::ranges::mismatch(chosen, classes, {}, &Category::name); };
   const auto [category, name] = first_misplaced();
   const bool fits_order = category == chosen.end() || name == classes.end();
-  const std::string what = fits_order ? "the ids of the categories are in another order than --classes"
+  const std::string what = fits_order ? "the category ids are in a different order from --classes"
                                       : fmt::format("the order of the categories puts {} where --classes has {}",
                                                     quote(category->name), quote(*name));
   std::ranges::stable_sort(chosen, {}, &Category::id);
@@ -246,7 +247,7 @@ void compare_with_flag(const std::vector<const CocoContents*>& labelled, const s
   std::erase_if(sought, is_placeholder);
   const auto unwanted = names_beyond(used, wanted);
   const auto absent = names_beyond(sought, declared);
-  const std::string no_category = fmt::format("no category is named {}, as in --classes", listed(absent));
+  const std::string no_category = fmt::format("no category is named {}, which --classes lists", listed(absent));
   if (!unwanted.empty()) {
     at_categories(report(findings, other_classes, "there are objects of {}, which --classes lacks{}", listed(unwanted),
                          absent.empty() ? "" : ", and " + no_category),
@@ -264,8 +265,9 @@ void compare_with_flag(const std::vector<const CocoContents*>& labelled, const s
 void check_highest_id(const Classes& classes, const Settings& settings, Findings& findings) {
   const std::int64_t highest = classes.by_id.rbegin()->first;
   if (!settings.num_classes || highest < *settings.num_classes || classes.in_use() > *settings.num_classes) return;
-  report(findings, category_ids, "the highest category id is {}, and --num-classes is {}; unmapped, the ids need {}",
-         highest, *settings.num_classes, counted(static_cast<std::uint64_t>(highest) + 1, "class"));
+  report(findings, category_ids,
+         "the highest category id is {}, but --num-classes is {}; unless they are remapped, the ids need {}", highest,
+         *settings.num_classes, counted(static_cast<std::uint64_t>(highest) + 1, "class"));
 }
 
 }  // namespace

@@ -11,17 +11,18 @@ const Rule ignored_labels{{
     .id = "loader-ignores-labels",
     .topic = Topic::dataset,
     .severity = Severity::warning,
-    .finds = "Labels or captions in a form that the profile's loader does not read.",
-    .effect = "{loader} fails, or loads the pictures without them.",
-    .cure = "Convert them to a form that the loader reads, or choose the profile of the loader that you train with.",
+    .finds = "Labels or captions in a format that the profile's loader does not read.",
+    .effect = "{loader} fails, or loads the images without their labels or captions.",
+    .cure = "Convert the labels or captions to a format that the loader reads, or choose the profile of the loader "
+            "that you train with.",
 }};
 
 const Rule skipped_images{{
     .id = "loader-skips-images",
     .topic = Topic::dataset,
     .severity = Severity::error,
-    .finds = "A folder of samples that the profile's loader does not look into.",
-    .effect = "{loader} leaves them out without a word.",
+    .finds = "A folder of samples that the profile's loader does not search.",
+    .effect = "{loader} silently skips these samples.",
     .cure = "Rename or move the folder.",
 }};
 
@@ -29,8 +30,8 @@ const Rule misread_split{{
     .id = "loader-misreads-split",
     .topic = Topic::dataset,
     .severity = Severity::error,
-    .finds = "A split whose folder has a name that the profile's loader does not know, such as Train or training.",
-    .effect = "{loader} mixes the splits, takes them for classes, or stops.",
+    .finds = "A split folder whose name the profile's loader does not recognise, such as Train or training.",
+    .effect = "{loader} mixes the splits, treats them as classes, or stops.",
     .cure = "Name the folders train, val and test.",
 }};
 
@@ -39,7 +40,7 @@ void report_ignored_labels(const Holdings& held, Findings& findings) {
   static const std::map<Kind, std::string_view> forms{
       {Kind::class_folders, "the classes are the names of folders"},
       {Kind::manifests, "the labels are in a manifest"},
-      {Kind::captions, "the captions are in text files beside the pictures"},
+      {Kind::captions, "the captions are in text files next to the images"},
       {Kind::masks, "the labels are masks"},
       {Kind::yolo, "the labels are in YOLO's text files"},
       {Kind::coco, "the labels are in COCO's JSON"},
@@ -75,7 +76,8 @@ void report_linked_subfolders(const FileTree& tree, const Holdings& held, Findin
     };
     const std::string_view link = outermost_folder(*root, folder, is_link_in_class);
     if (link.empty()) return {};
-    return {link, "the folder is a link inside a class", "Make it a real folder, and link the files in it one by one."};
+    return {link, "the folder is a link inside a class folder",
+            "Replace the link with a real folder, and link each file in it separately."};
   };
   report_skipped_images(held, why_skipped, findings);
 }

@@ -18,8 +18,8 @@ const Rule side_file{{
     .topic = Topic::hugging_face,
     .severity = Severity::off,
     .finds = "A file such as a.jpg.json or figure.eps, in a dataset without metadata files.",
-    .effect = "Hugging Face opens it as an image, and crashes.",
-    .cure = "Move it out of the dataset, or name it a.json.",
+    .effect = "Hugging Face opens the file as an image, and crashes.",
+    .cure = "Move the file out of the dataset, or remove the image extension from its name, as in a.json.",
 }};
 
 const Rule loaded_zip{{
@@ -27,17 +27,18 @@ const Rule loaded_zip{{
     .topic = Topic::hugging_face,
     .severity = Severity::off,
     .finds = "A zip file, in a dataset without metadata files.",
-    .effect = "Hugging Face loads the images in it too, unchecked, and usually loses all the labels over it.",
-    .cure = "Move it out of the dataset, or unpack it.",
+    .effect = "Hugging Face also loads the images inside the zip file, which datavet has not checked, and usually "
+              "drops all the labels as a result.",
+    .cure = "Move the zip file out of the dataset, or unpack it.",
 }};
 
 const Rule wrong_labels{{
     .id = "imagefolder-labels",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "Class folders in which some images lie at another depth than the rest, or in subfolders of their class; "
-             "or a training split with one class.",
-    .effect = "Hugging Face silently gives no labels at all, or takes the subfolders' names for the classes.",
+    .finds = "Class folders in which some images are at a different depth from the rest or are in subfolders of their "
+             "class, or a training split with only one class.",
+    .effect = "Hugging Face silently returns no labels at all, or uses the subfolder names as the classes.",
     .cure = "Keep every image directly in its class folder, or write a metadata.jsonl.",
 }};
 
@@ -73,11 +74,12 @@ class View {
       return {special, "the folder's name starts with two underscores", "Rename the folder."};
     const auto is_linked = [&](std::string_view at) { return tree_.folder(at)->linked; };
     if (const std::string_view link = outermost_folder("", folder, is_linked); !link.empty())
-      return {link, "the folder is a link", "Make it a real folder, and link the files in it one by one."};
+      return {link, "the folder is a link",
+              "Replace the link with a real folder, and link each file in it separately."};
     if (has_split_folders_ && splits_in_folders(join_path(folder, "x")).empty()) {
       return {folder.substr(0, folder.find('/')),
-              "other folders have a split's word in their names, and this one has none",
-              "Move the pictures into a split, or rename the folders that are no splits."};
+              "other folders have a split name in their path, but this one does not",
+              "Move the images into a split, or rename the folders that are not splits."};
     }
     return {};
   }
@@ -114,7 +116,7 @@ void check_strays(const FileTree& tree, const View& view, Findings& findings) {
   for (const FileTree::Entry& file : tree.files()) {
     if (takes_extension(file.path) && has_image_name(file.path)) continue;
     if (opens_as_image(file.path) && view.loads(file.path)) {
-      report(findings, side_file, "the name has an image's extension inside it").about(file.path).set_aside();
+      report(findings, side_file, "the file name contains an image extension").about(file.path).set_aside();
     } else if (extension_of(file.path) == "zip" && view.loads(file.path)) {
       report(findings, loaded_zip, "the zip file is loaded with the images").about(file.path);
     }
@@ -140,11 +142,11 @@ void check_labels(const FileTree& tree, const View& view, const Holdings& held, 
     const auto size = [](const auto& depth) { return depth.second.images; };
     const auto usual = std::ranges::max_element(depths, {}, size);
     const Depth& odd = (usual == depths.begin() ? std::next(usual) : depths.begin())->second;
-    report(findings, wrong_labels, "the image lies at another depth than {}, so no image gets a label",
+    report(findings, wrong_labels, "the image is at a different folder depth from {}, so no image gets a label",
            quote(usual->second.first))
         .about(odd.first);
   } else if (!nested.empty()) {
-    report(findings, wrong_labels, "the image gets the label {}, which is its last folder",
+    report(findings, wrong_labels, "the image gets the label {}, which is the name of the folder that it is in",
            quote(name_of(parent_of(nested))))
         .about(nested);
   }
@@ -166,7 +168,7 @@ void check_first_split(const View& view, const Holdings& held, Findings& finding
     if (found->second.size() == 1) {
       report(findings, wrong_labels, "the split {} has only the class {}, so its images get no label", quote(split),
              quote(*found->second.begin()))
-          .advise("Give the split pictures of every class, or write a metadata.jsonl.");
+          .advise("Add images of every class to the split, or write a metadata.jsonl.");
     }
     return;
   }
@@ -188,7 +190,9 @@ void compare_manifests(const FileTree& tree, const Holdings& held, Findings& fin
     if (to_lower(name_of(first)).starts_with("metadata.") || !held.is_whole_folder) return;
     report(findings, ignored_labels, "the manifest is not named metadata.jsonl or metadata.csv")
         .at(first)
-        .advise("Rename it, put it in the folder that its paths start from, and name its path column file_name.");
+        .advise(
+            "Rename the manifest, put it in the folder that its paths are relative to, and name its path column "
+            "file_name.");
     return;
   }
   check_split_guessing(tree, manifests, findings);

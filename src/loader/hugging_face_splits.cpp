@@ -18,29 +18,32 @@ const Rule split_word{{
     .id = "split-word-in-name",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A file or folder whose name holds a word such as train, val or test, in a dataset that is not split so.",
-    .effect = "Hugging Face takes it for a split and loads nothing else, without the metadata, or crashes on a split "
-              "with no images.",
-    .cure = "Rename it (`datavet fix` gives the word a capital), or load with data_files={\"train\": \"DIR/**\"}.",
+    .finds =
+        "A file or folder whose name contains a word such as train, val or test, but that is not meant as a split.",
+    .effect = "Hugging Face treats the file or folder as a split. It then loads only that split, without the metadata, "
+              "or crashes because the split has no images.",
+    .cure = "Rename the file or folder (`datavet fix` capitalises the word), or load with data_files={\"train\": "
+            "\"DIR/**\"}.",
 }};
 
 const Rule two_splits{{
     .id = "file-in-two-splits",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A folder whose path holds the words of two splits, such as train/test_tube.",
-    .effect = "Hugging Face puts its images in both splits, so the test scores are inflated.",
-    .cure = "Rename the folder, or name each split's files with data_files.",
+    .finds = "A folder whose path contains the names of two splits, such as train/test_tube.",
+    .effect = "Hugging Face puts the folder's images in both splits, so the test scores are inflated.",
+    .cure = "Rename the folder, or list each split's files with data_files.",
 }};
 
 const Rule loaded_twice{{
     .id = "imagefolder-repeats",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A folder whose path has the words of one split twice, such as train/freight_train, in a dataset without "
-             "metadata files.",
-    .effect = "Hugging Face finds its images by two patterns, and silently loads each of them twice.",
-    .cure = "Rename the inner folder; a capital letter in the word is enough.",
+    .finds = "A folder whose path contains the name of one split twice, such as train/freight_train, in a dataset "
+             "without metadata files.",
+    .effect =
+        "The folder matches two of Hugging Face's search patterns, so each of its images is silently loaded twice.",
+    .cure = "Rename the inner folder. Capitalising the split name in it is enough.",
 }};
 
 const Rule split_manifests{{
@@ -48,7 +51,7 @@ const Rule split_manifests{{
     .topic = Topic::hugging_face,
     .severity = Severity::off,
     .finds = "A manifest outside the split folders, a split without a manifest, or manifests of different formats.",
-    .effect = "Hugging Face ignores the manifest, gives None for its columns, or crashes.",
+    .effect = "Hugging Face ignores the manifest, returns None for its columns, or crashes.",
     .cure = "Put one manifest in each split's folder, all in the same format.",
 }};
 
@@ -57,7 +60,7 @@ const Rule pattern_in_root{{
     .topic = Topic::dataset,
     .severity = Severity::off,
     .finds = "Square brackets in the path of the dataset's folder.",
-    .effect = "{loader} takes the path for a pattern, and finds no files.",
+    .effect = "{loader} treats the path as a glob pattern, and finds no files.",
     .cure = "Rename the folder, or reach it through a link without brackets.",
 }};
 
@@ -112,8 +115,8 @@ void check_file_names(const std::vector<std::string_view>& files, bool has_manif
   }
   if (named.empty() || (left_out == 0 && !has_manifests)) return;
   const std::string others = named.size() > 1 ? fmt::format(" (and {})", counted(named.size() - 1, "other file")) : "";
-  report(findings, split_word, "the name {}{} is taken to mean the split {}", quote(name_of(named.front())), others,
-         quote(splits_of_file(named.front()).front()))
+  report(findings, split_word, "the name {}{} is treated as marking the split {}", quote(name_of(named.front())),
+         others, quote(splits_of_file(named.front()).front()))
       .about(named.front())
       .remedy = Remedy::rename;
 }
@@ -123,13 +126,13 @@ void check_manifests(const std::map<std::string_view, GuessedSplit>& splits, con
   const bool any_inside = std::ranges::any_of(splits, [](const auto& split) { return split.second.has_manifest; });
   for (const std::string& manifest : manifests) {
     if (!splits_in_folders(manifest).empty()) continue;
-    report(findings, split_manifests, "the manifest lies outside the folders that are taken for splits, such as {}",
+    report(findings, split_manifests, "the manifest is outside the folders that are treated as splits, such as {}",
            quote(parent_of(splits.begin()->second.first_file)))
         .at(manifest);
   }
   for (const auto& [name, split] : splits) {
     if (!any_inside || split.has_manifest || split.images == 0) continue;
-    report(findings, split_manifests, "the split {} has no manifest, though another split has", quote(name))
+    report(findings, split_manifests, "the split {} has no manifest, but another split has one", quote(name))
         .about(parent_of(split.first_file));
   }
 }
@@ -187,7 +190,8 @@ void check_split_guessing(const FileTree& tree, const std::vector<std::string>& 
     return extension_of(manifest) != extension_of(manifests.front());
   });
   if (other_format != manifests.end()) {
-    report(findings, split_manifests, "the format differs from that of {}", quote(manifests.front())).at(*other_format);
+    report(findings, split_manifests, "the manifest is in a different format from {}", quote(manifests.front()))
+        .at(*other_format);
   }
   // The data_files of a card do not count, since `data_dir=` makes the loader ignore the card.
   std::vector<std::string_view> files;
@@ -198,11 +202,11 @@ void check_split_guessing(const FileTree& tree, const std::vector<std::string>& 
   for (const FileTree::Entry& entry : tree.files()) {
     if (!is_listed(tree, entry.path)) continue;
     if (entry.path.ends_with(".eval")) {
-      report(findings, split_word, "a name that ends in .eval is taken to mean the split {}", quote("test"))
+      report(findings, split_word, "a name that ends in .eval is treated as marking the split {}", quote("test"))
           .about(entry.path);
     }
     if (is_one_of(name_of(entry.path), {"task.toml", "instruction.md"}))
-      report(findings, split_word, "a file of this name is taken to be the whole dataset").about(entry.path);
+      report(findings, split_word, "a file with this name is treated as the whole dataset").about(entry.path);
     files.push_back(entry.path);
     if (parent_of(entry.path) != folder) {
       folder = parent_of(entry.path);
@@ -222,7 +226,7 @@ void check_split_guessing(const FileTree& tree, const std::vector<std::string>& 
 
   for (const auto& [name, split] : splits) {
     if (split.images > 0 || split.has_manifest) continue;
-    report(findings, split_word, "the folder is taken for the split {}, and has no images", quote(name))
+    report(findings, split_word, "the folder is treated as the split {}, but has no images", quote(name))
         .about(parent_of(split.first_file))
         .remedy = Remedy::rename;
   }

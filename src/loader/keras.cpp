@@ -14,10 +14,10 @@ const Rule refused_image{{
     .id = "keras-image-format",
     .topic = Topic::folders,
     .severity = Severity::error,
-    .finds = "Under the keras profile, an image that TensorFlow does not decode: a TIFF or another format under a name "
-             "such as .png, or a BMP with a palette.",
+    .finds = "With the keras profile, an image that TensorFlow cannot decode correctly: a TIFF or another unsupported "
+             "format with an extension such as .png, or a BMP with a palette.",
     .effect = "Keras crashes when it reaches the file, or silently reads wrong colours.",
-    .cure = "Convert it to PNG or JPEG.",
+    .cure = "Convert the image to PNG or JPEG.",
 }};
 
 }  // namespace
@@ -39,9 +39,9 @@ void check_sample(const Sample& sample, Findings& findings) {
   if (picture == nullptr || !picture->has_size()) return;
   const image::Facts& facts = picture->facts;
   if (facts.format == Format::bmp && facts.bits < 8) {
-    report(findings, refused_image, "the picture is a BMP with {} for each pixel", counted(facts.bits, "bit"));
+    report(findings, refused_image, "the image is a BMP with {} per pixel", counted(facts.bits, "bit"));
   } else if (facts.format == Format::bmp && facts.colour == image::Colour::palette) {
-    report(findings, refused_image, "the picture is a BMP with a palette, whose indices are read as grey levels");
+    report(findings, refused_image, "the image is a BMP with a palette, whose indices are read as grey levels");
   } else if (std::ranges::count(decoded, facts.format) == 0) {
     report(findings, refused_image, "the file is {}, which TensorFlow does not decode", name(facts.format));
   }

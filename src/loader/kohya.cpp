@@ -12,7 +12,7 @@ const Rule blank_first_line{{
     .topic = Topic::kohya,
     .severity = Severity::warning,
     .finds = "A caption file whose first line is blank, with text below it.",
-    .effect = "kohya takes only the first line, so the picture is trained without its caption.",
+    .effect = "kohya reads only the first line, so the image is trained without its caption.",
     .cure = "Remove the blank line.",
 }};
 
@@ -21,7 +21,7 @@ const Rule several_lines{{
     .topic = Topic::kohya,
     .severity = Severity::off,
     .finds = "A caption file with text on more than one line.",
-    .effect = "kohya takes only the first line, or with wildcards enabled one line at random.",
+    .effect = "kohya uses only the first line, or one random line if wildcards are enabled.",
     .cure = "Join the lines, unless they are meant as alternatives.",
 }};
 
@@ -29,9 +29,9 @@ const Rule small_side{{
     .id = "kohya-small-image",
     .topic = Topic::kohya,
     .severity = Severity::warning,
-    .finds = "Under the kohya profile, an image with a side of less than 64 pixels.",
-    .effect = "With bucket_no_upscale its bucket has a side of 0, and kohya stops with a division by zero.",
-    .cure = "Remove or enlarge the picture.",
+    .finds = "With the kohya profile, an image whose width or height is less than 64 pixels.",
+    .effect = "With bucket_no_upscale, the image's bucket has a side of 0, and kohya stops with a division by zero.",
+    .cure = "Remove or enlarge the image.",
 }};
 
 /// The 10 of 10_dog.
@@ -43,14 +43,15 @@ std::optional<std::int64_t> repeats_of(std::string_view folder) {
 Skipping why_skipped(std::string_view folder, bool has_numbered_folders) {
   if (repeats_of(folder) > 0 || (folder.empty() && !has_numbered_folders)) return {};
   if (repeats_of(folder))
-    return {folder, "the folder's name asks for no repeats", "Give it 1 repeat or more, as in 1_dog."};
+    return {folder, "the repeat count in the folder's name is not positive",
+            "Use a repeat count of 1 or more, as in 1_dog."};
   const auto is_numbered = [](std::string_view above) { return repeats_of(above).has_value(); };
   if (!outermost_folder("", folder, is_numbered).empty())
     return {folder, "kohya does not look into subfolders",
-            "Move the pictures and their captions up into the numbered folder."};
+            "Move the images and their captions up into the numbered folder."};
   return {folder, "the folder's name does not start with a number of repeats",
-          "Keep the pictures in a folder named like 10_dog. If a dataset configuration names the folder, check that "
-          "folder itself."};
+          "Keep the images in a folder with a name like 10_dog. If a dataset configuration names the folder, check "
+          "that folder directly."};
 }
 
 void check_caption_names(const FileTree& tree, const Holdings& held, Findings& findings) {
@@ -59,9 +60,9 @@ void check_caption_names(const FileTree& tree, const Holdings& held, Findings& f
       return tree.file(fmt::format("{}.txt", stem)) != nullptr || tree.file(fmt::format("{}.caption", stem)) != nullptr;
     };
     if (!has_file(picture->path) || has_file(without_extension(picture->path))) continue;
-    report(findings, ignored_labels, "the caption files keep the picture's extension in their names, as in a.jpg.txt")
+    report(findings, ignored_labels, "the caption files keep the image's extension in their names, as in a.jpg.txt")
         .about(picture->path)
-        .advise("Name the caption of a.jpg a.txt.");
+        .advise("Rename the caption files so that the caption of a.jpg is a.txt.");
     return;
   }
 }
@@ -92,7 +93,7 @@ void check_sample(const Sample& sample, Findings& findings) {
   constexpr std::uint32_t bucket_step = 64;
   const ImageFile* picture = sample.picture();
   if (picture != nullptr && picture->has_size() && std::min(picture->facts.width, picture->facts.height) < bucket_step)
-    report(findings, small_side, "the picture is {}x{}", picture->facts.width, picture->facts.height);
+    report(findings, small_side, "the image is {}x{}", picture->facts.width, picture->facts.height);
 }
 
 void check_caption(std::string_view caption, Findings& findings) {

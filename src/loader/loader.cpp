@@ -64,7 +64,7 @@ void check_loader_name(const Profile& profile) {
   if (profile.loads_like.empty() || model_of(profile) != nullptr) return;
   std::vector<std::string> names;
   for (const Model& model : models()) names.emplace_back(model.name);
-  fail("{}: loads-like is {}, and must be one of {}", profile.name, quote(profile.loads_like), join(names, ", "));
+  fail("{}: loads-like is {}, but must be one of {}", profile.name, quote(profile.loads_like), join(names, ", "));
 }
 
 bool takes_extension(const Profile& profile, std::string_view path) {

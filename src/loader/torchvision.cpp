@@ -10,9 +10,9 @@ const Rule hidden_image{{
     .id = "hidden-image",
     .topic = Topic::folders,
     .severity = Severity::off,
-    .finds = "An image in a hidden folder inside a class, such as a notebook's checkpoint.",
-    .effect = "{loader} silently trains on it, and it is usually a copy.",
-    .cure = "Move it out of the dataset.",
+    .finds = "An image in a hidden folder inside a class folder, such as a notebook's checkpoint folder.",
+    .effect = "{loader} silently trains on the image, which is usually a copy of another one.",
+    .cure = "Move the image out of the dataset.",
 }};
 
 namespace {
@@ -21,8 +21,9 @@ const Rule false_class{{
     .id = "folder-is-no-class",
     .topic = Topic::folders,
     .severity = Severity::off,
-    .finds = "A folder among the classes that is hidden, such as .ipynb_checkpoints, or that has no images.",
-    .effect = "{loader} takes it for a class, and crashes or shifts the later labels.",
+    .finds = "A folder next to the class folders that is hidden, such as .ipynb_checkpoints, or that has no images.",
+    .effect =
+        "{loader} treats the folder as a class, and crashes or shifts the labels of the classes that sort after it.",
     .cure = "Move the folder out of the dataset.",
 }};
 
@@ -30,9 +31,9 @@ const Rule link_loop{{
     .id = "link-loop",
     .topic = Topic::folders,
     .severity = Severity::error,
-    .finds = "A link inside a class folder that leads back to a folder above it.",
-    .effect =
-        "{loader} follows it again and again, and silently loads each picture many times, also under wrong labels.",
+    .finds = "A link inside a class folder that points back to one of its parent folders.",
+    .effect = "{loader} follows the link repeatedly, and silently loads each image many times, sometimes with the "
+              "wrong label.",
     .cure = "Remove the link.",
 }};
 
@@ -67,7 +68,7 @@ void check_class_folder(const FileTree& tree, const FileTree::Entry& folder, con
   const std::string fault = is_hidden(name) ? "is hidden" : fmt::format("has no images that {} reads", walk.loader);
   Finding& finding = report(findings, false_class, "the folder {}", fault).about(folder.path);
   if (name == ".git" || name == ".dvc") {
-    finding.advise("Keep the class folders in a folder of their own inside the repository.");
+    finding.advise("Move the class folders into a separate subfolder of the repository.");
   } else if (holds_only_litter(tree, folder)) {
     finding.set_aside();
   } else if (!is_hidden(name) &&

@@ -29,33 +29,34 @@ void check_own_splitting(const FileTree& tree, const Holdings& held, Findings& f
   for (const FileTree::Entry* picture : held.pictures)
     ++pictures_by_class[picture->path.substr(0, picture->path.find('/'))];
   if (std::ranges::any_of(pictures_by_class, [](const auto& pictures) { return pictures.second > 1; })) return;
-  report(findings, misread_split, "every class has one picture, so the training split that is made has none")
-      .advise("Add pictures, or make the folders train and val yourself.");
+  report(findings, misread_split,
+         "every class has only one image, so the training split that Ultralytics creates is empty")
+      .advise("Add images, or create the folders train and val yourself.");
 }
 
 void check_without_train(const FileTree& tree, const Holdings& held, Findings& findings) {
   const std::string& first = held.class_roots.front();
   if (first.empty()) return check_own_splitting(tree, held, findings);
-  Finding& finding = report(findings, misread_split, "there is no folder named train, so {} is taken for a class",
+  Finding& finding = report(findings, misread_split, "there is no folder named train, so {} is treated as a class",
                             quote(first.substr(0, first.find('/'))));
   if (contains(first, "/") || !is_split_name(first))
-    finding.advise("Give the folder that holds the splits or the classes themselves.");
+    finding.advise("Pass the folder that directly contains the splits or the classes.");
 }
 
 void check_splits(const FileTree& tree, const Holdings& held, Findings& findings) {
   const std::vector<std::string> read = split_folders(tree);
   const auto is_labelled = [&](const std::string& folder) { return std::ranges::count(held.class_roots, folder) > 0; };
   if (!is_labelled("train")) {
-    report(findings, misread_split, "the folder train is taken for a split, and does not hold the class folders")
+    report(findings, misread_split, "the folder train is treated as a split, but does not hold the class folders")
         .about("train")
-        .advise("Put the class folders directly in train and val; rename a class that is named train.");
+        .advise("Put the class folders directly in train and val. If a class is named train, rename it.");
     return;
   }
   // Without a validation split it validates on the test split.
   if (read.size() == 1 || !is_labelled(read[1])) {
     report(findings, misread_split,
            "there is no folder named val, validation, valid or test with classes to validate on")
-        .advise("Put some pictures of each class in a folder named val.");
+        .advise("Put some images of each class in a folder named val.");
   }
   const auto why_skipped = [&](std::string_view folder) -> Skipping {
     const std::string_view top = folder.substr(0, folder.find('/'));

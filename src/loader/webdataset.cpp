@@ -15,19 +15,20 @@ const Rule wrong_fields{{
     .id = "tar-fields",
     .topic = Topic::webdataset,
     .severity = Severity::error,
-    .finds = "A sample that lacks a member that the others have, or has one twice. Members count only if they follow "
-             "each other, are no links, and have one key up to the first dot.",
-    .effect = "webdataset crashes when it reaches the sample; Hugging Face gives None.",
-    .cure = "Write each sample's members together, with the same extensions and no other dot in their names.",
+    .finds = "A sample in a tar shard that lacks a member that the other samples have, or has a member twice. Members "
+             "form one sample only if they are consecutive, are not links, and have the same name up to the first dot.",
+    .effect = "webdataset crashes when it reaches the sample, and Hugging Face returns None for the missing member.",
+    .cure = "Write each sample's members consecutively, give every sample the same extensions, and use no other dots "
+            "in the names.",
 }};
 
 const Rule odd_member{{
     .id = "tar-odd-member",
     .topic = Topic::webdataset,
     .severity = Severity::warning,
-    .finds = "A member that most samples have no like of, or whose extension has another letter case or picture format "
-             "than theirs.",
-    .effect = "webdataset reads it; Hugging Face gives None for the field, drops it, or crashes.",
+    .finds = "A tar member that most samples do not have, or whose extension differs from the usual one in letter case "
+             "or image format.",
+    .effect = "webdataset reads the member, but Hugging Face returns None for the field, drops it, or crashes.",
     .cure = "Give every sample the same extensions, in lower case.",
 }};
 
@@ -35,9 +36,9 @@ const Rule bad_member{{
     .id = "tar-bad-member",
     .topic = Topic::webdataset,
     .severity = Severity::error,
-    .finds = "A .cls, .index or .id member that is not an integer, a .json member that is not JSON or has a key twice, "
-             "or one of them over 64 MiB.",
-    .effect = "{loader} crashes when it decodes the sample, or silently keeps only the last of the keys.",
+    .finds = "A .cls, .index or .id member that is not an integer, a .json member that is invalid or has a duplicate "
+             "key, or a member of any of these types that is larger than 64 MiB.",
+    .effect = "{loader} crashes when it decodes the sample, or silently keeps only the last value of a duplicate key.",
     .cure = "Correct the member.",
 }};
 
@@ -45,9 +46,10 @@ const Rule dotted_keys{{
     .id = "tar-dotted-keys",
     .topic = Topic::webdataset,
     .severity = Severity::warning,
-    .finds = "Few keys with many numbered pictures each, as cat.0.jpg and cat.1.jpg give.",
-    .effect = "A key ends at the first dot, so they are loaded as a few samples with many fields.",
-    .cure = "Unless they are views or frames of one sample, replace the other dots in the members' names.",
+    .finds =
+        "Tar members with names such as cat.0.jpg and cat.1.jpg, which give a few keys with many numbered images each.",
+    .effect = "A key ends at the first dot, so the images are loaded as a few samples with many fields.",
+    .cure = "Replace the extra dots in the member names, unless the images are views or frames of one sample.",
 }};
 
 const Rule zstd_shard{{
@@ -55,15 +57,17 @@ const Rule zstd_shard{{
     .topic = Topic::webdataset,
     .severity = Severity::error,
     .finds = "A shard that is compressed with zstd.",
-    .effect = "Python's tarfile reads zstd only from version 3.14 on, so webdataset and Hugging Face crash on it.",
-    .cure = "Unpack it with `zstd -d`. If you read it through a pipe or with Python 3.14, pass --set tar-zstd=off.",
+    .effect = "Python's tarfile can read zstd only from Python 3.14 on, so with older versions webdataset and Hugging "
+              "Face crash on the shard.",
+    .cure = "Decompress the shard with `zstd -d`. If you read it through a pipe or with Python 3.14, pass --set "
+            "tar-zstd=off.",
 }};
 
 const Rule no_samples{{
     .id = "tar-no-samples",
     .topic = Topic::webdataset,
     .severity = Severity::error,
-    .finds = "A split whose shards hold no sample.",
+    .finds = "A split whose shards contain no samples.",
     .effect = "webdataset stops with 'No samples found in dataset'.",
     .cure = "Write the shards again, with regular files that are named KEY.EXTENSION.",
 }};
@@ -72,9 +76,9 @@ const Rule undecoded_picture{{
     .id = "tar-undecoded-picture",
     .topic = Topic::webdataset,
     .severity = Severity::warning,
-    .finds = "Pictures with an extension that webdataset has no decoder for, such as .avif or .heic.",
-    .effect = "Unless your code decodes them, it gets bytes where it expects a picture.",
-    .cure = "Give decode() a handler for the extension, or convert the pictures.",
+    .finds = "Images in a tar shard with an extension that webdataset has no decoder for, such as .avif or .heic.",
+    .effect = "Your code receives raw bytes instead of an image, unless it decodes them itself.",
+    .cure = "Give decode() a handler for the extension, or convert the images.",
 }};
 
 std::string_view last_extension(std::string_view field) { return field.substr(field.rfind('.') + 1); }
@@ -145,10 +149,11 @@ bool report_merged_samples(const Names& sample, const Usual& usual, Findings& fi
   const DottedPictures dotted = dotted_pictures(fields_of(sample));
   const std::string key = quote(sample.front().key);
   if (dotted.with_label > 1) {
-    report(findings, wrong_fields, "several labelled pictures are one sample, {}, as a key ends at the first dot", key);
+    report(findings, wrong_fields,
+           "several labelled images are read as one sample, {}, because a key ends at the first dot", key);
   } else if (dotted.all > 1 && usual.has_stray_dots) {
-    report(findings, wrong_fields, "{} are one sample, {}, as a key ends at the first dot",
-           counted(dotted.all, "picture"), key);
+    report(findings, wrong_fields, "{} are read as one sample, {}, because a key ends at the first dot",
+           counted(dotted.all, "image"), key);
   } else {
     return false;
   }
@@ -158,17 +163,18 @@ bool report_merged_samples(const Names& sample, const Usual& usual, Findings& fi
 void report_missing(const Names& sample, const std::set<std::string>& missing, Findings& findings) {
   const std::set<std::string> fields = fields_of(sample);
   const std::string& key = sample.front().key;
-  Finding& finding = report(findings, wrong_fields, "the sample {} has {}, and lacks {}", quote(key),
+  Finding& finding = report(findings, wrong_fields, "the sample {} has {}, but lacks {}", quote(key),
                             fields.empty() ? "only links" : listed_fields(fields), listed_fields(missing));
   const auto is_dotted = [&](const Name& name) {
     return !prefix_of(name.field).empty() && missing.contains(std::string(last_extension(name.field)));
   };
   if (key.ends_with('/')) {
-    finding.advise("It is a hidden file; on a Mac, set COPYFILE_DISABLE=1 when you run tar.");
+    finding.advise("This is a hidden file. On a Mac, set COPYFILE_DISABLE=1 when you run tar.");
   } else if (std::ranges::any_of(sample, &Name::is_link)) {
-    finding.advise("Its picture is a link, which is passed over; run tar with --dereference and --hard-dereference.");
+    finding.advise(
+        "The sample's image is a link, which the loader skips. Run tar with --dereference and --hard-dereference.");
   } else if (std::ranges::any_of(sample, is_dotted)) {
-    finding.advise("A key ends at the first dot, so replace the other dots in the members' names.");
+    finding.advise("A key ends at the first dot, so replace the extra dots in the member names.");
   }
 }
 
@@ -177,16 +183,17 @@ void report_odd_members(const Names& sample, const std::vector<std::string>& pla
   for (std::size_t i = 0; i < sample.size(); ++i) {
     const Name& name = sample[i];
     if (name.is_link) {
-      report_odd_member(findings, name.member, "is a link, which is passed over");
+      report_odd_member(findings, name.member, "is a link, which the loader skips");
     } else if (places[i].empty()) {
-      report_odd_member(findings, name.member, "has no like in most samples");
+      report_odd_member(findings, name.member, "is a member that most samples do not have");
     } else if (places[i] != name.field) {
-      report_odd_member(findings, name.member, fmt::format("stands where most samples have {}", quote("." + places[i])))
-          .advise("With webdataset, select \"{};{}\". For Hugging Face, give all pictures one extension.",
+      report_odd_member(findings, name.member,
+                        fmt::format("is used where most samples have {}", quote("." + places[i])))
+          .advise("With webdataset, select \"{};{}\". For Hugging Face, give all images the same extension.",
                   printable(places[i]), printable(name.field));
     } else if (!usual.spellings.contains(std::string(name.spelling()))) {
       report_odd_member(findings, name.member,
-                        name.spelling() == name.field ? "has lower case in its extension, unlike most"
+                        name.spelling() == name.field ? "has a lower-case extension, unlike most samples"
                                                       : "has upper case in its extension");
     }
   }
@@ -292,12 +299,12 @@ void check_members(const Names& sample, const Usual& usual, const std::set<std::
 
 void check_usual_members(const Usual& usual, Findings& findings) {
   if (const std::size_t numbered = dotted_pictures(usual.fields).numbered; numbered > usual.keys) {
-    report(findings, dotted_keys, "each sample has {}, and the first samples have only {}",
-           counted(numbered, "numbered picture"), counted(usual.keys, "key"));
+    report(findings, dotted_keys, "each sample has {}, but the first samples have only {}",
+           counted(numbered, "numbered image"), counted(usual.keys, "key"));
   }
   std::set<std::string> undecoded = usual.fields;
   std::erase_if(undecoded, [](const std::string& field) { return !is_picture(field) || is_decoded_picture(field); });
-  if (!undecoded.empty()) report(findings, undecoded_picture, "the pictures are {}", listed_fields(undecoded));
+  if (!undecoded.empty()) report(findings, undecoded_picture, "the images are {}", listed_fields(undecoded));
 }
 
 bool is_python_integer(std::string_view text) {
@@ -320,7 +327,7 @@ void report_zstd(Findings& findings, std::string_view shard) {
 }
 
 void report_no_samples(Findings& findings, std::string_view shard) {
-  report(findings, no_samples, "neither this shard nor another of its split holds a sample").at(shard);
+  report(findings, no_samples, "neither this shard nor any other shard of its split holds a sample").at(shard);
 }
 
 std::string listed_fields(const std::set<std::string>& fields) {

@@ -16,11 +16,12 @@ const Rule first_samples{{
     .id = "tar-first-samples",
     .topic = Topic::webdataset,
     .severity = Severity::warning,
-    .finds = "A member, or a field of a .json, that does not fit the first five samples of the last split's first "
-             "shard; or a field that is an integer in some of those five and a float in others.",
-    .effect = "webdataset reads it. Hugging Face takes all types from those samples, so it crashes, silently cuts 2.7 "
-              "to 2, or discards the field.",
-    .cure = "Give the first samples a value for every field, and write the integers among floats as 1.0.",
+    .finds = "A member or .json field whose type does not match the first five samples of the last split's first "
+             "shard, or a field that is an integer in some of those five samples and a float in others.",
+    .effect = "webdataset reads the value, but Hugging Face infers all types from the first five samples of one shard. "
+              "It then crashes, silently truncates 2.7 to 2, or drops the field.",
+    .cure = "Give the first samples a value for every field. In a field of floats, write whole numbers as floats too, "
+            "as in 1.0.",
 }};
 
 /// Past these limits, keys are taken for data, and are not followed.
@@ -101,7 +102,7 @@ void Types::check(const Value& row, std::set<std::string>& said, Findings& findi
     const std::string_view held = misfit(settled == kinds_.end() ? nullptr : &settled->second, value);
     if (held.empty()) return settled != kinds_.end() && settled->second == value.kind;
     if (said.size() < most_findings && said.insert(path).second) {
-      report(findings, first_samples, "{} is {}, and the first samples of {} have {} for it", quote(path), show(value),
+      report(findings, first_samples, "{} is {}, but the first samples of {} have {} for it", quote(path), show(value),
              shard_, held)
           .in(path);
     }
@@ -113,7 +114,7 @@ void report_lost_members(Findings& findings, std::string_view shard, const std::
   report(findings, first_samples, "the first samples lack {}, which Hugging Face then leaves out of every split",
          listed_fields(fields))
       .at(shard)
-      .advise("With Hugging Face, load this split apart from the others, or pass features=.");
+      .advise("With Hugging Face, load this split separately from the others, or pass features=.");
 }
 
 }  // namespace datavet::webdataset

@@ -131,4 +131,4 @@
       {"file_name": "p2.png", "label": 1, "boxes": []}
   status: 0
   kept: 3
-  prints: labels in 'label'
+  prints: labels are in the column 'label'

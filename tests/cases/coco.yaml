@@ -388,7 +388,7 @@
   status: 0
   kept: 4
   fires: coco-dropped-object
-  says: [No object of the file, ignore is 1]
+  says: [Every object in the file is dropped, ignore is 1]
 - name: half a pixel wide
   base: coco splits
   files:
@@ -443,7 +443,7 @@
   status: 0
   kept: 4
   fires: coco-category-lists
-  says: another order
+  says: different order
 - name: a category of one split
   base: coco splits
   files:

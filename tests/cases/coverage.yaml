@@ -36,7 +36,7 @@
   status: 0
   kept: 8
   fires: unread-files
-  says: names pictures
+  says: contains image names
 - name: a JSON object of labels
   base: pictures
   files:
@@ -252,13 +252,13 @@
   run: mv metadata.jsonl rows
   status: 0
   kept: 3
-  prints: labels in 'label'
+  prints: labels are in the column 'label'
 - name: a manifest deep down
   base: rows
   run: mkdir -p a/b/c; mv metadata.jsonl a/b/c/rows.jsonl; mv p?.png a/b/c
   status: 0
   kept: 3
-  prints: labels in 'label'
+  prints: labels are in the column 'label'
 - name: a split whose images are all missing
   base: pictures
   files:
@@ -284,7 +284,7 @@
   status: 0
   kept: 3
   spares: label-column-unknown
-  prints: labels in 'kind'
+  prints: labels are in the column 'kind'
 - name: the column that has the declared classes
   base: pictures
   files:
@@ -292,7 +292,7 @@
   flags: --classes a,b
   status: 0
   kept: 3
-  prints: labels in 'kind'
+  prints: labels are in the column 'kind'
 - name: two columns that could be labels
   base: pictures
   files:

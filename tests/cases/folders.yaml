@@ -178,4 +178,4 @@
     '{train/train,val/val}/{cat,dog}/p{0,1}.png': '@png'
   status: 0
   kept: 8
-  prints: class folders as in val/val
+  prints: class folders are in places such as val/val

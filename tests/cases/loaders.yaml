@@ -39,7 +39,7 @@
   status: 1
   kept: 9
   fires: imagefolder-labels
-  says: another depth
+  says: different folder depth
   incurable: true
 - name: imagefolder with subfolders in every class
   base: nothing

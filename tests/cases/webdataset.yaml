@@ -81,7 +81,7 @@
   kept: 3
   fires: tar-damaged
   advice: {tar-damaged: fix}
-  says: joined
+  says: concatenated
 - name: cut at a header
   base: members
   run: 'sh shard a.tar p*; truncate -s $(grep -abo p2.cls a.tar | cut -d: -f1) a.tar'
@@ -136,7 +136,7 @@
   flags: '--num-classes 2 --rules diffusion'
   status: 0
   kept: 6
-  prints: ["labels in 'label'", "text in 'caption'"]
+  prints: ["labels are in the field 'label'", "texts are in the field 'caption'"]
   spares: [tar-first-samples, tar-unread-members, tar-zstd, tar-no-samples, tar-undecoded-picture]
 - name: label out of range in a .json
   base: json members
@@ -437,7 +437,7 @@
   status: 0
   kept: 3
   fires: tar-unread-members
-  says: "1 member of no sample, such as 'labels'"
+  says: "1 member outside any sample, such as 'labels'"
 - name: zstd
   base: members
   run: 'sh shard a.tar.zst p*'

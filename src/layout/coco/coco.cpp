@@ -68,8 +68,10 @@ void require_labels_for_flags(const std::deque<CocoFile>& files, const Settings&
   if (std::ranges::any_of(files, has_objects)) {
     for (const std::string& column : settings.label_columns) {
       if (is_one_of(column, {"category_id", "none"})) continue;
-      fail("--label-column: a COCO file's labels are read from 'category_id', and not from {}. Leave the flag out",
-           quote(column));
+      fail(
+          "--label-column: the labels of a COCO file are always read from 'category_id', not from {}. Leave the flag "
+          "out",
+          quote(column));
     }
   } else if (names_columns || settings.num_classes || !settings.classes.empty()) {
     const char* flag = names_columns ? "--label-column" : settings.classes.empty() ? "--num-classes" : "--classes";

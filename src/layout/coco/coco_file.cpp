@@ -12,9 +12,10 @@ const Rule id_rule{{
     .id = "coco-id",
     .topic = Topic::coco,
     .severity = Severity::error,
-    .finds = "An id of an image or an annotation that is absent, is text, or is used twice.",
-    .effect = "pycocotools crashes, or silently gives one image another's annotations.",
-    .cure = "Give each an integer id of its own; clean/ does where nothing is left in doubt.",
+    .finds = "An image id or annotation id that is missing, is a string, or is used twice.",
+    .effect = "pycocotools crashes, or silently gives an image the annotations of another image.",
+    .cure = "Give each image and annotation a unique integer id. The copy in clean/ has the ids corrected where the "
+            "right value is certain.",
 }};
 
 namespace {
@@ -23,8 +24,8 @@ const Rule broken_file{{
     .id = "coco-file",
     .topic = Topic::coco,
     .severity = Severity::error,
-    .finds = "A COCO file that is not valid JSON, has no images or annotations, or has objects and no categories.",
-    .effect = "pycocotools crashes when it loads or evaluates it, or finds nothing to train on.",
+    .finds = "A COCO file that is not valid JSON, has no images or no annotations, or has objects but no categories.",
+    .effect = "pycocotools crashes when it loads or evaluates the file, or finds nothing to train on.",
     .cure = "Export or copy the file again.",
 }};
 
@@ -32,9 +33,9 @@ const Rule unknown_image{{
     .id = "coco-unknown-image",
     .topic = Topic::coco,
     .severity = Severity::error,
-    .finds = "An annotation whose image_id is that of no image.",
-    .effect = "It is silently lost, and evaluation can crash on it.",
-    .cure = "Correct the id, or remove the annotation; clean/ removes it.",
+    .finds = "An annotation whose image_id does not match any image.",
+    .effect = "The annotation is silently lost, and evaluation can crash on it.",
+    .cure = "Correct the image_id or remove the annotation. The copy in clean/ leaves the annotation out.",
 }};
 
 void tie_annotations(CocoFile& file, const Profile& profile, Findings& findings) {
@@ -57,7 +58,7 @@ void tie_annotations(CocoFile& file, const Profile& profile, Findings& findings)
     file.dropped.push_back(i);
     const bool has_number =
         annotation.image.form == Id::Form::integer || annotation.image.form == Id::Form::quoted_integer;
-    report(findings, unknown_image, "the annotation's image_id{} is that of no image",
+    report(findings, unknown_image, "the annotation's image_id{} does not match any image",
            has_number ? fmt::format(", {},", annotation.image.number) : "")
         .at(file.path, annotation.line)
         .in(fmt::format("annotations[{}]", i))
@@ -126,7 +127,7 @@ CocoFile::CocoFile(std::string relative, Index indexed, const Profile& profile, 
   }
   if (const auto text = std::ranges::find(index.images, Id::Form::text, [](const Record& r) { return r.id.form; });
       text != index.images.end()) {
-    report(findings, id_rule, "the ids of images are text, not integers").at(path, text->line);
+    report(findings, id_rule, "the image ids are text, not integers").at(path, text->line);
   }
   tie_annotations(*this, profile, findings);
   choose_new_ids(*this);

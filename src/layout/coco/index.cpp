@@ -37,7 +37,7 @@ class Indexer {
     expect('{');
     for (bool first = true; peek() != '}'; first = false) {
       if (!first) expect(',');
-      if (peek() == '}') throw Fault("a comma stands before '}'");
+      if (peek() == '}') throw Fault("there is a trailing comma before '}'");
       if (peek() == '\'') throw Fault("its keys are in single quotes, as Python prints them");
       const std::string key = peek() == '"' ? take_value() : "";
       expect(':');
@@ -53,7 +53,7 @@ class Indexer {
     }
     window_.consume(1);
     skip_spaces();
-    if (window_.has(0)) throw Fault("more text follows its end");
+    if (window_.has(0)) throw Fault("there is more text after the end of the JSON object");
   }
 
  private:
@@ -65,12 +65,13 @@ class Indexer {
 
   char peek() {
     skip_spaces();
-    if (!window_.has(0)) throw Fault("it is cut off before its end");
+    if (!window_.has(0)) throw Fault("it is truncated");
     return window_[0];
   }
 
   void expect(char wanted) {
-    if (peek() != wanted) throw Fault(fmt::format("{} stands where '{}' belongs", quote(window_.view(1)), wanted));
+    if (peek() != wanted)
+      throw Fault(fmt::format("{} was found where '{}' was expected", quote(window_.view(1)), wanted));
     window_.consume(1);
   }
 
@@ -79,7 +80,7 @@ class Indexer {
       const auto size = measure_json_container(window_);
       if (!size)
         throw Fault(
-            "a record is cut off, has unmatched brackets, is nested more than 100 deep, or is longer than 64 MiB");
+            "a record is truncated, has unmatched brackets, is nested more than 100 deep, or is longer than 64 MiB");
       return *size;
     }
     std::size_t size = 1;
@@ -89,7 +90,7 @@ class Indexer {
         return size + (is_string ? 1 : 0);
       if (window_[size] == '\\' && window_.has(size + 1)) ++size;
     }
-    throw Fault("it is cut off before its end");
+    throw Fault("it is truncated");
   }
 
   std::string take_value() {
@@ -109,7 +110,7 @@ class Indexer {
     expect('[');
     for (bool first = true; peek() != ']'; first = false) {
       if (!first) expect(',');
-      if (peek() == ']') throw Fault("a comma stands before ']'");
+      if (peek() == ']') throw Fault("there is a trailing comma before ']'");
       const std::size_t size = measure_value();
       Record record{window_.offset(), static_cast<std::uint32_t>(size), static_cast<std::uint32_t>(window_.line())};
       images ? note_image(window_.view(size), record) : note_annotation(window_.view(size), record);

@@ -19,9 +19,9 @@ const Rule bad_shape{{
     .id = "coco-segmentation",
     .topic = Topic::coco,
     .severity = Severity::error,
-    .finds = "An RLE that does not fit its size; where most objects have masks, a segmentation that is empty, flat, or "
-             "starts with a polygon of two points.",
-    .effect = "Decoding the mask crashes, or silently gives garbage.",
+    .finds = "An RLE mask whose runs do not match its size. If most objects have masks, also a segmentation that is "
+             "empty, is a flat list of numbers, or starts with a polygon of only two points.",
+    .effect = "Decoding the mask crashes, or silently gives a wrong mask.",
     .cure = "Correct the segmentation; if you train only on boxes, pass --task detection.",
 }};
 
@@ -131,11 +131,11 @@ class AnnotationReader {
       fault = check_other_shape(shape, sample_);
       // COCOeval looks the size up even for an RLE, which has its own.
       if (fault.empty() && file_.needs_shapes && sample_.declared_width == 0)
-        fault = "the image has no width and height to draw the mask in";
+        fault = "the image has no width and height, which are needed to draw the mask";
     } else if (annotation_.polygons.front().numbers <= 4) {
       fault = fmt::format("the first polygon has only {}", counted(annotation_.polygons.front().numbers, "number"));
     } else if (sample_.declared_width == 0) {
-      fault = "the image has no width and height to draw the polygon in";
+      fault = "the image has no width and height, which are needed to draw the polygon";
     }
     // An annotation without area is dropped whole, so its shape does not matter.
     const bool dropped = !annotation_.box.empty() && (annotation_.box[2] <= 0 || annotation_.box[3] <= 0);
@@ -184,7 +184,7 @@ void check_image_id(const CocoFile& file, std::size_t position, const Value& ima
   const std::string other_name = parse_json(file.index.read(other.offset, other.size)).value["file_name"].text;
   // If the same picture is listed twice, the first entry can stay.
   if (other_name == image["file_name"].text && position < rival->second) return;
-  report(sample.findings, id_rule, "the image's id, {}, is also that of {}", show(image["id"]), quote(other_name));
+  report(sample.findings, id_rule, "the image's id, {}, is also the id of {}", show(image["id"]), quote(other_name));
 }
 
 void read_image(const FileTree& tree, const CocoFile& file, std::size_t position, Span piece, Sample& sample) {
@@ -207,7 +207,7 @@ void read_image(const FileTree& tree, const CocoFile& file, std::size_t position
       const std::string what = fmt::format("the image's {} is {}, a string", key, show(image[key]));
       const bool draws_masks = file.needs_shapes && !file.annotations_of(position).empty();
       (draws_masks ? report(sample.findings, bad_shape, "{}", what) : report_coco_size(sample.findings, what))
-          .advise("Write it without quotes; clean/ does.")
+          .advise("Write the number without quotes, or use the corrected copy in clean/.")
           .repair(image[key].span, std::to_string(side(image[key])));
     }
   }

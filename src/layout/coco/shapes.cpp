@@ -107,12 +107,12 @@ std::string check_other_shape(const Value& segmentation, const Sample& sample) {
   const auto sum = sum_of_runs(segmentation["counts"]);
   if (size.size() != 2 || !std::ranges::all_of(size, is_side) || !sum) return "the RLE's size or counts cannot be read";
   if (*sum != size[0].integer * size[1].integer) {
-    return fmt::format("the RLE's runs cover {}, and its size is {}", counted(*sum, "pixel"),
+    return fmt::format("the RLE's runs cover {}, but its size is {}", counted(*sum, "pixel"),
                        grouped(size[0].integer * size[1].integer));
   }
   if (sample.declared_width > 0 &&
       (size[0].integer != sample.declared_height || size[1].integer != sample.declared_width)) {
-    return fmt::format("the RLE's size is {}x{}, and the image's {}x{}", size[1].integer, size[0].integer,
+    return fmt::format("the RLE's size is {}x{}, but the image is {}x{}", size[1].integer, size[0].integer,
                        sample.declared_width, sample.declared_height);
   }
   return {};

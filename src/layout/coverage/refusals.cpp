@@ -113,7 +113,7 @@ void refuse_foreign_files(const Layout& layout, const Settings& settings) {
     const bool has_other_labels = layout.held.kind != Kind::images && layout.held.kind != Kind::captions;
     const std::string rest =
         has_other_labels ? fmt::format("--layout {} to check the rest without them, or ", layout.dataset.layout) : "";
-    refuse(*layout.tree, files, fmt::format(", or pass {}--layout images to check the pictures alone", rest));
+    refuse(*layout.tree, files, fmt::format(", or pass {}--layout images to check only the images", rest));
   }
 }
 
@@ -142,7 +142,7 @@ void refuse_idle_flags(const Layout& layout, const Settings& settings) {
     for (const std::string_view path : other_files(*layout.tree, layout.held)) candidates.push_back(quote(path));
   }
   const std::string meant = candidates.empty()
-                                ? "Give the folder or the manifest that holds them"
+                                ? "Pass the folder or the manifest that has them"
                                 : fmt::format("If they are in {}, give that file as the path", listed(candidates, 3));
   fail("{} has nothing to apply to: {} was read with the layout {}, which has no {}. {}, or leave the flag out", flag,
        display_path(layout.tree->root()), layout.dataset.layout, flag.ends_with("-column") ? "columns" : "labels",

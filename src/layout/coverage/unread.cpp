@@ -16,9 +16,9 @@ const Rule unread_files{{
     .id = "unread-files",
     .topic = Topic::dataset,
     .severity = Severity::warning,
-    .finds = "Files that datavet did not read, and that may hold labels or samples: a side file for many pictures, a "
-             "table that names them, images outside the splits.",
-    .effect = "If training reads them, their faults went unchecked.",
+    .finds = "Files that datavet did not read and that may hold labels or samples: per-image side files, a table that "
+             "lists images, or images outside the splits.",
+    .effect = "If training reads these files, any problems in them have not been checked.",
     .cure = "Convert them to a layout that datavet reads, or move them out of the dataset if nothing uses them.",
 }};
 
@@ -26,17 +26,18 @@ const Rule other_files{{
     .id = "other-files",
     .topic = Topic::dataset,
     .severity = Severity::note,
-    .finds = "Files that datavet did not read, and that show no sign of holding labels or samples.",
-    .effect = "The verdict does not cover them.",
-    .cure = "Nothing needs doing, unless training reads them.",
+    .finds = "Files that datavet did not read and that do not seem to hold labels or samples.",
+    .effect = "These files were not checked.",
+    .cure = "No action is needed, unless training reads these files.",
 }};
 
 const Rule unreadable_folder{{
     .id = "unreadable-folder",
     .topic = Topic::dataset,
     .severity = Severity::error,
-    .finds = "A folder that cannot be listed, or a link to a folder that more than 8 other links lead to.",
-    .effect = "What it holds went unchecked, and {loader} fails on it or leaves it out.",
+    .finds = "A folder that cannot be listed, or a link to a folder that is already reached through more than 8 other "
+             "links.",
+    .effect = "The files in the folder were not checked, and {loader} fails on the folder or skips it.",
     .cure = "Correct the folder's permissions, or remove the links.",
 }};
 
@@ -44,19 +45,20 @@ const Rule broken_link{{
     .id = "broken-link",
     .topic = Topic::dataset,
     .severity = Severity::error,
-    .finds = "A link that leads nowhere, and that may stand for a folder of pictures or a file of labels.",
-    .effect = "What it should lead to is missing from training.",
-    .cure = "Mount or fetch what it leads to, or remove the link.",
+    .finds = "A broken symbolic link that may have pointed to a folder of images or a file of labels.",
+    .effect = "The data that the link should point to is missing from training.",
+    .cure = "Mount or download the link's target, or remove the link.",
 }};
 
 const Rule backup_inside{{
     .id = "backup-in-dataset",
     .topic = Topic::dataset,
     .severity = Severity::warning,
-    .finds = "The backup of a fix in place, inside the folder that is checked. datavet never reads or changes it.",
-    .effect = "A loader that searches the folder trains on the faulty files that the fix took out.",
-    .cure =
-        "Move the backup out of the dataset, and tell `datavet undo` where it is; or delete it if you keep the fix.",
+    .finds = "A backup made by an in-place fix that is inside the folder being checked. datavet never reads or changes "
+             "the backup.",
+    .effect = "A loader that searches the whole folder trains on the bad files that the fix removed.",
+    .cure = "Move the backup out of the dataset, and give its new path to `datavet undo` if you undo the fix. If you "
+            "are keeping the fix, you can delete the backup.",
 }};
 
 using Paths = std::vector<std::string_view>;
@@ -94,8 +96,8 @@ std::string sign_of_data(const FileTree& tree, std::string_view path, bool may_o
   if (format) return fmt::format("datavet does not read the format ({})", format->name);
   if (is_one_of(extension_of(path), {"npy", "npz", "pkl", "pickle", "pt", "pth", "db", "sqlite"}))
     return "the format often holds labels";
-  if (!may_open) return "there are too many such files to look into";
-  return names_pictures(tree, excerpt.start) ? "the text names pictures" : "";
+  if (!may_open) return "there are too many unread files to open them all";
+  return names_pictures(tree, excerpt.start) ? "the text contains image names" : "";
 }
 
 void report_group(const Rule& rule, const Paths& paths, std::string_view reason, Findings& findings) {
@@ -130,7 +132,7 @@ void report_unread(const FileTree& tree, const Paths& paths, bool labels_matter,
       static_cast<std::size_t>(std::ranges::count_if(tree.files(), has_image_name, &FileTree::Entry::path));
   for (auto& [extension, group] : side_files) {
     if (group.size() >= many_side_files || 2 * group.size() >= pictures) {
-      by_reason[fmt::format("each .{} file has a picture's name, and may hold its labels", extension)] =
+      by_reason[fmt::format("each .{} file is named after an image, and may hold its labels", extension)] =
           std::move(group);
     } else {
       singles.insert(singles.end(), group.begin(), group.end());
@@ -146,7 +148,7 @@ bool report_if_broken_link(const FileTree& tree, const FileTree::Entry& file, Fi
   if (!file.linked || tree.stat(file.path).exists()) return false;
   const std::string target = tree.source().read_link(tree.absolute(file.path)).value_or("");
   if (target.empty()) return false;
-  report(findings, broken_link, "the link leads to {}, which cannot be reached", quote(target)).about(file.path);
+  report(findings, broken_link, "the link points to {}, which cannot be reached", quote(target)).about(file.path);
   return true;
 }
 
@@ -178,7 +180,7 @@ void report_unlisted_folders(Layout& layout) {
     } else if (folder.error == FileTree::too_many_aliases && !has_link_finding) {
       has_link_finding = true;
       report(layout.findings, unreadable_folder,
-             "the link was not followed, since links within linked folders lead to its folder more than {} times",
+             "the link was not followed, because nested links already lead to its target more than {} times",
              FileTree::most_aliases)
           .about(folder.path);
     }

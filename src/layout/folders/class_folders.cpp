@@ -19,8 +19,8 @@ const Rule split_classes{{
     .id = "split-classes",
     .topic = Topic::folders,
     .severity = Severity::error,
-    .finds = "Class folders that differ between splits, or from --classes.",
-    .effect = "Each split numbers its own folders, so the same index silently means different classes.",
+    .finds = "Class folders that differ between splits, or that differ from --classes.",
+    .effect = "Each split numbers its own folders, so one index silently means different classes in different splits.",
     .cure = "Give every split the same class folders.",
 }};
 
@@ -28,9 +28,10 @@ const Rule class_order{{
     .id = "class-order",
     .topic = Topic::folders,
     .severity = Severity::warning,
-    .finds = "Class folders that sort in another order than their numbers, or than --classes.",
-    .effect = "Folders are numbered in text order, so an index is not the class that it seems to be.",
-    .cure = "Pad the numbers with zeros, or take the classes from the loader's class_to_idx.",
+    .finds = "Class folders whose alphabetical order differs from their numeric order, or from the order in --classes.",
+    .effect = "The loader numbers the folders in alphabetical order, so a label index does not mean the class that you "
+              "expect.",
+    .cure = "Pad the numbers in the folder names with zeros, or take the classes from the loader's class_to_idx.",
 }};
 
 /// In byte order, which for UTF-8 is the order in which Python sorts them.
@@ -96,7 +97,7 @@ class ClassFolderLayout : public FileListLayout {
     dataset.traits = {"classification"};
     const std::string& last = splits_.back();
     if (contains(last, "/") || !(last.empty() || is_split_name(last) || splits_.size() > 1))
-      dataset.traits.push_back("class folders as in " + last);
+      dataset.traits.push_back("class folders are in places such as " + last);
     held.lists_every_image = true;
 
     std::map<std::string, std::vector<std::string>> by_split;
@@ -173,7 +174,7 @@ class ClassFolderLayout : public FileListLayout {
     std::vector<std::string> absent;
     std::ranges::set_difference(all, names, std::back_inserter(absent));
     if (absent.empty()) return;
-    report(findings, split_classes, "the split has no images of {}, and another has", listed(quoted(absent)))
+    report(findings, split_classes, "the split has no images of {}, but another split does", listed(quoted(absent)))
         .about(split);
   }
 
@@ -193,7 +194,7 @@ class ClassFolderLayout : public FileListLayout {
       std::vector<std::string> mapping;
       mapping.reserve(names.size());
       for (std::size_t i = 0; i < names.size(); ++i) mapping.push_back(fmt::format("{} is {}", quote(names[i]), i));
-      report(findings, class_order, "the folders sort in text order: {}", listed(mapping));
+      report(findings, class_order, "the folders are numbered in alphabetical order: {}", listed(mapping));
     }
   }
 

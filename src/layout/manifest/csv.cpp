@@ -17,17 +17,18 @@ const Rule csv_delimiter{{
     .id = "csv-delimiter",
     .topic = Topic::manifests,
     .severity = Severity::warning,
-    .finds = "A .csv file with semicolons, tabs or bars between its cells.",
-    .effect = "A reader that expects commas, as Hugging Face does, sees one column and crashes.",
-    .cure = "Save it with commas; clean/ has a metadata.csv so.",
+    .finds = "A .csv file whose cells are separated by semicolons, tabs or vertical bars.",
+    .effect = "A reader that expects commas, such as Hugging Face, sees only one column and crashes.",
+    .cure = "Save the file with commas. For a metadata.csv, you can use the converted copy in clean/.",
 }};
 
 const Rule ambiguous_comma{{
     .id = "csv-ambiguous-comma",
     .topic = Topic::manifests,
     .severity = Severity::warning,
-    .finds = "In a file with semicolons, a column with cells such as 3,7, which may be decimals or lists of classes.",
-    .effect = "{loader} gives them as text. datavet leaves them as they are, and checks them as text.",
+    .finds =
+        "A column of a semicolon-separated file with cells such as 3,7, which could be decimals or lists of classes.",
+    .effect = "{loader} reads the cells as text. datavet leaves them unchanged, and checks them as text.",
     .cure = "Write a decimal as 3.7, and a list as [3, 7].",
 }};
 
@@ -35,9 +36,10 @@ const Rule csv_no_header{{
     .id = "csv-no-header",
     .topic = Topic::manifests,
     .severity = Severity::warning,
-    .finds = "A CSV file whose first row is already data.",
-    .effect = "A reader that expects a header, as Hugging Face does, loses that row and finds no columns.",
-    .cure = "Add a header such as file_name,label; clean/ has one in a metadata.csv.",
+    .finds = "A CSV file without a header: its first row is already data.",
+    .effect =
+        "A reader that expects a header, such as Hugging Face, loses the first row and does not find its columns.",
+    .cure = "Add a header such as file_name,label. For a metadata.csv, the copy in clean/ has a header added.",
 }};
 
 const Rule csv_header{{
@@ -45,26 +47,26 @@ const Rule csv_header{{
     .topic = Topic::manifests,
     .severity = Severity::error,
     .finds = "A column name that occurs twice, or that has spaces around it.",
-    .effect = "{loader} does not find the column by its name, or takes the wrong one.",
-    .cure = "Give each column a name of its own, without spaces around it.",
+    .effect = "{loader} does not find the column by its name, or reads the wrong column.",
+    .cure = "Give each column a unique name, without spaces around it.",
 }};
 
 const Rule csv_stray_row{{
     .id = "csv-stray-row",
     .topic = Topic::manifests,
     .severity = Severity::error,
-    .finds = "A title above the header, the header again further down, or a row of empty cells.",
-    .effect = "{loader} takes it for the header or for a sample, and fails.",
-    .cure = "Remove the row; clean/ does.",
+    .finds = "A title above the header, a repeated header further down, or a row of empty cells.",
+    .effect = "{loader} reads the row as the header or as a sample, and fails.",
+    .cure = "Remove the row, or use the corrected copy in clean/.",
 }};
 
 const Rule csv_trailing_cells{{
     .id = "csv-trailing-cells",
     .topic = Topic::manifests,
     .severity = Severity::error,
-    .finds = "A row that ends in more empty cells than the header has columns for.",
-    .effect = "pandas, which Hugging Face uses, crashes or shifts every value by a column.",
-    .cure = "Remove the trailing commas; clean/ does.",
+    .finds = "A row that has more cells than the header, where the extra cells at the end are empty.",
+    .effect = "pandas, which Hugging Face uses, crashes or shifts every value by one column.",
+    .cure = "Remove the trailing commas, or use the corrected copy in clean/.",
 }};
 
 /// Roboflow's table of one-hot labels has a space after each comma, which the code that reads such tables expects.
@@ -158,7 +160,7 @@ class CsvRows : public RowStream {
     for (std::size_t column = 0; column < dialect_.commas.size(); ++column) {
       const CommaEvidence& commas = dialect_.commas[column];
       if (!commas.may_be_decimals() || has_decimals(manifest_, dialect_, column)) continue;
-      report(findings, ambiguous_comma, "{} may be a decimal or a list, and no cell of {} shows which",
+      report(findings, ambiguous_comma, "{} may be a decimal or a list, and no other cell in the column {} shows which",
              quote(commas.first_cell), quote(dialect_.columns[column]))
           .at(path, commas.first_line)
           .in(dialect_.columns[column]);
@@ -169,7 +171,8 @@ class CsvRows : public RowStream {
   void report_header(Findings& findings) const {
     const std::size_t before = findings.size();
     if (dialect_.header.line == 0 && !dialect_.columns.empty()) {
-      report(findings, csv_no_header, "the file has no header; its columns were taken as {}", listed(dialect_.columns))
+      report(findings, csv_no_header, "the file has no header; its columns were assumed to be {}",
+             listed(dialect_.columns))
           .cured(manifest_.is_metadata);
     } else if (!report_undecodable(findings, dialect_.header.text)) {
       for (const Cell& cell : split_csv_row(dialect_.header.text, dialect_.delimiter).cells) {
@@ -309,16 +312,17 @@ class CsvManifest : public Manifest {
   bool check_width(CsvRow& row, Sample& sample) const {
     const std::size_t width = dialect_.columns.size();
     if (contains(sample.record, std::string_view("\0", 1))) {
-      report_malformed(sample, "it holds zero bytes");
+      report_malformed(sample, "it contains zero bytes");
     } else if (row.cells.size() > max_values) {
       report_malformed(sample, fmt::format("it has more than {} cells", grouped(max_values)));
     } else if (row.open_quote) {
       report_malformed(sample, "a quote is opened and never closed");
     } else if (row.cells.size() > width) {
-      const std::string counts = fmt::format("{}, and the header {}", counted(row.cells.size(), "cell"), width);
+      const std::string counts = fmt::format("{}, but the header has {}", counted(row.cells.size(), "cell"), width);
       if (std::any_of(row.cells.begin() + width, row.cells.end(),
                       [](const Cell& c) { return !trim(c.text).empty(); })) {
-        report_malformed(sample, "it has " + counts).advise("Put a cell that holds the delimiter in double quotes.");
+        report_malformed(sample, "it has " + counts)
+            .advise("Put double quotes around any cell that contains the delimiter.");
       } else {
         report(sample.findings, csv_trailing_cells, "the row has {}", counts).cured();
         if (!mends(csv_trailing_cells)) return true;

@@ -83,7 +83,7 @@ void require_path_column(const Manifests& found, const Settings& settings) {
   std::vector<std::string> names;
   names.reserve(sample.columns.size());
   for (const ColumnSample& column : sample.columns) names.push_back(quote(column.name));
-  fail("no column of {} holds image paths; it has {}. Name the column with --path-column",
+  fail("no column of {} holds image paths; its columns are {}. Name the column with --path-column",
        display_path(found.files.front()->absolute), listed(names, 12));
 }
 

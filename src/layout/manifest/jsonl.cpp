@@ -15,9 +15,9 @@ const Rule line_layout{{
     .id = "jsonl-line-layout",
     .topic = Topic::manifests,
     .severity = Severity::error,
-    .finds = "Blank lines, or objects that span lines or share one.",
-    .effect = "Hugging Face reads them; a loop that calls json.loads on each line crashes.",
-    .cure = "Write one object on each line; clean/ does.",
+    .finds = "A JSONL file with blank lines, an object that spans several lines, or several objects on one line.",
+    .effect = "Hugging Face reads the file, but a loop that calls json.loads on each line crashes.",
+    .cure = "Write one object on each line, or use the corrected copy in clean/.",
 }};
 
 const Rule json_array{{
@@ -26,7 +26,7 @@ const Rule json_array{{
     .severity = Severity::error,
     .finds = "A .jsonl file that holds one JSON array.",
     .effect = "{loader} expects one object on each line, and crashes.",
-    .cure = "Write one object on each line; clean/ does.",
+    .cure = "Write one object on each line, or use the converted copy in clean/.",
 }};
 
 const Rule stray_text{{
@@ -34,15 +34,15 @@ const Rule stray_text{{
     .topic = Topic::manifests,
     .severity = Severity::error,
     .finds = "Comments, commas or byte-order marks between rows, or a raw tab or other control character in a string.",
-    .effect = "That is not JSON, and {loader} crashes on it.",
-    .cure = "Remove or escape it; clean/ does.",
+    .effect = "The file is not valid JSON, so {loader} crashes on it.",
+    .cure = "Remove the stray text or escape the control character, or use the corrected copy in clean/.",
 }};
 
 const Rule unclosed_array{{
     .id = "manifest-cut-off",
     .topic = Topic::manifests,
     .severity = Severity::error,
-    .finds = "A JSON array of rows that is never closed.",
+    .finds = "A truncated manifest: its JSON array of rows is never closed.",
     .effect = "{loader} crashes, and an unknown number of rows is lost.",
     .cure = "Copy or export the file again.",
 }};
@@ -150,7 +150,8 @@ class JsonlRows : public RowStream {
           .cured();
     }
     if (found.unclosed_array.count > 0) {
-      report(findings, unclosed_array, "the array is cut off").at(path_, found.unclosed_array.first_line);
+      report(findings, unclosed_array, "the array is truncated: its closing bracket is missing")
+          .at(path_, found.unclosed_array.first_line);
     }
     report_passed_over(findings, line_layout, found.blank_lines, "blank line", path_);
     report_passed_over(findings, line_layout, found.shared_lines, "multi-line or same-line object", path_);

@@ -11,8 +11,9 @@ const Rule malformed_row{{
     .id = "malformed-row",
     .topic = Topic::manifests,
     .severity = Severity::error,
-    .finds = "A row that cannot be read: cut off, not JSON, with a key twice, an open quote or too many cells.",
-    .effect = "{loader} crashes on it, or reads its values into the wrong columns.",
+    .finds = "A row that cannot be read because it is truncated, is not JSON, or has a duplicate key, an unclosed "
+             "quote or too many cells.",
+    .effect = "{loader} crashes on the row, or reads its values into the wrong columns.",
     .cure = "Correct the row, and write manifests with a JSON or CSV library.",
 }};
 

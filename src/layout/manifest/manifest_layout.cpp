@@ -22,8 +22,8 @@ const Rule manifest_name{{
     .id = "manifest-name",
     .topic = Topic::hugging_face,
     .severity = Severity::warning,
-    .finds = "A manifest that is nearly one for Hugging Face: named Metadata.jsonl or metadata.json, or without a "
-             "file_name column.",
+    .finds = "A manifest that seems meant for Hugging Face but has the wrong name, such as Metadata.jsonl or "
+             "metadata.json, or has no file_name column.",
     .effect = "Hugging Face loads the images without their labels, or crashes.",
     .cure = "Name the file metadata.jsonl or metadata.csv, and its path column file_name.",
 }};
@@ -32,9 +32,10 @@ const Rule column_clash{{
     .id = "column-clash",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A column such as mask_file_name before file_name, or a column named image after it.",
-    .effect = "Hugging Face puts the picture in the wrong column, or replaces it.",
-    .cure = "Put file_name first, and rename the image column; clean/ does.",
+    .finds = "A column such as mask_file_name that comes before file_name, or a column named image that comes after "
+             "file_name.",
+    .effect = "Hugging Face puts the image in the wrong column, or overwrites it.",
+    .cure = "Put file_name first and rename the image column, or use the corrected copy in clean/.",
 }};
 
 const Rule empty_manifest{{
@@ -50,7 +51,7 @@ const Rule unknown_label_column{{
     .id = "label-column-unknown",
     .topic = Topic::manifests,
     .severity = Severity::warning,
-    .finds = "A manifest with columns that could hold labels, of which none is clearly the one.",
+    .finds = "A manifest with columns that could hold labels, where datavet cannot tell which one is the label column.",
     .effect = "No labels were checked.",
     .cure = "Name the column with --label-column, or pass --label-column none if there are no labels.",
 }};
@@ -101,7 +102,7 @@ class ManifestLayout : public RecordLayout {
       if (to_lower(name_of(manifest.path)).starts_with("metadata.") && !hugging_face) {
         report(findings, manifest_name, "{}",
                manifest.is_metadata ? fmt::format("the paths are in {}, not 'file_name'", quote(picture))
-                                    : "Hugging Face does not look for a file of this name")
+                                    : "Hugging Face does not look for a file with this name")
             .at(manifest.path);
       }
       if (hugging_face && dataset.profile.reports(column_clash)) find_clashes(manifest, found.samples[i]);
@@ -185,12 +186,12 @@ class ManifestLayout : public RecordLayout {
       columns.reserve(sample.columns.size());
       for (const ColumnSample& column : sample.columns) columns.push_back(column.name);
       fail(
-          "{} has no labels to apply to: no column of {} is clearly the labels. It has {}. Name the column with "
-          "--label-column",
+          "{} has no labels to apply to: datavet cannot tell which column of {} holds the labels. The columns are {}. "
+          "Name the column with --label-column",
           flag, display_path(manifests_.front()->absolute), listed(quoted(columns), 12));
     }
     if (schema_.possible_labels.empty()) return;
-    report(findings, unknown_label_column, "no column was taken for the labels, and {} could hold them",
+    report(findings, unknown_label_column, "no column was recognised as the label column, but {} could hold labels",
            listed(quoted(schema_.possible_labels)))
         .at(manifests_.front()->path);
   }
@@ -199,9 +200,9 @@ class ManifestLayout : public RecordLayout {
     const Manifest& first = *manifests_.front();
     dataset.traits.push_back(manifests_.size() == 1 ? first.path : counted(manifests_.size(), "manifest"));
     const auto add = [&](std::string_view role, const std::string& column) {
-      dataset.traits.push_back(fmt::format("{} in {}", role, quote(column)));
+      dataset.traits.push_back(fmt::format("{} are in the column {}", role, quote(column)));
     };
-    for (const PathColumn& column : schema_.paths) add(column.is_mask ? "masks" : "images", column.name);
+    for (const PathColumn& column : schema_.paths) add(column.is_mask ? "mask paths" : "image paths", column.name);
     std::vector<std::string> frames;
     for (const auto& manifest : manifests_) {
       const PathFrame& frame = manifest->frame;
@@ -209,11 +210,12 @@ class ManifestLayout : public RecordLayout {
       const std::string pattern = join_path(frame.base, "NAME" + frame.suffix);
       if (std::ranges::count(frames, pattern) == 0) frames.push_back(pattern);
     }
-    if (!frames.empty()) dataset.traits.push_back("found as " + listed(frames, 3));
+    if (!frames.empty())
+      dataset.traits.push_back(fmt::format("each path NAME in the manifest is resolved as {}", listed(frames, 3)));
     for (const std::string& column : schema_.labels) add("labels", column);
     if (!schema_.one_hot.empty())
       dataset.traits.push_back("one label column for each class: " + listed(quoted(schema_.one_hot), 3));
-    for (const std::string& column : schema_.texts) add("text", column);
+    for (const std::string& column : schema_.texts) add("texts", column);
     if (!schema_.box.empty()) add("boxes", schema_.objects.empty() ? schema_.box : schema_.objects);
   }
 
@@ -222,7 +224,7 @@ class ManifestLayout : public RecordLayout {
     for (const ColumnSample& column : sample.columns) {
       if (column.key() != column.name || !is_file_name_key(column.name)) continue;
       if (file_name != nullptr && &column < file_name && column.name.ends_with("_file_name")) {
-        report(findings, column_clash, "{} stands before {}", quote(column.name), quote("file_name"))
+        report(findings, column_clash, "the column {} comes before {}", quote(column.name), quote("file_name"))
             .at(manifest.path)
             .in(column.name)
             .cured();
@@ -230,7 +232,7 @@ class ManifestLayout : public RecordLayout {
       }
       const ColumnSample* rival = sample.find(image_column_of(column.name));
       if (rival != nullptr && (rival > &column || manifest.rearrangement.file_name_first)) {
-        report(findings, column_clash, "the column {} stands after {}", quote(rival->name), quote(column.name))
+        report(findings, column_clash, "the column {} comes after {}", quote(rival->name), quote(column.name))
             .at(manifest.path)
             .in(rival->name)
             .cured();

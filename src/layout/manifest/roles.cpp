@@ -13,9 +13,9 @@ const Rule no_path{{
     .id = "no-path",
     .topic = Topic::files,
     .severity = Severity::error,
-    .finds = "A row whose image path is absent, null, empty or not a string.",
-    .effect = "Hugging Face gives None for the image; other loaders crash.",
-    .cure = "Give the row its path, or remove it.",
+    .finds = "A row whose image path is missing, null, empty or not a string.",
+    .effect = "Hugging Face returns None for the image, and other loaders crash.",
+    .cure = "Add the image path to the row, or remove the row.",
 }};
 
 /// The values of a column such as "a.b", which has several where it leads through a list.

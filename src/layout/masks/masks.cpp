@@ -15,10 +15,10 @@ const Rule missing_mask{{
     .id = "missing-mask",
     .topic = Topic::masks,
     .severity = Severity::error,
-    .finds = "A picture without a mask, outside a test split that has none at all.",
-    .effect =
-        "A loader crashes on it; one that pairs two sorted lists silently gives every later picture the wrong mask.",
-    .cure = "Add the mask, or remove the picture.",
+    .finds = "An image without a mask. Images in a test split that has no masks at all are not reported.",
+    .effect = "A loader crashes on the image. A loader that pairs two sorted lists silently gives every later image "
+              "the wrong mask.",
+    .cure = "Add the mask, or remove the image.",
 }};
 
 class MaskLayout : public FileListLayout {
@@ -35,7 +35,8 @@ class MaskLayout : public FileListLayout {
     if (pairing.is_voc) dataset.usual_ignore_index = 255;
     dataset.traits = {"segmentation"};
     const auto first = std::ranges::find_if(pairs_, [](const MaskPair& pair) { return pair.mask != nullptr; });
-    if (first != pairs_.end()) dataset.traits.push_back(fmt::format("masks as in {}", first->mask->path));
+    if (first != pairs_.end())
+      dataset.traits.push_back(fmt::format("masks are in files such as {}", first->mask->path));
     if (pairing.is_voc && !settings.ignore_index_declared)
       dataset.traits.emplace_back("255 is ignored, as in Pascal VOC");
     test_has_masks_ =
@@ -51,7 +52,7 @@ class MaskLayout : public FileListLayout {
       sample.images.back().is_mask = true;
       check_shared_stem(*tree, pair.picture->path, pair.mask->path, sample);
     } else if (pair.split != "test" || test_has_masks_) {
-      report(sample.findings, missing_mask, "the picture has no mask");
+      report(sample.findings, missing_mask, "the image has no mask");
     }
   }
 

@@ -53,12 +53,13 @@ class MemberReader {
     image.bytes = std::move(field.content);
     if (image.bytes) return;
     image.state = FileState::too_large;
-    image.detail = fmt::format("{}, and the limit is {}", byte_size(field.size), byte_size(max_member_bytes));
+    image.detail = fmt::format("{}, but the limit is {}", byte_size(field.size), byte_size(max_member_bytes));
   }
 
   void read_other(Field& field) {
     if (!field.content) {
-      if (!sample_.broken) report_bad_member(sample_.findings, field.name.member, "has " + byte_size(field.size));
+      if (!sample_.broken)
+        report_bad_member(sample_.findings, field.name.member, "is too large to read: it has " + byte_size(field.size));
     } else if (field.holds == Content::label || field.holds == Content::integer) {
       read_number(field);
     } else if (report_undecodable(sample_.findings, *field.content)) {

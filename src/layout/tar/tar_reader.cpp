@@ -68,9 +68,10 @@ bool TarReader::is_zstd() const { return filter() == ARCHIVE_FILTER_ZSTD; }
 
 void TarReader::limit_expansion(std::uint64_t unpacked_bytes) {
   if (unpacked_bytes <= free_expansion + most_expansion * offset_) return;
-  fatal_ = std::make_exception_ptr(Error(fmt::format(
-      "{} unpacks to more than {} times its size, which is the limit; if it is sound, write it again as a plain .tar",
-      file_->name(), grouped(most_expansion))));
+  fatal_ =
+      std::make_exception_ptr(Error(fmt::format("{} unpacks to more than {} times its size, which is the limit; if the "
+                                                "file is valid, save it as an uncompressed .tar",
+                                                file_->name(), grouped(most_expansion))));
   unpacker_failed_ = true;
 }
 
@@ -112,13 +113,15 @@ bool TarReader::seek_header() {
     throw_if_interrupted();
     if (std::string_view(unpacked_).substr(used_, block).find_first_not_of('\0') == std::string_view::npos) continue;
     if (past_marker && fault_.empty())
-      fault_ = fmt::format("more follows an end marker after {}, as when archives are joined", quote(last_name_));
+      fault_ = fmt::format(
+          "there is more data after the end marker that follows {}, as happens when archives are concatenated",
+          quote(last_name_));
     return true;
   }
   if (unpacker_failed_ && file_->size() > 0) {
-    stop("its compressed data is cut off or damaged");
+    stop("its compressed data is truncated or corrupt");
   } else if (!past_marker) {
-    stop(file_->size() == 0 ? "it is empty" : "it is cut off before its end marker");
+    stop(file_->size() == 0 ? "it is empty" : "it is truncated before its end marker");
   }
   ended_ = true;
   return false;
@@ -126,7 +129,7 @@ bool TarReader::seek_header() {
 
 bool TarReader::finish_member() {
   const bool whole = archive_read_data_skip(parser_.get()) == ARCHIVE_OK;
-  if (!whole) stop("it is cut off inside a member");
+  if (!whole) stop("it is truncated inside a member");
   return whole;
 }
 
@@ -178,10 +181,10 @@ std::optional<Member> TarReader::next() {
     // A parser that has failed cannot go on.
     parser_.reset();
     if (!skip_damage()) {
-      stop(last_name_.empty() ? "it is not a tar archive" : "a header is damaged or cut off");
+      stop(last_name_.empty() ? "it is not a tar archive" : "a header is corrupt or truncated");
       return std::nullopt;
     }
-    if (fault_.empty()) note_fault("a header is damaged or cut off");
+    if (fault_.empty()) note_fault("a header is corrupt or truncated");
   }
   const char* name = archive_entry_pathname(header);
   last_name_ = name == nullptr ? "" : name;
@@ -206,7 +209,7 @@ std::optional<std::string> TarReader::read() {
     const la_ssize_t count = archive_read_data(parser_.get(), content.data() + done, content.size() - done);
     // libarchive leaves out a hole at the end of a sparse member.
     if (count < 0 || (!is_sparse && static_cast<std::size_t>(count) < content.size() - done)) {
-      stop("it is cut off inside a member");
+      stop("it is truncated inside a member");
       return std::nullopt;
     }
   }

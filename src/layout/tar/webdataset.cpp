@@ -23,18 +23,19 @@ const Rule damaged_shard{{
     .id = "tar-damaged",
     .topic = Topic::webdataset,
     .severity = Severity::error,
-    .finds = "A shard that is empty, cut off, has a damaged header, or is several archives joined.",
+    .finds = "A tar shard that is empty, is truncated, has a corrupt header, or is several archives concatenated.",
     .effect = "{loader} crashes, or silently loses the rest of the shard.",
-    .cure = "Copy or write the shard again; `datavet fix` writes one from what can be read.",
+    .cure = "Copy or write the shard again. `datavet fix` writes a new shard from the members that can still be read.",
 }};
 
 const Rule unread_members{{
     .id = "tar-unread-members",
     .topic = Topic::webdataset,
     .severity = Severity::warning,
-    .finds = "Members of a kind that datavet does not read, such as .npy, .pth or .xml, or that belong to no sample.",
-    .effect = "Whatever they hold went unchecked, labels too.",
-    .cure = "Check them by other means, or write labels as .cls or .json members.",
+    .finds =
+        "Tar members of a type that datavet does not read, such as .npy, .pth or .xml, or that belong to no sample.",
+    .effect = "The contents of these members, including any labels, were not checked.",
+    .cure = "Check these members with another tool, or store labels as .cls or .json members.",
 }};
 
 bool is_picture(const std::string& field) { return webdataset::content_of(field) == Content::picture; }
@@ -117,7 +118,7 @@ class ShardPart : public Part {
     const std::set<std::string>& needed =
         shard_.split == "test" ? expected_.needed_in_test : expected_.roles.usual.fields;
     if (group.cut) {
-      report(sample.findings, damaged_shard, "the shard is cut off inside the sample {}", quote(group.key));
+      report(sample.findings, damaged_shard, "the shard is truncated inside the sample {}", quote(group.key));
     } else {
       webdataset::check_members(group.names(), expected_.roles.usual, needed, sample.findings);
     }
@@ -130,14 +131,15 @@ class ShardPart : public Part {
   void finish() {
     const TarReader& archive = reader_->reader();
     if (!archive.fault().empty())
-      report(findings, damaged_shard, "the shard is damaged: {}", archive.fault()).at(shard_.path).remedy =
+      report(findings, damaged_shard, "the shard is corrupt: {}", archive.fault()).at(shard_.path).remedy =
           profile_.reports(damaged_shard) ? Remedy::rewrite : Remedy::none;
     if (archive.is_zstd()) webdataset::report_zstd(findings, shard_.path);
     if (reader_->strays > 0) {
-      report(findings, unread_members, "the shard has {} of no sample, such as {}", counted(reader_->strays, "member"),
-             quote(reader_->first_stray))
+      report(findings, unread_members, "the shard has {} outside any sample, such as {}",
+             counted(reader_->strays, "member"), quote(reader_->first_stray))
           .at(shard_.path)
-          .advise("webdataset takes only names of the form KEY.EXTENSION, outside folders such as __meta__.");
+          .advise(
+              "webdataset only reads members that are named KEY.EXTENSION and are not in folders such as __meta__.");
     }
     reader_.reset();
     is_finished_ = true;
@@ -210,12 +212,13 @@ class WebDatasetLayout : public Layout {
   void describe() {
     dataset.traits = {shards_.size() == 1 ? shards_.front().path : counted(shards_.size(), "shard")};
     if (!expected_.roles.usual.fields.empty())
-      dataset.traits.push_back("samples of " + webdataset::listed_fields(expected_.roles.usual.fields));
+      dataset.traits.push_back("each sample has " + webdataset::listed_fields(expected_.roles.usual.fields));
     const Schema& inside = expected_.roles.inside;
-    for (const std::string& column : inside.labels) dataset.traits.push_back("labels in " + quote(column));
-    for (const std::string& column : inside.texts) dataset.traits.push_back("text in " + quote(column));
+    for (const std::string& column : inside.labels)
+      dataset.traits.push_back("labels are in the field " + quote(column));
+    for (const std::string& column : inside.texts) dataset.traits.push_back("texts are in the field " + quote(column));
     if (!inside.box.empty())
-      dataset.traits.push_back("boxes in " + quote(inside.objects.empty() ? inside.box : inside.objects));
+      dataset.traits.push_back("boxes are in the field " + quote(inside.objects.empty() ? inside.box : inside.objects));
   }
 
   /// A kind of member that first comes later is unlike those of most samples, and is reported as that.

@@ -15,10 +15,11 @@ const Rule data_yaml_rule{{
     .id = "yolo-data-yaml",
     .topic = Topic::yolo,
     .severity = Severity::error,
-    .finds = "A data.yaml with a key missing, misnamed or given twice, or whose nc, names, kpt_shape, flip_idx or "
-             "channels do not fit.",
-    .effect = "Ultralytics refuses it, or silently takes the last value.",
-    .cure = "Give train, val, and names as a list or a map from 0; clean/ has what is certain corrected.",
+    .finds = "A data.yaml with a missing, misnamed or duplicate key, or with an invalid or inconsistent value for nc, "
+             "names, kpt_shape, flip_idx or channels.",
+    .effect = "Ultralytics refuses the file, or silently uses the last value of a duplicate key.",
+    .cure = "Set train, val and names, with names as a list or as a map with keys from 0. The copy in clean/ is "
+            "corrected where the right value is certain.",
 }};
 
 namespace {
@@ -27,18 +28,19 @@ const Rule misread_name{{
     .id = "yolo-misread-name",
     .topic = Topic::yolo,
     .severity = Severity::error,
-    .finds = "A class name such as no, on, null or 010 without quotes.",
-    .effect = "YAML silently turns it into False, True, None or 8.",
-    .cure = "Put the names in quotes; clean/ does.",
+    .finds = "An unquoted class name in data.yaml that YAML does not read as text, such as no, on, null or 010.",
+    .effect =
+        "YAML silently changes the name: no becomes False, on becomes True, null becomes None, and 010 becomes 8.",
+    .cure = "Put the names in quotes, or use the corrected copy in clean/.",
 }};
 
 const Rule repeated_name{{
     .id = "yolo-repeated-name",
     .topic = Topic::yolo,
     .severity = Severity::warning,
-    .finds = "Two classes with one name.",
-    .effect = "They are trained apart, and cannot be told apart in the results.",
-    .cure = "Rename or merge them.",
+    .finds = "Two classes in data.yaml that have the same name.",
+    .effect = "They are trained as separate classes, but you cannot tell them apart in the results.",
+    .cure = "Rename one of the classes, or merge them.",
 }};
 
 const Rule download_script{{
@@ -46,8 +48,8 @@ const Rule download_script{{
     .topic = Topic::yolo,
     .severity = Severity::warning,
     .finds = "A download key in data.yaml. datavet never runs it.",
-    .effect = "If the validation images are missing, Ultralytics fetches it or runs it as code.",
-    .cure = "Remove the key, unless you trust it.",
+    .effect = "If the validation images are missing, Ultralytics downloads the key's URL or runs its value as code.",
+    .cure = "Remove the download key, unless you trust its value.",
 }};
 
 const Rule flip_order{{
@@ -55,8 +57,8 @@ const Rule flip_order{{
     .topic = Topic::yolo,
     .severity = Severity::warning,
     .finds = "A flip_idx that does not swap keypoints in pairs, so that flipping twice does not restore them.",
-    .effect = "In flipped pictures, some keypoints are silently taught under the wrong name.",
-    .cure = "Give each keypoint the index of its mirror image, or its own.",
+    .effect = "In flipped images, some keypoints are silently trained under the wrong name.",
+    .cure = "For each keypoint, list the index of its mirror image, or its own index if it has none.",
 }};
 
 bool is_misread(const Value& name) {
@@ -86,7 +88,7 @@ void check_names(DataYaml& yaml, const Profile& profile, std::vector<std::string
     yaml.report_at(repeated_name, "names", fmt::format("the name {} is given twice", quote(*repeated)));
   if (names.front().starts_with("n0") && !(names.front().size() == 9 && parse_integer(names.front().substr(1)))) {
     yaml.report_at(data_yaml_rule, "names",
-                   "the first of the names starts with 'n0', so all are taken for ImageNet's codes")
+                   "the first class name starts with 'n0', so all the names are treated as ImageNet codes")
         .advise("Rename the first class.");
   }
 }
@@ -101,7 +103,7 @@ void check_lines(DataYaml& yaml) {
     const std::string_view content = trim(line.substr(0, line.find('#')));
     const bool starts_document = line.starts_with("---") && content == "---";
     if (starts_document && has_content)
-      report(yaml.findings, data_yaml_rule, "the line starts a second document").advise("Remove the ---.").line =
+      report(yaml.findings, data_yaml_rule, "the line starts a second YAML document").advise("Remove the ---.").line =
           number;
     if (line.starts_with('\t') && open_brackets == 0)
       report(yaml.findings, data_yaml_rule, "the line starts with a tab").advise("Indent with spaces.").line = number;
@@ -128,7 +130,7 @@ void check_flips(DataYaml& yaml, std::size_t points) {
   if (!flips->is(Value::Kind::list)) return refuse(fmt::format("is {}, not a list", show(*flips)));
   if (flips->items.size() != points) {
     return refuse(
-        fmt::format("has {}, and kpt_shape gives {}", counted(flips->items.size(), "item"), counted(points, "point")));
+        fmt::format("has {}, but kpt_shape gives {}", counted(flips->items.size(), "item"), counted(points, "point")));
   }
   const auto count = static_cast<std::int64_t>(points);
   std::vector<std::int64_t> mirror;
@@ -243,7 +245,7 @@ Classes read_classes(DataYaml& yaml, const Profile& profile) {
   }
   if (listed_names.is_missing()) {
     if (yaml.value.find("nc") == nullptr && !yaml.value.is_missing())
-      yaml.report_at(data_yaml_rule, "names", "there is neither names nor nc");
+      yaml.report_at(data_yaml_rule, "names", "the file has neither a names key nor an nc key");
     return count > 0 ? Classes{count, {}, origin} : Classes{};
   }
   auto names = listed_names.is_container() ? class_names_in({.kind = listed_names.kind, .items = listed_names.items})
@@ -254,7 +256,7 @@ Classes read_classes(DataYaml& yaml, const Profile& profile) {
   if (!names || !by_index) {
     yaml.report_at(data_yaml_rule, "names",
                    listed_names.is(Value::Kind::object)
-                       ? "the keys of names are not the numbers from 0, each once"
+                       ? "the keys of names are not consecutive numbers that start at 0"
                        : fmt::format("the key names is {}, not a list of names", show(listed_names)));
     return {};
   }
@@ -293,7 +295,7 @@ std::int64_t read_channels(DataYaml& yaml) {
   if (channels->is(Value::Kind::integer) && channels->integer > 0) return channels->integer;
   yaml.report_at(data_yaml_rule, "channels",
                  fmt::format("the key channels is {}, not a number of channels", show(*channels)))
-      .advise("Write a whole number, or remove the key for RGB pictures.");
+      .advise("Write a whole number, or remove the key for RGB images.");
   return 0;
 }
 

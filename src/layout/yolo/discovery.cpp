@@ -128,7 +128,7 @@ void look_above(const Location& location, Found& found) {
   if (!yaml) return;
   read_model_keys(*yaml, found);
   if (!found.classes.count && !classes_from_settings(location.settings).count)
-    fail("cannot take the classes from {}; check that file to see why", display_path(path));
+    fail("cannot read the classes from {}; run datavet check on that file to see why", display_path(path));
 }
 
 /// Ultralytics knows only the classes of data.yaml, whatever the flags say.
@@ -138,9 +138,9 @@ void choose_classes(const Settings& settings, Found& found) {
   if (found.yaml && found.classes.count && declared.count > found.classes.count) {
     found.yaml
         ->report_at(data_yaml_rule, "names",
-                    fmt::format("the file gives {}, and {} gives {}", counted(*found.classes.count, "class"),
+                    fmt::format("the file gives {}, but {} gives {}", counted(*found.classes.count, "class"),
                                 declared.origin, *declared.count))
-        .advise("List all the classes under names; Ultralytics drops an image with any other.");
+        .advise("List all the classes under names. Ultralytics drops any image that has an unlisted class.");
   }
   if (declared.count != found.classes.count || !settings.classes.empty()) found.classes = declared;
 }
@@ -156,7 +156,7 @@ void choose_task(const Settings& settings, const RowSurvey& rows, Found& found) 
   }
   if (shape.task == Task::detection && shape.keypoints.points > 0) report_unused_keypoints(found.findings);
   if (found.yaml && shape.task == Task::pose && found.yaml->value.find("kpt_shape") == nullptr) {
-    found.yaml->report_at(data_yaml_rule, "kpt_shape", "the labels have keypoints, and there is no kpt_shape")
+    found.yaml->report_at(data_yaml_rule, "kpt_shape", "the labels have keypoints, but there is no kpt_shape")
         .advise("Add a line such as kpt_shape: [17, 3].");
   }
 }

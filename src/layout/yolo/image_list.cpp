@@ -14,27 +14,28 @@ const Rule same_split{{
     .id = "yolo-same-images",
     .topic = Topic::yolo,
     .severity = Severity::warning,
-    .finds = "Two splits in data.yaml that are the same folder or list.",
-    .effect = "The model is scored on pictures that it was trained on.",
-    .cure = "Hold some pictures out for validation.",
+    .finds = "Two splits in data.yaml that point to the same folder or image list.",
+    .effect = "The model is evaluated on images that it was trained on.",
+    .cure = "Hold out some images for validation.",
 }};
 
 const Rule list_line{{
     .id = "yolo-list-line",
     .topic = Topic::yolo,
     .severity = Severity::error,
-    .finds = "A line of an image list that means a file of the dataset, but is not written so that it is found.",
-    .effect = "Ultralytics drops the image, with one line in its log.",
-    .cure = "Write ./ and the path from the list's folder; clean/ does.",
+    .finds = "A line of an image list that refers to a file in the dataset, but is written in a way that Ultralytics "
+             "cannot resolve.",
+    .effect = "Ultralytics drops the image, and only prints one line in its log.",
+    .cure = "Write ./ followed by the path relative to the list's folder, or use the corrected copy in clean/.",
 }};
 
 const Rule hidden_image{{
     .id = "yolo-hidden-image",
     .topic = Topic::yolo,
     .severity = Severity::warning,
-    .finds = "An image with a label file, whose name or subfolder starts with a dot.",
-    .effect = "Ultralytics leaves it out without a word.",
-    .cure = "Rename the image and its label file, unless they are meant to be left out.",
+    .finds = "A labelled image whose name or subfolder starts with a dot.",
+    .effect = "Ultralytics silently skips the image.",
+    .cure = "Rename the image and its label file, unless you want them skipped.",
 }};
 
 using ultralytics::Fate;
@@ -84,9 +85,9 @@ std::string folder_meant(const FileTree& tree, const ListFile& list, const std::
   const auto first = std::ranges::find_if(lines, [](const auto& line) { return line.text.starts_with("./"); });
   if (first == lines.end() || tree.source().real_path(tree.absolute(own)) == folder_taken) return own;
   if (tree.source().is_file(first->opened)) return from_root(tree, folder_taken);
-  report(findings, list_line, "the list is a link, so its paths are taken from the folder of its target")
+  report(findings, list_line, "the list is a link, so its paths are resolved from the folder of the link's target")
       .at(list.path)
-      .advise("Put a copy of the list in the place of the link.");
+      .advise("Replace the link with a copy of the list.");
   return own;
 }
 
@@ -139,10 +140,10 @@ void add_list(const FileTree& tree, const std::string& absolute, const Profile& 
   report_passed_over(findings, fragile_path, fragile, "bare relative path", list.path);
   report_passed_over(findings, list_line, wrong, "wrongly written path", list.path);
   if (ignored.count == 0) return;
-  report(findings, skipped_extension, "the list has {} without the extension of an image at the end",
+  report(findings, skipped_extension, "the list has {} without an image extension at the end",
          counted(ignored.count, "line"))
       .at(list.path, ignored.first_line)
-      .advise("Write one image's path on each line, and nothing after it.");
+      .advise("Write one image path on each line, with nothing after it.");
 }
 
 /// Whether a hidden file is an image that someone labelled, and not what an editor or an archiver left.
@@ -160,7 +161,7 @@ void add_folder(const FileTree& tree, ImageList& images, Findings& findings) {
     if (fate == Fate::loaded_by_old_releases || (fate == Fate::other_extension && has_image_name(item.path)))
       report_skipped(item.path, findings);
     if (fate == Fate::hidden && is_labelled(tree, images, item))
-      report(findings, hidden_image, "the image is skipped, since a name in its path starts with a dot")
+      report(findings, hidden_image, "the image is skipped, because a name in its path starts with a dot")
           .about(item.path);
   }
 }

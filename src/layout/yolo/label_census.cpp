@@ -15,17 +15,18 @@ const Rule backgrounds{{
     .topic = Topic::yolo,
     .severity = Severity::note,
     .finds = "Images without a label file.",
-    .effect = "They are trained as pictures with no objects.",
-    .cure = "Label them, unless they are meant as backgrounds.",
+    .effect = "These images are trained as backgrounds, with no objects.",
+    .cure = "Label the images, unless they are meant as backgrounds.",
 }};
 
 const Rule no_labels{{
     .id = "yolo-no-labels",
     .topic = Topic::yolo,
     .severity = Severity::error,
-    .finds = "A training or validation split with no images, no label file, or no object that has an area.",
-    .effect = "Ultralytics stops, or goes on with every picture as a background.",
-    .cure = "Put the labels in a folder named labels beside the one named images, both in lower case.",
+    .finds = "A training or validation split that has no images, no label files, or no object with a non-zero area.",
+    .effect = "Ultralytics stops, or treats every image in the split as a background.",
+    .cure =
+        "Put the labels in a folder named labels next to the folder named images. Both names must be in lower case.",
 }};
 
 struct SplitCensus {
@@ -56,7 +57,8 @@ void report_splits(const std::map<std::string, SplitCensus>& splits, Findings& f
           report(findings, no_labels, "{} has {} and no label file", name, counted(census.images, "image"));
       if (census.images == 0) finding.advise("Put images in the split, or correct its path in data.yaml.");
     } else if (needs_labels && !census.has_objects) {
-      report(findings, no_labels, "{} has no object: its label files are empty, or hold only boxes without area", name)
+      report(findings, no_labels, "{} has no object: its label files are empty, or hold only boxes with zero area",
+             name)
           .advise("Export the labels again.");
     } else if (census.label_files < census.images) {
       report(findings, backgrounds, "{} has no label file for {} of {}", name,

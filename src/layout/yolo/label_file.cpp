@@ -13,8 +13,8 @@ const Rule row_syntax{{
     .topic = Topic::yolo,
     .severity = Severity::error,
     .finds = "A label file with commas, a comment, or a line of only spaces between its rows.",
-    .effect = "Ultralytics drops the image, with one line in its log.",
-    .cure = "Write only numbers, with spaces between them; clean/ does.",
+    .effect = "Ultralytics drops the image, and only prints one line in its log.",
+    .cure = "Write only numbers separated by spaces, or use the corrected copy in clean/.",
 }};
 
 namespace {
@@ -23,17 +23,19 @@ const Rule row_kind{{
     .id = "yolo-row-kind",
     .topic = Topic::yolo,
     .severity = Severity::error,
-    .finds = "A box among polygons, in one file or in a dataset of them; an oriented box without four corners.",
+    .finds = "A box row in a file or dataset whose other rows are polygons, or an oriented box that does not have four "
+             "corners.",
     .effect = "Ultralytics silently reads the box as a polygon, or crashes when it reaches the file.",
-    .cure = "Give every object a shape of the same kind.",
+    .cure = "Use one kind of shape for all objects.",
 }};
 
 const Rule extra_columns{{
     .id = "yolo-extra-columns",
     .topic = Topic::yolo,
     .severity = Severity::warning,
-    .finds = "For detection, a row that looks like a box with more after it: a score and a track id, or keypoints.",
-    .effect = "Ultralytics silently reads the row as a polygon, and trains on the box around that.",
+    .finds = "A row in a detection dataset that looks like a box followed by extra columns: a score and a track id, or "
+             "keypoints.",
+    .effect = "Ultralytics silently reads the row as a polygon, and trains on that polygon's bounding box.",
     .cure = "Keep only the first five columns, unless the row is a polygon.",
 }};
 
@@ -124,7 +126,7 @@ Span span_in(std::string_view record, std::string_view first, std::string_view l
 std::string read_shape(const RowShape& shape, const std::vector<double>& numbers, Annotation& annotation) {
   const std::size_t keypoint_numbers = shape.keypoints.points * shape.keypoints.numbers;
   if (shape.task == Task::pose && keypoint_numbers > 0 && numbers.size() != 4 + keypoint_numbers) {
-    return fmt::format("kpt_shape asks for {}", 5 + keypoint_numbers);
+    return fmt::format("kpt_shape requires {}", 5 + keypoint_numbers);
   }
   if (shape.task == Task::detection && numbers.size() == 4 + keypoint_numbers) {
     annotation.box.assign(numbers.begin(), numbers.begin() + 4);
@@ -139,7 +141,7 @@ std::string read_shape(const RowShape& shape, const std::vector<double>& numbers
     return {};
   }
   if (numbers.size() < 6 || numbers.size() % 2 != 0)
-    return "a box has 5, and a polygon a class and three or more pairs";
+    return "a box needs 5, and a polygon needs a class and three or more pairs of coordinates";
   Polygon& polygon = annotation.polygons.emplace_back();
   for (const double number : numbers) polygon.add(number);
   annotation.box = {(polygon.left + polygon.right) / 2, (polygon.top + polygon.bottom) / 2,
@@ -168,7 +170,7 @@ void read_row(const RowShape& shape, std::string_view line, std::uint64_t number
   const auto id = shape.keypoints.points == 0 ? track_id(words) : std::nullopt;
   if (id > 1 || (id && shape.is_tracked)) {
     report_malformed_annotation(sample, "the row has 7 columns, which look like a box with a score and a track id")
-        .advise("Keep only the first five columns; Ultralytics reads seven as a triangle.")
+        .advise("Keep only the first five columns. Ultralytics reads a row of seven columns as a triangle.")
         .line = number;
     return;
   }
@@ -178,7 +180,8 @@ void read_row(const RowShape& shape, std::string_view line, std::uint64_t number
     Finding& finding =
         report_malformed_annotation(sample, fmt::format("the row has {}; {}", counted(words.size(), "column"), fault));
     finding.line = number;
-    if (words.size() == 6) finding.advise("Correct the row; if its last column is a score or a track id, remove that.");
+    if (words.size() == 6)
+      finding.advise("Correct the row. If its last column is a score or a track id, remove that column.");
     return;
   }
   // The rules for boxes allow every number to be a little below 0, and Ultralytics does not allow a size to be.
@@ -198,7 +201,7 @@ void check_kinds(const RowShape& shape, Sample& sample) {
   for (const Annotation& row : sample.annotations) {
     if (row.box.empty()) continue;
     if (row.polygons.empty() && (has_polygons || shape.task == Task::segmentation || shape.task == Task::obb)) {
-      Finding& finding = report(sample.findings, row_kind, "the row is a box, and {} has polygons",
+      Finding& finding = report(sample.findings, row_kind, "the row is a box, but {} has polygons",
                                 has_polygons ? "the file" : "the dataset");
       finding.line = row.line;
       if (!has_polygons) finding.advise("Give every object a polygon; if you train on boxes, pass --task detection.");
@@ -218,7 +221,7 @@ void parse_label_file(const RowShape& shape, Sample& sample) {
   if (is_too_long(sample.record)) {
     report(sample.findings, row_syntax, "the file has more than {} rows or {} numbers, which is the limit",
            grouped(most_rows), grouped(max_values))
-        .advise("Check that it is a label file; cut a vast picture into tiles.");
+        .advise("Check that this is a label file. If the image really has this many objects, cut it into tiles.");
     return;
   }
   std::string readable = mend_rows(shape, sample);
@@ -267,13 +270,15 @@ Task RowSurvey::task() const {
 bool RowSurvey::is_mixed() const { return box_files >= 2 && 10 * box_files >= files; }
 
 void report_mixed_files(const RowSurvey& rows, Findings& findings) {
-  report(findings, row_kind, "of {} that were looked at, {} hold polygons and {} hold boxes",
-         counted(rows.files, "label file"), rows.polygon_files, rows.box_files)
-      .advise("The mix loads for detection alone: pass --task detection. Otherwise give every object a polygon.");
+  report(findings, row_kind, "in a sample of {}, {} hold polygons and {} hold boxes", counted(rows.files, "label file"),
+         rows.polygon_files, rows.box_files)
+      .advise(
+          "A mix of boxes and polygons only loads for detection: pass --task detection. Otherwise give every object a "
+          "polygon.");
 }
 
 void report_unused_keypoints(Findings& findings) {
-  report(findings, extra_columns, "the task is detection, and the rows have keypoints")
+  report(findings, extra_columns, "the task is detection, but the rows have keypoints")
       .advise("Keep only the first five columns, or train with a release that drops the keypoints, as 8.4.190 does.");
 }
 

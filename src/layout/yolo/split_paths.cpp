@@ -11,10 +11,10 @@ const Rule fragile_path{{
     .id = "yolo-fragile-path",
     .topic = Topic::yolo,
     .severity = Severity::warning,
-    .finds = "A relative path: in data.yaml, or a line of a list that does not start with ./.",
-    .effect =
-        "Ultralytics looks for it from the working folder, so it is found only if training starts in the right one.",
-    .cure = "Leave out path:, and start the lines of lists with ./; clean/ does.",
+    .finds = "A relative path: key in data.yaml, or a relative path in an image list that does not start with ./.",
+    .effect = "Ultralytics resolves the path from the working directory, so it finds the files only if training is "
+              "started in the right folder.",
+    .cure = "Remove the path: key and start each line of an image list with ./, or use the corrected copies in clean/.",
 }};
 
 namespace {
@@ -23,19 +23,20 @@ const Rule wrong_path{{
     .id = "yolo-path",
     .topic = Topic::yolo,
     .severity = Severity::error,
-    .finds =
-        "A path in data.yaml that leads nowhere, to another copy of the dataset, or through a link to other labels.",
+    .finds = "A path in data.yaml that does not exist, points to another copy of the dataset, or goes through a link "
+             "that makes Ultralytics look for the labels in the wrong place.",
     .effect = "Ultralytics finds no images or no labels, or silently trains on other data.",
-    .cure = "Leave out path:, and give each split as seen from data.yaml; clean/ does where it finds the folder.",
+    .cure = "Remove the path: key, and write each split's path relative to data.yaml. The copy in clean/ is corrected "
+            "if datavet can find the folder.",
 }};
 
 const Rule no_test_split{{
     .id = "yolo-no-test-split",
     .topic = Topic::yolo,
     .severity = Severity::warning,
-    .finds = "A test split that data.yaml names and that does not exist.",
-    .effect = "Training does not read it; validating with split=test fails.",
-    .cure = "Correct the path, or remove the key.",
+    .finds = "A test split that is listed in data.yaml but does not exist.",
+    .effect = "Training is not affected, but validating with split=test fails.",
+    .cure = "Correct the path, or remove the test key.",
 }};
 
 const Rule brackets{{
@@ -43,7 +44,8 @@ const Rule brackets{{
     .topic = Topic::yolo,
     .severity = Severity::error,
     .finds = "Square brackets in the path of a split's folder, after links are resolved.",
-    .effect = "Ultralytics 8.4.25 takes the path for a pattern, and finds no images; 8.4.190 finds them.",
+    .effect =
+        "Ultralytics 8.4.25 treats the path as a glob pattern and finds no images. Ultralytics 8.4.190 finds them.",
     .cure = "Rename the folder that has the brackets.",
 }};
 
@@ -98,13 +100,12 @@ Base resolve_base(const Source& source, DataYaml& yaml, const Profile& profile, 
   const bool removed = (sound || profile.reports(absolute ? wrong_path : fragile_path)) && yaml.rewrite("path", "");
   if (!absolute) {
     yaml.report_at(fragile_path, "path",
-                   fmt::format("the key path is {}, which is not taken from this file's folder", quote(written)))
+                   fmt::format("the key path is {}, which is not resolved from this file's folder", quote(written)))
         .cured(removed);
   } else if (!sound) {
-    yaml.report_at(
-            wrong_path, "path",
-            fmt::format("the key path is {}, which {}", quote(written),
-                        source.is_folder(named) ? "is another folder than this dataset's" : "does not exist here"))
+    yaml.report_at(wrong_path, "path",
+                   fmt::format("the key path is {}, which {}", quote(written),
+                               source.is_folder(named) ? "is not this dataset's folder" : "does not exist here"))
         .cured(removed);
   }
   return {folder, removed};
@@ -122,9 +123,10 @@ void check_link(const Source& source, DataYaml& yaml, const std::string& key, Sp
     split.target = target;
     return;
   }
-  yaml.report_at(wrong_path, key,
-                 fmt::format("the folder of {} is a link, so its labels are sought beside the target", key))
-      .advise("Make it a real folder, and link the files in it one by one.");
+  yaml.report_at(
+          wrong_path, key,
+          fmt::format("the folder of {} is a link, so Ultralytics looks for its labels next to the link's target", key))
+      .advise("Replace the link with a real folder, and link each file in it separately.");
 }
 
 /// Brackets in the folder of data.yaml itself are reported once, and not for each split.
@@ -142,8 +144,9 @@ std::string resolve_entry(const Source& source, const std::string& base, const V
   if (!is_yaml_string(written)) fault = "has no quotes, and is not read as text";
   std::string stripped = entry.starts_with("../") ? at(base, entry.substr(3)) : "";
   if (!stripped.empty() && exists(source, stripped) && source.real_path(stripped) != source.real_path(taken)) {
-    fault = exists(source, taken) ? "leads outside the dataset, to a folder that exists too"
-                                  : "does not exist, and '../' is forgiven only outside a list";
+    fault = exists(source, taken)
+                ? "points outside the dataset, to a folder that also exists"
+                : "does not exist; Ultralytics retries without '../' only if the path is not in a list";
     return stripped;
   }
   if (exists(source, taken)) return taken;
@@ -168,10 +171,10 @@ void resolve_split(const Source& source, DataYaml& yaml, const Profile& profile,
     const std::string found = resolve_entry(source, base.folder, written, value.is_container(), fault);
     if (!fault.empty()) {
       const std::string instead =
-          found.empty() ? "" : fmt::format("; {} was checked", quote(relative_path(here, found)));
+          found.empty() ? "" : fmt::format("; {} was checked instead", quote(relative_path(here, found)));
       Finding& finding = yaml.report_at(found.empty() && key == "test" ? no_test_split : wrong_path, key,
                                         fmt::format("the key {} is {}, which {}{}", key, quote(entry), fault, instead));
-      if (found.empty() && key != "test") finding.advise("Correct the path, or fetch the split.");
+      if (found.empty() && key != "test") finding.advise("Correct the path, or download the split.");
     }
     all_found = all_found && !found.empty();
     if (found.empty()) continue;
@@ -182,9 +185,9 @@ void resolve_split(const Source& source, DataYaml& yaml, const Profile& profile,
     proper.push_back(json_quote(keeps_fault && origin == base.folder ? entry : from_origin));
     splits.push_back({key.starts_with("val") ? "validation" : key, found});
   }
-  if (key == "valid") yaml.report_at(data_yaml_rule, key, "the key is valid, and must be val");
+  if (key == "valid") yaml.report_at(data_yaml_rule, key, "the key is named valid, but must be named val");
   if (is_misnamed && key != "valid")
-    yaml.report_at(data_yaml_rule, key, "the key validation is passed over, since there is an empty val");
+    yaml.report_at(data_yaml_rule, key, "the key validation is ignored, because the file also has an empty val key");
   if (value.is(Value::Kind::object)) {
     yaml.report_at(data_yaml_rule, key, fmt::format("the key {} holds a map, not a path or a list of paths", key));
     rewrite = rewrite || profile.reports(data_yaml_rule);

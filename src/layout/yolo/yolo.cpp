@@ -20,18 +20,21 @@ const Rule misplaced_label{{
     .id = "yolo-misplaced-label",
     .topic = Topic::yolo,
     .severity = Severity::error,
-    .finds =
-        "A label file beside its image in a folder named images, or one whose path replaces the wrong such folder.",
-    .effect = "Ultralytics replaces the last images in the path by labels, finds nothing, and trains a background.",
-    .cure = "Move the label file to where it is sought; clean/ has it there.",
+    .finds = "A label file that is not where Ultralytics looks for it: it is next to its image in a folder named "
+             "images, or its path replaces the wrong one of several folders named images with labels.",
+    .effect = "Ultralytics replaces the last folder named images in the image's path with labels, finds no file there, "
+              "and trains on the image as a background.",
+    .cure = "Move the label file to where Ultralytics looks for it. The copy in clean/ is already in the right place.",
 }};
 
 const Rule stale_cache{{
     .id = "yolo-stale-cache",
     .topic = Topic::yolo,
     .severity = Severity::warning,
-    .finds = "A labels.cache older than a label file, or a .npy older than its image. datavet never opens either.",
-    .effect = "Ultralytics silently reads the .npy, and the cache too if the labels kept their size.",
+    .finds = "A labels.cache that is older than a label file, or a .npy file that is older than its image. datavet "
+             "never opens these files.",
+    .effect = "Ultralytics silently reads a stale .npy file instead of the image. It also reuses a stale labels.cache "
+              "if the size of the label files has not changed.",
     .cure = "Delete the old file; Ultralytics makes a new one.",
 }};
 
@@ -178,7 +181,8 @@ class YoloLayout : public FileListLayout {
       parse_label_file(found_.shape, sample);
       if (shared_labels_.contains(label.found)) check_shared_stem(*tree, item.path, label.found, sample);
       if (label.is_misplaced() && minds_label_places_)
-        report(sample.findings, misplaced_label, "the label file is sought at {}", quote(label.sought)).cured();
+        report(sample.findings, misplaced_label, "Ultralytics looks for the label file at {}", quote(label.sought))
+            .cured();
       if (const std::string cache = std::string(parent_of(label.found)) + ".cache"; tree->file(cache) != nullptr)
         check_age(cache, label.found, sample);
     }
