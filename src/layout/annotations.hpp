@@ -4,7 +4,7 @@
 
 #include "model/sample.hpp"
 
-// Reading annotations from JSON, for every layout that has them so.
+// Helpers for the layouts that read annotations from JSON.
 namespace datavet {
 
 Finding& report_malformed_annotation(Sample& sample, std::string_view what);

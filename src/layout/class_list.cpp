@@ -22,8 +22,8 @@ const Rule unreadable_class_file{{
 
 using Names = std::optional<std::vector<std::string>>;
 
-/// The names of the ClassLabel in a description of features, as a card or dataset_info.json gives it. `inside` says
-/// that `value` is within the description of `column`.
+/// Finds the ClassLabel names in the features of a dataset card or dataset_info.json. `inside` is true if `value` is
+/// part of the description of `column`.
 Names names_in_features(const Value& value, std::string_view column, bool inside) {
   inside = inside || value.key == column || value["name"].text == column;
   if (inside && value["names"].is_container()) return class_names_in(value["names"]);
@@ -60,7 +60,7 @@ Classes classes_in_files(const Settings& settings, const FileTree& tree, std::st
       return names && !column.empty() ? classes(*names, best->path) : Classes{};
     }
     const auto names = read_class_file(tree.open(path), settings.encoding);
-    // labels.txt is as often a list of images and their labels.
+    // labels.txt is often a list of images and their labels, not a list of classes.
     const auto words = split(names.front(), ' ');
     const bool lists_images =
         has_image_name(split(words.front(), ',').front()) || has_image_name(split(words.front(), '\t').front());

@@ -6,11 +6,11 @@
 
 namespace datavet {
 
-/// The classes that the flags give; none if they give none.
+/// The classes from --classes or --num-classes; empty if neither is given.
 Classes classes_from_settings(const Settings& settings);
 
-/// The classes that the flags give, or else the dataset's card or a class file near its root. `column` is the label
-/// column, which a card needs.
+/// The classes from the flags, or else from the dataset card or a class file near the root. `column` is the label
+/// column, which is needed to find the classes in a card.
 Classes declared_classes(const Settings& settings, const FileTree& tree, std::string_view column, Findings& findings);
 
 }  // namespace datavet

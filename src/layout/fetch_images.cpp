@@ -8,7 +8,7 @@
 namespace datavet {
 namespace {
 
-/// Gives these members of one tar file their bytes. Stops after `budget` bytes, and returns how many it has read.
+/// Loads the bytes of these members of one tar file. Stops after `budget` bytes, and returns the number read.
 std::uint64_t read_from_tar(const FileTree& tree, const std::string& container, const std::vector<ImageFile*>& images,
                             std::uint64_t budget) {
   tar::GroupReader groups(tree.open(container));

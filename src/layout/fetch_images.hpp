@@ -8,11 +8,11 @@
 
 namespace datavet {
 
-/// Finds images again, and returns one for each reference, in the form in which a layout gives it. So a member of a
-/// container has its bytes, and a file of its own is left for the caller to read straight into shared memory.
+/// Returns one ImageFile for each reference, in the same form as a layout would. A member of a container comes with its
+/// bytes. An ordinary file is left for the caller to read straight into shared memory.
 ///
-/// Reaching a member means reading its container up to it. This stops after `budget` bytes of containers in all, and
-/// the members that it has not reached are `missing`.
+/// A container must be read from its start to reach a member. Reading stops after `budget` bytes in total, and the
+/// members that were not reached are marked `missing`.
 std::vector<ImageFile> fetch_images(const FileTree& tree, const std::vector<ImageRef>& refs, std::uint64_t budget);
 
 }  // namespace datavet

@@ -67,7 +67,7 @@ class NoWriter : public Sink {
   void finish() override {}
 };
 
-/// Whether a side file that could not be read is itself the cause, and not the machine.
+/// Whether a side file could not be read because of the file itself, rather than a problem with the machine.
 bool is_at_fault(const Source& source, const std::string& path) {
   const Source::Status status = source.stat(path);
   if (!status.exists()) return status.error == ENOENT || status.error == ELOOP || status.error == EACCES;

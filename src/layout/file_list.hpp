@@ -9,11 +9,11 @@ class FileListLayout : public RecordLayout {
  public:
   bool next(Sample& sample) override;
   [[nodiscard]] double progress() const override;
-  /// With no manifest to clean, clean/kept.txt lists the kept pictures.
+  /// There is no manifest to clean, so clean/kept.txt lists the kept images.
   [[nodiscard]] std::unique_ptr<Sink> writer(const std::string& folder, Purpose purpose) const override;
 
  protected:
-  /// Makes these the layout's pictures, but for those that the profile's loader skips for their extension.
+  /// Sets the layout's images, except those that the profile's loader skips because of their extension.
   void hold_pictures(const std::vector<const FileTree::Entry*>& pictures);
   [[nodiscard]] virtual std::size_t size() const = 0;
 
@@ -21,20 +21,20 @@ class FileListLayout : public RecordLayout {
   std::size_t started_ = 0;
 };
 
-/// The images under a folder that a loader would see: not hidden, and with an image's name.
+/// The files under a folder that have an image extension and are not hidden.
 std::vector<const FileTree::Entry*> visible_images(const FileTree& tree, std::string_view folder = "");
 
 /// Reads a small text file of a sample into its record, as UTF-8, and reports how it was saved. Returns false, with a
 /// finding, if it cannot be read.
 bool read_side_file(const FileTree& tree, std::string_view path, const std::string& encoding, Sample& sample);
 
-/// Reports another picture that has this one's name but for the extension, and so the same label file.
+/// Reports another image whose name differs only in its extension, and which therefore has the same label file.
 void check_shared_stem(const FileTree& tree, std::string_view picture, std::string_view side_file, Sample& sample);
 
-/// Reports a label or caption file that no picture uses.
+/// Reports a label or caption file that no image uses.
 void report_orphan(const FileTree& tree, std::string_view path, Findings& findings);
 
-/// Reports an image that the loader passes over because of its extension.
+/// Reports an image that the loader skips because of its extension.
 void report_skipped(std::string_view path, Findings& findings);
 extern const Rule skipped_extension;
 

@@ -7,8 +7,8 @@
 
 namespace datavet {
 
-/// Tells what has changed in a manifest. A record is made of pieces, and it is old if the earlier version of its
-/// manifest had each of them, wherever they stood. Here a piece is a line.
+/// Detects what has changed in a manifest. A record consists of pieces, which by default are its lines. The record is
+/// unchanged if the earlier version of its manifest had all of its pieces, in any position.
 ///
 /// `file` is a path from the dataset's root, and `old_copy` is a local file that holds its earlier version.
 class History {
@@ -16,7 +16,7 @@ class History {
   History(const FileTree& tree, std::string encoding) : tree_(tree), encoding_(std::move(encoding)) {}
   virtual ~History() = default;
 
-  /// The hashes of the old pieces that still mean what they did.
+  /// The hashes of the pieces in the earlier version whose meaning has not changed.
   [[nodiscard]] virtual std::vector<std::uint64_t> old_pieces(const std::string& file,
                                                               const std::string& old_copy) const;
   /// The hashes of a record's pieces.
@@ -27,7 +27,7 @@ class History {
   [[nodiscard]] virtual bool categories_differ(const std::string& /*file*/, const std::string& /*old_copy*/) const {
     return false;
   }
-  /// Whether a file that belongs to no one sample may decide which samples there are.
+  /// Whether a file that is not part of any sample may list the samples.
   [[nodiscard]] virtual bool may_list_samples(const std::string& /*file*/) const { return false; }
 
  protected:

@@ -12,7 +12,7 @@ Encoding kept_encoding(const Profile& profile, const Encoding& saved, bool allow
 
 void restore_encoding(const Profile& profile, const Source& source, const std::string& original,
                       const std::string& fallback, const std::string& written, bool allows_mark) {
-  // This spares opening each of a million label files again.
+  // Return early, to avoid reopening each of what may be a million label files.
   if (profile.reports(encoding_rule) && profile.reports(byte_order_mark) && !allows_mark) return;
   const TextReader reader(source.open(original), fallback);
   save_in_encoding(written, kept_encoding(profile, reader.encoding(), allows_mark));

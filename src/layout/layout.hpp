@@ -16,7 +16,7 @@ namespace datavet {
 
 enum class Purpose : std::uint8_t {
   check,  ///< clean/ is for the user.
-  fix,    ///< Each file in it is to take the place of the dataset's own, and those that do not change may be left out.
+  fix,    ///< The files will replace the dataset's own. Unchanged files may be left out.
 };
 
 /// An opened dataset.
@@ -32,7 +32,7 @@ class Layout : public Conventions {
   [[nodiscard]] virtual std::unique_ptr<History> history(const std::string& encoding) const {
     return std::make_unique<History>(*tree, encoding);
   }
-  /// Whether a loader made this file from the others, so that a fix would leave it stale.
+  /// Whether a loader generated this file from the others, so that a fix would leave it stale.
   [[nodiscard]] virtual bool is_derived(std::string_view /*path*/) const { return false; }
 
   /// Whether `complete` reads a file for each sample, and so may wait on storage.
@@ -44,7 +44,7 @@ class Layout : public Conventions {
   Findings findings;
 };
 
-/// What the user pointed at.
+/// The file or folder that the user asked to check.
 class Location {
  public:
   Location(std::shared_ptr<const Source> source, const std::string& given, const Settings& chosen);
@@ -65,7 +65,7 @@ class Location {
 
 /// Recognises the layout, unless the settings name it. Throws an Error that says what was looked for.
 std::unique_ptr<Layout> open_dataset(const std::string& path, const Settings& settings);
-/// The same for a path in a source that the caller has chosen.
+/// Opens a dataset in a source that the caller has chosen.
 std::unique_ptr<Layout> open_dataset(std::shared_ptr<const Source> source, const std::string& path,
                                      const Settings& settings);
 

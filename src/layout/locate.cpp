@@ -53,7 +53,7 @@ bool is_absolute_somewhere(std::string_view path) {
   return path.starts_with('/') || (path.size() > 2 && path.substr(1, 2) == ":/");
 }
 
-/// The path as seen from the root, or as it is if it lies outside.
+/// The path relative to the root, or the joined path unchanged if it is outside the root.
 std::string from_root(const FileTree& tree, std::string_view base, std::string_view path) {
   std::string joined = normalise_path(join_path(base, path));
   if (path_within("", joined)) return joined;
@@ -61,7 +61,7 @@ std::string from_root(const FileTree& tree, std::string_view base, std::string_v
   return std::string(path_within(tree.root(), absolute).value_or(joined));
 }
 
-/// For another machine's absolute path: the file here whose path, with at least one folder, is the end of it.
+/// For an absolute path from another machine, finds the local file that matches its end, including at least one folder.
 const FileTree::Entry* with_same_ending(const FileTree& tree, std::string_view base, std::string_view path) {
   for (std::size_t slash = path.find('/'); slash != std::string_view::npos; slash = path.find('/', slash + 1)) {
     const std::string_view tail = path.substr(slash + 1);
@@ -73,7 +73,7 @@ const FileTree::Entry* with_same_ending(const FileTree& tree, std::string_view b
   return nullptr;
 }
 
-/// The one file that a path which names none must mean.
+/// For a path that does not exist, finds the only file that it can mean.
 const FileTree::Entry* only_match(const FileTree& tree, std::string_view base, std::string_view path) {
   if (is_absolute_somewhere(path) && !path_within(tree.root(), path)) {
     return tree.source().is_file(std::string(path)) ? nullptr : with_same_ending(tree, base, path);
@@ -92,7 +92,7 @@ std::string_view difference(std::string_view written, std::string_view on_disk) 
   return contains(written, "%") && !contains(on_disk, "%") ? "it is written with % escapes" : "spaces or case differ";
 }
 
-/// A file that the missing one may be a slip for, though not surely.
+/// A file that the missing path was probably meant to be, for use in a hint.
 std::string_view likely_file(const FileTree& tree, std::string_view path) {
   if (const auto several = tree.spelled_like(path); !several.empty()) return several.front();
   auto candidates = tree.with_stem(name_of(without_extension(path)), 64);

@@ -11,18 +11,18 @@ namespace datavet {
 /// An image that was found by listing the dataset.
 ImageFile image_at(const FileTree& tree, const FileTree::Entry& entry);
 
-/// What a loader puts around the paths in a manifest.
+/// The folder and suffix that a loader adds to the paths in a manifest.
 struct PathFrame {
-  std::string base;    ///< The folder that they start from, as seen from the root.
+  std::string base;    ///< The folder that the paths are relative to, given from the root.
   std::string suffix;  ///< ".jpg", where the manifest holds only ids.
 };
 
-/// Finds the file that a record names, and adds it to the sample's images, with findings on how the path is written.
-/// A path that can only mean one file is repaired.
+/// Finds the file that a record names and adds it to the sample's images. Reports problems with how the path is
+/// written, and repairs a path that can only mean one file.
 ImageFile& locate(const FileTree& tree, const PathFrame& frame, const Value& written, std::string_view field,
                   Sample& sample);
 
-/// The frame in which most of these paths, from a manifest in `folder`, name a file; nothing if there is none.
+/// The base folder and suffix with which most paths of a manifest in `folder` exist; nothing if none of them do.
 std::optional<PathFrame> find_frame(const FileTree& tree, std::string_view folder,
                                     const std::vector<std::string>& paths);
 

@@ -4,7 +4,7 @@
 
 namespace datavet {
 
-/// A layout whose records are cheap to step over, because the images and label files lie outside them. A share is then
+/// A layout whose records are cheap to skip, because the images and label files are stored separately. Each share is
 /// one part, which takes every Nth record.
 class RecordLayout : public Layout {
  public:

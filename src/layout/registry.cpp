@@ -25,7 +25,7 @@ struct KnownLayout {
   std::unique_ptr<Layout> (*open)(Location&);
 };
 
-/// In the order in which they are tried: the more a layout needs to be recognised, the earlier.
+/// The layouts are tried in this order, from the most specific to the most general.
 constexpr auto layouts = std::to_array<KnownLayout>({
     {"jsonl csv", "metadata.jsonl or metadata.csv", open_metadata},
     {"webdataset", "tar shards with images in them", open_webdataset},
@@ -74,7 +74,7 @@ Location::Location(std::shared_ptr<const Source> source, const std::string& give
     : settings(chosen), path(absolute_path(given)), source_(std::move(source)) {
   const Source::Status status = source_->stat(given);
   if (!status.exists()) fail("cannot read {}: {}", given.empty() ? "''" : given, describe_errno(status.error));
-  // After a link to a folder, ".." leads elsewhere than the spelling suggests.
+  // After a link to a folder, ".." means the parent of the link's target, not the parent of the link.
   if (contains(given, "..") && source_->real_path(given) != source_->real_path(path)) path = source_->real_path(given);
   is_file = !status.is_folder();
   folder = is_file ? parent_of(path) : path;

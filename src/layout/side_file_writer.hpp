@@ -4,7 +4,7 @@
 
 namespace datavet {
 
-/// Writes each kept sample's own label or caption file, with its repairs. For a fix, only those that change.
+/// Writes the label or caption file of each kept sample, with its repairs. A fix writes only the files that change.
 class SideFileWriter : public Sink {
  public:
   /// `encoding` is what --encoding names.

@@ -5,7 +5,7 @@
 
 #include "source/source.hpp"
 
-// The folders in which `fix --in-place` keeps originals. What they hold is never part of a dataset.
+// The folders in which `fix --in-place` keeps the original files. Their contents are never part of a dataset.
 namespace datavet {
 
 inline constexpr std::string_view backup_suffix = ".datavet-backup";

@@ -25,7 +25,7 @@ bool is_about_project(std::string_view name) {
 bool is_model_file(std::string_view name) {
   const std::string extension = extension_of(name);
   if (is_one_of(extension, {"ckpt", "safetensors", "onnx", "weights", "keras", "tflite", "engine"})) return true;
-  // These formats hold data as often as weights.
+  // These formats are used for data as often as for weights.
   if (!is_one_of(extension, {"pt", "pth", "h5", "hdf5", "bin"})) return false;
   const Words signs{"model", "weights", "best", "last", "yolo", "net", "checkpoint", "epoch"};
   return std::ranges::any_of(signs, [&](std::string_view sign) { return contains(name, sign); });
@@ -48,7 +48,7 @@ bool is_dota_row(const Words& words) {
 
 bool names_an_image(const Words& words) { return std::ranges::any_of(words, has_image_name); }
 
-/// A path may have spaces in it, so only what follows the path, or a number before it, is surely a label.
+/// A path may contain spaces, so only text after the path, or a number before it, is certain to be a label.
 bool names_an_image_and_more(const Words& words) {
   const auto image = std::ranges::find_if(words, has_image_name);
   return image != words.end() && (image + 1 != words.end() || parse_integer(words.front()));
@@ -65,7 +65,7 @@ std::optional<ForeignFormat> format_of_rows(std::string_view path, std::string_v
   };
   if (most_rows(is_kitti_row)) return ForeignFormat{"KITTI", Holds::objects};
   if (most_rows(is_dota_row)) return ForeignFormat{"DOTA", Holds::objects};
-  // A caption may mention a file, and has one line.
+  // A file with one line may just be a caption that mentions an image.
   const bool is_split_list = is_split_name(without_extension(name_of(path)));
   if (rows.size() < 2 && !is_split_list) return std::nullopt;
   if (most_rows(names_an_image_and_more)) return ForeignFormat{"a list of images and labels", Holds::objects};
@@ -161,7 +161,7 @@ std::optional<ForeignFormat> foreign_format_by_content(std::string_view path, co
   if (text.empty() || contains(text, std::string_view("\0", 1))) return std::nullopt;
   if (text.starts_with('<')) return format_of_xml(text);
   if (text.starts_with('{') || text.starts_with('[')) return format_of_json(excerpt);
-  // A table that the manifests' reader has passed over has no labels, or names other pictures.
+  // The manifest layout has already rejected this table, so it has no labels or lists other images.
   if (is_one_of(extension_of(path), {"csv", "tsv"})) return std::nullopt;
   return format_of_rows(path, text);
 }

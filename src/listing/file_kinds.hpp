@@ -8,19 +8,19 @@
 
 #include "listing/file_tree.hpp"
 
-// What a file is, when no layout reads it.
+// Classifies the files that no layout reads.
 namespace datavet {
 
-/// Whether the name shows that the file holds neither pictures nor labels: a licence, code, weights, desktop litter.
+/// Whether the name shows that the file holds no images or labels, as with a licence, code, weights or desktop clutter.
 bool is_harmless(std::string_view path);
 
 /// A format that datavet recognises and does not read.
 struct ForeignFormat {
   enum class Holds : std::uint8_t {
-    samples,   ///< Pictures, with or without labels.
+    samples,   ///< Images, with or without labels.
     objects,   ///< Boxes or shapes, which tools often export in several formats side by side.
     labels,    ///< Other labels.
-    archive,   ///< Perhaps the rest of the dataset, and perhaps only what the folder was unpacked from.
+    archive,   ///< May hold more of the dataset, or may only be what the folder was unpacked from.
     anything,  ///< A general format, in which labels are sometimes kept.
   };
 

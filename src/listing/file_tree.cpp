@@ -38,11 +38,11 @@ struct Listing {
   int error = 0;
 };
 
-/// Version control keeps many files that no loader reads. The folder itself is still listed, since it can be taken
-/// for a class.
+/// Version control and caches keep many files that no loader reads, so their contents are not listed. The folder itself
+/// is, because a loader may treat it as a class.
 bool is_store(std::string_view name) { return is_one_of(name, {".git", ".dvc", ".hg", ".svn", ".cache", ".venv"}); }
 
-/// A cache of links has millions with the names of images, and following each would double the work.
+/// A cache can have millions of links with image names, and following each one would double the work.
 bool may_link_to_folder(std::string_view name) { return !has_image_name(name); }
 
 Listing list_folder(const Source& source, const std::string& root, Visit& visit) {
@@ -68,7 +68,7 @@ Listing list_folder(const Source& source, const std::string& root, Visit& visit)
   std::erase_if(listing.items, [&](const Listing::Item& item) {
     return has_results && is_result_name(name_of(std::string_view(listing.paths).substr(item.begin, item.size)));
   });
-  // Entries will point into the block, so it must not be a short string that moves with its owner.
+  // Entries will point into this string. Make it too long for the small-string buffer, which moves with its owner.
   listing.paths.resize(std::max(listing.paths.size(), sizeof(std::string)));
   listing.paths.shrink_to_fit();
   return listing;
@@ -81,7 +81,7 @@ using Aliases = std::map<Source::FolderId, std::size_t>;
 void limit_aliases(const Source& source, const std::string& root, std::vector<Visit>& level, Aliases& aliases) {
   const auto is_nested = [](const Visit& visit) { return visit.links > 1; };
   if (std::ranges::none_of(level, is_nested)) return;
-  // The order in which a folder lists its files must not decide which paths those are.
+  // Sort, so that the paths that are followed do not depend on the order in which the system lists files.
   std::ranges::sort(level, {}, [](const Visit& visit) { return visit.folder.path; });
   for (Visit& visit : level) {
     if (!is_nested(visit)) continue;

@@ -13,12 +13,12 @@
 
 namespace datavet {
 
-/// Whether a name on the way down from the root starts with a dot, or is macOS's __MACOSX.
+/// Whether any component of the path starts with a dot, or is macOS's __MACOSX.
 bool is_hidden(std::string_view path);
 
 bool has_image_name(std::string_view path);
 
-/// Whether a text file is named as one about the whole dataset, such as classes.txt or LICENSE.txt.
+/// Whether the name is that of a text file about the whole dataset, such as classes.txt or LICENSE.txt.
 bool is_about_dataset(std::string_view path);
 
 /// The names of everything under a folder, read once. Links to folders are followed, unless they lead back up.
@@ -48,18 +48,18 @@ class FileTree {
   [[nodiscard]] std::unique_ptr<InputFile> open(std::string_view path) const { return source_->open(absolute(path)); }
   [[nodiscard]] Source::Status stat(std::string_view path) const { return source_->stat(absolute(path)); }
 
-  /// Where a link leads, from the root; empty if it leads outside or is no link.
+  /// A link's target, relative to the root. Empty if the target is outside the root, or the entry is not a link.
   [[nodiscard]] std::string link_target(const Entry& entry) const;
 
-  /// Every file that opening `path` goes through if links are on its way, each by its real folder and from the root;
-  /// empty if none is. The first is the file itself.
+  /// The chain of links that opening `path` follows, from the file itself to its final target. Each path has its folder
+  /// resolved and is relative to the root. Empty if no link is involved.
   [[nodiscard]] std::vector<std::string> link_hops(std::string_view path) const;
 
   /// Everything but folders, in byte order.
   [[nodiscard]] std::span<const Entry> files() const { return files_; }
   [[nodiscard]] std::span<const Entry> folders() const { return folders_; }
   [[nodiscard]] std::span<const Entry> files_starting_with(const std::string& prefix) const;
-  /// At any depth.
+  /// The files at any depth below the folder.
   [[nodiscard]] std::span<const Entry> files_under(std::string_view folder) const;
 
   [[nodiscard]] const Entry* file(std::string_view path) const;
@@ -67,11 +67,12 @@ class FileTree {
 
   /// The files whose path differs from this one only in letter case, Unicode form or spaces around a name.
   [[nodiscard]] std::vector<std::string_view> spelled_like(std::string_view path) const;
-  /// Up to `most` files whose name, without its extension, differs from `stem` only so.
+  /// Up to `most` files whose name without its extension equals `stem`, ignoring letter case, Unicode form and
+  /// surrounding spaces.
   [[nodiscard]] std::vector<std::string_view> with_stem(std::string_view stem, std::size_t most) const;
 
  private:
-  /// Pairs of a key's hash and a position in `files_`. Made when first needed, which a healthy dataset seldom does.
+  /// Pairs of a key's hash and a position in `files_`. Built on first use, since a healthy dataset seldom needs it.
   struct Index {
     std::once_flag made;
     std::vector<std::pair<std::uint64_t, std::uint32_t>> pairs;

@@ -70,13 +70,13 @@ const Rule missing_size{{
     .cure = "Give every image its width and height in pixels.",
 }};
 
-/// As Python's `if` takes it.
+/// Whether the value is truthy in Python.
 bool is_true(const Value& value) {
   if (value.is(Kind::string)) return !value.text.empty();
   return value.is_container() ? !value.items.empty() : value.number != 0;
 }
 
-/// A flag in quotes has a finding of its own, and is taken as it will be repaired.
+/// A quoted flag is reported separately. Here it counts as the number that it will be repaired to.
 bool is_crowd(const Value& annotation) {
   const Value& flag = annotation["iscrowd"];
   return flag.is(Kind::string) ? parse_real(flag.text).value_or(0) != 0 : flag.number != 0;
@@ -91,7 +91,7 @@ struct Box {
   [[nodiscard]] bool has_area() const { return width > 0 && height > 0; }
 };
 
-/// Without area if it is not four numbers.
+/// Returns an empty box if bbox is not four numbers.
 Box box_of(const Value& annotation) {
   const auto& numbers = annotation["bbox"].items;
   if (numbers.size() != 4 || !std::ranges::all_of(numbers, &Value::is_number)) return {};
@@ -99,7 +99,7 @@ Box box_of(const Value& annotation) {
           numbers[3].number};
 }
 
-/// A clause; empty if mmdetection keeps the object, or if the rules for boxes speak of it.
+/// The reason why mmdetection drops the object. Empty if it keeps it, or if the box rules already report it.
 std::string why_mmdetection_drops(const Value& annotation) {
   const Box box = box_of(annotation);
   if (!box.has_area()) return {};
@@ -153,7 +153,7 @@ void check_keypoint_fields(const Value& annotation, std::size_t keypoint_count, 
   }
 }
 
-/// Exporters write a file for each kind of annotation, also for the kinds that were not used. So one will do.
+/// Exporters write a file for each kind of annotation, even unused kinds, so one file with objects is enough.
 void check_split(const std::vector<const CocoContents*>& files, bool is_only_split, Findings& findings) {
   const CocoContents* fullest = nullptr;
   for (const CocoContents* file : files) {

@@ -8,7 +8,7 @@
 #include "model/finding.hpp"
 #include "parse/value.hpp"
 
-// What the trainers make of a COCO file that is well formed:
+// How the trainers handle a well-formed COCO file:
 // - CocoDetection and RF-DETR take a category's id as its label, and leave crowds out of training.
 // - mmdetection takes a category's place in each file as its label, and leaves out further objects.
 // - COCOeval needs fields that training does not.
@@ -18,7 +18,7 @@ namespace datavet {
 struct CocoUse {
   bool by_any_trainer = false;
   bool by_mmdetection = false;
-  /// Why mmdetection leaves out the first object that is no crowd, if it does.
+  /// Why mmdetection drops the first object that is not a crowd; empty if it keeps it.
   std::string first_reason;
 
   /// Takes one annotation into account. Once `by_mmdetection` holds, further ones change nothing.
@@ -48,7 +48,7 @@ struct CocoDemands {
   bool keypoints = false;
   /// How many points the object's category declares.
   std::size_t keypoint_count = 0;
-  /// False where mmdetection keeps no object at all, which is said once for the file.
+  /// False if mmdetection drops every object, because that is reported once for the file.
   bool reports_drops = true;
 };
 
@@ -58,13 +58,13 @@ void check_coco_files(std::span<const CocoContents> files, Findings& findings);
 /// Reports what the trainers do to one object. The spans of the annotation and its members are used for repairs.
 void check_coco_object(const Value& annotation, const CocoDemands& demands, Findings& findings);
 
-/// Reports a width or a height that is no number.
+/// Reports a width or a height that is not a number.
 Finding& report_coco_size(Findings& findings, std::string_view what);
 
-/// Reports an annotation whose id is 0, if that costs it its score; otherwise returns null.
+/// Reports an annotation with the id 0 if that affects its score. Otherwise returns null.
 Finding* check_coco_id_zero(const Value& annotation, Findings& findings);
 
-/// Makes it the finding's repair to set a member of a JSON object, adding it at the front if it is absent.
+/// Adds a repair to the finding that sets a member of a JSON object. A missing member is inserted at the front.
 void repair_member(Finding& finding, const Value& object, std::string_view key, const std::string& json);
 
 }  // namespace datavet

@@ -77,7 +77,7 @@ std::set<std::string> names_of(const CocoContents& file) {
   return names;
 }
 
-/// The names of `these` that `those` lack, quoted.
+/// The quoted names that are in `these` but not in `those`.
 std::vector<std::string> names_beyond(const std::set<std::string>& these, const std::set<std::string>& those) {
   std::vector<std::string> beyond;
   for (const std::string& name : these) {
@@ -94,7 +94,7 @@ Finding& at_categories(Finding& finding, const CocoContents& file) {
   return finding.at(file.path, file.categories_line);
 }
 
-/// Returns whether they agree with those that are there.
+/// Adds the file's categories to `classes`. Returns whether they are valid and agree with the earlier ones.
 bool add_categories(const CocoContents& file, Classes& classes, Findings& findings) {
   const std::size_t before = findings.size();
   std::set<std::string> groups;
@@ -171,10 +171,10 @@ std::vector<const CocoContents*> labelled_files(std::span<const CocoContents> fi
   return labelled;
 }
 
-/// A split may have files for several tasks, each with its own categories. So a file is compared with the earlier one
-/// of another split that is most like it, if there is one for its task.
+/// Picks the file to compare this one with. A split may have files for several tasks, each with its own categories, so
+/// this is the most similar earlier file of another split, if there is one for the same task.
 const CocoContents* model_for(const CocoContents& file, const std::vector<const CocoContents*>& labelled) {
-  // The first few will do, and keep the cost linear.
+  // Comparing with the first few files is enough, and keeps the cost linear.
   constexpr std::size_t most_models = 16;
   const auto names = names_of(file);
   const CocoContents* model = nullptr;
@@ -192,7 +192,7 @@ const CocoContents* model_for(const CocoContents& file, const std::vector<const 
   return best.first > 0 || std::ranges::none_of(labelled, shares_split) ? model : nullptr;
 }
 
-/// A name that holds a place in a model's classes, and that no object has.
+/// Whether the name only reserves an index in a model's classes, and is not used for objects.
 bool is_placeholder(const std::string& name) {
   return is_one_of(to_lower(name), {"background", "__background__", "_background_", "bg", "n/a", "none"});
 }
@@ -200,7 +200,7 @@ bool is_placeholder(const std::string& name) {
 void compare_places(const CocoContents& file, const std::vector<std::string>& given, Findings& findings) {
   const std::set<std::string> wanted(given.begin(), given.end());
   std::vector<Category> chosen = categories_of(file);
-  // Of two categories of one name, Roboflow's first only groups the others.
+  // Roboflow may list a name twice. The unused one is only a supercategory.
   std::set<std::string> used_names;
   for (const Category& category : chosen) {
     if (file.used_categories.contains(category.id)) used_names.insert(category.name);

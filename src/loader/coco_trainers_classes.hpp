@@ -9,7 +9,7 @@
 namespace datavet {
 
 /// The categories of all the files, by id. Reports where the trainers would give one class different labels in
-/// different files, or other labels than the settings do.
+/// different files, or labels that differ from the settings.
 Classes coco_classes(std::span<const CocoContents> files, const Settings& settings, Findings& findings);
 
 }  // namespace datavet

@@ -5,7 +5,7 @@
 #include "loader/holdings.hpp"
 #include "model/finding.hpp"
 
-// The ways in which what any loader loads can differ from what a layout holds.
+// Reports the differences between what a loader loads and what the dataset holds. Shared by all loaders.
 namespace datavet {
 
 extern const Rule ignored_labels;
@@ -15,18 +15,18 @@ extern const Rule misread_split;
 /// Reports labels of a kind that the loader does not read.
 void report_ignored_labels(const Holdings& held, Findings& findings);
 
-/// Why a loader passes over the pictures in a folder. `why` is empty if it does not.
+/// Why a loader skips the images in a folder. `why` is empty if it does not skip them.
 struct Skipping {
-  std::string_view folder;  ///< The one to blame: the pictures' own, or one above it.
+  std::string_view folder;  ///< The folder that causes it: the images' own folder, or a parent.
   std::string why;
   std::string cure;
 };
 
-/// Asks about the folder of each picture, and reports each folder that is blamed once, with its number of pictures.
+/// Calls `ask` for each folder of images, and reports each skipped folder once, with its number of images.
 void report_skipped_images(const Holdings& held, const std::function<Skipping(std::string_view)>& ask,
                            Findings& findings);
 
-/// For a loader that follows no link to a folder inside a class folder.
+/// For a loader that does not follow links to folders inside a class folder.
 void report_linked_subfolders(const FileTree& tree, const Holdings& held, Findings& findings);
 
 /// The outermost folder on the way down from `top` to `folder` that `fits`; empty if none does. `top` is not tried.

@@ -7,7 +7,7 @@
 
 namespace datavet {
 
-/// What a layout has found in a listing, before any sample is read. The loaders' models are compared with it.
+/// What a layout found in the file listing, before any sample is read. Each loader model is compared with this.
 struct Holdings {
   /// Where the labels are.
   enum class Kind : std::uint8_t { images, class_folders, manifests, captions, masks, yolo, coco, shards };
@@ -15,13 +15,13 @@ struct Holdings {
   Kind kind = Kind::images;
   /// The files that are read for many samples: manifests, data.yaml and its lists, COCO files and tar shards.
   std::vector<std::string> index_files;
-  /// The pictures of the samples, for the layouts that take them from the listing and have no index.
+  /// The images of the samples, for layouts that take them from the listing instead of an index file.
   std::vector<const FileTree::Entry*> pictures;
   /// The folders that hold class folders: one for each labelled split, or the root.
   std::vector<std::string> class_roots;
-  /// False if the user named one file, so that its neighbours are no part of the dataset.
+  /// False if the user named one file, in which case the files next to it are not part of the dataset.
   bool is_whole_folder = true;
-  /// An image on disk that no sample uses is worth a finding.
+  /// Whether to report an image on disk that no sample uses.
   bool lists_every_image = false;
   /// The user named one manifest, and others beside it may use the same images.
   bool is_one_of_several = false;

@@ -42,7 +42,7 @@ const Rule wrong_labels{{
     .cure = "Keep every image directly in its class folder, or write a metadata.jsonl.",
 }};
 
-/// With its dot.
+/// `suffix` includes the dot.
 bool is_image_suffix(std::string_view suffix) {
   return is_one_of(
       to_lower(suffix),
@@ -53,10 +53,10 @@ bool is_image_suffix(std::string_view suffix) {
        ".sgi", ".ras",  ".icb",  ".vda",  ".vst", ".wmf", ".emf",  ".xbm", ".xpm"});
 }
 
-/// It looks at the last two extensions of a name.
+/// Hugging Face looks at the last two extensions of a name.
 bool opens_as_image(std::string_view path) { return takes_extension(path) || takes_extension(without_extension(path)); }
 
-/// What it sees of a listing.
+/// The files of a listing that Hugging Face sees.
 class View {
  public:
   explicit View(const FileTree& tree) : tree_(tree) {
@@ -93,7 +93,7 @@ class View {
   bool has_split_folders_ = false;
 };
 
-/// Reports a split such as Test/, which it does not know in that letter case and so adds to another.
+/// Reports a split folder such as Test/. Hugging Face only knows lower-case names, and adds it to another split.
 void check_split_names(const View& view, const std::vector<std::string_view>& paths, Findings& findings) {
   std::set<std::string_view> reported;
   std::string_view last_folder = "/";
@@ -152,7 +152,7 @@ void check_labels(const FileTree& tree, const View& view, const Holdings& held, 
   }
 }
 
-/// It decides split by split whether there are labels, from the classes that it has seen so far.
+/// Hugging Face decides for each split whether there are labels, based on the classes that it has seen so far.
 void check_first_split(const View& view, const Holdings& held, Findings& findings) {
   std::map<std::string_view, std::set<std::string_view>> classes_by_split;
   std::string_view last_folder = "/";
@@ -185,7 +185,7 @@ std::vector<std::string> metadata_files(const Holdings& held) {
 void compare_manifests(const FileTree& tree, const Holdings& held, Findings& findings) {
   const std::vector<std::string> manifests = metadata_files(held);
   if (manifests.empty()) {
-    // A name such as Metadata.jsonl has a finding of its own, and a named file may be given to the loader by name.
+    // A name such as Metadata.jsonl is reported separately. A file that the user named may be passed to the loader too.
     const std::string& first = held.index_files.front();
     if (to_lower(name_of(first)).starts_with("metadata.") || !held.is_whole_folder) return;
     report(findings, ignored_labels, "the manifest is not named metadata.jsonl or metadata.csv")

@@ -11,7 +11,7 @@ namespace datavet::hugging_face {
 bool takes_extension(std::string_view path);
 void compare(const FileTree& tree, const Holdings& held, Findings& findings);
 
-/// For the profile of another loader that has turned on rules about split names.
+/// Runs the rules about Hugging Face's split names if the profile of another loader has turned them on.
 void check_names_if_asked(const FileTree& tree, const Holdings& held, const Profile& profile, Findings& findings);
 
 }  // namespace datavet::hugging_face

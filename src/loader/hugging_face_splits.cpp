@@ -69,8 +69,8 @@ std::vector<std::string_view> splits_of_file(std::string_view path) {
   return splits_in_name(std::string(name_of(path)) + "x");
 }
 
-/// It has one pattern for each word as a whole name, at the start of one, at its end and in its middle. Returns whether
-/// the folder fits more than one.
+/// Hugging Face has four patterns for each split word: as a whole name, and at the start, the end or the middle of a
+/// name. Returns whether the folder matches more than one.
 bool fits_several_patterns(std::string_view folder) {
   constexpr std::string_view separators = "-._ 0123456789";
   std::set<std::tuple<std::string_view, bool, bool>> patterns;
@@ -85,7 +85,7 @@ bool fits_several_patterns(std::string_view folder) {
   return patterns.size() > 1;
 }
 
-/// Reports a folder of samples that it finds more than once.
+/// Reports a folder of samples that Hugging Face finds more than once.
 void check_found_once(std::string_view folder, const std::vector<std::string_view>& splits, bool has_manifests,
                       Findings& findings) {
   if (splits.size() > 1) {

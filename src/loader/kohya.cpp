@@ -34,7 +34,7 @@ const Rule small_side{{
     .cure = "Remove or enlarge the image.",
 }};
 
-/// The 10 of 10_dog.
+/// The repeat count in the folder's name: 10 for 10_dog.
 std::optional<std::int64_t> repeats_of(std::string_view folder) {
   const std::string_view name = name_of(folder);
   return parse_integer(name.substr(0, name.find('_')));
@@ -76,7 +76,7 @@ std::string_view class_words(std::string_view folder) {
 }
 
 bool takes_extension(std::string_view path) {
-  // It searches with patterns, so the case must match. AVIF and JPEG XL count only where their plug-ins are installed.
+  // kohya searches with case-sensitive patterns. It reads AVIF and JPEG XL only if their plug-ins are installed.
   const std::string_view written = path.substr(without_extension(path).size());
   return is_one_of(written, {".png", ".jpg", ".jpeg", ".webp", ".bmp", ".PNG", ".JPG", ".JPEG", ".WEBP", ".BMP"});
 }

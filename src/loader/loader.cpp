@@ -16,7 +16,7 @@ namespace {
 
 using Kind = Holdings::Kind;
 
-/// A function that is null has nothing to say.
+/// How one loader behaves. A null function means that the loader needs no check of that kind.
 struct Model {
   std::string_view name;
   /// The layouts whose labels it reads, or that it is commonly used with through code of the user's.
@@ -26,7 +26,7 @@ struct Model {
   void (*check_sample)(const Sample&, Findings&) = nullptr;
 };
 
-// The COCO trainers, webdataset and Ultralytics' detectors start from an index, so their layouts hand that to them.
+// The COCO trainers, webdataset and Ultralytics' detectors read an index file, so their layouts run those checks.
 const std::array<Model, 7>& models() {
   static const std::array<Model, 7> all{{
       {"huggingface",

@@ -6,19 +6,19 @@
 #include "model/dataset.hpp"
 #include "model/sample.hpp"
 
-// The door to the model of the loader that a profile names with `loads-like`. A hand-written loader has no model.
+// The entry points to the model of the loader that a profile names with `loads-like`. A custom loader has no model.
 namespace datavet {
 
-/// Throws an Error if the profile names a model that there is not.
+/// Throws an Error if the profile names a model that does not exist.
 void check_loader_name(const Profile& profile);
 
-/// Whether the loader, when it lists a folder, takes a file of this name for an image.
+/// Whether the loader treats a file with this name as an image when it lists a folder.
 bool takes_extension(const Profile& profile, std::string_view path);
 
 /// Reports each difference between what the loader would load from the listing and what the layout holds.
 void compare_with_loader(const FileTree& tree, const Holdings& held, const Profile& profile, Findings& findings);
 
-/// Reports a sound sample that the loader mishandles.
+/// Reports a valid sample that the loader mishandles.
 void check_with_loader(const Profile& profile, const Sample& sample, Findings& findings);
 
 }  // namespace datavet

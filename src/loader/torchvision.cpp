@@ -37,7 +37,7 @@ const Rule link_loop{{
     .cure = "Remove the link.",
 }};
 
-/// Only such a folder may be taken away by a fix. Any other is the user's work.
+/// Whether the folder holds only clutter. A fix may remove such a folder, but any other may hold the user's work.
 bool holds_only_litter(const FileTree& tree, const FileTree::Entry& folder) {
   const std::string_view name = name_of(folder.path);
   if (is_one_of(name, {".ipynb_checkpoints", "__MACOSX"}) || folder.error == FileTree::leads_back_up) return true;
@@ -60,7 +60,7 @@ bool holds_only_litter(const FileTree& tree, const FileTree::Entry& folder) {
 
 void check_class_folder(const FileTree& tree, const FileTree::Entry& folder, const Walk& walk, Findings& findings) {
   const std::string_view name = name_of(folder.path);
-  // A folder that cannot be listed has a finding of its own, and may well be a class.
+  // A folder that cannot be listed is reported separately, and may be a real class.
   if (folder.error > 0 || (name.starts_with('.') && !walk.takes_hidden_classes)) return;
   const bool has_images =
       std::ranges::any_of(tree.files_under(folder.path), walk.takes_extension, &FileTree::Entry::path);

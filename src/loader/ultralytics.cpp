@@ -62,7 +62,7 @@ std::vector<ListLine> lines_of_list(std::string_view text, std::string_view fold
     if (!path.starts_with("./")) {
       line.opened = path;
     } else if (!contains(path.substr(2), "./")) {
-      // 8.4.25 puts the folder in the place of every "./", even that of "../".
+      // 8.4.25 replaces every "./" with the folder, even the one inside "../".
       line.opened = std::string(folder) + "/" + std::string(path.substr(2));
     }
   }

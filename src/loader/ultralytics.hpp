@@ -7,11 +7,11 @@
 
 #include "listing/file_tree.hpp"
 
-// What Ultralytics loads for detection, segmentation, pose and oriented boxes. It was compared with the releases 8.4.25
-// and 8.4.190. Where they differ, the functions say what holds in both.
+// What Ultralytics loads for detection, segmentation, pose and oriented boxes. This was compared with releases 8.4.25
+// and 8.4.190. Where they differ, the functions accept only what works in both.
 namespace datavet::ultralytics {
 
-/// What it does with a file in a split's folder, or with a line of a split's list.
+/// What Ultralytics does with a file in a split's folder, or with a line of a split's list.
 enum class Fate : std::uint8_t {
   loaded,
   loaded_by_old_releases,  ///< 8.4.25 takes the extension, and 8.4.190 does not.
@@ -24,7 +24,7 @@ Fate fate_by_extension(std::string_view path);
 /// Where an entry of `train`, `val` or `test` leads from `base`, before links are resolved.
 std::string split_location(const Source& source, const std::string& base, std::string_view entry, bool is_in_list);
 
-/// Whether 8.4.25, which takes a folder's absolute path for a pattern, would not find the folder by it.
+/// Whether 8.4.25 fails to find the folder, because it treats the absolute path as a glob pattern.
 bool is_pattern(std::string_view folder);
 
 struct FolderFile {
@@ -38,18 +38,18 @@ std::vector<FolderFile> files_of_folder(const FileTree& tree, std::string_view f
 struct ListLine {
   std::string_view text;  ///< As it is in the file.
   Fate fate = Fate::loaded;
-  /// The path that is opened. Unless it is absolute, it starts from the folder in which training is started. It is
-  /// empty if some release makes nonsense of the line.
+  /// The path that Ultralytics opens. A relative path is resolved from the working directory. Empty if some release
+  /// garbles the line.
   std::string opened;
 };
 
 /// Every line of a split's list. `folder` is the absolute one that holds the list, after links are resolved.
 std::vector<ListLine> lines_of_list(std::string_view text, std::string_view folder);
 
-/// Where it seeks the label file of the image that it opens by this path.
+/// Where Ultralytics looks for the label file of the image that it opens by this path.
 std::string label_path(std::string_view image);
 
-/// The folder in which it seeks the label files of the images in this one.
+/// The folder in which Ultralytics looks for the label files of the images in `folder`.
 std::string label_folder(std::string_view folder);
 
 }  // namespace datavet::ultralytics

@@ -12,7 +12,7 @@
 namespace datavet::ultralytics_classify {
 namespace {
 
-/// The folders that it reads, of those that there are.
+/// The existing split folders that Ultralytics reads.
 std::vector<std::string> split_folders(const FileTree& tree) {
   std::vector<std::string> folders{"train"};
   for (const char* name : {"val", "validation", "valid"}) {
@@ -22,7 +22,7 @@ std::vector<std::string> split_folders(const FileTree& tree) {
   return folders;
 }
 
-/// It copies four fifths of each class, rounded down, into a training split.
+/// Ultralytics copies 80% of each class, rounded down, into a training split.
 void check_own_splitting(const FileTree& tree, const Holdings& held, Findings& findings) {
   report_linked_subfolders(tree, held, findings);
   std::map<std::string_view, std::size_t> pictures_by_class;

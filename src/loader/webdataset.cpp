@@ -83,7 +83,7 @@ const Rule undecoded_picture{{
 
 std::string_view last_extension(std::string_view field) { return field.substr(field.rfind('.') + 1); }
 
-/// "left." of "left.jpg".
+/// The field without its last extension: "left." for "left.jpg".
 std::string_view prefix_of(std::string_view field) { return field.substr(0, field.rfind('.') + 1); }
 
 bool is_picture(std::string_view field) { return content_of(field) == Content::picture; }
@@ -101,7 +101,7 @@ std::set<std::string> fields_of(const Names& sample) {
   return fields;
 }
 
-/// The fields, with the pictures' formats left out.
+/// The sample's fields, with every image extension replaced by jpg.
 std::multiset<std::string> shape_of(const Names& sample) {
   std::multiset<std::string> shape;
   for (const std::string& field : fields_of(sample))
@@ -109,11 +109,11 @@ std::multiset<std::string> shape_of(const Names& sample) {
   return shape;
 }
 
-/// The pictures of a sample that have a further part in their names, such as 7 in frame.7.jpg.
+/// Counts the images of a sample that have an extra dotted part in their names, such as 7 in frame.7.jpg.
 struct DottedPictures {
   std::size_t all = 0;
   std::size_t numbered = 0;
-  std::size_t with_text = 0;  ///< Of the same name.
+  std::size_t with_text = 0;  ///< Those that have a .txt member with the same name.
   std::size_t with_label = 0;
 };
 
@@ -130,7 +130,7 @@ DottedPictures dotted_pictures(const std::set<std::string>& fields) {
   return found;
 }
 
-/// A further part is meant if it comes back in sample after sample, as in 0.left.jpg and 1.left.jpg.
+/// Whether the extra dots are accidental. They are intended if the parts recur, as in 0.left.jpg and 1.left.jpg.
 bool has_stray_dots(const std::set<std::string>& fields, std::size_t keys_alike, bool others_differ) {
   const DottedPictures dotted = dotted_pictures(fields);
   if (dotted.all != static_cast<std::size_t>(std::ranges::count_if(fields, is_picture)) || dotted.all == 0)
@@ -144,7 +144,7 @@ Key most_common(const std::map<Key, std::size_t>& counts) {
   return std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
 }
 
-/// Returns whether it did.
+/// Reports several samples that are read as one. Returns whether it reported anything.
 bool report_merged_samples(const Names& sample, const Usual& usual, Findings& findings) {
   const DottedPictures dotted = dotted_pictures(fields_of(sample));
   const std::string key = quote(sample.front().key);

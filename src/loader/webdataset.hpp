@@ -9,21 +9,21 @@
 
 #include "model/finding.hpp"
 
-// How the webdataset library makes samples of the members of a tar file, and decodes them.
+// How the webdataset library groups the members of a tar file into samples, and decodes them.
 namespace datavet::webdataset {
 
-/// A member's name as it is read: the key goes up to the first dot of its last part.
+/// A member's name as webdataset parses it. The key ends at the first dot after the last slash.
 struct Name {
   std::string key;
   std::string field;     ///< The rest, in lower case.
   std::string member;    ///< The whole name.
-  bool is_link = false;  ///< Then it is passed over.
+  bool is_link = false;  ///< webdataset skips links.
 
   /// The field as it is written, which is how Hugging Face takes it.
   [[nodiscard]] std::string_view spelling() const { return std::string_view(member).substr(key.size() + 1); }
 };
 
-/// Nothing for a name that is passed over.
+/// Returns nothing for a name that webdataset skips.
 std::optional<Name> read_name(std::string_view member);
 
 /// What a field holds, going by its last extension.
@@ -35,7 +35,7 @@ bool is_mask_field(std::string_view field);
 /// The members of one sample, in their order.
 using Names = std::vector<Name>;
 
-/// The members that training code will ask of each sample.
+/// The members that training code expects every sample to have.
 struct Usual {
   std::set<std::string> fields;
   std::set<std::string> spellings;
@@ -44,17 +44,17 @@ struct Usual {
   bool has_stray_dots = false;
 };
 
-/// What most of these samples have. Pictures of different formats count as alike.
+/// The members that most of these samples have. Images in different formats count as the same member.
 Usual usual_members(const std::vector<Names>& samples);
 
-/// For each field of the sample, the usual one whose place it takes: itself, or a picture of another format. Empty for
-/// a field that most samples have no like of.
+/// For each field of the sample, the usual field that it corresponds to: itself, or an image in another format. Empty
+/// for a field that most samples do not have.
 std::vector<std::string> places_of(const Names& sample, const std::set<std::string>& usual);
 
 /// Reports what goes wrong when the fields in `needed`, which are among the usual ones, are selected from the sample.
 void check_members(const Names& sample, const Usual& usual, const std::set<std::string>& needed, Findings& findings);
 
-/// Reports usual fields that hold pictures of a format that is not decoded, or that may be samples of their own.
+/// Reports usual fields that hold images in a format that is not decoded, or that may really be separate samples.
 void check_usual_members(const Usual& usual, Findings& findings);
 
 /// Whether Python's int() takes the text, as it must for a label or an integer.
@@ -68,10 +68,10 @@ Finding& report_odd_member(Findings& findings, std::string_view member, std::str
 
 void report_zstd(Findings& findings, std::string_view shard);
 
-/// Reports the first shard of a split whose shards are sound, and hold no sample.
+/// Reports the first shard of a split whose shards are valid but hold no samples.
 void report_no_samples(Findings& findings, std::string_view shard);
 
-/// "'.cls' and '.jpg'".
+/// Formats fields for a message: "'.cls' and '.jpg'".
 std::string listed_fields(const std::set<std::string>& fields);
 
 }  // namespace datavet::webdataset

@@ -24,7 +24,7 @@ const Rule first_samples{{
             "as in 1.0.",
 }};
 
-/// Past these limits, keys are taken for data, and are not followed.
+/// Beyond these limits, keys are assumed to be data rather than field names, and are not tracked.
 constexpr std::size_t most_fields = 2000;
 constexpr std::size_t longest_path = 200;
 
@@ -44,7 +44,7 @@ void walk(const Value& container, std::string& path, const Visit& visit) {
   }
 }
 
-/// Within one sample, integers beside floats are floats.
+/// The type of each field. A field that has both integers and floats within one sample counts as a float.
 std::map<std::string, Kind> kinds_in(const Value& row) {
   std::map<std::string, Kind> kinds;
   std::string root;
@@ -57,7 +57,7 @@ std::map<std::string, Kind> kinds_in(const Value& row) {
   return kinds;
 }
 
-/// What the first samples have in place of the value; empty if it fits, or if the rules for columns report it.
+/// Describes what the first samples have instead of this value. Empty if it fits, or if the column rules report it.
 std::string_view misfit(const Kind* settled, const Value& value) {
   if (value.is_missing()) return {};
   if (settled == nullptr) return "no value";
@@ -86,14 +86,14 @@ Types::Types(std::span<const Value> rows, std::string shard, Findings& findings)
              quote(path))
           .at(shard_)
           .in(path);
-      // No integer is of this kind, so the field is not reported again.
+      // Change the type so that the field is not reported again.
       settled = Kind::string;
     }
   }
 }
 
 void Types::check(const Value& row, std::set<std::string>& said, Findings& findings) const {
-  // Without a row among the first samples the whole member is lost, which is reported as that.
+  // If the first samples have no .json, the whole member is lost, and that is reported separately.
   if (kinds_.empty() || kinds_.size() >= most_fields) return;
   constexpr std::size_t most_findings = 10;
   std::string root;

@@ -9,15 +9,16 @@
 #include "model/finding.hpp"
 #include "parse/value.hpp"
 
-// Hugging Face's reader of tar shards takes the members and the types of all splits from a few samples of one shard.
+// Hugging Face's tar reader infers the members and types of all splits from a few samples of one shard.
 namespace datavet::webdataset {
 
 inline constexpr std::size_t samples_for_types = 5;
 
-/// Which shard those samples are the first of, given the split of each: the first one of the last split.
+/// The position of the shard that those samples come from: the first shard of the last split. `splits` gives the split
+/// of each shard.
 std::size_t shard_for_types(std::span<const std::string> splits);
 
-/// The types that Hugging Face settles on.
+/// The types that Hugging Face infers.
 class Types {
  public:
   /// `rows` hold what is in the .json members of the first samples of `shard`. Reports types that they disagree on.

@@ -15,7 +15,7 @@
 namespace datavet {
 namespace {
 
-/// How a caption file's name follows from its picture's.
+/// How the name of a caption file is derived from the name of its image.
 struct Naming {
   std::string_view extension;
   bool keeps_image_extension;
@@ -79,7 +79,7 @@ class CaptionLayout : public FileListLayout {
     };
     for (const FileTree::Entry* image : images) {
       if (tree->file(naming_.caption_of(image->path)) == nullptr) continue;
-      // Beside its caption, a picture may have tags under the other extension.
+      // An image that has a caption may also have a file of tags with the other extension.
       for (const Naming& naming : namings) mark(tree->file(naming.caption_of(image->path)));
     }
     for (const FileTree::Entry& file : tree->files()) {

@@ -4,7 +4,7 @@
 
 namespace datavet {
 
-/// Images of which most have a .txt or .caption file beside them.
+/// Opens a folder in which most images have a .txt or .caption file next to them.
 std::unique_ptr<Layout> open_captions(Location& location);
 
 }  // namespace datavet

@@ -23,7 +23,8 @@ namespace {
 
 using Indexed = std::vector<std::pair<std::string, Index>>;
 
-/// Where pictures have the same names in every split, the folder that is named after the file's own split wins.
+/// Finds the folder that the file's image paths are relative to. If every split has the same image names, the folder
+/// named after this file's split is preferred.
 PathFrame frame_of(const FileTree& tree, const CocoFile& file) {
   const auto& names = file.index.some_file_names;
   const std::string_view folder = parent_of(file.path);
@@ -61,7 +62,7 @@ std::string some_fields(const std::deque<CocoFile>& files) {
   return fields.empty() ? "none" : listed({fields.begin(), fields.end()}, 16);
 }
 
-/// A flag about labels must not seem to have been checked where it applies to nothing.
+/// Fails if a label flag has no labels to apply to, so that the user does not think that they were checked.
 void require_labels_for_flags(const std::deque<CocoFile>& files, const Settings& settings) {
   const bool names_columns = !settings.label_columns.empty() && settings.label_columns.front() != "none";
   const auto has_objects = [](const CocoFile& file) { return !file.has_captions && !file.index.annotations.empty(); };
@@ -113,7 +114,7 @@ class CocoLayout : public RecordLayout {
     check_coco_files(contents, findings);
     dataset.classes = coco_classes(contents, settings, findings);
     if (dataset.classes.by_id.empty()) dataset.classes = classes_from_settings(settings);
-    // A file that is at fault may be the reason why there are no labels, and its finding says more.
+    // A broken file may be the reason why there are no labels, and its finding is the more useful message.
     const auto is_fault = [&](const Finding& finding) {
       return !finding.repaired && dataset.profile.severity(find_rule(finding.rule)) == Severity::error;
     };
@@ -127,7 +128,7 @@ class CocoLayout : public RecordLayout {
     }
     if (part_ == files_.size()) return false;
     sample.part = part_;
-    // Where `complete` is to look; it puts the real line in its place.
+    // For now this is the image's position, which `complete` replaces with the real line number.
     sample.line = image_++;
     ++started_;
     return true;
@@ -165,8 +166,8 @@ bool has_likely_name(std::string_view path) {
          is_split_name(without_extension(name));
 }
 
-/// A dataset with a JSON file for each picture has too many to open. So among many, or far down, only likely names are
-/// tried, and the search ends if the first few of them are not COCO's.
+/// A dataset with one JSON file per image has too many files to open. So if there are many, or they are deeply nested,
+/// only likely names are tried, and the search stops if the first few are not COCO files.
 Indexed index_folder(const FileTree& tree, const std::string& encoding) {
   constexpr std::size_t few = 200;
   std::vector<std::string_view> paths;

@@ -86,7 +86,7 @@ void choose_new_ids(CocoFile& file) {
     if (ids[i].first == ids[i - 1].first) wanting.push_back(ids[i].second);
   }
   std::ranges::sort(wanting);
-  // Counting on from the highest id could overflow, so the gaps are filled first.
+  // Use the lowest free ids, because counting up from the highest id could overflow.
   std::int64_t next = 0;
   for (const std::uint32_t annotation : wanting) {
     while (std::ranges::binary_search(ids, ++next, {}, &std::pair<std::int64_t, std::uint32_t>::first)) continue;
@@ -116,7 +116,7 @@ CocoFile::CocoFile(std::string relative, Index indexed, const Profile& profile, 
   if (!index.fault.empty()) {
     report(findings, broken_file, "the file is not valid COCO JSON: {}", index.fault).at(path, index.fault_line);
   } else if (index.images.empty()) {
-    // Exporters write a file for the test split even if no picture was put in it.
+    // Exporters write a file for the test split even if that split has no images.
     if (split != "test") report(findings, broken_file, "the file has no images").at(path);
   } else if (!index.has_annotations && (split == "train" || split == "validation")) {
     report(findings, broken_file, "the file has no key named annotations").at(path);

@@ -11,14 +11,14 @@
 
 namespace datavet::coco {
 
-/// A sample's record is these three pieces of text, with the image and its annotations between them.
+/// A sample's record is the image and its annotations, wrapped in these three pieces of text.
 inline constexpr std::string_view record_start = "{\"image\": ";
 inline constexpr std::string_view record_middle = ", \"annotations\": [";
 inline constexpr std::string_view record_end = "]}";
 
 extern const Rule id_rule;
 
-/// An indexed file, with its annotations tied to their images.
+/// An indexed COCO file, with its annotations grouped by image.
 struct CocoFile {
   CocoFile(std::string relative, Index indexed, const Profile& profile, const Settings& settings, Findings& findings);
 
@@ -43,9 +43,9 @@ struct CocoFile {
   std::vector<std::uint32_t> by_image;
   std::vector<std::uint32_t> first_annotation;
   std::vector<std::uint32_t> dropped;  ///< Annotations that belong to no image.
-  /// For an image whose id another has too, that other image.
+  /// Maps an image with a duplicate id to another image that has that id.
   std::unordered_map<std::size_t, std::size_t> rivals;
-  /// For annotations whose id is absent, text, repeated or 0.
+  /// Replacement ids for the annotations whose id is missing, is text, is repeated or is 0.
   std::unordered_map<std::uint32_t, std::int64_t> new_ids;
 };
 

@@ -6,7 +6,7 @@
 
 namespace datavet::coco {
 
-/// A piece of a record is the entry of an image or of an annotation.
+/// Compares COCO files by their entries: each image and each annotation is one piece of a record.
 std::unique_ptr<History> make_history(const FileTree& tree, const std::string& encoding);
 
 }  // namespace datavet::coco

@@ -21,7 +21,7 @@ Id id_of(std::string_view written) {
   return value.is_missing() ? Id{} : Id{static_cast<std::int64_t>(hash64(value.text)), Id::Form::text};
 }
 
-/// A fault of the text, as a clause for `Index::fault`.
+/// A syntax error. Its message is stored in `Index::fault`.
 struct Fault : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -31,7 +31,7 @@ class Indexer {
  public:
   Indexer(LineWindow& window, Index& index) : window_(window), index_(index) {}
 
-  std::string not_a_list;  ///< The key of images or annotations, if it has another kind of value.
+  std::string not_a_list;  ///< "images" or "annotations", if the value of that key is not a list.
 
   void read_object() {
     expect('{');
@@ -147,7 +147,7 @@ class Indexer {
       index_.is_panoptic = index_.is_panoptic || members.key == "segments_info";
     }
     index_.with_captions += is_caption ? 1 : 0;
-    // In a sound file the first object settles this, so the others are not parsed here.
+    // In a valid file the first object decides this, so later objects are not parsed here.
     if (!index_.use.by_mmdetection) index_.use.add(parse_json(text).value);
   }
 
@@ -163,7 +163,7 @@ bool starts_like_coco(LineWindow& window) {
          (contains(start, "\"images\"") || contains(start, "\"annotations\"") || contains(start, "\"categories\""));
 }
 
-/// A COCO file that does not even start as one must not let its images pass as a folder without labels.
+/// Recognises a COCO file whose start is corrupt. Otherwise its images would pass as a folder without labels.
 bool is_spoilt_coco(LineWindow& window, std::string_view path) {
   const std::string_view start = trim(window.view(enough_to_tell));
   if (start.find_first_not_of('\0') == std::string_view::npos) {
@@ -175,7 +175,7 @@ bool is_spoilt_coco(LineWindow& window, std::string_view path) {
   return !start.starts_with('[') && contains(start, "\"images\"") && contains(start, "\"file_name\"");
 }
 
-/// A COCO file in UTF-16 without a byte-order mark cannot be read, but must not be passed over either.
+/// A COCO file in UTF-16 without a byte-order mark cannot be read, but it must be reported, not skipped.
 bool has_utf16_keys(LineWindow& window) {
   using namespace std::string_view_literals;
   const std::string_view start = window.view(enough_to_tell);

@@ -11,7 +11,7 @@
 #include "source/source.hpp"
 #include "util/text_reader.hpp"
 
-// One streaming pass over a COCO file finds where each record lies, so that they can be read image by image.
+// One streaming pass over a COCO file records the offset of each entry, so that it can be read image by image.
 namespace datavet::coco {
 
 struct Id {
@@ -27,7 +27,7 @@ struct Record {
   std::uint32_t size = 0;
   std::uint32_t line = 0;
   Id id;
-  Id image;  ///< Of an annotation.
+  Id image;  ///< Only for an annotation: its image_id.
 };
 
 struct Index {
@@ -59,7 +59,7 @@ struct Index {
   [[nodiscard]] std::string read(std::uint64_t offset, std::size_t size) const;
 };
 
-/// Nothing if the file is not COCO's.
+/// Returns nothing if the file is not a COCO file.
 std::optional<Index> index_file(const Source& source, const std::string& path, const std::string& encoding);
 
 }  // namespace datavet::coco

@@ -30,7 +30,7 @@ void move_spans(Value& value, std::uint32_t by) {
   for (Value& item : value.items) move_spans(item, by);
 }
 
-/// Parses a piece of the sample's record, given as `text` if part of it has been cut out. Absent if it is no object.
+/// Parses one image or annotation of the sample's record. Returns an absent value if `text` is not a valid object.
 Value parse_piece(std::string_view text, std::string_view noun, Sample& sample) {
   if (report_undecodable(sample.findings, text)) return {};
   ParsedJson json = parse_json(text);
@@ -129,7 +129,7 @@ class AnnotationReader {
     std::string fault;
     if (annotation_.polygons.empty()) {
       fault = check_other_shape(shape, sample_);
-      // COCOeval looks the size up even for an RLE, which has its own.
+      // COCOeval reads the image's size even for an RLE, which has a size of its own.
       if (fault.empty() && file_.needs_shapes && sample_.declared_width == 0)
         fault = "the image has no width and height, which are needed to draw the mask";
     } else if (annotation_.polygons.front().numbers <= 4) {
@@ -137,7 +137,7 @@ class AnnotationReader {
     } else if (sample_.declared_width == 0) {
       fault = "the image has no width and height, which are needed to draw the polygon";
     }
-    // An annotation without area is dropped whole, so its shape does not matter.
+    // An annotation with zero area is dropped entirely, so its shape does not matter.
     const bool dropped = !annotation_.box.empty() && (annotation_.box[2] <= 0 || annotation_.box[3] <= 0);
     const bool matters = file_.needs_shapes || (shape.is(Kind::object) && !shape.items.empty() && !file_.boxes_only);
     if (!fault.empty() && matters && !dropped) report(sample_.findings, bad_shape, "{}", fault);
@@ -182,7 +182,7 @@ void check_image_id(const CocoFile& file, std::size_t position, const Value& ima
   if (rival == file.rivals.end()) return;
   const Record& other = file.index.images[rival->second];
   const std::string other_name = parse_json(file.index.read(other.offset, other.size)).value["file_name"].text;
-  // If the same picture is listed twice, the first entry can stay.
+  // If the same image is listed twice, the first entry can stay.
   if (other_name == image["file_name"].text && position < rival->second) return;
   report(sample.findings, id_rule, "the image's id, {}, is also the id of {}", show(image["id"]), quote(other_name));
 }
@@ -198,7 +198,7 @@ void read_image(const FileTree& tree, const CocoFile& file, std::size_t position
     report_malformed_annotation(sample, fmt::format("the image's file_name is {}", show(image["file_name"])));
   }
   if (!image["width"].is_missing() && !image["height"].is_missing()) {
-    // -1 is no picture's size, so it is reported once the real one is known.
+    // An invalid size becomes -1, which matches no image, so it is reported once the real size is known.
     const auto side = [](const Value& value) { return value.whole_number() > 0 ? *value.whole_number() : -1; };
     sample.declared_width = side(image["width"]);
     sample.declared_height = side(image["height"]);

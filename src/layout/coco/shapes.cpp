@@ -47,8 +47,8 @@ class Scanner {
   const char* end_;
 };
 
-/// The runs of a compressed RLE, added up; nothing if the text is not one. Each run takes some characters of five
-/// bits, lowest first, and from the fourth on is stored as its difference from the run two before.
+/// The sum of the runs of a compressed RLE, or nothing if the text is not one. Each character holds five bits of a run,
+/// lowest bits first. From the fourth run on, each is stored as its difference from the run two before.
 std::optional<std::int64_t> sum_of_packed_runs(std::string_view text) {
   constexpr int longest_shift = 35;
   std::int64_t sum = 0;

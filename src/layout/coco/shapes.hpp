@@ -10,7 +10,7 @@ namespace datavet::coco {
 /// are read without building a Value. Returns false, having read nothing, for any other text.
 bool read_polygons(std::string_view text, Annotation& annotation);
 
-/// Checks any other segmentation. Returns what keeps it from being decoded into a mask, if anything does.
+/// Checks a segmentation that is not a list of polygons. Returns why it cannot be decoded, or an empty string.
 std::string check_other_shape(const Value& segmentation, const Sample& sample);
 
 }  // namespace datavet::coco

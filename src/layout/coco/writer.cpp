@@ -10,7 +10,7 @@
 namespace datavet::coco {
 namespace {
 
-/// By a record's offset, its new text; empty if it goes.
+/// Maps a record's offset to its new text. An empty text removes the record.
 using Patches = std::unordered_map<std::uint64_t, std::string>;
 
 /// Copies a file from start to end, in large reads.
@@ -27,7 +27,7 @@ class Copier {
     }
   }
 
-  /// A record that goes takes the comma before it along, or the one after it if no record has been kept yet.
+  /// Removing a record also removes the comma before it, or the comma after it if no record has been kept yet.
   void patch_list(const std::vector<Record>& records, const Patches& patches) {
     bool any_kept = false;
     for (std::size_t i = 0; i < records.size(); ++i) {
@@ -83,7 +83,7 @@ class Writer : public Sink {
  private:
   static std::size_t begin_of(const Edit& edit) { return edit.span.begin; }
 
-  /// `begin` is where the record stands in the sample's text. `sorted` has all the sample's edits, by their places.
+  /// `begin` is the record's offset in the sample's text. `sorted` has all the sample's edits, sorted by offset.
   void patch(const Record& record, std::size_t begin, const Sample& sample, bool goes,
              const std::vector<Edit>& sorted) {
     const std::size_t end = begin + record.size;

@@ -7,7 +7,7 @@
 
 namespace datavet::coco {
 
-/// Copies each file, leaving out and changing only the records that it must.
+/// Copies each COCO file, and changes or removes only the records that need it.
 std::unique_ptr<Sink> make_writer(const std::deque<CocoFile>& files, const Profile& profile, const std::string& folder,
                                   Purpose purpose);
 

@@ -20,7 +20,7 @@ struct ForeignFiles {
   std::vector<std::string_view> paths;
 };
 
-/// The files that are neither pictures, nor harmless, nor read for many samples.
+/// The files that are not images, index files or known to be harmless.
 std::vector<std::string_view> other_files(const FileTree& tree, const Holdings& held) {
   const std::set<std::string_view> read(held.index_files.begin(), held.index_files.end());
   std::vector<std::string_view> paths;
@@ -31,7 +31,7 @@ std::vector<std::string_view> other_files(const FileTree& tree, const Holdings& 
   return paths;
 }
 
-/// Opens a few files of each extension in each folder. What it passes over is reported after the check, as unread.
+/// Opens a few files of each extension in each folder. Any file that this misses is reported later as unread.
 std::vector<ForeignFiles> find_foreign_files(const FileTree& tree, const std::vector<std::string_view>& paths) {
   constexpr std::size_t most_opened = 2000;
   constexpr std::size_t few_in_folder = 20;
@@ -53,7 +53,7 @@ std::vector<ForeignFiles> find_foreign_files(const FileTree& tree, const std::ve
         ++opened;
         format = foreign_format_by_content(group[i], read_excerpt(tree, group[i]));
       }
-      // A file that was looked at stands for those up to the next.
+      // Assume that the files up to the next sampled one have the same format.
       if (format) add(*format, std::span(group).subspan(i, std::min(step, group.size() - i)));
     }
   }
@@ -62,7 +62,7 @@ std::vector<ForeignFiles> find_foreign_files(const FileTree& tree, const std::ve
 
 std::uint64_t size_of(const FileTree& tree, std::string_view path) { return tree.stat(path).identity.size; }
 
-/// Whether archives are too large to be what the rest of the folder was unpacked from.
+/// Whether the archives are so large that they must hold more than an unpacked copy in the folder.
 bool outweigh_the_rest(const FileTree& tree, const std::vector<std::string_view>& archives) {
   const std::set<std::string_view> packed(archives.begin(), archives.end());
   std::uint64_t archive_bytes = 0;
@@ -109,7 +109,7 @@ void refuse_foreign_files(const Layout& layout, const Settings& settings) {
   if (!settings.layout.empty() || !layout.held.is_whole_folder) return;
   for (const ForeignFiles& files : find_foreign_files(*layout.tree, other_files(*layout.tree, layout.held))) {
     if (!must_refuse(layout, files)) continue;
-    // What looks like captions may be those very files.
+    // The files that look like captions may really be the unsupported annotations.
     const bool has_other_labels = layout.held.kind != Kind::images && layout.held.kind != Kind::captions;
     const std::string rest =
         has_other_labels ? fmt::format("--layout {} to check the rest without them, or ", layout.dataset.layout) : "";

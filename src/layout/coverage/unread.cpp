@@ -67,13 +67,13 @@ bool has_picture_named(const FileTree& tree, std::string_view stem) {
   return std::ranges::any_of(tree.with_stem(stem, 16), has_image_name);
 }
 
-/// a.xml or a.jpg.xml, where some folder has a.jpg.
+/// Whether the file is named after an image in any folder, as a.xml and a.jpg.xml are after a.jpg.
 bool is_side_file(const FileTree& tree, std::string_view path) {
   const std::string_view stem = name_of(without_extension(path));
   return has_picture_named(tree, has_image_name(stem) ? without_extension(stem) : stem);
 }
 
-/// Whether the text has image names in it, or the ids of pictures on most lines.
+/// Whether the text contains image names, or has image ids on most lines.
 bool names_pictures(const FileTree& tree, std::string_view text) {
   constexpr std::size_t most_words = 200;
   const auto lines = first_lines(text);
@@ -88,7 +88,7 @@ bool names_pictures(const FileTree& tree, std::string_view text) {
   return 2 * with_ids > lines.size();
 }
 
-/// Why one file may hold labels or samples, as a clause; empty if nothing suggests it.
+/// The reason why the file may hold labels or samples; empty if there is none.
 std::string sign_of_data(const FileTree& tree, std::string_view path, bool may_open) {
   auto format = foreign_format_by_name(path);
   const Excerpt excerpt = !format && may_open ? read_excerpt(tree, path) : Excerpt();
@@ -106,7 +106,7 @@ void report_group(const Rule& rule, const Paths& paths, std::string_view reason,
   report(findings, rule, "{} not read{}{}", subject, reason.empty() ? "" : ": ", reason).about(paths.front());
 }
 
-/// Pictures beside the README, or in a folder for documents, are its figures.
+/// Images at the root or in a documentation folder are assumed to be figures, not samples.
 bool is_figure(std::string_view path) {
   const std::string top = to_lower(path.substr(0, path.find('/')));
   return parent_of(path).empty() || is_one_of(top, {"docs", "doc", "assets", "figures", "runs"});
@@ -167,7 +167,7 @@ bool needs_no_reading(const FileTree& tree, const Holdings& held, std::string_vi
 }
 
 void report_unlisted_folders(Layout& layout) {
-  // Other index files name each picture, so one that is out of reach has a finding of its own.
+  // Other index files name each image, so an image that cannot be reached gets its own finding.
   if (!layout.held.is_whole_folder && layout.held.kind != Holdings::Kind::yolo) return;
   bool has_link_finding = false;
   for (const FileTree::Entry& folder : layout.tree->folders()) {

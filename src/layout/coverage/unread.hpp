@@ -13,14 +13,14 @@ bool needs_no_reading(const FileTree& tree, const Holdings& held, std::string_vi
 /// Reports the folders that could not be listed.
 void report_unlisted_folders(Layout& layout);
 
-/// Reports a manifest of which some columns went unread.
+/// Reports a manifest that has columns which were not read.
 void report_unread_columns(std::string_view manifest, std::string_view what, Findings& findings);
 
 struct UnreadFiles {
   std::vector<std::string_view> paths;
-  /// Those of them that are images which the layout should list, and does not.
+  /// The unread images that the layout should list, but does not.
   std::vector<std::string_view> unlisted_images;
-  /// About the others, unless the layout has said something of them.
+  /// Findings about the other unread files, except those that the layout has already reported.
   Findings findings;
 };
 

@@ -53,7 +53,8 @@ std::vector<std::string> folders_with_images(const FileTree& tree, std::string_v
   return names;
 }
 
-/// Unpacking often leaves a folder that holds nothing but another. Gives the first below it that holds several.
+/// Unpacking often leaves a folder that only contains another folder. Returns the first folder below it that contains
+/// several.
 std::string unwrapped(const FileTree& tree, const std::string& folder) {
   const auto names = folders_with_images(tree, folder);
   if (names.size() != 1) return folder;
@@ -76,7 +77,7 @@ std::vector<std::string> find_splits(const FileTree& tree) {
     if (is_split_name(name) && unwrapped(tree, top) == join_path(top, name)) top = join_path(top, name);
   }
   const auto named = std::ranges::count_if(tops, is_split_folder);
-  // Beside train/ and test/ there may be a pred/; but "train" is also a class among vehicles.
+  // There may be a pred/ next to train/ and test/. But "train" can also be a class in a dataset of vehicles.
   const bool nested = std::ranges::any_of(
       tops, [&](const std::string& top) { return is_split_folder(top) && folders_with_images(tree, top).size() > 1; });
   return named > 0 && (named == std::ssize(tops) || nested) ? tops : std::vector{root};
@@ -104,7 +105,7 @@ class ClassFolderLayout : public FileListLayout {
     std::set<std::string> all;
     for (const std::string& split : splits_) {
       auto names = folders_with_images(*tree, split);
-      // Competitions put unlabelled pictures in test/, or in one folder inside it for ImageFolder's sake.
+      // Competitions put unlabelled images in test/, or in a single subfolder of it so that ImageFolder can load them.
       if (names.size() < 2 && !split.empty() && split_by_folder_or_name(name_of(split)) != "train" &&
           splits_.size() > 1 &&
           (names.empty() || is_one_of(to_lower(names.front()),
@@ -160,7 +161,7 @@ class ClassFolderLayout : public FileListLayout {
   }
 
   void add_pictures(const std::string& split, bool labelled, std::vector<const FileTree::Entry*>& pictures) const {
-    // A loader that hides nothing loads hidden files too, so they must be checked.
+    // Some loaders also load hidden files, so for those loaders they must be checked.
     const bool loads_hidden = labelled && dataset.profile.reports(torchvision::hidden_image);
     for (const FileTree::Entry& file : tree->files_under(split)) {
       if (!has_image_name(file.path) || (labelled && !class_of(split, file.path))) continue;

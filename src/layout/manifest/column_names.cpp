@@ -5,7 +5,7 @@
 namespace datavet {
 namespace {
 
-/// Letter case, and what separates the words, make no difference.
+/// The position of `name` in `names`, ignoring letter case and word separators.
 Rank rank_among(std::string_view name, std::initializer_list<std::string_view> names) {
   const std::string key = plain_name(name);
   const auto* found = std::ranges::find(names, key);

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-// The usual names of columns. A lower rank is a surer sign; a name that is no sign has none.
+// The usual names of columns. A lower rank is a better match, and a name that does not match has no rank.
 namespace datavet {
 
 /// `file_name`, `x_file_name` or their plurals, each of which Hugging Face opens as an image.
@@ -13,14 +13,14 @@ bool is_file_name_key(std::string_view key);
 /// The column that Hugging Face puts such a key's image in: "image" for `file_name`, "mask" for `mask_file_name`.
 std::string_view image_column_of(std::string_view key);
 
-/// In lower case, and without what separates its words.
+/// The name in lower case, without word separators.
 std::string plain_name(std::string_view name);
 
 using Rank = std::optional<std::size_t>;
 
 Rank path_name_rank(std::string_view name);
 Rank label_name_rank(std::string_view name);
-/// Names of targets that are measured, not chosen.
+/// Names of regression targets.
 Rank quantity_name_rank(std::string_view name);
 Rank text_name_rank(std::string_view name);
 Rank box_name_rank(std::string_view name);
@@ -28,11 +28,11 @@ Rank box_name_rank(std::string_view name);
 Rank category_name_rank(std::string_view name);
 
 bool is_mask_name(std::string_view name);
-/// Names that are no sure sign of labels, but that stand out among columns with none: "diagnosis", "leaf_class".
+/// Names that suggest labels when no column has a usual label name, such as "diagnosis" or "leaf_class".
 bool suggests_labels(std::string_view name);
 /// Names of columns that describe a file and are not trained on: "width", "split", "license".
 bool is_bookkeeping_name(std::string_view name);
-/// Names of shapes that datavet reads in COCO and YOLO, and not in a manifest.
+/// Names of annotation types that datavet reads in COCO and YOLO, but not in a manifest.
 bool is_annotation_name(std::string_view name);
 
 }  // namespace datavet

@@ -96,12 +96,12 @@ Value value_of(const Cell& cell, std::string_view record, bool has_decimals) {
   return value;
 }
 
-/// The user's own code may expect another delimiter; Hugging Face cannot.
+/// The delimiter for clean/. Only metadata.csv is converted to commas, as the user's code may expect the original.
 char clean_delimiter(const Manifest& manifest, const CsvDialect& dialect) {
   return manifest.is_metadata && manifest.mends(csv_delimiter) ? ',' : dialect.delimiter;
 }
 
-/// A row that is no sample and stays, with its line break.
+/// The text, with its line break, of a row that is not a sample but is kept in clean/.
 std::string stray_row(const Manifest& manifest, const CsvDialect& dialect, const Frame& row) {
   if (clean_delimiter(manifest, dialect) == dialect.delimiter) return row.text + row.line_ending;
   std::vector<std::string> cells;

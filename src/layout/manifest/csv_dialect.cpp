@@ -46,7 +46,7 @@ std::pair<std::size_t, std::size_t> usual_width(const std::vector<Row>& rows) {
   return usual;
 }
 
-/// Captions are full of commas, so an even width alone can mislead: a header that comes apart counts for more.
+/// Scores a delimiter. Captions are full of commas, so finding a header counts for more than rows of equal width.
 auto fitness(const std::vector<Row>& rows, const std::vector<std::string>& path_columns) {
   const auto [width, count] = usual_width(rows);
   const bool header = std::ranges::any_of(

@@ -13,8 +13,8 @@ struct CsvDialect {
   char delimiter = ',';
   std::vector<std::string> columns;   ///< Without spaces around them; made up if the file has no header.
   Frame header;                       ///< Its line is 0 if there is none.
-  std::uint64_t first_line = 1;       ///< Of the header, or of the rows if there is none.
-  Occurrences titles;                 ///< Rows of text above that.
+  std::uint64_t first_line = 1;       ///< The line of the header, or of the first row if there is none.
+  Occurrences titles;                 ///< Title rows above `first_line`.
   std::vector<CommaEvidence> commas;  ///< For each column, if the delimiter is a semicolon.
 };
 

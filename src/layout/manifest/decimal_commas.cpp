@@ -8,7 +8,7 @@
 namespace datavet {
 namespace {
 
-/// No class is written with a leading zero or in six digits, and none is below -1, which may mean that there is none.
+/// A class index has no leading zero, has at most five digits, and is not negative unless it is -1 or -100.
 bool can_only_be_decimal(std::string_view text) {
   constexpr std::size_t most_digits_of_class = 5;
   const auto parts = split(text, ',');

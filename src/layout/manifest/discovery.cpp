@@ -20,7 +20,7 @@ bool is_json_lines(std::string_view path) { return is_one_of(extension_of(path),
 
 enum class Form : std::uint8_t { none, table, json };
 
-/// By the extension where that says, and otherwise by the first lines.
+/// Decides by the extension if it is a known one, and otherwise by the first lines.
 Form form_of(const FileTree& tree, std::string_view path) {
   if (is_table(path)) return Form::table;
   if (is_json_lines(path) || extension_of(path) == "json") return Form::json;
@@ -46,7 +46,7 @@ void drop_last(Manifests& found) {
   found.samples.pop_back();
 }
 
-/// Ids often start again in each split, so that the rows of train.csv fit test/ as well as train/.
+/// Ids often restart in each split, so the rows of train.csv may match files in both train/ and test/. Prefer train/.
 void prefer_own_split(const FileTree& tree, const std::vector<std::string>& paths, Manifest& manifest) {
   PathFrame& frame = manifest.frame;
   const std::string taken = split_by_folder(join_path(frame.base, "x"));
@@ -63,12 +63,12 @@ void prefer_own_split(const FileTree& tree, const std::vector<std::string>& path
   if (best != votes.end() && 2 * best->second > paths.size()) frame.base = best->first;
 }
 
-/// Works out where the last manifest's paths start. Returns whether any of them leads to a file.
+/// Finds the folder that the last manifest's paths are relative to. Returns whether any of the paths exists.
 bool settle_frame(Manifests& found, const Settings& settings) {
   Manifest& manifest = *found.files.back();
   const ColumnSample* column = find_path_column(found.samples.back(), settings);
   if (column == nullptr) return false;
-  // Hugging Face always starts at the manifest.
+  // Hugging Face always resolves paths from the manifest's folder.
   if (manifest.is_metadata && is_file_name_key(column->key())) return true;
   const auto frame = find_frame(*found.tree, manifest.frame.base, column->texts);
   if (!frame) return false;
@@ -87,7 +87,7 @@ void require_path_column(const Manifests& found, const Settings& settings) {
        display_path(found.files.front()->absolute), listed(names, 12));
 }
 
-/// Whether the last file is one document, which has no rows.
+/// Whether the last file is a single JSON object rather than a list of rows.
 bool is_one_object(const Manifests& found) {
   const Manifest& manifest = *found.files.back();
   return !is_table(manifest.path) && !is_json_lines(manifest.path) && !manifest.is_array_file &&
@@ -120,20 +120,20 @@ Manifests open_one_file(Location& location) {
   return found;
 }
 
-/// What datavet itself, or a competition, leaves beside a dataset.
+/// Whether the file is datavet's own output or a competition's sample submission.
 bool is_side_file(std::string_view name) {
   return is_one_of(name, {"quarantine.jsonl", "findings.jsonl", "duplicates.jsonl"}) || contains(name, "submission") ||
          contains(name, ".clean.");
 }
 
-/// Whether the last manifest is a split's and names images, so that it counts even if none of them is there.
+/// Whether the last manifest is named after a split and lists images. It then counts even if all of them are missing.
 bool is_split_of_missing_images(const Manifests& found, const Settings& settings) {
   const ColumnSample* column = find_path_column(found.samples.back(), settings);
   if (column == nullptr || 2 * column->image_names <= column->values || found.files.back()->split.empty()) return false;
   return is_split_name(without_extension(name_of(found.files.back()->path))) && !contains(column->texts.front(), "://");
 }
 
-/// A list of files and nothing else, such as one of credits, does not say what the dataset is.
+/// Whether the last manifest defines the dataset. A mere list of files, such as a table of credits, does not.
 bool describes_dataset(const Manifests& found, const Settings& settings) {
   const bool asked_for = !settings.layout.empty() || !settings.path_columns.empty() ||
                          !settings.label_columns.empty() || !settings.text_columns.empty();
@@ -144,7 +144,7 @@ bool describes_dataset(const Manifests& found, const Settings& settings) {
                                                            label_name_rank(sample.find(schema.labels.front())->key()));
   if (has_named_labels || !schema.texts.empty() || !schema.box.empty() || schema.paths.size() > 1) return true;
   if (find_unread_columns(sample, schema).are_essential) return true;
-  // Where the pictures lie in several folders, those are likelier to be the classes than a column with an odd name.
+  // If the images are in several folders, the folders are more likely to be the classes than an unknown column is.
   const auto& paths = find_path_column(sample, settings)->texts;
   const auto is_beside_first = [&](const std::string& path) { return parent_of(path) == parent_of(paths.front()); };
   const bool may_have_labels = !schema.labels.empty() || !schema.one_hot.empty() || !schema.possible_labels.empty();
@@ -173,7 +173,7 @@ Manifests find_in_folder(Location& location, const std::function<bool(std::strin
 
 bool is_near_root(std::string_view path) { return std::ranges::count(path, '/') <= 2; }
 
-/// Whether a picture in the same folder has the file's name, which makes it a caption or the like.
+/// Whether an image in the same folder has the file's name, which makes the file a caption or another side file.
 bool is_beside_its_picture(const FileTree& tree, std::string_view path) {
   const auto namesakes = tree.files_starting_with(fmt::format("{}.", without_extension(path)));
   return has_image_name(without_extension(path)) ||
@@ -224,7 +224,7 @@ Manifests find_other_manifests(Location& location) {
     return !has_image_name(path) && !has_usual_extension(path) && extension_of(path) != "json" &&
            !foreign_format_by_name(path) && !is_beside_its_picture(*tree, path);
   };
-  // From the likeliest to the least likely. Most .json files are something else than ControlNet's prompt.json.
+  // From most to least likely. A few .json files are manifests, such as ControlNet's prompt.json, but most are not.
   const std::vector<std::function<bool(std::string_view)>> candidates{
       [&](std::string_view path) { return is_near_root(path) && has_usual_extension(path); },
       [&](std::string_view path) { return is_near_root(path) && extension_of(path) == "json"; },

@@ -5,7 +5,7 @@
 
 namespace datavet {
 
-/// The manifests of a dataset, each with what its first rows show.
+/// The manifests of a dataset, each with a summary of its first rows.
 struct Manifests {
   std::shared_ptr<const FileTree> tree;
   std::vector<std::unique_ptr<Manifest>> files;

@@ -49,7 +49,7 @@ const Rule unclosed_array{{
 
 bool promises_lines(std::string_view path) { return is_one_of(extension_of(path), {"jsonl", "ndjson"}); }
 
-/// Where a member starts, with its key.
+/// The offset of the opening quote of the member's key.
 std::uint32_t start_of_member(std::string_view record, const Value& member) {
   std::size_t quote = record.rfind('"', member.span.begin - 1);
   do {
@@ -80,7 +80,7 @@ void move_spans(Value& value, const std::vector<std::uint32_t>& places) {
   for (Value& item : value.items) move_spans(item, places);
 }
 
-/// Parses a record that has raw control characters in its strings. The spans are those of the record as it is.
+/// Parses a record that has raw control characters in its strings. The spans refer to the unescaped record.
 ParsedJson parse_with_controls(std::string_view record) {
   const std::string escaped = escape_controls(record);
   std::vector<std::uint32_t> places;  // For each byte of `escaped`, where it comes from.
@@ -95,7 +95,8 @@ ParsedJson parse_with_controls(std::string_view record) {
   return json;
 }
 
-/// What stays of the text between two rows. Before the first row, none of it is on the line of another.
+/// Selects the parts of the text between two rows that are kept in clean/. `follows_row` is false before the first row,
+/// and `leads_to_row` is false after the last.
 BetweenRows what_stays(const Manifest& manifest, std::string_view text, bool follows_row, bool leads_to_row) {
   const bool keeps_layout = !manifest.mends(line_layout);
   const bool keeps_strays = !manifest.mends(stray_text);
@@ -164,7 +165,7 @@ class JsonlRows : public RowStream {
   const Manifest& manifest_;
   std::string path_;
   JsonLinesFramer framer_;
-  /// At the end of the last row, to read again what the framer passes over.
+  /// A second reader that stays at the end of the previous row, to read the text that the framer skips.
   std::optional<LineWindow> behind_;
 };
 

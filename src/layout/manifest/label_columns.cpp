@@ -12,7 +12,7 @@ namespace {
 
 using Columns = std::vector<const ColumnSample*>;
 
-/// A few wrong values must not hide what a column is.
+/// Whether at least 75% of the values fit, so that a few wrong values do not hide what a column is.
 bool nearly_all(const ColumnSample& column, const std::function<bool(const std::string&)>& fit) {
   return 4 * std::ranges::count_if(column.texts, fit) >= 3 * std::ssize(column.texts);
 }
@@ -28,7 +28,7 @@ bool holds_classes(const ColumnSample& column) {
   return repeats && (nearly_all(column, is_whole) || (!nearly_all(column, is_number) && nearly_all(column, is_short)));
 }
 
-/// The columns at the top of a row that have no other role, and are no bookkeeping.
+/// The top-level columns that have no other role and are not bookkeeping.
 Columns free_columns(const ManifestSample& sample, const Schema& schema) {
   Columns columns;
   for (const ColumnSample& column : sample.columns) {
@@ -51,8 +51,8 @@ std::vector<std::string> names_of(const Columns& columns) {
   return names;
 }
 
-/// The one column that must be the labels, if there is one. Without a flag that asks for labels, a column with gaps is
-/// not taken, since every gap would then be an error.
+/// The only column that can be the labels, if there is one. Unless a flag asks for labels, a column with missing values
+/// is not chosen, because each missing value would then be an error.
 const ColumnSample* only_label_column(const Columns& free, const Settings& settings, std::size_t rows) {
   const auto is_declared = [&](const std::string& text) { return std::ranges::count(settings.classes, text) > 0; };
   const Columns declared = those_that(free, [&](const ColumnSample& c) { return nearly_all(c, is_declared); });

@@ -21,7 +21,7 @@ struct Rearrangement {
   static constexpr std::string_view renamed_suffix = "_original";
 };
 
-/// What stands between two rows and stays there, since the rule that would report it is off.
+/// Text between two rows that is kept, because the rule that would remove it is off.
 struct BetweenRows {
   std::string after_last;  ///< On the line of the row before.
   std::string lines;       ///< Whole lines, each with its line break.
@@ -35,10 +35,10 @@ class RowStream {
   virtual ~RowStream() = default;
   virtual std::optional<Frame> next() = 0;
   [[nodiscard]] virtual std::uint64_t bytes_read() const = 0;
-  /// After the last row: what was wrong with the file as a whole.
+  /// Reports problems with the file as a whole. Call it after the last row.
   virtual void report_oddities(Findings& findings) const = 0;
 
-  /// What the last call of `next` passed over and is to stay.
+  /// The text that the last call to `next` skipped and that clean/ must keep.
   BetweenRows kept;
 };
 
@@ -50,18 +50,18 @@ class Manifest {
 
   [[nodiscard]] virtual std::string_view format() const = 0;
   [[nodiscard]] virtual std::unique_ptr<RowStream> rows() const = 0;
-  /// Parses `sample.record` into `sample.row`, mending the text first where its meaning is certain and the rule is on.
+  /// Parses `sample.record` into `sample.row`. First repairs the text, if its meaning is certain and the rule is on.
   virtual void parse(Sample& sample) const = 0;
-  /// Whether Hugging Face reads the row after it has settled the types of the columns.
+  /// Whether the row comes after the block from which Hugging Face infers the column types.
   [[nodiscard]] virtual bool is_past_first_block(const Frame& row, std::uint64_t number) const = 0;
   [[nodiscard]] virtual std::unique_ptr<History> history(const FileTree& tree,
                                                          const std::string& named_encoding) const {
     return std::make_unique<History>(tree, named_encoding);
   }
-  /// What stands before the rows in clean/.
+  /// The text before the first row in clean/.
   [[nodiscard]] virtual std::string preamble() const { return {}; }
 
-  /// Whether a rule is off that would remove something from between the rows.
+  /// Whether text between the rows must be kept, because a rule that would remove it is off.
   [[nodiscard]] virtual bool keeps_text_between_rows() const = 0;
   /// Whether clean/ has its rows in one JSON array.
   [[nodiscard]] virtual bool stays_array() const { return false; }
@@ -72,7 +72,7 @@ class Manifest {
 
   /// Opens the file at its start.
   [[nodiscard]] TextReader open_text() const { return {source.open(absolute), encoding}; }
-  /// A sample that holds the row, not yet parsed.
+  /// Puts the unparsed row into the sample.
   void start_sample(Frame row, Sample& sample) const;
 
   const Source& source;
@@ -84,11 +84,11 @@ class Manifest {
   Rearrangement rearrangement;
   /// Null until the manifest is known to be one of the dataset's.
   const Profile* profile = nullptr;
-  /// The columns that the task says are measurements.
+  /// The columns that hold regression targets, according to the task.
   std::vector<std::string> quantities;
   /// Whether Hugging Face would find it by its name.
   bool is_metadata = false;
-  /// A .json file that holds one array of rows, as it should.
+  /// Whether this is a .json file that holds one array of rows, which is valid.
   bool is_array_file = false;
 };
 
@@ -97,7 +97,7 @@ std::unique_ptr<Manifest> open_jsonl(const FileTree& tree, std::string_view path
 std::unique_ptr<Manifest> open_csv(const FileTree& tree, std::string_view path, const std::string& encoding,
                                    const std::vector<std::string>& path_columns);
 
-/// Gives the sample a mended record, and keeps the one that was on disk.
+/// Replaces the sample's record with a repaired one, and saves the text from disk in `sample.original`.
 void mend_record(Sample& sample, std::string mended);
 
 /// Marks the sample as one that cannot be read.

@@ -179,7 +179,7 @@ class ManifestLayout : public RecordLayout {
   void check_absent_labels(const ManifestSample& sample, const Settings& settings) {
     const bool has_no_labels_on_purpose = !settings.label_columns.empty();
     const bool task_is_served = !schema_.box.empty() && !settings.num_classes && settings.classes.empty();
-    // A manifest of which no row can be read has findings that say more.
+    // If no row of the manifest can be read, the findings about its rows are more useful.
     if (has_no_labels_on_purpose || task_is_served || sample.columns.empty()) return;
     if (const std::string_view flag = label_flag(settings); !flag.empty()) {
       std::vector<std::string> columns;
@@ -242,7 +242,7 @@ class ManifestLayout : public RecordLayout {
     }
   }
 
-  /// A renamed column is no longer where the schema expects it, and Hugging Face never opens it.
+  /// Updates the schema after a column is renamed. Hugging Face no longer opens that column as an image.
   void follow_renaming(const std::string& name) {
     std::erase_if(schema_.paths, [&](const PathColumn& column) { return column.name == name; });
     for (auto* columns : {&schema_.labels, &schema_.texts}) {

@@ -4,7 +4,7 @@
 
 namespace datavet {
 
-/// A folder with metadata.jsonl or metadata.csv files, or nearly those names.
+/// Opens a folder with files named metadata.jsonl or metadata.csv, or with a close variant of those names.
 std::unique_ptr<Layout> open_metadata(Location& location);
 
 /// One JSONL or CSV file, or a folder with some that name images.

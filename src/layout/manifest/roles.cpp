@@ -18,7 +18,7 @@ const Rule no_path{{
     .cure = "Add the image path to the row, or remove the row.",
 }};
 
-/// The values of a column such as "a.b", which has several where it leads through a list.
+/// Collects the values of a column such as "a.b". There are several if the path goes through a list.
 void collect(Value& value, std::string_view column, std::vector<Value*>& found) {
   if (value.is(Kind::list)) {
     for (Value& item : value.items) collect(item, column, found);
@@ -45,7 +45,7 @@ Value claim_one(Value& row, const std::string& column) {
   return value;
 }
 
-/// Makes a list of a CSV cell such as "16 0 7". Its items have no spans, so a fault in one is not repaired.
+/// Splits a CSV cell such as "16 0 7" into a list. Its items have no spans, so they cannot be repaired.
 void split_at_spaces(Value& label) {
   if (!label.untyped || label.is_missing() || label.is_container()) return;
   for (const std::string_view word : split(label.text, ' ')) {

@@ -10,7 +10,7 @@ void assign_roles(const Schema& schema, const FileTree& tree, const Manifest& ma
 /// The part of `assign_roles` that needs no files: the labels, texts and annotations.
 void assign_targets(const Schema& schema, Sample& sample);
 
-/// Looks in a row that cannot be read for the name of its picture, so that the file can be set aside with it.
+/// Looks for an image name in a row that cannot be parsed, so that the image can be quarantined with the row.
 void salvage_picture(const Schema& schema, const FileTree& tree, const Manifest& manifest, Sample& sample);
 
 }  // namespace datavet

@@ -40,7 +40,7 @@ void note_value(const Value& value, const std::string& name, std::vector<std::si
 
 bool holds_images(const ColumnSample& column) { return 2 * column.image_names > column.values; }
 
-/// The columns of all the manifests. A column's `rows` says only whether some manifest has it in most of its rows.
+/// Merges the columns of all the manifests. `rows` becomes 1 if some manifest has the column in most rows, else 0.
 ManifestSample combine(const std::vector<ManifestSample>& samples) {
   ManifestSample all;
   for (const ManifestSample& sample : samples) {
@@ -58,7 +58,7 @@ ManifestSample combine(const std::vector<ManifestSample>& samples) {
 template <class Fits>
 const ColumnSample* best_column(const ManifestSample& sample, Rank (*rank_of)(std::string_view), Fits fits) {
   const ColumnSample* best = nullptr;
-  // A column at the top goes before any nested one.
+  // A top-level column is preferred to any nested one.
   const auto order = [&](const ColumnSample& column) {
     return std::pair(column.key() != column.name, *rank_of(column.key()));
   };
@@ -91,10 +91,10 @@ void find_boxes(const ManifestSample& sample, Schema& schema) {
   if (box == nullptr) return;
   schema.objects = parent_column(*box);
   schema.box = box->key();
-  // Beside one box for the whole row, `label` is the picture's own.
+  // If the row has a single box, `label` is the label of the image, not of the box.
   if (schema.objects.empty() && !schema.box.ends_with('s')) return;
   const auto* category = best_column(sample, category_name_rank, [&](const ColumnSample& c) {
-    // At the top of a row, one value beside a list of boxes is the picture's own label.
+    // At the top level, a single value next to a list of boxes is the label of the image.
     return parent_column(c) == schema.objects && (!schema.objects.empty() || c.lists > 0);
   });
   if (category != nullptr) schema.category = category->key();
@@ -108,7 +108,7 @@ bool is_spaced_list(std::string_view text) {
          std::any_of(words.begin() + 1, words.end(), [](std::string_view word) { return word.size() != 3; });
 }
 
-/// One such cell among many is a slip.
+/// Whether at least 5% of the cells are such lists. A single one among many cells is more likely a typo.
 bool holds_spaced_lists(const ColumnSample& column) {
   const std::size_t lists = std::ranges::count_if(column.texts, is_spaced_list);
   return lists > 1 ? 20 * lists >= column.texts.size() : lists == 1 && column.texts.size() <= 2;
@@ -124,7 +124,7 @@ void find_targets(const ManifestSample& sample, const Settings& settings, Schema
   const auto* text =
       best_column(sample, text_name_rank, [&](const ColumnSample& c) { return at_top(c) && c.numbers < c.values; });
   const auto* label = best_column(sample, label_name_rank, is_free);
-  // A manifest of captions has many columns of other people's scores and categories.
+  // Caption manifests often have columns of scores and categories that are not used as labels.
   const bool wants_classes = settings.num_classes || !settings.classes.empty();
   if (text != nullptr && label != nullptr && !wants_classes && !to_lower(label->name).starts_with("label"))
     label = nullptr;
@@ -132,7 +132,7 @@ void find_targets(const ManifestSample& sample, const Settings& settings, Schema
     label = best_column(sample, quantity_name_rank,
                         [&](const ColumnSample& c) { return at_top(c) && 2 * c.numbers > c.values; });
   }
-  // Beside labels, a description is a remark that may well be missing.
+  // If there are labels, a description is optional extra information, not a caption.
   if (text != nullptr && label != nullptr && to_lower(text->name) == "description") text = nullptr;
 
   schema.labels = named_columns(sample, settings.label_columns, "label-column");
@@ -231,7 +231,7 @@ Schema find_schema(const std::vector<ManifestSample>& samples, const Settings& s
         const auto frame = find_frame(tree, first.frame.base, column.texts);
         return frame && frame->base == first.frame.base && frame->suffix.empty();
       };
-      // Hugging Face opens only its own names. Elsewhere, a column of names that lead nowhere is a remark.
+      // Hugging Face opens only file_name columns. Treat any other column as paths only if its files exist.
       const bool own_names = picture != nullptr && is_file_name_key(picture->key()) && first.is_metadata;
       const bool opened = own_names && is_file_name_key(column.key());
       if (opened || ((!own_names || is_mask_name(column.name)) && holds_images(column) && is_beside_pictures())) {
@@ -239,7 +239,7 @@ Schema find_schema(const std::vector<ManifestSample>& samples, const Settings& s
       }
     }
   }
-  // Beside prompts, a mask marks a region to paint over, and holds no classes.
+  // In a dataset with prompts, a mask marks a region for inpainting and does not hold classes.
   const bool has_class_masks = schema.texts.empty() || settings.task == Task::segmentation;
   for (std::size_t i = 1; i < schema.paths.size(); ++i)
     schema.paths[i].is_mask = has_class_masks && is_mask_name(schema.paths[i].name);

@@ -9,10 +9,10 @@
 
 namespace datavet {
 
-/// What the first rows of a manifest show of one column. A nested one is named "a.b", through lists too.
+/// A summary of one column in the first rows of a manifest. A nested column is named "a.b", even inside a list.
 struct ColumnSample {
   std::string name;
-  std::size_t rows = 0;  ///< That have a value for it.
+  std::size_t rows = 0;  ///< The number of rows that have a value in this column.
   std::size_t values = 0;
   std::size_t lists = 0;
   std::size_t numbers = 0;
@@ -30,7 +30,7 @@ struct ManifestSample {
 };
 
 ManifestSample sample_manifest(const Manifest& manifest, std::size_t most_rows);
-/// The same for rows that come from no manifest, such as the .json members of a shard.
+/// Summarises rows that do not come from a manifest, such as the .json members of a shard.
 ManifestSample sample_rows(const std::vector<Value>& rows);
 
 struct PathColumn {
@@ -41,27 +41,27 @@ struct PathColumn {
 
 /// The role of each column, for all the manifests of a dataset.
 struct Schema {
-  std::vector<PathColumn> paths;  ///< The picture's comes first.
+  std::vector<PathColumn> paths;  ///< The column of the main image comes first.
   std::vector<std::string> labels;
   bool labels_are_quantities = false;
-  std::vector<std::string> spaced_labels;  ///< Those of the labels that are lists written as "16 0 7".
+  std::vector<std::string> spaced_labels;  ///< The label columns that hold lists written as "16 0 7".
   /// In place of `labels`: columns of zeros and ones, one for each class.
   std::vector<std::string> one_hot;
-  /// The columns that might hold the labels, where none was taken.
+  /// The columns that might hold the labels, if no label column was chosen.
   std::vector<std::string> possible_labels;
   std::vector<std::string> texts;
   std::string objects;   ///< The column that holds the boxes and their classes; empty if the row itself does.
   std::string box;       ///< The key of the boxes within it; empty if there are none.
-  std::string category;  ///< Likewise of their classes.
+  std::string category;  ///< The key of the boxes' classes; empty if there are none.
 };
 
 /// The labels, texts and boxes of rows that name no files. Throws an Error as `find_schema` does.
 Schema find_schema_without_paths(const ManifestSample& sample, const Settings& settings);
 
-/// The column that holds the pictures' paths, if any does.
+/// The column that holds the image paths, or null if there is none.
 const ColumnSample* find_path_column(const ManifestSample& sample, const Settings& settings);
 
-/// Throws an Error if the settings name a column that there is not.
+/// Throws an Error if the settings name a column that does not exist.
 Schema find_schema(const std::vector<ManifestSample>& samples, const Settings& settings, const FileTree& tree,
                    const Manifest& first);
 

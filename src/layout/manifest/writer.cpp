@@ -69,9 +69,9 @@ class RowWriter {
 
   BufferedFile file_;
   bool is_array_;
-  /// The manifest is read again in step with the samples, which do not hold what stands between them.
+  /// Reads the manifest again in step with the samples, because they do not include the text between rows.
   std::unique_ptr<RowStream> source_;
-  std::string_view line_break_;  ///< That the last row still lacks.
+  std::string_view line_break_;  ///< The line break that is still to be written after the last row.
   bool has_rows_ = false;
 };
 

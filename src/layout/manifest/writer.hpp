@@ -11,7 +11,7 @@ namespace datavet {
 
 using ManifestList = std::vector<std::unique_ptr<Manifest>>;
 
-/// Writes each manifest with its kept rows and their repairs. One that has nothing to repair keeps every byte.
+/// Writes each manifest with its kept rows and their repairs. A manifest that needs no change is copied byte for byte.
 std::unique_ptr<Sink> make_manifest_writer(const Layout& layout, const ManifestList& manifests,
                                            const std::string& folder);
 

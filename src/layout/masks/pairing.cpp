@@ -24,13 +24,13 @@ bool is_picture_word(std::string_view word) {
       word, {"image", "images", "img", "imgs", "photos", "rgb", "frames", "dir", "jpegimages", "sat", "leftimg8bit"});
 }
 
-/// What is left of a path without the words that tell pictures from masks: equal for the two of a pair.
+/// A path without words such as "images" and "mask". An image and its mask have the same text.
 struct Key {
   std::string text;
   bool is_mask = false;
 };
 
-/// Takes off the rarer marks: img_1 and mask_1, a.jpg.png, CamVid's a_L, and Cityscapes' a_gtFine_labelIds.
+/// Removes the less common markers: img_1 and mask_1, a.jpg.png, CamVid's a_L, and Cityscapes' a_gtFine_labelIds.
 std::string_view loosen(std::string_view stem, Key& key) {
   if (has_image_name(stem)) stem = without_extension(stem);
   for (const std::string_view suffix : {"_L", "_labelIds", "_labelTrainIds"}) {
@@ -65,7 +65,7 @@ Key key_of(std::string_view path, bool loosely) {
   return key;
 }
 
-/// VOC has pictures for other tasks too, so its lists say which are meant, or else the masks do.
+/// VOC also has images for other tasks, so keep only those that are in a segmentation list or have a mask.
 void keep_listed(const FileTree& tree, std::string_view folder, Pairing& pairing) {
   std::map<std::string, std::string, std::less<>> splits;
   for (const std::string_view list : {"train.txt", "val.txt"}) {
@@ -90,7 +90,7 @@ Pairing pair_by_keys(const FileTree& tree, bool loosely) {
   std::unordered_map<std::string, const FileTree::Entry*> masks;
   const auto images = visible_images(tree);
   if (images.empty()) return pairing;
-  // A folder above everything, such as seg_data/, says nothing of which files are the masks.
+  // Ignore a folder that contains every file, such as seg_data/, because it does not tell masks from images.
   const std::size_t shared = common_folder(parent_of(images.front()->path), parent_of(images.back()->path)).size();
   const auto key_for = [&](const FileTree::Entry* image) {
     return key_of(image->path.substr(shared == 0 ? 0 : shared + 1), loosely);
@@ -112,7 +112,7 @@ Pairing pair_by_keys(const FileTree& tree, bool loosely) {
     const auto mask = masks.find(key_for(picture).text);
     pairing.pairs.push_back({picture, mask == masks.end() ? nullptr : mask->second, split_by_folder(picture->path)});
   }
-  // Where the pairs are all in folders, a picture at the top is a figure for the README.
+  // If all the pairs are in subfolders, an image at the root is assumed to be a figure for the README.
   const auto is_at_top = [](const MaskPair& pair) { return parent_of(pair.picture->path).empty(); };
   if (std::ranges::any_of(pairing.pairs, has_mask) &&
       std::ranges::none_of(pairing.pairs, [&](const MaskPair& pair) { return is_at_top(pair) && has_mask(pair); }))

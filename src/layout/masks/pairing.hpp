@@ -9,13 +9,13 @@ namespace datavet {
 
 struct MaskPair {
   const FileTree::Entry* picture = nullptr;
-  const FileTree::Entry* mask = nullptr;  ///< Null if the picture has none.
+  const FileTree::Entry* mask = nullptr;  ///< Null if the image has no mask.
   std::string split;
 };
 
 struct Pairing {
   std::vector<MaskPair> pairs;
-  std::size_t masks = 0;  ///< The files that look like masks, with a picture or not.
+  std::size_t masks = 0;  ///< The number of files that look like masks, whether or not they have an image.
   bool is_voc = false;
   std::vector<std::string> lists;  ///< VOC's files of ids that were read.
 };

@@ -10,7 +10,8 @@ namespace {
 
 using webdataset::Content;
 
-/// Desktop litter, a licence, or a remark such as `__meta__`, which is the convention for what is no sample.
+/// Whether the member is desktop clutter, a licence, or metadata such as `__meta__`, which by convention is not a
+/// sample.
 bool is_harmless(std::string_view member) {
   const std::string name = to_lower(name_of(member));
   if (name.starts_with("._") || is_one_of(name, {"readme", "license", "licence", "notice"})) return true;

@@ -10,17 +10,17 @@ namespace datavet::tar {
 /// The most that one member may unpack to.
 inline constexpr std::uint64_t max_member_bytes = std::uint64_t{1} << 30;
 
-/// Nothing for a member that belongs to no sample. A link in a picture's place does, so that its loss is reported.
+/// Returns nothing for a member that is not part of a sample. A link with an image name counts, so that it is reported.
 std::optional<webdataset::Name> name_of_member(const Member& member);
 
 struct Field {
   webdataset::Name name;
   webdataset::Content holds = webdataset::Content::other;
   std::uint64_t size = 0;
-  std::optional<std::string> content;  ///< Absent if it is of no kind that is checked, is too large, or is cut off.
+  std::optional<std::string> content;  ///< Absent if the member's type is not checked, or it is too large or truncated.
 };
 
-/// Members that follow each other with one key.
+/// Consecutive members that have the same key.
 struct Group {
   std::string key;
   std::uint64_t number = 0;  ///< Of the first member in the archive, from 1.
@@ -37,7 +37,7 @@ class GroupReader {
   std::optional<Group> next();
   [[nodiscard]] const TarReader& reader() const { return reader_; }
 
-  /// The files so far that belong to no sample and are not known to be harmless.
+  /// The number of files so far that are not part of a sample and are not known to be harmless.
   std::uint64_t strays = 0;
   std::string first_stray;
 

@@ -22,7 +22,7 @@ void move_spans(Value& value, std::uint32_t by) {
   for (Value& item : value.items) move_spans(item, by);
 }
 
-/// json.loads skips a byte-order mark when it is given bytes. `begin` is where the text stands in the record.
+/// json.loads skips a byte-order mark when it is given bytes. `begin` is the offset of the text in the record.
 ParsedJson parse_member(std::string_view text, std::uint32_t begin) {
   const std::uint32_t mark = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
   ParsedJson json = parse_json(text.substr(mark));
@@ -45,7 +45,7 @@ class MemberReader {
  public:
   MemberReader(const Roles& roles, Sample& sample) : roles_(roles), sample_(sample) {}
 
-  /// `place` is the usual field that it stands for.
+  /// `place` is the usual field that this member corresponds to.
   void read_picture(Field& field, const std::string& place) {
     ImageFile& image =
         sample_.images.emplace_back(ImageFile{.path = path_of(sample_.source, field), .field = field.name.field});
@@ -72,7 +72,7 @@ class MemberReader {
     }
   }
 
-  /// Labels have their places in the order of the roles, so none can follow one that is missing.
+  /// A label is identified by its position in `roles_.labels`, so stop at the first required one that is missing.
   void assign_roles(const std::set<std::string>& needed) {
     bool has_all = true;
     for (const std::string& field : roles_.labels) {
@@ -82,7 +82,7 @@ class MemberReader {
       sample_.labels.push_back(label != labels_.end() ? std::move(label->second) : Value());
       sample_.labels.back().key = field;
     }
-    // The lack of a member has been reported, and so has one that cannot be read.
+    // A missing or unreadable .json member has already been reported.
     const auto is_json = [](const std::string& field) { return webdataset::content_of(field) == Content::json; };
     if (has_unread_json_ || (sample_.row.is_missing() && std::ranges::any_of(needed, is_json))) return;
     const std::size_t of_members = sample_.labels.size();
@@ -104,14 +104,14 @@ class MemberReader {
     Value value = untyped_value(is_integer ? replace_all(word, "_", "") : word, span);
     const bool is_label = std::ranges::count(roles_.labels, field.name.field) > 0;
     if (field.name.field.ends_with("class")) {
-      // This extension is left as bytes, so it may hold a name.
+      // webdataset does not decode this extension, so it may hold a class name.
       value.untyped = value.is_number();
     } else if (!is_integer && (!is_label || !value.is_number() || !value.whole_number())) {
       report_bad_member(sample_.findings, field.name.member, fmt::format("holds {}, not a whole number", quote(word)));
       return;
     } else if (!is_integer && !roles_.shifts_labels) {
-      // The rules for labels would take a column of floats for measurements, which int() does not. Where labels are
-      // shifted, they write the integer themselves.
+      // The label rules would accept a column of floats as regression targets, but webdataset calls int() on them. If
+      // labels are being shifted, that repair writes the integer itself.
       const std::int64_t index = *value.whole_number();
       report(sample_.findings, find_rule("label-type"), "the label is {}, a float, not the integer {}", show(value),
              index)
@@ -135,7 +135,7 @@ class MemberReader {
   }
 
   void read_json(const Field& field) {
-    // A sample without a picture is known to a baseline by its record, which holds only its label.
+    // A baseline identifies a sample without an image by its record, so that record must hold only the label.
     const bool is_usable = !sample_.images.empty();
     ParsedJson json = parse_member(*field.content, is_usable ? add_to_record(*field.content).begin : 0);
     has_unread_json_ = has_unread_json_ || !json.error.empty() || !json.repeated_key.empty();
@@ -175,7 +175,7 @@ Value row_of(const Group& group) {
 
 void read_group(Group& group, const Roles& roles, const std::set<std::string>& needed, Sample& sample) {
   MemberReader reader(roles, sample);
-  // Only masks need to know which picture they stand for.
+  // Only masks need to know which usual field an image corresponds to.
   const std::vector<std::string> places = roles.masks.empty()
                                               ? std::vector<std::string>(group.fields.size())
                                               : webdataset::places_of(group.names(), roles.usual.fields);

@@ -6,14 +6,14 @@
 
 namespace datavet::tar {
 
-/// A sample's record holds the members that can be repaired, in their order, with this between them.
+/// A sample's record is its repairable members in order, joined by this separator.
 inline constexpr char record_separator = '\n';
 
 inline bool is_in_record(webdataset::Content holds) {
   return holds == webdataset::Content::label || holds == webdataset::Content::json;
 }
 
-/// As findings name a member: "shard.tar/0001.jpg".
+/// The path of a member as findings show it: "shard.tar/0001.jpg".
 std::string path_of(const std::string& shard, const Field& field);
 
 /// What the group's .json members hold, as one row. Absent if none of them can be read.

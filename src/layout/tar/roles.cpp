@@ -14,7 +14,7 @@ using webdataset::content_of;
 bool is_text(const std::string& field) { return content_of(field) == Content::text; }
 bool is_label(const std::string& field) { return content_of(field) == Content::label; }
 
-/// All that a flag can name: members by their extension, and the fields inside the .json members.
+/// Everything that a flag can name: members by their extension, and the fields inside the .json members.
 class Choices {
  public:
   explicit Choices(const Opening& opening) : members(opening.fields()), inside(sample_rows(opening.rows)) {
@@ -31,7 +31,7 @@ class Choices {
     return all;
   }
 
-  /// Takes the members out of a flag's names, and leaves the fields inside, or "none".
+  /// Returns the names in `given` that are members. Leaves the .json fields in `given`, or "none" if there are none.
   std::vector<std::string> take_members(std::vector<std::string>& given, std::string_view flag) const {
     if (given.empty() || given == std::vector<std::string>{"none"}) return {};
     std::vector<std::string> taken;
@@ -64,7 +64,7 @@ void require(const std::string& field, webdataset::Usual& usual) {
 std::vector<std::string> label_members(const webdataset::Usual& usual, const Choices& choices, bool wants_classes) {
   std::vector<std::string> found;
   std::ranges::copy_if(usual.fields, std::back_inserter(found), is_label);
-  // With classes to check, labels that only some samples have are missing from the others.
+  // If classes were given, use .cls even if few samples have it, and report it as missing from the others.
   if (found.empty() && wants_classes && choices.members.contains("cls")) found.emplace_back("cls");
   return found;
 }
@@ -91,7 +91,7 @@ bool Roles::has_classes() const {
 
 Roles find_roles(webdataset::Usual usual, const Opening& opening, const Settings& settings) {
   Roles roles{.usual = std::move(usual), .shifts_labels = settings.repairs.shift_labels};
-  // Without a sound sample there is nothing to choose from, and the findings say why.
+  // Without a valid sample there are no fields to choose from, and other findings explain why.
   if (roles.usual.fields.empty() || roles.usual.has_stray_dots) return roles;
   const Choices choices(opening);
   const bool wants_classes = settings.num_classes || !settings.classes.empty();
@@ -123,7 +123,7 @@ Roles find_roles(webdataset::Usual usual, const Opening& opening, const Settings
     });
   }
 
-  // Beside a member for the purpose, a field of the .json is a remark, and may well be null.
+  // If a member holds the label or caption, a similar .json field is only extra information, and may be null.
   const bool has_text_member = roles.has_texts();
   const bool has_label_member = !roles.labels.empty();
   if (settings.text_columns.empty() && has_text_member) for_inside.text_columns = {"none"};

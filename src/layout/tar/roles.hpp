@@ -9,7 +9,7 @@
 
 namespace datavet::tar {
 
-/// What the first samples of some shards show.
+/// A summary of the first samples of some shards.
 struct Opening {
   std::vector<webdataset::Names> samples;
   std::vector<Value> rows;  ///< What their .json members hold, for those that have any.
@@ -17,7 +17,7 @@ struct Opening {
   [[nodiscard]] std::set<std::string> fields() const;
 };
 
-/// What the members of a sample, and the fields inside its .json members, stand for.
+/// The role of each member of a sample, and of each field inside its .json members.
 struct Roles {
   webdataset::Usual usual;
   std::vector<std::string> labels;  ///< Members.
@@ -31,7 +31,7 @@ struct Roles {
   [[nodiscard]] bool has_classes() const;
 };
 
-/// Throws an Error if the settings name a field that there is not, or speak of labels where there are none.
+/// Throws an Error if the settings name a field that does not exist, or give classes when there are no labels.
 Roles find_roles(webdataset::Usual usual, const Opening& opening, const Settings& settings);
 
 }  // namespace datavet::tar

@@ -15,11 +15,11 @@ namespace {
 constexpr std::size_t block = 512;
 constexpr std::size_t chunk = 256 << 10;
 
-// Pictures hardly compress, and gzip can do little more than this ratio even with zeros.
+// Images hardly compress, and gzip barely exceeds this ratio even on zeros.
 constexpr std::uint64_t most_expansion = 1000;
 constexpr std::uint64_t free_expansion = std::uint64_t{2} << 30;
 
-/// Whether the block has the mark of a header, and the checksum of its own bytes.
+/// Whether the block has the tar magic and a correct checksum.
 bool is_sound_header(std::string_view bytes) {
   constexpr std::size_t checksum_at = 148;
   constexpr std::size_t checksum_size = 8;
@@ -91,7 +91,7 @@ std::size_t TarReader::fill(std::size_t size) {
 }
 
 std::string_view TarReader::take_for_parser() {
-  // Never more than the parser is sure to use, so that the next header is still ours to look at.
+  // Give the parser only the bytes that it is sure to use, so that we can still inspect the next header.
   const std::size_t size = std::min<std::uint64_t>(fill(block), content_left_ > 0 ? content_left_ : block);
   content_left_ -= std::min<std::uint64_t>(content_left_, size);
   return {unpacked_.data() + std::exchange(used_, used_ + size), size};
@@ -138,7 +138,7 @@ archive_entry* TarReader::read_header() {
   if (!parser_) {
     parser_.reset(archive_read_new());
     archive_read_support_format_tar(parser_.get());
-    // A macOS companion file is a member like any other to a loader.
+    // Loaders treat a macOS companion file as an ordinary member, so libarchive must too.
     archive_read_set_format_option(parser_.get(), "tar", "mac-ext", nullptr);
     const auto feed = [](archive* /*parser*/, void* self, const void** bytes) {
       const std::string_view taken = static_cast<TarReader*>(self)->take_for_parser();
@@ -149,7 +149,7 @@ archive_entry* TarReader::read_header() {
   }
   archive_entry* header = nullptr;
   const int code = archive_read_next_header(parser_.get(), &header);
-  // A warning is about a name that the locale cannot hold, and its bytes are still there.
+  // A warning means that the locale cannot represent the name. Its bytes are still available.
   return code == ARCHIVE_OK || code == ARCHIVE_WARN ? header : nullptr;
 }
 
@@ -159,7 +159,7 @@ bool TarReader::skip_damage() {
     throw_if_interrupted();
     const std::string_view bytes = std::string_view(unpacked_).substr(used_, block);
     if (is_sound_header(bytes)) return true;
-    // The zeros that an archive ends in held nothing.
+    // Zeros at the end of the archive are padding, so they do not count as lost data.
     zeros += block;
     if (bytes.find_first_not_of('\0') != std::string_view::npos) skipped_bytes_ += std::exchange(zeros, 0);
   }
@@ -201,7 +201,7 @@ std::optional<std::string> TarReader::read() {
   if (is_sparse) limit_expansion(sparse_bytes_ += member_size_);
   if (fatal_) std::rethrow_exception(fatal_);
   std::string content;
-  // Grown as the bytes come, so that a header cannot claim memory for bytes that are not there.
+  // Grow the buffer as data arrives, so that a false size in a header cannot exhaust memory.
   while (content.size() < member_size_) {
     throw_if_interrupted();
     const std::size_t done = content.size();

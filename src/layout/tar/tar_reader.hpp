@@ -20,9 +20,9 @@ struct Member {
   archive_entry* header = nullptr;  ///< Valid until the next member.
 };
 
-/// Streams the members of a tar file, compressed or not. Tar readers stop in silence at a cut or at an end marker, so
-/// this one looks at each block where a header should be, and reads on past a marker that more members follow,
-/// and past a damaged header.
+/// Streams the members of a tar file, compressed or not. Ordinary tar readers stop silently at a truncation or an end
+/// marker. This one inspects each block where a header should be, and continues past an early end marker or a corrupt
+/// header.
 class TarReader {
  public:
   explicit TarReader(std::unique_ptr<InputFile> file);
@@ -31,14 +31,14 @@ class TarReader {
   ~TarReader();
 
   std::optional<Member> next();
-  /// The current member's content; nothing if the archive is cut or damaged within it.
+  /// The current member's content; nothing if it is truncated or corrupt.
   std::optional<std::string> read();
 
   /// What is wrong with the archive so far, as a clause; empty if nothing is.
   [[nodiscard]] const std::string& fault() const { return fault_; }
-  /// Of the file as it is on disk.
+  /// The number of bytes read from disk, before decompression.
   [[nodiscard]] std::uint64_t bytes_read() const { return offset_; }
-  /// How much of the file on disk has been passed over, or was out of reach. Complete after the last member.
+  /// The number of bytes on disk that were skipped or could not be reached. Final after the last member.
   [[nodiscard]] std::uint64_t unreadable_bytes() const;
   /// libarchive's code for the compression.
   [[nodiscard]] int filter() const;
@@ -51,11 +51,11 @@ class TarReader {
   /// Makes that many unpacked bytes available, or as many as there are.
   std::size_t fill(std::size_t size);
   std::string_view take_for_parser();
-  /// Passes over blocks of zeros. Returns whether a header follows.
+  /// Skips blocks of zeros. Returns whether a header follows.
   bool seek_header();
-  /// Has the parser read a header. Returns null if it is damaged.
+  /// Reads the next header. Returns null if it is corrupt.
   archive_entry* read_header();
-  /// Passes over blocks until one is a sound header. Returns whether one was.
+  /// Skips blocks up to the next valid header. Returns whether there is one.
   bool skip_damage();
   void note_fault(const std::string& fault);
   void stop(const std::string& fault);
@@ -64,7 +64,7 @@ class TarReader {
   std::unique_ptr<InputFile> file_;
   std::uint64_t offset_ = 0;
   std::string packed_;
-  std::exception_ptr fatal_;  ///< Ends the run. It waits here, since it cannot be thrown through libarchive.
+  std::exception_ptr fatal_;  ///< An error to rethrow later, because it cannot be thrown through libarchive.
   Archive unpacker_;
   std::string unpacked_;
   std::size_t used_ = 0;
@@ -74,7 +74,7 @@ class TarReader {
   std::uint64_t member_size_ = 0;
   std::uint64_t sparse_bytes_ = 0;
   std::uint64_t unpacked_bytes_ = 0;
-  std::uint64_t skipped_bytes_ = 0;  ///< Of the unpacked ones.
+  std::uint64_t skipped_bytes_ = 0;  ///< Counted after decompression.
   std::string last_name_;
   std::string fault_;
   bool ended_ = false;

@@ -71,20 +71,20 @@ void check_for_empty_splits(const FileTree& tree, const std::vector<Shard>& shar
     first_of_empty.try_emplace(shard.split, &shard);
   }
   for (const auto& [split, shard] : first_of_empty) {
-    // Beside other splits, an archive without a split's name need not be meant as a shard.
+    // If there are other splits, an archive without a split name may not be a shard at all.
     if (!settled.contains(split) && (!split.empty() || settled.empty()))
       webdataset::report_no_samples(findings, shard->path);
   }
 }
 
-/// What the first samples of the dataset say that all the others should be like.
+/// What every sample should look like, judging by the first samples of the dataset.
 struct Expected {
   Roles roles;
   std::set<std::string> needed_in_test;
   std::optional<webdataset::Types> types;
 };
 
-/// One tar file. Its findings do not depend on the other parts, so any share of them gives the same.
+/// One tar file. Its findings do not depend on the other parts, so they are the same however the parts are shared out.
 class ShardPart : public Part {
  public:
   ShardPart(const FileTree& tree, const Shard& shard, const Expected& expected, const Profile& profile)
@@ -172,7 +172,7 @@ class WebDatasetLayout : public Layout {
     describe();
 
     const Opening of_test = opening_of(*tree, shards_, true);
-    // A test split may come without its answers.
+    // A test split may have no labels.
     const std::set<std::string> in_test = webdataset::usual_members(of_test.samples).fields;
     for (const std::string& field : expected_.roles.usual.fields) {
       if (in_test.contains(field) || (is_picture(field) && !expected_.roles.masks.contains(field)))
@@ -196,7 +196,7 @@ class WebDatasetLayout : public Layout {
     return parts;
   }
 
-  /// The members are small or are images, so all the work but probing them is done as they are read.
+  /// Nothing is left to do: `next` has parsed the small members, and the images are probed later.
   void complete(Sample& /*sample*/) const override {}
 
   [[nodiscard]] bool has_texts() const override { return expected_.roles.has_texts(); }
@@ -221,7 +221,7 @@ class WebDatasetLayout : public Layout {
       dataset.traits.push_back("boxes are in the field " + quote(inside.objects.empty() ? inside.box : inside.objects));
   }
 
-  /// A kind of member that first comes later is unlike those of most samples, and is reported as that.
+  /// Only the first samples are considered. A member type that appears later is reported as an odd member.
   void report_unread_fields(const Opening& opening, const Opening& of_test) {
     std::set<std::string> unread = opening.fields();
     unread.merge(of_test.fields());
@@ -270,7 +270,7 @@ std::unique_ptr<Layout> open_webdataset(Location& location) {
       shards.push_back({std::string(file.path), split_by_folder_or_name(file.path)});
     }
   }
-  // An archive beside the files that came out of it is no shard; a few figures for a README are no dataset.
+  // An archive next to its unpacked images is not a shard. A few images, such as README figures, are allowed.
   constexpr std::size_t few_images = 3;
   if (shards.empty() ||
       (!location.is_file && !asked_for && visible_images(*tree).size() >= std::max(few_images, shards.size())))

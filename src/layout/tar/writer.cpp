@@ -14,7 +14,7 @@
 namespace datavet::tar {
 namespace {
 
-/// What becomes of a sample, by the number of its first member.
+/// Whether a sample is kept, and its edits. `Fates` is keyed by the number of the sample's first member.
 struct Fate {
   bool kept = true;
   std::string record;  ///< Only where there are edits.
@@ -57,7 +57,7 @@ class TarWriter {
   std::unique_ptr<archive, int (*)(archive*)> archive_;
 };
 
-/// Makes those of a sample's edits that lie in this member. `at` is where the next member starts in the record.
+/// Applies the sample's edits that fall inside this member. `at` is the offset of the next member in the record.
 std::string edited(const Fate& fate, const webdataset::Name& name, std::string content, std::size_t& at) {
   const webdataset::Content holds = webdataset::content_of(name.field);
   if (fate.edits.empty() || !is_in_record(holds) || at > fate.record.size() ||

@@ -93,7 +93,7 @@ void check_names(DataYaml& yaml, const Profile& profile, std::vector<std::string
   }
 }
 
-/// Reports what yaml-cpp takes and PyYAML does not.
+/// Reports syntax that yaml-cpp accepts but PyYAML rejects.
 void check_lines(DataYaml& yaml) {
   std::uint64_t number = 0;
   std::ptrdiff_t open_brackets = 0;
@@ -112,14 +112,14 @@ void check_lines(DataYaml& yaml) {
   }
 }
 
-/// Goes by the lines, so that a data.yaml is recognised even if it cannot be parsed.
+/// Searches line by line, so that a data.yaml is recognised even if it cannot be parsed.
 bool has_line_for(std::string_view text, std::string_view key) {
   return std::ranges::any_of(split_lines(text), [&](std::string_view line) {
     return line.starts_with(key) && trim(line.substr(key.size())).starts_with(':');
   });
 }
 
-/// Ultralytics indexes the keypoints with this list whenever it flips a picture.
+/// Ultralytics indexes the keypoints with this list whenever it flips an image.
 void check_flips(DataYaml& yaml, std::size_t points) {
   const Value* flips = yaml.value.find("flip_idx");
   if (flips == nullptr || (flips->is(Value::Kind::list) && flips->items.empty())) return;
@@ -174,7 +174,7 @@ std::optional<DataYaml> DataYaml::read(const Source& source, const std::string& 
   const Text saved = read_text(source.open(path), max_yaml_bytes, encoding);
   DataYaml yaml;
   yaml.path = path;
-  // yaml-cpp does not take a lone CR for a line break, as PyYAML does.
+  // PyYAML treats a lone CR as a line break, but yaml-cpp does not.
   yaml.text = yaml.original_ = contains(saved.utf8, "\n") ? saved.utf8 : replace_all(saved.utf8, "\r", "\n");
   ParsedYaml parsed = parse_yaml(yaml.text);
   const auto has = [&](std::string_view key) {
@@ -187,7 +187,7 @@ std::optional<DataYaml> DataYaml::read(const Source& source, const std::string& 
   const std::size_t earlier = yaml.findings.size();
   check_lines(yaml);
   if (!parsed.error.empty()) {
-    if (yaml.findings.size() > earlier) return yaml;  // Those name the cause better.
+    if (yaml.findings.size() > earlier) return yaml;  // The findings of check_lines name the cause better.
     report(yaml.findings, data_yaml_rule, "the file is not valid YAML: {}", parsed.error).line = parsed.error_line;
     return yaml;
   }
@@ -229,7 +229,7 @@ bool DataYaml::rewrite(std::string_view key, const std::string& line) {
   if (begin == std::string::npos) return false;
   if (line.empty()) end = std::min(text.find('\n', end), text.size() - 1) + 1;
   std::string changed = text.substr(0, begin) + line + text.substr(end);
-  // An anchor that another key uses may have gone with the value.
+  // The old value may have defined an anchor that another key uses.
   if (!parse_yaml(changed).error.empty()) return false;
   text = std::move(changed);
   return true;
@@ -264,7 +264,7 @@ Classes read_classes(DataYaml& yaml, const Profile& profile) {
   if (count > 0 && count != std::ssize(*names)) {
     yaml.report_at(data_yaml_rule, "nc",
                    fmt::format("the key nc is {}, but names has {}", *count, counted(names->size(), "name")));
-    // Which of them is right is not known, so no sample is blamed that either would allow.
+    // Either number may be the right one, so use the larger and report only classes that both would reject.
     if (count > std::ssize(*names)) return {count, {}, origin};
   }
   return {std::ssize(*names), *names, origin};

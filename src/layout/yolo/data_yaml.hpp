@@ -15,13 +15,14 @@ namespace datavet::yolo {
 /// A data.yaml, and its text with the repairs so far.
 class DataYaml {
  public:
-  /// Nothing if the file is not one. With `certain`, any file is taken for one. Throws an Error if it cannot be read.
+  /// Returns nothing if the file does not look like a data.yaml, unless `certain` is set. Throws an Error if the file
+  /// cannot be read.
   static std::optional<DataYaml> read(const Source& source, const std::string& path, const std::string& encoding,
                                       bool certain);
 
   /// Starts a finding at the line of a key.
   Finding& report_at(const Rule& rule, std::string_view key, const std::string& what);
-  /// Puts a line in the place of a top-level key and its value; an empty one removes them. Returns whether it could.
+  /// Replaces a top-level key and its value with `line`, or removes them if it is empty. Returns whether it succeeded.
   bool rewrite(std::string_view key, const std::string& line);
 
   std::string path;  ///< Absolute.
@@ -40,7 +41,7 @@ struct KeypointShape {
   std::size_t numbers = 0;  ///< For each point: 2, or 3 with its visibility.
 };
 
-/// Whether PyYAML takes the value for a string, and not for a number, a date or a truth value.
+/// Whether PyYAML reads the value as a string, rather than a number, a date or a boolean.
 bool is_yaml_string(const Value& value);
 
 Classes read_classes(DataYaml& yaml, const Profile& profile);

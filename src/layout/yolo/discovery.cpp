@@ -34,8 +34,8 @@ std::vector<std::string_view> yaml_files(const FileTree& tree) {
   return paths;
 }
 
-/// The file that is plainly a data.yaml. Any layout may have other YAML files, even one for each picture, so this looks
-/// at few and passes over those that cannot be read.
+/// Finds a file that is clearly a data.yaml. Any layout may have other YAML files, even one per image, so this tries
+/// only a few and skips those that cannot be read.
 std::optional<DataYaml> find_yaml(Location& location) {
   constexpr std::size_t most_files = 20;
   const std::string& encoding = location.settings.encoding;
@@ -55,8 +55,8 @@ std::optional<DataYaml> find_yaml(Location& location) {
   return std::nullopt;
 }
 
-/// Once the labels are known to be YOLO's, any YAML file may be the one that gives their classes. So this looks at all,
-/// takes one that has only the splits too, and throws an Error if one cannot be read.
+/// A more thorough search, for when the labels are known to be YOLO labels. It tries every YAML file, also accepts one
+/// that has only the splits, and throws an Error if one cannot be read.
 std::optional<DataYaml> find_faulty_yaml(const FileTree& tree, const std::string& encoding) {
   for (const std::string_view path : yaml_files(tree)) {
     if (auto whole = DataYaml::read(tree.source(), tree.absolute(path), encoding, false)) return whole;
@@ -66,7 +66,8 @@ std::optional<DataYaml> find_faulty_yaml(const FileTree& tree, const std::string
   return std::nullopt;
 }
 
-/// The nearest folder that holds data.yaml and the splits; or, where they lie far apart, the splits alone.
+/// The nearest folder that holds both data.yaml and the splits. If they are far apart, the folder that holds the
+/// splits.
 std::string root_of(const Location& location, const DataYaml& yaml, const std::vector<SplitPath>& splits) {
   std::string data;
   for (const SplitPath& split : splits) {
@@ -102,7 +103,7 @@ ImageList all_images(const FileTree& tree) {
   return images;
 }
 
-/// Ultralytics' classification datasets are class folders, and some come with a data.yaml all the same.
+/// Ultralytics' classification datasets are class folders, but some of them also have a data.yaml.
 bool is_in_class_folders(const Found& found) {
   return !found.images.items.empty() && found.classes.names.size() > 1 &&
          std::ranges::all_of(found.images.items, [&](const Item& item) {
@@ -117,12 +118,12 @@ void read_model_keys(DataYaml& yaml, Found& found) {
   found.channels = read_channels(yaml);
 }
 
-/// For a split that is checked alone: the classes and keypoints in the data.yaml above it.
+/// When a single split is checked, reads the classes and keypoints from the data.yaml in its parent folder.
 void look_above(const Location& location, Found& found) {
   const std::string path = join_path(parent_of(location.folder), "data.yaml");
   const Source& source = location.source();
   if (!is_split_name(name_of(location.folder))) return;
-  // A broken link is not passed over, since reading it tells the user what is wrong.
+  // Do not skip a broken link, because the error from reading it tells the user what is wrong.
   if (!source.stat(path).exists() && !source.read_link(path)) return;
   auto yaml = DataYaml::read(source, path, location.settings.encoding, false);
   if (!yaml) return;

@@ -12,7 +12,7 @@ struct Found {
   std::optional<DataYaml> yaml;
   Profile profile;
   Classes classes;
-  std::int64_t channels = 0;  ///< 0 if no data.yaml says.
+  std::int64_t channels = 0;  ///< 0 if there is no valid value from a data.yaml.
   ImageList images;
   RowShape shape;
   Findings findings;

@@ -44,7 +44,7 @@ std::string from_root(const FileTree& tree, const std::string& absolute) {
   return std::string(path_within(tree.root(), absolute).value_or(absolute));
 }
 
-/// The file that a line means: the one that it names from the list's folder, or else the longest end of it that is one.
+/// The file that a line refers to: its path from the list's folder, or else the longest suffix of the path that exists.
 const FileTree::Entry* find_listed(const FileTree& tree, std::string_view folder, std::string_view line) {
   std::string path = replace_all(trim(line), "\\", "/");
   if (const auto* entry = tree.file(from_root(tree, normalise_path(join_path(tree.absolute(folder), path)))))
@@ -58,7 +58,7 @@ const FileTree::Entry* find_listed(const FileTree& tree, std::string_view folder
   return nullptr;
 }
 
-/// How Ultralytics fares with a line that means a file of the dataset.
+/// Whether Ultralytics finds the dataset file that a line refers to.
 enum class Reach : std::uint8_t { found, found_from_right_folder, lost };
 
 Reach reach_of(const FileTree& tree, const ultralytics::ListLine& line, std::string_view meant) {
@@ -72,13 +72,13 @@ Reach reach_of(const FileTree& tree, const ultralytics::ListLine& line, std::str
     const bool finds_both = is_same(line.opened, image) && is_same(ultralytics::label_path(line.opened), label);
     return finds_both ? Reach::found : Reach::lost;
   }
-  // In "images/a.jpg" no slash stands before images, so the label is sought beside the image.
+  // "images/a.jpg" has no slash before "images", so Ultralytics looks for the label next to the image.
   const bool misses_label = ultralytics::label_path(line.opened) != label_path_of(line.opened);
   const bool is_misspelled = contains(line.opened, "\\") || trim(line.opened) != line.opened;
   return misses_label || is_misspelled ? Reach::lost : Reach::found_from_right_folder;
 }
 
-/// The folder that a list's "./" means. For a list that is a link, Ultralytics takes that of the target.
+/// The folder that "./" refers to in a list. If the list is a link, Ultralytics uses the folder of its target.
 std::string folder_meant(const FileTree& tree, const ListFile& list, const std::string& folder_taken,
                          const std::vector<ultralytics::ListLine>& lines, Findings& findings) {
   std::string own(parent_of(list.path));
@@ -102,7 +102,7 @@ void add_list(const FileTree& tree, const std::string& absolute, const Profile& 
   const std::string folder_taken(parent_of(tree.source().real_path(absolute)));
   auto lines = ultralytics::lines_of_list(text.utf8, folder_taken);
   const std::string folder = folder_meant(tree, list, folder_taken, lines, findings);
-  // From here on the lines are judged as if the list lay where it is meant to.
+  // From here on, check the lines as if the list were in its intended folder.
   if (tree.absolute(folder) != folder_taken) lines = ultralytics::lines_of_list(text.utf8, tree.absolute(folder));
 
   Occurrences fragile;
@@ -129,7 +129,7 @@ void add_list(const FileTree& tree, const std::string& absolute, const Profile& 
     const std::string_view path = images.items.back().path;
     const Reach reach = reach_of(tree, line, path);
     if (reach != Reach::found) (reach == Reach::lost ? wrong : fragile).add(list.lines.size());
-    // An absolute path would lead from a fixed copy back to this dataset.
+    // In a fixed copy, an absolute path would still point to the original dataset.
     const bool is_rewritten = reach == Reach::found
                                   ? makes_paths_relative(settings, profile) && line.text.starts_with('/')
                                   : profile.reports(reach == Reach::lost ? list_line : fragile_path);

@@ -13,7 +13,7 @@ namespace datavet::yolo {
 /// A text file with one image on each line.
 struct ListFile {
   std::string path;                ///< From the root.
-  std::vector<std::string> lines;  ///< As clean/ is to have them.
+  std::vector<std::string> lines;  ///< As they will be written to clean/.
   std::string line_break = "\n";
   bool ends_in_break = true;
 };
@@ -22,7 +22,7 @@ struct ListFile {
 struct SplitPart {
   std::string split;
   std::string path;  ///< From the root.
-  /// For a linked folder whose labels lie beside its target and not beside the link: that target.
+  /// The link's target, if the folder is a link and the labels are next to the target instead of the link.
   std::string target;
 };
 
@@ -38,10 +38,10 @@ struct ImageList {
   std::vector<SplitPart> parts;
   std::vector<Item> items;
   std::vector<ListFile> lists;
-  std::deque<std::string> missing;  ///< Holds the paths that the tree does not.
+  std::deque<std::string> missing;  ///< Owns the paths of items that are not in the tree.
 };
 
-/// The images that the splits mean. Reports those that Ultralytics would not find or take.
+/// Lists the images of the splits. Reports those that Ultralytics would not find or would skip.
 ImageList list_images(const FileTree& tree, const std::vector<SplitPath>& splits, const Profile& profile,
                       const Settings& settings, Findings& findings);
 

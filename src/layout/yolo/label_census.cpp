@@ -35,7 +35,7 @@ struct SplitCensus {
   bool has_objects = false;
 };
 
-/// A file or a row that cannot be read counts as an object, since it has a finding of its own.
+/// An unreadable file or row counts as an object, because it is reported separately.
 bool has_objects(const Found& found, const std::string& label) {
   std::optional<std::string> text = label_text(*found.tree, label);
   if (!text) return true;
@@ -69,7 +69,7 @@ void report_splits(const std::map<std::string, SplitCensus>& splits, Findings& f
 
 using Folders = std::set<std::string, std::less<>>;
 
-/// Whether the file lies in a folder of labels, or at any depth below one that is for labels alone.
+/// Whether the file is directly in a label folder, or at any depth below one that is inside a folder named labels.
 bool is_among_labels(std::string_view path, const Folders& label_folders) {
   std::string_view folder = parent_of(path);
   if (label_folders.contains(folder)) return true;
@@ -99,7 +99,7 @@ std::set<std::string> take_label_census(const Found& found, Findings& findings) 
     const LabelPlace label = find_label(tree, images, item);
     SplitCensus& census = splits[images.parts[item.part].split];
     ++census.images;
-    // A list may pick some images of a folder, and the labels of the others are no orphans.
+    // A list may select only some images of a folder, so the labels of the others are not orphans.
     const std::string_view folder = parent_of(label.sought);
     if (item.list < 0 && !label_folders.contains(folder)) label_folders.emplace(folder);
     if (label.found.empty()) continue;

@@ -61,7 +61,7 @@ bool are_numbers(const std::vector<std::string_view>& words) {
          std::ranges::all_of(words, [](std::string_view word) { return parse_real(word).has_value(); });
 }
 
-/// The track id of a row such as a tracker saves: a class, a box, a score and that id. It has a triangle's columns.
+/// The track id, if the row looks like tracker output: class, box, score and id. A triangle also has seven columns.
 std::optional<std::int64_t> track_id(const std::vector<std::string_view>& words) {
   if (words.size() != 7) return std::nullopt;
   const auto is_share = [](std::string_view word) { return parse_real(word) > 0 && parse_real(word) <= 1; };
@@ -69,8 +69,8 @@ std::optional<std::int64_t> track_id(const std::vector<std::string_view>& words)
   return id >= 1 && std::ranges::all_of(std::span(words).subspan(1, 5), is_share) ? id : std::nullopt;
 }
 
-/// The row with spaces in the place of what is certainly no part of it, so that each number stays where it is. Sets
-/// `fault` if there was any.
+/// Replaces comments and stray separators with spaces, so that each number keeps its offset. Sets `fault` if it found
+/// any.
 std::string readable_row(std::string_view line, std::string_view& fault) {
   std::string row(line.substr(0, line.find('#')));
   if (row.size() < line.size()) fault = "a comment";
@@ -88,8 +88,8 @@ std::string readable_row(std::string_view line, std::string_view& fault) {
   return std::string(line);
 }
 
-/// Mends the lines that are at fault, leaving each row on its line so that line numbers stay true. Returns the record
-/// with its rows made readable.
+/// Repairs the lines with syntax errors, keeping each row on its line so that line numbers stay valid. Returns the
+/// record in a form that can be parsed.
 std::string mend_rows(const RowShape& shape, Sample& sample) {
   std::vector<Edit> mends;
   std::string readable;
@@ -152,7 +152,7 @@ std::string read_shape(const RowShape& shape, const std::vector<double>& numbers
 void read_row(const RowShape& shape, std::string_view line, std::uint64_t number, Sample& sample) {
   const auto words = words_in(line);
   if (words.empty()) return;
-  // A row that cannot be read is an annotation too, so that it can be dropped on request.
+  // An unreadable row also becomes an annotation, so that it can be dropped on request.
   const std::size_t begin = line.data() - sample.record.data();
   const std::size_t end = std::min(sample.record.find_first_not_of("\r\n", begin + line.size()), sample.record.size());
   Annotation& annotation =
@@ -166,7 +166,7 @@ void read_row(const RowShape& shape, std::string_view line, std::uint64_t number
     }
     numbers.push_back(*value);
   }
-  // The id 1 is also the bottom edge of the picture, where a triangle may end.
+  // A last value of 1 may also be a triangle's corner on the bottom edge of the image.
   const auto id = shape.keypoints.points == 0 ? track_id(words) : std::nullopt;
   if (id > 1 || (id && shape.is_tracked)) {
     report_malformed_annotation(sample, "the row has 7 columns, which look like a box with a score and a track id")
@@ -184,7 +184,7 @@ void read_row(const RowShape& shape, std::string_view line, std::uint64_t number
       finding.advise("Correct the row. If its last column is a score or a track id, remove that column.");
     return;
   }
-  // The rules for boxes allow every number to be a little below 0, and Ultralytics does not allow a size to be.
+  // The box rules tolerate slightly negative numbers, but Ultralytics rejects any negative size.
   if (const double least = std::min(annotation.box[2], annotation.box[3]); least < 0 && least >= -0.01)
     report_malformed_annotation(sample, fmt::format("the box has the negative size {:g}", least)).line = number;
   annotation.category = untyped_value(std::string(words[0]), span_in(sample.record, words[0], words[0]));
@@ -225,7 +225,7 @@ void parse_label_file(const RowShape& shape, Sample& sample) {
     return;
   }
   std::string readable = mend_rows(shape, sample);
-  // Both have every number in the same place, so the spans that are taken from one fit the other.
+  // Each number has the same offset in both texts, so spans from one are valid in the other.
   std::string record = std::exchange(sample.record, std::move(readable));
   std::uint64_t number = 0;
   for (const std::string_view line : split_lines(sample.record)) read_row(shape, line, ++number, sample);
@@ -263,7 +263,7 @@ void RowSurvey::add(std::string_view text) {
 Task RowSurvey::task() const {
   if (2 * keypoint_files > files) return Task::pose;
   if (2 * polygon_files <= files || 2 * tracked_files > files) return Task::detection;
-  // Four corners are a polygon too, so only a dataset with no other is taken for oriented boxes.
+  // Four corners can also be a polygon, so assume oriented boxes only if every polygon has four.
   return four_corner_files == polygon_files ? Task::obb : Task::segmentation;
 }
 

@@ -17,16 +17,16 @@ struct RowShape {
   /// Most files hold only boxes with a score and a track id, as a tracker saves them.
   bool is_tracked = false;
   KeypointShape keypoints;
-  /// Whether commas and comments are taken out of the record, and not only read past.
+  /// Whether commas and comments are removed from the record, rather than only skipped.
   bool mends_rows = true;
 };
 
 /// Reads the rows of `sample.record` into annotations.
 void parse_label_file(const RowShape& shape, Sample& sample);
 
-/// What a sample of label files shows.
+/// Counts of the kinds of row in a sample of label files.
 struct RowSurvey {
-  std::size_t files = 0;          ///< That have rows.
+  std::size_t files = 0;          ///< Files that have at least one row.
   std::size_t numeric_files = 0;  ///< Whose first row is five numbers or more.
   std::size_t polygon_files = 0;
   std::size_t four_corner_files = 0;
@@ -36,14 +36,14 @@ struct RowSurvey {
 
   void add(std::string_view text);
   [[nodiscard]] Task task() const;
-  /// Whether too many files hold boxes for them to be strays among polygons.
+  /// Whether so many files hold boxes that they cannot be isolated mistakes among polygons.
   [[nodiscard]] bool is_mixed() const;
 };
 
 /// Reports, once for the dataset, that some files hold boxes and the others polygons.
 void report_mixed_files(const RowSurvey& rows, Findings& findings);
 
-/// Reports, once for the dataset, that rows with keypoints are to train a detector.
+/// Reports, once for the dataset, that the rows have keypoints although the task is detection.
 void report_unused_keypoints(Findings& findings);
 
 }  // namespace datavet::yolo

@@ -13,8 +13,8 @@ bool exists(const FileTree& tree, const std::string& path) {
   return path.starts_with('/') ? tree.stat(path).exists() : tree.file(path) != nullptr;
 }
 
-/// Where people put a label file although Ultralytics looks elsewhere: beside the image, or under a folder named labels
-/// that stands for an earlier one named images.
+/// Common wrong places for a label file: next to the image, or in a path where an earlier folder named images, not only
+/// the last, is replaced with labels.
 std::vector<std::string> other_places(std::string_view image) {
   const std::string beside = fmt::format("/{}.txt", without_extension(image));
   std::vector<std::string> places{beside.substr(1)};
@@ -45,7 +45,7 @@ LabelPlace find_label(const FileTree& tree, const ImageList& images, const Item&
   }
   if (item.path.starts_with('/') || !part.target.empty()) return place;
   for (std::string& other : other_places(item.path)) {
-    // A text file beside a picture may as well be its caption.
+    // A text file next to an image could also be its caption.
     if (tree.file(other) == nullptr || !holds_rows(tree, other)) continue;
     place.found = std::move(other);
     break;

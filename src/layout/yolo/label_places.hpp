@@ -13,8 +13,8 @@ std::string label_path_of(std::string_view image);
 
 /// The label file of an image. Its paths start from the root, or are absolute if they lie outside.
 struct LabelPlace {
-  std::string sought;  ///< By Ultralytics.
-  /// The same if there is such a file; else one elsewhere that can only be meant for the image; else empty.
+  std::string sought;  ///< Where Ultralytics looks for it.
+  /// `sought` if that file exists. Otherwise a file elsewhere that is clearly meant for the image, or empty.
   std::string found;
 
   [[nodiscard]] bool is_misplaced() const { return !found.empty() && found != sought; }

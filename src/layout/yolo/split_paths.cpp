@@ -53,7 +53,7 @@ bool exists(const Source& source, const std::string& path) { return source.is_fo
 
 std::string at(const std::string& folder, std::string_view path) { return normalise_path(join_path(folder, path)); }
 
-/// What exists under `folder` of a path from elsewhere, losing as few of its first names as need be.
+/// Finds a path from another machine under `folder`, by dropping as few of its leading folders as possible.
 std::string find_nearby(const Source& source, const std::string& folder, const std::string& written) {
   std::string path = normalise_path(replace_all(written, "\\", "/"));
   for (std::size_t slash = 0; slash != std::string::npos; path.erase(0, (slash = path.find('/')) + 1)) {
@@ -92,7 +92,7 @@ Base resolve_base(const Source& source, DataYaml& yaml, const Profile& profile, 
   const bool absolute = written.starts_with('/') || written.starts_with('~') || contains(written, ":");
   const bool is_here = source.real_path(named) == source.real_path(here);
   const bool inside = path_within(here, named).has_value();
-  // Data beside data.yaml is what the user means to check, even if the key leads to another copy.
+  // If there is data next to data.yaml, the user means to check that, even if the key points to another copy.
   const std::string folder = holds_data(named) && !is_here && (inside || !holds_data(here)) ? named : here;
   const bool sound = absolute && (is_here || folder == named);
   if (sound && !(portable && inside)) return {folder};
@@ -111,13 +111,13 @@ Base resolve_base(const Source& source, DataYaml& yaml, const Profile& profile, 
   return {folder, removed};
 }
 
-/// Ultralytics resolves links in a split's path, and then seeks the labels beside the target.
+/// Ultralytics resolves links in a split's path, and then looks for the labels next to the target.
 void check_link(const Source& source, DataYaml& yaml, const std::string& key, SplitPath& split) {
   const std::string target = source.real_path(split.path);
   const std::string beside_link = source.real_path(ultralytics::label_folder(split.path));
   const std::string sought = source.real_path(ultralytics::label_folder(target));
   if (beside_link == sought) return;
-  // A folder without images in its path is its own folder of labels, and so is there whether it has any or not.
+  // If a path has no folder named images, its label folder is the folder itself, which exists even without labels.
   const bool labels_at_target = beside_link == target ? source.is_folder(sought) : !source.is_folder(beside_link);
   if (labels_at_target) {
     split.target = target;
@@ -136,7 +136,7 @@ void check_brackets(const Source& source, DataYaml& yaml, const std::string& key
   yaml.report_at(brackets, key, fmt::format("the folder of {} has square brackets in its path", key));
 }
 
-/// Finds one entry. Sets `fault` unless Ultralytics would find the same.
+/// Finds the folder or list for one entry of a split. Sets `fault` if Ultralytics would not find the same one.
 std::string resolve_entry(const Source& source, const std::string& base, const Value& written, bool in_list,
                           std::string& fault) {
   const std::string& entry = written.text;

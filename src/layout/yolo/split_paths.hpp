@@ -13,15 +13,15 @@ extern const Rule fragile_path;
 struct SplitPath {
   std::string split;
   std::string path;  ///< Of a folder or a list file; absolute.
-  /// For a linked folder whose labels lie beside its target and not beside the link: that target.
+  /// The link's target, if the folder is a link and the labels are next to the target instead of the link.
   std::string target;
 };
 
-/// Whether sound absolute paths are to be rewritten too, which `fix --to` asks for by turning path-form on.
+/// Whether valid absolute paths are rewritten too. `fix --to` asks for this by turning path-form on.
 bool makes_paths_relative(const Settings& settings, const Profile& profile);
 
-/// Finds what `train`, `val` and `test` mean, and reports where Ultralytics would look elsewhere.
-/// With `portable`, the file's text is made to hold no path that would lead from a copy back to this dataset.
+/// Resolves `train`, `val` and `test`, and reports where Ultralytics would look elsewhere. With `portable`, also
+/// rewrites any path that would point from a copy of the dataset back to the original.
 std::vector<SplitPath> resolve_splits(const Source& source, DataYaml& yaml, const Profile& profile, bool portable);
 
 }  // namespace datavet::yolo

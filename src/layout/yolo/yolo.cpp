@@ -40,7 +40,7 @@ const Rule stale_cache{{
 
 std::int64_t modified(const FileTree& tree, std::string_view path) { return tree.stat(path).identity.modified; }
 
-/// A label file outside the dataset's folder is checked, but has no place in clean/ and is not for `fix` to touch.
+/// A label file outside the dataset's folder is checked, but it is not written to clean/ and `fix` must not change it.
 void rule_out_repairs(Sample& sample) {
   std::erase(sample.companions, sample.source);
   for (Finding& finding : sample.findings) finding.cured(false);
@@ -189,7 +189,7 @@ class YoloLayout : public FileListLayout {
     if (label.found.starts_with('/')) rule_out_repairs(sample);
   }
 
-  /// Only a folder's path is taken for a pattern, and a list's is not.
+  /// Ultralytics treats the path of a folder as a glob pattern, but not the path of a list.
   void check_brackets_in_root() {
     if (found_.images.lists.size() == found_.images.parts.size()) return;
     const std::size_t earlier = findings.size();

@@ -4,7 +4,7 @@
 
 namespace datavet {
 
-/// A data.yaml for Ultralytics, or images with YOLO label files and none.
+/// Opens a dataset that has an Ultralytics data.yaml, or that has YOLO label files without one.
 std::unique_ptr<Layout> open_yolo(Location& location);
 
 }  // namespace datavet
