@@ -99,7 +99,8 @@ std::string_view likely_file(const FileTree& tree, std::string_view path) {
   for (const std::string_view whole_name : tree.with_stem(name_of(path), 4)) candidates.push_back(whole_name);
   std::erase_if(candidates, [](std::string_view candidate) { return !has_image_name(candidate); });
   const auto beside = std::ranges::find(candidates, parent_of(path), parent_of);
-  return beside != candidates.end() ? *beside : candidates.size() == 1 ? candidates.front() : "";
+  if (beside != candidates.end()) return *beside;
+  return candidates.size() == 1 ? candidates.front() : "";
 }
 
 }  // namespace
@@ -115,7 +116,10 @@ ImageFile& locate(const FileTree& tree, const PathFrame& frame, const Value& wri
   const FileTree::Entry* entry = tree.file(path);
   const bool exact = entry != nullptr;
   const std::string slashed = exact ? std::string() : replace_all(as_written, "\\", "/");
-  if (!exact) entry = tree.file(path = from_root(tree, frame.base, slashed));
+  if (!exact) {
+    path = from_root(tree, frame.base, slashed);
+    entry = tree.file(path);
+  }
   const bool by_slashes = !exact && entry != nullptr;
   if (entry == nullptr) entry = only_match(tree, frame.base, slashed);
 

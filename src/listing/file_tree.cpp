@@ -86,8 +86,9 @@ void limit_aliases(const Source& source, const std::string& root, std::vector<Vi
   for (Visit& visit : level) {
     if (!is_nested(visit)) continue;
     const auto id = source.folder_id(join_path(root, visit.folder.path));
-    if (id && std::ranges::count(visit.ancestors, *id) == 0 && ++aliases[*id] > FileTree::most_aliases)
-      visit.folder.error = FileTree::too_many_aliases;
+    if (!id || std::ranges::count(visit.ancestors, *id) > 0) continue;
+    ++aliases[*id];
+    if (aliases[*id] > FileTree::most_aliases) visit.folder.error = FileTree::too_many_aliases;
   }
 }
 

@@ -127,10 +127,14 @@ void check_names(const CocoContents& file, std::set<std::int64_t>& said, Finding
   for (const auto& [id, name] : categories_of(file)) {
     const auto [first, is_new] = ids.try_emplace(name, id);
     if ((is_new && !name.empty()) || !said.insert(id).second) continue;
-    const std::string what = name.empty() ? fmt::format("the category {} has no name", id)
-                             : first->second == id
-                                 ? fmt::format("the category {}, {}, is listed twice", id, quote(name))
-                                 : fmt::format("the categories {} and {} are both {}", first->second, id, quote(name));
+    std::string what;
+    if (name.empty()) {
+      what = fmt::format("the category {} has no name", id);
+    } else if (first->second == id) {
+      what = fmt::format("the category {}, {}, is listed twice", id, quote(name));
+    } else {
+      what = fmt::format("the categories {} and {} are both named {}", first->second, id, quote(name));
+    }
     at_categories(report(findings, category_name, "{}", what), file);
   }
 }
@@ -154,10 +158,14 @@ void compare_lists(const CocoContents& file, const CocoContents& model, Findings
   if (std::ranges::equal(own, wanted, same)) return;
   const auto added = names_beyond(names_of(file), names_of(model));
   const auto lacking = names_beyond(names_of(model), names_of(file));
-  const std::string what =
-      !added.empty()     ? fmt::format("the categories have {}, which those of {} lack", listed(added), model.path)
-      : !lacking.empty() ? fmt::format("the categories lack {}, which those of {} have", listed(lacking), model.path)
-                         : fmt::format("the categories have another order or other ids than in {}", model.path);
+  std::string what;
+  if (!added.empty()) {
+    what = fmt::format("the categories have {}, which those of {} lack", listed(added), model.path);
+  } else if (!lacking.empty()) {
+    what = fmt::format("the categories lack {}, which those of {} have", listed(lacking), model.path);
+  } else {
+    what = fmt::format("the categories have a different order or different ids from those in {}", model.path);
+  }
   at_categories(report(findings, category_lists, "{}", what), file);
 }
 

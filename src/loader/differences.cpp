@@ -56,7 +56,9 @@ void report_skipped_images(const Holdings& held, const std::function<Skipping(st
   std::map<std::string_view, std::pair<Skipping, std::uint64_t>> blamed;
   for (const auto& [folder, pictures] : pictures_by_folder) {
     const Skipping skipping = ask(folder);
-    if (!skipping.why.empty()) blamed.try_emplace(skipping.folder, skipping, 0).first->second.second += pictures;
+    if (skipping.why.empty()) continue;
+    auto& [reason, total] = blamed.try_emplace(skipping.folder, skipping, 0).first->second;
+    total += pictures;
   }
   for (const auto& [folder, skipped] : blamed) {
     const auto& [skipping, pictures] = skipped;

@@ -132,10 +132,12 @@ void check_labels(const FileTree& tree, const View& view, const Holdings& held, 
   std::string_view nested;
   for (const FileTree::Entry& file : tree.files()) {
     if (!takes_extension(file.path) || !view.loads(file.path)) continue;
-    ++depths.try_emplace(std::ranges::count(file.path, '/'), Depth{file.path}).first->second.images;
+    Depth& depth = depths[std::ranges::count(file.path, '/')];
+    if (depth.images == 0) depth.first = file.path;
+    ++depth.images;
     const std::string* root = class_root_of(held, file.path);
     if (root == nullptr || !nested.empty()) continue;
-    const auto names = split(*path_within(*root, file.path), '/');
+    const auto names = split(path_within(*root, file.path).value_or(file.path), '/');
     if (names.size() > 2 && names[names.size() - 2] != names.front()) nested = file.path;
   }
   if (depths.size() > 1) {

@@ -169,7 +169,7 @@ std::vector<std::pair<std::string, std::string>> renamings_for(const FileTree& t
       with_capital_split_words(path, splits_in_folders(std::string(path) + "/").size() > 1 ? 1 : 0);
   for (const FileTree::Entry& file : is_one_folder ? tree.files_under(path) : tree.files()) {
     if (is_one_folder) {
-      renamings.emplace_back(file.path, join_path(folder, *path_within(path, file.path)));
+      renamings.emplace_back(file.path, join_path(folder, path_within(path, file.path).value_or("")));
     } else if (is_listed(tree, file.path) && !splits_of_file(file.path).empty()) {
       renamings.emplace_back(file.path,
                              join_path(parent_of(file.path), with_capital_split_words(name_of(file.path), 0)));

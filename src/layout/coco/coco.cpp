@@ -7,6 +7,7 @@
 #include "layout/coco/history.hpp"
 #include "layout/coco/records.hpp"
 #include "layout/coco/writer.hpp"
+#include "layout/coverage/refusals.hpp"
 #include "layout/record_layout.hpp"
 #include "loader/coco_trainers_classes.hpp"
 #include "model/splits.hpp"
@@ -29,11 +30,10 @@ PathFrame frame_of(const FileTree& tree, const CocoFile& file) {
   const auto& names = file.index.some_file_names;
   const std::string_view folder = parent_of(file.path);
   const auto holds = [&](std::string_view base) {
-    return 2 * std::ranges::count_if(names,
-                                     [&](const std::string& name) {
-                                       return tree.file(normalise_path(join_path(base, name))) != nullptr;
-                                     }) >
-           std::ssize(names);
+    const auto exists = [&](const std::string& name) {
+      return tree.file(normalise_path(join_path(base, name))) != nullptr;
+    };
+    return 2 * std::ranges::count_if(names, exists) > std::ssize(names);
   };
   if (holds(folder)) return {std::string(folder)};
   // CVAT's subsets may have any name: instances_night.json describes images/night.
@@ -75,12 +75,18 @@ void require_labels_for_flags(const std::deque<CocoFile>& files, const Settings&
           quote(column));
     }
   } else if (names_columns || settings.num_classes || !settings.classes.empty()) {
-    const char* flag = names_columns ? "--label-column" : settings.classes.empty() ? "--num-classes" : "--classes";
+    const std::string_view flag = label_flag(settings);
     fail(
         "{} is given, but there are no labels to apply it to: {} has no objects with a 'category_id'. Its fields are "
         "{}. Check the file that has the objects, or leave the flag out",
         flag, files.front().path, some_fields(files));
   }
+}
+
+std::string_view task_name(const CocoFile& file) {
+  if (file.has_captions) return "captions";
+  if (file.index.with_keypoints > 0) return "keypoints";
+  return file.needs_shapes ? "instance segmentation" : "detection";
 }
 
 class CocoLayout : public RecordLayout {
@@ -105,10 +111,7 @@ class CocoLayout : public RecordLayout {
       file.frame = frame_of(*tree, file);
       contents.push_back(file.contents());
       total_ += file.index.images.size();
-      add_trait(file.has_captions               ? "captions"
-                : file.index.with_keypoints > 0 ? "keypoints"
-                : file.needs_shapes             ? "instance segmentation"
-                                                : "detection");
+      add_trait(task_name(file));
     }
     add_trait(files_.size() == 1 ? files_.front().path : counted(files_.size(), "JSON file"));
     check_coco_files(contents, findings);
@@ -129,7 +132,8 @@ class CocoLayout : public RecordLayout {
     if (part_ == files_.size()) return false;
     sample.part = part_;
     // For now this is the image's position, which `complete` replaces with the real line number.
-    sample.line = image_++;
+    sample.line = image_;
+    ++image_;
     ++started_;
     return true;
   }
@@ -201,7 +205,7 @@ std::unique_ptr<Layout> open_coco(Location& location) {
                      : std::nullopt;
     if (!index) return nullptr;
     tree = location.tree(find_root(location.source(), location.folder, index->some_file_names));
-    indexed.emplace_back(*path_within(tree->root(), location.path), std::move(*index));
+    indexed.emplace_back(path_within(tree->root(), location.path).value_or(location.path), std::move(*index));
   } else {
     tree = location.tree(location.folder);
     indexed = coco::index_folder(*tree, encoding);

@@ -67,7 +67,11 @@ void tie_annotations(CocoFile& file, const Profile& profile, Findings& findings)
   std::partial_sum(file.first_annotation.begin(), file.first_annotation.end(), file.first_annotation.begin());
   file.by_image.resize(owners.size());
   std::vector<std::uint32_t> next = file.first_annotation;
-  for (std::uint32_t i = 0; i < owners.size(); ++i) file.by_image[next[owners[i]]++] = i;
+  for (std::uint32_t i = 0; i < owners.size(); ++i) {
+    std::uint32_t& slot = next[owners[i]];
+    file.by_image[slot] = i;
+    ++slot;
+  }
 }
 
 void choose_new_ids(CocoFile& file) {
@@ -89,7 +93,8 @@ void choose_new_ids(CocoFile& file) {
   // Use the lowest free ids, because counting up from the highest id could overflow.
   std::int64_t next = 0;
   for (const std::uint32_t annotation : wanting) {
-    while (std::ranges::binary_search(ids, ++next, {}, &std::pair<std::int64_t, std::uint32_t>::first)) continue;
+    ++next;
+    while (std::ranges::binary_search(ids, next, {}, &std::pair<std::int64_t, std::uint32_t>::first)) ++next;
     file.new_ids[annotation] = next;
   }
 }

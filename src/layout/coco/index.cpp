@@ -58,8 +58,11 @@ class Indexer {
 
  private:
   void skip_spaces() {
-    for (std::size_t count = 1; count > 0; window_.consume(count)) {
-      for (count = 0; count < 4096 && window_.has(count) && is_space(window_[count]);) ++count;
+    while (true) {
+      std::size_t count = 0;
+      while (count < 4096 && window_.has(count) && is_space(window_[count])) ++count;
+      window_.consume(count);
+      if (count == 0) return;
     }
   }
 
@@ -106,15 +109,22 @@ class Indexer {
   }
 
   void read_records(bool images) {
-    if (std::exchange(images ? index_.has_images : index_.has_annotations, true)) throw Fault("it has a key twice");
+    bool& has_key = images ? index_.has_images : index_.has_annotations;
+    if (has_key) throw Fault("it has a key twice");
+    has_key = true;
     expect('[');
     for (bool first = true; peek() != ']'; first = false) {
       if (!first) expect(',');
       if (peek() == ']') throw Fault("there is a trailing comma before ']'");
       const std::size_t size = measure_value();
       Record record{window_.offset(), static_cast<std::uint32_t>(size), static_cast<std::uint32_t>(window_.line())};
-      images ? note_image(window_.view(size), record) : note_annotation(window_.view(size), record);
-      (images ? index_.images : index_.annotations).push_back(record);
+      if (images) {
+        note_image(window_.view(size), record);
+        index_.images.push_back(record);
+      } else {
+        note_annotation(window_.view(size), record);
+        index_.annotations.push_back(record);
+      }
       window_.consume(size);
     }
     window_.consume(1);
@@ -130,7 +140,9 @@ class Indexer {
         index_.some_file_names.push_back(parse_json(value).value.text);
       sides += is_one_of(members.key, {"width", "height"}) && value != "null" ? 1 : 0;
     }
-    if (sides < 2 && index_.without_size++ == 0) index_.first_line_without_size = record.line;
+    if (sides >= 2) return;
+    if (index_.without_size == 0) index_.first_line_without_size = record.line;
+    ++index_.without_size;
   }
 
   void note_annotation(std::string_view text, Record& record) {
@@ -164,7 +176,7 @@ bool starts_like_coco(LineWindow& window) {
 }
 
 /// Recognises a COCO file whose start is corrupt. Otherwise its images would pass as a folder without labels.
-bool is_spoilt_coco(LineWindow& window, std::string_view path) {
+bool is_corrupt_coco(LineWindow& window, std::string_view path) {
   const std::string_view start = trim(window.view(enough_to_tell));
   if (start.find_first_not_of('\0') == std::string_view::npos) {
     const std::string name = to_lower(name_of(path));
@@ -203,8 +215,8 @@ std::optional<Index> index_file(const Source& source, const std::string& path, c
   LineWindow window(TextReader(source.open(path), encoding));
   window.has(enough_to_tell);
   const bool is_utf16 = has_utf16_keys(window);
-  const bool spoilt = is_utf16 || is_spoilt_coco(window, path);
-  if (!spoilt && !starts_like_coco(window)) return std::nullopt;
+  const bool is_corrupt = is_utf16 || is_corrupt_coco(window, path);
+  if (!is_corrupt && !starts_like_coco(window)) return std::nullopt;
   const Encoding& saved = window.encoding();
   Index index{saved.name.empty() ? source.open(path) : transcoded_copy(source.open(path), encoding),
               saved.name.empty() && saved.has_bom ? 3U : 0U, saved};
@@ -224,7 +236,9 @@ std::optional<Index> index_file(const Source& source, const std::string& path, c
   const bool has_ids = index.images.empty() || std::ranges::any_of(index.images, [](const Record& image) {
                          return image.id.form != Id::Form::absent;
                        });
-  if (!spoilt && (parts < (index.fault.empty() ? 2 : 1) || !(has_ids || index.has_annotations))) return std::nullopt;
+  const int parts_needed = index.fault.empty() ? 2 : 1;
+  const bool looks_like_coco = parts >= parts_needed && (has_ids || index.has_annotations);
+  if (!is_corrupt && !looks_like_coco) return std::nullopt;
   if (index.fault.empty() && !indexer.not_a_list.empty()) index.fault = indexer.not_a_list + " is not a list";
   return index;
 }

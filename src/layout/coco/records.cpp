@@ -52,8 +52,11 @@ Value parse_annotation(Span piece, Annotation& annotation, Sample& sample) {
   }
   const std::string rest = cut.empty() ? "" : fmt::format("{}0{}", text.substr(0, cut.begin), text.substr(cut.end));
   Value value = parse_piece(cut.empty() ? text : rest, "annotation", sample);
-  for (Value& member : value.items)
-    move_spans(member, piece.begin + (!cut.empty() && member.span.begin > cut.begin ? cut.end - cut.begin - 1 : 0));
+  for (Value& member : value.items) {
+    const bool follows_cut = !cut.empty() && member.span.begin > cut.begin;
+    const std::uint32_t removed = follows_cut ? cut.end - cut.begin - 1 : 0;
+    move_spans(member, piece.begin + removed);
+  }
   value.span = piece;
   return value;
 }
@@ -71,7 +74,11 @@ class AnnotationReader {
     value_ = parse_annotation(piece_, annotation_, sample_);
     if (!value_.is_missing()) {
       check_ids(renumber_zero);
-      file_.has_captions ? read_caption() : read_object();
+      if (file_.has_captions) {
+        read_caption();
+      } else {
+        read_object();
+      }
     }
     for (std::size_t i = first; i < sample_.findings.size(); ++i)
       sample_.findings[i].in(annotation_.field).line = annotation_.line;
@@ -93,9 +100,9 @@ class AnnotationReader {
       if (finding != nullptr && renumber_zero) repair_member(*finding, value_, "id", std::to_string(new_id->second));
       return;
     }
-    const char* fault = is_integer                           ? ", which an earlier one has too"
-                        : record.id.form == Id::Form::absent ? ""
-                                                             : ", not an integer";
+    const char* fault = ", not an integer";
+    if (is_integer) fault = ", which an earlier annotation also has";
+    if (record.id.form == Id::Form::absent) fault = "";
     repair_member(report(sample_.findings, id_rule, "the annotation's id is {}{}", show(value_["id"]), fault), value_,
                   "id", std::to_string(new_id->second));
   }
@@ -199,15 +206,19 @@ void read_image(const FileTree& tree, const CocoFile& file, std::size_t position
   }
   if (!image["width"].is_missing() && !image["height"].is_missing()) {
     // An invalid size becomes -1, which matches no image, so it is reported once the real size is known.
-    const auto side = [](const Value& value) { return value.whole_number() > 0 ? *value.whole_number() : -1; };
+    const auto side = [](const Value& value) {
+      const std::int64_t pixels = value.whole_number().value_or(-1);
+      return pixels > 0 ? pixels : -1;
+    };
     sample.declared_width = side(image["width"]);
     sample.declared_height = side(image["height"]);
     for (const std::string_view key : {"width", "height"}) {
       if (!image[key].is(Kind::string) || side(image[key]) < 0 || file.has_captions) continue;
       const std::string what = fmt::format("the image's {} is {}, a string", key, show(image[key]));
       const bool draws_masks = file.needs_shapes && !file.annotations_of(position).empty();
-      (draws_masks ? report(sample.findings, bad_shape, "{}", what) : report_coco_size(sample.findings, what))
-          .advise("Write the number without quotes, or use the corrected copy in clean/.")
+      Finding& finding =
+          draws_masks ? report(sample.findings, bad_shape, "{}", what) : report_coco_size(sample.findings, what);
+      finding.advise("Write the number without quotes, or use the corrected copy in clean/.")
           .repair(image[key].span, std::to_string(side(image[key])));
     }
   }

@@ -14,7 +14,9 @@ class Scanner {
 
   bool take(char wanted) {
     while (at_ < end_ && is_space(*at_)) ++at_;
-    return at_ < end_ && *at_ == wanted && (++at_, true);
+    if (at_ == end_ || *at_ != wanted) return false;
+    ++at_;
+    return true;
   }
 
   bool take_number(double& number) {
@@ -24,7 +26,11 @@ class Scanner {
     const auto [after, error] = std::from_chars(at_, end_, number);
     const std::string_view word(at_, after);
     at_ = after;
-    if (error != std::errc{}) return error == std::errc::result_out_of_range && (number = *parse_real(word), true);
+    if (error == std::errc::result_out_of_range) {
+      number = parse_real(word).value_or(0);
+      return true;
+    }
+    if (error != std::errc{}) return false;
     if (!is_digit(*digits)) return is_one_of(word, {"NaN", "Infinity", "-Infinity"});
     return is_digit(word.back()) && !(*digits == '0' && digits + 1 < after && is_digit(digits[1]));
   }
@@ -59,13 +65,15 @@ std::optional<std::int64_t> sum_of_packed_runs(std::string_view text) {
     int bits = 0x20;
     for (; (bits & 0x20) != 0; shift += 5) {
       if (at == text.size() || shift > longest_shift || text[at] < '0' || text[at] > 'o') return std::nullopt;
-      bits = text[at++] - '0';
+      bits = text[at] - '0';
+      ++at;
       run |= std::int64_t{bits & 0x1f} << shift;
     }
     if ((bits & 0x10) != 0) run -= std::int64_t{1} << shift;
     if (count > 2) run += earlier[count % 2];
     if (run < 0 || run > UINT32_MAX) return std::nullopt;
-    sum += earlier[count % 2] = run;
+    earlier[count % 2] = run;
+    sum += run;
   }
   return sum;
 }
@@ -89,7 +97,9 @@ bool read_polygons(std::string_view text, Annotation& annotation) {
     Polygon& polygon = annotation.polygons.emplace_back();
     return scanner.take_list([&] {
       double number = 0;
-      return scanner.take_number(number) && (polygon.add(number), true);
+      if (!scanner.take_number(number)) return false;
+      polygon.add(number);
+      return true;
     });
   });
   if (!read || !scanner.at_end()) annotation.polygons.clear();

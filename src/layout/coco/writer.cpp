@@ -62,7 +62,8 @@ class Writer : public Sink {
 
   void add(const Sample& sample, const Verdict& verdict) override {
     while (part_ < sample.part) write_file();
-    const std::size_t image = image_++;
+    const std::size_t image = image_;
+    ++image_;
     if (!verdict.quarantined && verdict.edits.empty()) return;
     const CocoFile& file = files_[part_];
     std::vector<Edit> edits = verdict.edits;
@@ -100,7 +101,8 @@ class Writer : public Sink {
   }
 
   void write_file() {
-    const CocoFile& file = files_[part_++];
+    const CocoFile& file = files_[part_];
+    ++part_;
     const Index& index = file.index;
     for (const std::uint32_t position : file.dropped) patches_[index.annotations[position].offset] = "";
     const Encoding kept = kept_encoding(profile_, index.encoding);

@@ -63,14 +63,14 @@ const Rule backup_inside{{
 
 using Paths = std::vector<std::string_view>;
 
-bool has_picture_named(const FileTree& tree, std::string_view stem) {
+bool has_image_named(const FileTree& tree, std::string_view stem) {
   return std::ranges::any_of(tree.with_stem(stem, 16), has_image_name);
 }
 
 /// Whether the file is named after an image in any folder, as a.xml and a.jpg.xml are after a.jpg.
 bool is_side_file(const FileTree& tree, std::string_view path) {
   const std::string_view stem = name_of(without_extension(path));
-  return has_picture_named(tree, has_image_name(stem) ? without_extension(stem) : stem);
+  return has_image_named(tree, has_image_name(stem) ? without_extension(stem) : stem);
 }
 
 /// Whether the text contains image names, or has image ids on most lines.
@@ -82,7 +82,7 @@ bool names_pictures(const FileTree& tree, std::string_view text) {
     auto words = words_of_line(line);
     words.resize(std::min(words.size(), most_words));
     if (std::ranges::any_of(words, has_image_name)) return true;
-    const auto is_id = [&](std::string_view word) { return has_picture_named(tree, name_of(word)); };
+    const auto is_id = [&](std::string_view word) { return has_image_named(tree, name_of(word)); };
     with_ids += std::ranges::any_of(words, is_id) ? 1 : 0;
   }
   return 2 * with_ids > lines.size();
@@ -125,7 +125,8 @@ void report_unread(const FileTree& tree, const Paths& paths, bool labels_matter,
     } else if (!labels_matter) {
       by_reason[""].push_back(path);
     } else {
-      (is_side_file(tree, path) ? side_files[extension_of(path)] : singles).push_back(path);
+      Paths& group = is_side_file(tree, path) ? side_files[extension_of(path)] : singles;
+      group.push_back(path);
     }
   }
   const auto pictures =

@@ -73,7 +73,8 @@ std::vector<std::string> find_splits(const FileTree& tree) {
   const std::string root = unwrapped(tree, "");
   auto tops = folders_with_images(tree, root);
   for (std::string& top : tops) {
-    const std::string name = std::exchange(top, join_path(root, top));
+    const std::string name = top;
+    top = join_path(root, name);
     if (is_split_name(name) && unwrapped(tree, top) == join_path(top, name)) top = join_path(top, name);
   }
   const auto named = std::ranges::count_if(tops, is_split_folder);

@@ -81,7 +81,7 @@ Value value_of(const Cell& cell, std::string_view record, bool has_decimals) {
   Value value = untyped_value(cell.text, cell.span);
   if (has_decimals && has_decimal_form(cell.text)) {
     value.kind = Value::Kind::real;
-    value.number = *parse_real(replace_all(cell.text, ",", "."));
+    value.number = parse_real(replace_all(cell.text, ",", ".")).value_or(0);
   } else if (cell.text.starts_with('[') || cell.text.starts_with('{')) {
     ParsedJson json = parse_json(cell.text);
     if (!json.error.empty()) json = parse_json(replace_all(cell.text, "'", "\""));  // As pandas writes a list.
@@ -148,7 +148,9 @@ class CsvRows : public RowStream {
     if (!manifest_.allows_mark() || !window_.encoding().name.empty())
       report_encoding(findings, window_.encoding(), path);
     if (dialect_.delimiter != ',' && extension_of(path) == "csv") {
-      const char* name = dialect_.delimiter == ';' ? "semicolons" : dialect_.delimiter == '\t' ? "tabs" : "bars";
+      const char* name = "bars";
+      if (dialect_.delimiter == ';') name = "semicolons";
+      if (dialect_.delimiter == '\t') name = "tabs";
       report(findings, csv_delimiter, "the cells are separated by {}", name)
           .at(path, dialect_.first_line)
           .cured(manifest_.is_metadata);

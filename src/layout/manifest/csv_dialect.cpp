@@ -18,7 +18,9 @@ std::vector<Row> first_rows(const Manifest& manifest, char delimiter) {
   constexpr std::size_t enough = 50;
   LineWindow window(manifest.open_text());
   std::vector<Row> rows;
-  for (std::optional<Frame> frame; rows.size() < enough && (frame = next_csv_row(window, delimiter));) {
+  while (rows.size() < enough) {
+    const std::optional<Frame> frame = next_csv_row(window, delimiter);
+    if (!frame) break;
     Row row{*frame};
     for (const Cell& cell : split_csv_row(frame->text, delimiter).cells) row.cells.emplace_back(trim(cell.text));
     if (std::ranges::any_of(row.cells, [](const std::string& cell) { return !cell.empty(); }))
@@ -61,11 +63,15 @@ std::vector<std::string> made_up_columns(const std::vector<Row>& rows, const Row
     const bool has_spaces = std::ranges::any_of(rows, [&](const Row& row) {
       return column < row.cells.size() && std::ranges::count(row.cells[column], ' ') > 1;
     });
-    // With more columns than two, which one is the label would be a guess.
-    const std::string name = has_image_name(cell)      ? "file_name"
-                             : has_spaces              ? "text"
-                             : first.cells.size() == 2 ? "label"
-                                                       : "";
+    std::string name;
+    if (has_image_name(cell)) {
+      name = "file_name";
+    } else if (has_spaces) {
+      name = "text";
+    } else if (first.cells.size() == 2) {
+      // With more than two columns, any of them could be the label.
+      name = "label";
+    }
     const bool usable = !name.empty() && std::ranges::count(columns, name) == 0;
     columns.push_back(usable ? name : fmt::format("column_{}", column + 1));
   }

@@ -114,7 +114,7 @@ Manifests open_one_file(Location& location) {
   const std::string root = starts_here ? location.folder : find_root(location.source(), location.folder, column->texts);
   if (root != location.folder) {
     found = {location.tree(root)};
-    add(found, *path_within(root, location.path), settings, sampled_rows);
+    add(found, path_within(root, location.path).value_or(location.path), settings, sampled_rows);
   }
   settle_frame(found, settings);
   return found;
@@ -159,7 +159,10 @@ Manifests find_in_folder(Location& location, const std::function<bool(std::strin
   for (const FileTree::Entry& entry : found.tree->files()) {
     const std::string_view path = entry.path;
     if (!is_candidate(path) || is_harmless(path) || is_side_file(name_of(path))) continue;
-    if (found.files.empty() && ++candidates > most_candidates) break;
+    if (found.files.empty()) {
+      ++candidates;
+      if (candidates > most_candidates) break;
+    }
     const Form form = form_of(*found.tree, path);
     if (form == Form::none || (!settings.layout.empty() && (form == Form::table) != (settings.layout == "csv")))
       continue;

@@ -39,8 +39,13 @@ std::vector<Value*> claim(Value& row, std::string_view column) {
 /// One value for the column: absent if the row has none, a list if it has several.
 Value claim_one(Value& row, const std::string& column) {
   const auto found = claim(row, column);
-  Value value = found.size() == 1 ? *found.front() : Value{.kind = found.empty() ? Kind::absent : Kind::list};
-  for (std::size_t i = 0; found.size() > 1 && i < found.size(); ++i) value.items.push_back(*found[i]);
+  Value value;
+  if (found.size() == 1) {
+    value = *found.front();
+  } else if (found.size() > 1) {
+    value.kind = Kind::list;
+    for (const Value* item : found) value.items.push_back(*item);
+  }
   value.key = column;
   return value;
 }
@@ -105,8 +110,12 @@ void add_parallel_objects(const Schema& schema, Value& objects, const std::strin
 }
 
 void add_objects(const Schema& schema, Sample& sample) {
-  std::vector<Value*> holders{&sample.row};
-  if (!schema.objects.empty()) collect(sample.row, schema.objects, holders = {});
+  std::vector<Value*> holders;
+  if (schema.objects.empty()) {
+    holders.push_back(&sample.row);
+  } else {
+    collect(sample.row, schema.objects, holders);
+  }
   const std::string field = schema.objects.empty() ? schema.box : schema.objects + "." + schema.box;
   for (Value* holder : holders) {
     claim(*holder, schema.category);

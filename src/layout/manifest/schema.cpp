@@ -24,7 +24,9 @@ void note_value(const Value& value, const std::string& name, std::vector<std::si
     seen.push_back(0);
   }
   if (value.is_missing()) return;
-  if (std::exchange(seen[column - sample.columns.begin()], sample.rows) != sample.rows) ++column->rows;
+  std::size_t& last_row_seen = seen[column - sample.columns.begin()];
+  if (last_row_seen != sample.rows) ++column->rows;
+  last_row_seen = sample.rows;
   if (value.is(Value::Kind::list)) {
     ++column->lists;
     for (const Value& item : value.items) note_value(item, name, seen, sample);
@@ -46,10 +48,13 @@ ManifestSample combine(const std::vector<ManifestSample>& samples) {
   for (const ManifestSample& sample : samples) {
     for (const ColumnSample& column : sample.columns) {
       auto known = std::ranges::find(all.columns, column.name, &ColumnSample::name);
-      if (known == all.columns.end()) (known = all.columns.insert(known, column))->rows = 0;
+      if (known == all.columns.end()) {
+        known = all.columns.insert(known, column);
+        known->rows = 0;
+      }
       if (known->values == 0) *known = column;
-      known->rows = known->rows > 0 || 2 * column.rows >= sample.rows ? 1 : 0;
-      if (known->values == 0) known->rows = 0;
+      const bool is_common = known->rows > 0 || 2 * column.rows >= sample.rows;
+      known->rows = is_common && known->values > 0 ? 1 : 0;
     }
   }
   return all;
@@ -60,7 +65,7 @@ const ColumnSample* best_column(const ManifestSample& sample, Rank (*rank_of)(st
   const ColumnSample* best = nullptr;
   // A top-level column is preferred to any nested one.
   const auto order = [&](const ColumnSample& column) {
-    return std::pair(column.key() != column.name, *rank_of(column.key()));
+    return std::pair(column.key() != column.name, rank_of(column.key()));
   };
   for (const ColumnSample& column : sample.columns) {
     if (rank_of(column.key()) && fits(column) && (best == nullptr || order(column) < order(*best))) best = &column;
@@ -111,7 +116,8 @@ bool is_spaced_list(std::string_view text) {
 /// Whether at least 5% of the cells are such lists. A single one among many cells is more likely a typo.
 bool holds_spaced_lists(const ColumnSample& column) {
   const std::size_t lists = std::ranges::count_if(column.texts, is_spaced_list);
-  return lists > 1 ? 20 * lists >= column.texts.size() : lists == 1 && column.texts.size() <= 2;
+  if (lists == 1) return column.texts.size() <= 2;
+  return lists > 1 && 20 * lists >= column.texts.size();
 }
 
 void find_targets(const ManifestSample& sample, const Settings& settings, Schema& schema) {
@@ -163,7 +169,9 @@ ManifestSample sample_manifest(const Manifest& manifest, std::size_t most_rows) 
   ManifestSample sampled;
   std::vector<std::size_t> seen;
   const auto rows = manifest.rows();
-  for (std::optional<Frame> row; sampled.rows < most_rows && (row = rows->next()) && row->offset < enough_bytes;) {
+  while (sampled.rows < most_rows) {
+    std::optional<Frame> row = rows->next();
+    if (!row || row->offset >= enough_bytes) break;
     // Text in an unknown encoding still shows which columns there are.
     if (!is_utf8(row->text))
       std::ranges::replace_if(

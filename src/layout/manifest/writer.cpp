@@ -38,7 +38,8 @@ class RowWriter {
   void add(const Sample& sample, const Verdict& verdict) {
     const BetweenRows between = pass_to_next_row(!verdict.quarantined);
     if (verdict.quarantined) return;
-    if (is_array_) file_.write(std::exchange(has_rows_, true) ? ",\n" : "[\n");
+    if (is_array_) file_.write(has_rows_ ? ",\n" : "[\n");
+    has_rows_ = true;
     file_.write(between.before_next);
     file_.write(verdict.edits.empty() ? sample.record : apply_edits(sample.record, verdict.edits, sample.syntax));
     if (!is_array_) line_break_ = sample.ends_in_crlf ? "\r\n" : "\n";
@@ -105,7 +106,8 @@ class ManifestWriter : public Sink {
   void finish_manifest() {
     rows().finish();
     rows_.reset();
-    const Manifest& manifest = *manifests_[part_++];
+    const Manifest& manifest = *manifests_[part_];
+    ++part_;
     const std::string written = join_path(folder_, manifest.path);
     if (changed_.contains(manifest.path)) {
       restore_encoding(profile_, manifest.source, manifest.absolute, manifest.encoding, written,

@@ -51,7 +51,9 @@ Key key_of(std::string_view path, bool loosely) {
         name, [](char c) { return c == '-' || c == ' '; }, '_');
     for (const std::string_view word : split(name, '_')) {
       key.is_mask = key.is_mask || is_mask_word(word);
-      if (!word.empty() && !is_mask_word(word) && !is_picture_word(word)) (key.text += word) += '/';
+      if (word.empty() || is_mask_word(word) || is_picture_word(word)) continue;
+      key.text += word;
+      key.text += '/';
     }
   }
   std::string_view stem = name_of(without_extension(path));

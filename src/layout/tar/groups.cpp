@@ -38,16 +38,28 @@ std::optional<Group> GroupReader::next() {
   constexpr std::size_t most_fields = 10'000;
   Group group;
   std::uint64_t held = 0;
-  for (; waiting_ || (++members_, waiting_ = reader_.next()); waiting_.reset()) {
-    auto name = name_of_member(*waiting_);
+  while (true) {
+    if (!waiting_) {
+      ++members_;
+      waiting_ = reader_.next();
+    }
+    if (!waiting_) break;
+    const Member member = *waiting_;
+    auto name = name_of_member(member);
     if (!name) {
-      if (waiting_->is_regular && !is_harmless(waiting_->name) && strays++ == 0) first_stray = waiting_->name;
+      if (member.is_regular && !is_harmless(member.name)) {
+        if (strays == 0) first_stray = member.name;
+        ++strays;
+      }
+      waiting_.reset();
       continue;
     }
     if (group.fields.empty()) group = {name->key, members_};
+    // A member that starts the next group stays in `waiting_` for the next call.
     if (name->key != group.key || group.fields.size() == most_fields) break;
+    waiting_.reset();
     const Content holds = name->is_link ? Content::other : webdataset::content_of(name->field);
-    Field& field = group.fields.emplace_back(Field{std::move(*name), holds, waiting_->size});
+    Field& field = group.fields.emplace_back(Field{std::move(*name), holds, member.size});
     const std::uint64_t limit = holds == Content::picture ? max_member_bytes : max_record_bytes;
     if (holds == Content::other || field.size > limit || held + field.size > max_member_bytes) continue;
     held += field.size;

@@ -60,15 +60,18 @@ class MemberReader {
     if (!field.content) {
       if (!sample_.broken)
         report_bad_member(sample_.findings, field.name.member, "is too large to read: it has " + byte_size(field.size));
-    } else if (field.holds == Content::label || field.holds == Content::integer) {
-      read_number(field);
-    } else if (report_undecodable(sample_.findings, *field.content)) {
+      return;
+    }
+    std::string& content = *field.content;
+    if (field.holds == Content::label || field.holds == Content::integer) {
+      read_number(field, content);
+    } else if (report_undecodable(sample_.findings, content)) {
       sample_.findings.back().advise("Write the member as UTF-8.");
       has_unread_json_ = has_unread_json_ || field.holds == Content::json;
     } else if (field.holds == Content::text) {
-      read_text(field);
+      read_text(field.name.field, std::move(content));
     } else {
-      read_json(field);
+      read_json(field, content);
     }
   }
 
@@ -92,14 +95,15 @@ class MemberReader {
 
  private:
   Span add_to_record(const std::string& content) {
-    if (std::exchange(has_record_, true)) sample_.record += record_separator;
+    if (has_record_) sample_.record += record_separator;
+    has_record_ = true;
     sample_.record += content;
     return span_between(sample_.record.size() - content.size(), sample_.record.size());
   }
 
-  void read_number(const Field& field) {
-    const Span span = is_in_record(field.holds) ? add_to_record(*field.content) : Span{};
-    const std::string word(trim(*field.content));
+  void read_number(const Field& field, const std::string& content) {
+    const Span span = is_in_record(field.holds) ? add_to_record(content) : Span{};
+    const std::string word(trim(content));
     const bool is_integer = webdataset::is_python_integer(word);
     Value value = untyped_value(is_integer ? replace_all(word, "_", "") : word, span);
     const bool is_label = std::ranges::count(roles_.labels, field.name.field) > 0;
@@ -112,7 +116,7 @@ class MemberReader {
     } else if (!is_integer && !roles_.shifts_labels) {
       // The label rules would accept a column of floats as regression targets, but webdataset calls int() on them. If
       // labels are being shifted, that repair writes the integer itself.
-      const std::int64_t index = *value.whole_number();
+      const std::int64_t index = value.whole_number().value_or(0);
       report(sample_.findings, find_rule("label-type"), "the label is {}, a float, not the integer {}", show(value),
              index)
           .in(field.name.field)
@@ -123,21 +127,20 @@ class MemberReader {
     if (is_label) labels_.try_emplace(field.name.field, std::move(value));
   }
 
-  void read_text(Field& field) {
-    const std::string& name = field.name.field;
+  void read_text(const std::string& name, std::string content) {
     if (std::ranges::count(roles_.labels, name) > 0) {
-      Value label = untyped_value(std::string(trim(*field.content)), {});
+      Value label = untyped_value(std::string(trim(content)), {});
       label.untyped = label.is_number();
       labels_.try_emplace(name, std::move(label));
     }
     if (!roles_.texts || roles_.texts->contains(name))
-      sample_.texts.push_back({.kind = Kind::string, .key = name, .text = std::move(*field.content)});
+      sample_.texts.push_back({.kind = Kind::string, .key = name, .text = std::move(content)});
   }
 
-  void read_json(const Field& field) {
+  void read_json(const Field& field, const std::string& content) {
     // A baseline identifies a sample without an image by its record, so that record must hold only the label.
     const bool is_usable = !sample_.images.empty();
-    ParsedJson json = parse_member(*field.content, is_usable ? add_to_record(*field.content).begin : 0);
+    ParsedJson json = parse_member(content, is_usable ? add_to_record(content).begin : 0);
     has_unread_json_ = has_unread_json_ || !json.error.empty() || !json.repeated_key.empty();
     if (!json.error.empty()) {
       report_bad_member(sample_.findings, field.name.member, "is not valid JSON: " + json.error);

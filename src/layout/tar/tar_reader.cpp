@@ -20,7 +20,7 @@ constexpr std::uint64_t most_expansion = 1000;
 constexpr std::uint64_t free_expansion = std::uint64_t{2} << 30;
 
 /// Whether the block has the tar magic and a correct checksum.
-bool is_sound_header(std::string_view bytes) {
+bool is_valid_header(std::string_view bytes) {
   constexpr std::size_t checksum_at = 148;
   constexpr std::size_t checksum_size = 8;
   if (bytes.substr(257, 5) != "ustar") return false;
@@ -85,7 +85,9 @@ std::size_t TarReader::fill(std::size_t size) {
     if (code != ARCHIVE_OK) break;
     unpacked_bytes_ = offset + count;
     limit_expansion(unpacked_bytes_);
-    unpacked_.erase(0, std::exchange(used_, 0)).append(static_cast<const char*>(bytes), count);
+    unpacked_.erase(0, used_);
+    used_ = 0;
+    unpacked_.append(static_cast<const char*>(bytes), count);
   }
   return unpacked_.size() - used_;
 }
@@ -94,7 +96,9 @@ std::string_view TarReader::take_for_parser() {
   // Give the parser only the bytes that it is sure to use, so that we can still inspect the next header.
   const std::size_t size = std::min<std::uint64_t>(fill(block), content_left_ > 0 ? content_left_ : block);
   content_left_ -= std::min<std::uint64_t>(content_left_, size);
-  return {unpacked_.data() + std::exchange(used_, used_ + size), size};
+  const std::string_view taken(unpacked_.data() + used_, size);
+  used_ += size;
+  return taken;
 }
 
 void TarReader::note_fault(const std::string& fault) {
@@ -104,7 +108,8 @@ void TarReader::note_fault(const std::string& fault) {
 void TarReader::stop(const std::string& fault) {
   if (fatal_) std::rethrow_exception(fatal_);
   if (unpacker_failed_ && archive_errno(unpacker_.get()) == ENOMEM) throw std::bad_alloc();
-  if (!std::exchange(ended_, true)) note_fault(fault);
+  if (!ended_) note_fault(fault);
+  ended_ = true;
 }
 
 bool TarReader::seek_header() {
@@ -158,10 +163,12 @@ bool TarReader::skip_damage() {
   for (; fill(block) >= block; used_ += block) {
     throw_if_interrupted();
     const std::string_view bytes = std::string_view(unpacked_).substr(used_, block);
-    if (is_sound_header(bytes)) return true;
+    if (is_valid_header(bytes)) return true;
     // Zeros at the end of the archive are padding, so they do not count as lost data.
     zeros += block;
-    if (bytes.find_first_not_of('\0') != std::string_view::npos) skipped_bytes_ += std::exchange(zeros, 0);
+    if (bytes.find_first_not_of('\0') == std::string_view::npos) continue;
+    skipped_bytes_ += zeros;
+    zeros = 0;
   }
   return false;
 }
@@ -176,8 +183,8 @@ std::uint64_t TarReader::unreadable_bytes() const {
 
 std::optional<Member> TarReader::next() {
   if (ended_ || (parser_ && !finish_member()) || !seek_header()) return std::nullopt;
-  archive_entry* header = nullptr;
-  while ((header = read_header()) == nullptr) {
+  archive_entry* header = read_header();
+  while (header == nullptr) {
     // A parser that has failed cannot go on.
     parser_.reset();
     if (!skip_damage()) {
@@ -185,6 +192,7 @@ std::optional<Member> TarReader::next() {
       return std::nullopt;
     }
     if (fault_.empty()) note_fault("a header is corrupt or truncated");
+    header = read_header();
   }
   const char* name = archive_entry_pathname(header);
   last_name_ = name == nullptr ? "" : name;
@@ -198,7 +206,10 @@ std::optional<Member> TarReader::next() {
 std::optional<std::string> TarReader::read() {
   // A sparse member grows without passing through the unpacker.
   const bool is_sparse = content_left_ == 0;
-  if (is_sparse) limit_expansion(sparse_bytes_ += member_size_);
+  if (is_sparse) {
+    sparse_bytes_ += member_size_;
+    limit_expansion(sparse_bytes_);
+  }
   if (fatal_) std::rethrow_exception(fatal_);
   std::string content;
   // Grow the buffer as data arrives, so that a false size in a header cannot exhaust memory.

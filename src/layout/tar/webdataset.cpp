@@ -44,7 +44,9 @@ bool is_picture(const std::string& field) { return webdataset::content_of(field)
 void read_opening(const FileTree& tree, const Shard& shard, std::size_t enough, Opening& opening) {
   if (opening.samples.size() >= enough) return;
   GroupReader reader(tree.open(shard.path));
-  for (std::optional<Group> group; opening.samples.size() < enough && (group = reader.next());) {
+  while (opening.samples.size() < enough) {
+    const std::optional<Group> group = reader.next();
+    if (!group) break;
     opening.samples.push_back(group->names());
     if (Value row = row_of(*group); !row.is_missing()) opening.rows.push_back(std::move(row));
   }
@@ -109,7 +111,8 @@ class ShardPart : public Part {
  private:
   void start_sample(Group& group, Sample& sample) {
     sample.part = number;
-    sample.index = position_++;
+    sample.index = position_;
+    ++position_;
     sample.source = shard_.path;
     sample.line = group.number;
     sample.split = shard_.split;
@@ -124,7 +127,7 @@ class ShardPart : public Part {
     }
     read_group(group, expected_.roles, needed, sample);
     const std::size_t first = findings.size();
-    expected_.types->check(sample.row, misfits_, findings);
+    if (expected_.types) expected_.types->check(sample.row, misfits_, findings);
     for (std::size_t i = first; i < findings.size(); ++i) findings[i].at(shard_.path, group.number);
   }
 

@@ -45,12 +45,11 @@ class TarWriter {
 
  private:
   void check(int code) const {
+    if (code >= ARCHIVE_WARN) return;
+    const int error = archive_errno(archive_.get());
+    if (error > 0) fail("cannot write {}: {}", path_, describe_errno(error));
     const char* cause = archive_error_string(archive_.get());
-    if (code < ARCHIVE_WARN)
-      fail("cannot write {}: {}", path_,
-           archive_errno(archive_.get()) > 0 ? describe_errno(archive_errno(archive_.get()))
-           : cause == nullptr                ? ""
-                                             : cause);
+    fail("cannot write {}: {}", path_, cause == nullptr ? "" : cause);
   }
 
   std::string path_;
@@ -63,7 +62,8 @@ std::string edited(const Fate& fate, const webdataset::Name& name, std::string c
   if (fate.edits.empty() || !is_in_record(holds) || at > fate.record.size() ||
       fate.record.compare(at, content.size(), content) != 0)
     return content;
-  const std::size_t begin = std::exchange(at, at + content.size() + sizeof record_separator);
+  const std::size_t begin = at;
+  at += content.size() + sizeof record_separator;
   std::vector<Edit> edits;
   for (const Edit& edit : fate.edits) {
     if (edit.span.begin >= begin && edit.span.end <= begin + content.size())
@@ -112,7 +112,8 @@ class Writer : public Sink {
 
  private:
   void write_shard() {
-    const std::string& path = shards_[part_++].path;
+    const std::string& path = shards_[part_].path;
+    ++part_;
     const bool damaged = std::ranges::any_of(
         findings_, [&](const Finding& finding) { return finding.source == path && finding.remedy == Remedy::rewrite; });
     if (purpose_ == Purpose::check) {

@@ -108,7 +108,10 @@ void check_lines(DataYaml& yaml) {
     if (line.starts_with('\t') && open_brackets == 0)
       report(yaml.findings, data_yaml_rule, "the line starts with a tab").advise("Indent with spaces.").line = number;
     has_content = has_content || !(content.empty() || starts_document || line.starts_with('%'));
-    for (const char c : content) open_brackets += c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
+    for (const char c : content) {
+      if (c == '[' || c == '{') ++open_brackets;
+      if (c == ']' || c == '}') --open_brackets;
+    }
   }
 }
 
@@ -138,7 +141,8 @@ void check_flips(DataYaml& yaml, std::size_t points) {
   for (const Value& item : flips->items) {
     if (!item.is(Value::Kind::integer) || item.integer < -count || item.integer >= count)
       return refuse(fmt::format("holds {}, which is not an index from 0 to {}", show(item), count - 1));
-    const std::int64_t index = mirror.emplace_back(item.integer < 0 ? item.integer + count : item.integer);
+    const std::int64_t index = item.integer < 0 ? item.integer + count : item.integer;
+    mirror.push_back(index);
     if (is_used[index]) return refuse(fmt::format("holds {} twice, so a flip loses a keypoint", index));
     is_used[index] = true;
   }
@@ -175,7 +179,8 @@ std::optional<DataYaml> DataYaml::read(const Source& source, const std::string& 
   DataYaml yaml;
   yaml.path = path;
   // PyYAML treats a lone CR as a line break, but yaml-cpp does not.
-  yaml.text = yaml.original_ = contains(saved.utf8, "\n") ? saved.utf8 : replace_all(saved.utf8, "\r", "\n");
+  yaml.text = contains(saved.utf8, "\n") ? saved.utf8 : replace_all(saved.utf8, "\r", "\n");
+  yaml.original_ = yaml.text;
   ParsedYaml parsed = parse_yaml(yaml.text);
   const auto has = [&](std::string_view key) {
     return parsed.error.empty() ? parsed.value.find(key) != nullptr : has_line_for(yaml.text, key);
@@ -261,7 +266,7 @@ Classes read_classes(DataYaml& yaml, const Profile& profile) {
     return {};
   }
   check_names(yaml, profile, *names);
-  if (count > 0 && count != std::ssize(*names)) {
+  if (count && *count > 0 && *count != std::ssize(*names)) {
     yaml.report_at(data_yaml_rule, "nc",
                    fmt::format("the key nc is {}, but names has {}", *count, counted(names->size(), "name")));
     // Either number may be the right one, so use the larger and report only classes that both would reject.

@@ -72,9 +72,12 @@ std::string root_of(const Location& location, const DataYaml& yaml, const std::v
   std::string data;
   for (const SplitPath& split : splits) {
     const std::size_t images = (split.path + "/").rfind("/images/");
-    const std::string folder(images != std::string::npos               ? split.path.substr(0, images)
-                             : location.source().is_folder(split.path) ? split.path
-                                                                       : parent_of(split.path));
+    std::string folder = split.path;
+    if (images != std::string::npos) {
+      folder.resize(images);
+    } else if (!location.source().is_folder(split.path)) {
+      folder = parent_of(split.path);
+    }
     data = data.empty() ? folder : std::string(common_folder(data, folder));
   }
   if (data.empty() || path_within(location.folder, data)) return location.folder;
@@ -136,7 +139,7 @@ void look_above(const Location& location, Found& found) {
 void choose_classes(const Settings& settings, Found& found) {
   if (!settings.num_classes && settings.classes.empty() && found.classes.count) return;
   const Classes declared = declared_classes(settings, *found.tree, "", found.findings);
-  if (found.yaml && found.classes.count && declared.count > found.classes.count) {
+  if (found.yaml && found.classes.count && declared.count && declared.count > found.classes.count) {
     found.yaml
         ->report_at(data_yaml_rule, "names",
                     fmt::format("the file gives {}, but {} gives {}", counted(*found.classes.count, "class"),
@@ -149,7 +152,8 @@ void choose_classes(const Settings& settings, Found& found) {
 void choose_task(const Settings& settings, const RowSurvey& rows, Found& found) {
   RowShape& shape = found.shape;
   shape.is_guessed = settings.task == Task::unknown;
-  shape.task = !shape.is_guessed ? settings.task : shape.keypoints.points > 0 ? Task::pose : rows.task();
+  shape.task = settings.task;
+  if (shape.is_guessed) shape.task = shape.keypoints.points > 0 ? Task::pose : rows.task();
   shape.is_tracked = 2 * rows.tracked_files > rows.files;
   if (shape.is_guessed && (shape.task == Task::segmentation || shape.task == Task::obb) && rows.is_mixed()) {
     report_mixed_files(rows, found.findings);

@@ -128,11 +128,12 @@ void add_list(const FileTree& tree, const std::string& absolute, const Profile& 
     if (entry == nullptr && !(named.starts_with('/') && tree.source().is_file(named))) continue;
     const std::string_view path = images.items.back().path;
     const Reach reach = reach_of(tree, line, path);
-    if (reach != Reach::found) (reach == Reach::lost ? wrong : fragile).add(list.lines.size());
+    if (reach == Reach::lost) wrong.add(list.lines.size());
+    if (reach == Reach::found_from_right_folder) fragile.add(list.lines.size());
     // In a fixed copy, an absolute path would still point to the original dataset.
-    const bool is_rewritten = reach == Reach::found
-                                  ? makes_paths_relative(settings, profile) && line.text.starts_with('/')
-                                  : profile.reports(reach == Reach::lost ? list_line : fragile_path);
+    const bool becomes_relative = makes_paths_relative(settings, profile) && line.text.starts_with('/');
+    const Rule& rule = reach == Reach::lost ? list_line : fragile_path;
+    const bool is_rewritten = reach == Reach::found ? becomes_relative : profile.reports(rule);
     if (!is_rewritten) continue;
     const auto below = path_within(folder, path);
     written = below && !contains(*below, "./") ? "./" + std::string(*below) : tree.absolute(path);

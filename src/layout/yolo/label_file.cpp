@@ -49,9 +49,11 @@ bool is_too_long(std::string_view text) {
 
 std::vector<std::string_view> words_in(std::string_view line) {
   std::vector<std::string_view> words;
-  for (std::size_t at = 0; (at = line.find_first_not_of(" \t", at)) != std::string_view::npos;
-       at += words.back().size()) {
-    words.push_back(line.substr(at, line.find_first_of(" \t", at) - at));
+  std::size_t begin = line.find_first_not_of(" \t");
+  while (begin != std::string_view::npos) {
+    const std::size_t end = line.find_first_of(" \t", begin);
+    words.push_back(line.substr(begin, end - begin));
+    begin = line.find_first_not_of(" \t", end);
   }
   return words;
 }
@@ -109,7 +111,8 @@ std::string mend_rows(const RowShape& shape, Sample& sample) {
       row = join({words.begin(), words.end()}, " ");
       mends.push_back({span_between(begin, begin + line.size()), row});
     }
-    readable.append(sample.record, passed, begin - passed) += row;
+    readable.append(sample.record, passed, begin - passed);
+    readable += row;
     passed = begin + line.size();
   }
   readable.append(sample.record, passed);
@@ -228,7 +231,10 @@ void parse_label_file(const RowShape& shape, Sample& sample) {
   // Each number has the same offset in both texts, so spans from one are valid in the other.
   std::string record = std::exchange(sample.record, std::move(readable));
   std::uint64_t number = 0;
-  for (const std::string_view line : split_lines(sample.record)) read_row(shape, line, ++number, sample);
+  for (const std::string_view line : split_lines(sample.record)) {
+    ++number;
+    read_row(shape, line, number, sample);
+  }
   sample.record = std::move(record);
   check_kinds(shape, sample);
 }
@@ -246,18 +252,19 @@ void RowSurvey::add(std::string_view text) {
     return std::ranges::all_of(lines,
                                [&](std::string_view line) { return trim(line).empty() || holds(words_in(line)); });
   };
-  polygon_files += all_rows([](const auto& row) { return row.size() <= 6; }) ? 0 : 1;
-  box_files += all_rows([](const auto& row) { return row.size() == 5; }) ? 1 : 0;
-  tracked_files += all_rows([](const auto& row) { return track_id(row).has_value(); }) ? 1 : 0;
-  four_corner_files += all_rows([](const auto& row) { return row.size() == 9; }) ? 1 : 0;
-  keypoint_files += all_rows([](const auto& row) {
-    bool flags = row.size() >= 8 && row.size() % 3 == 2;
-    for (std::size_t at = 7; flags && at < row.size(); at += 3)
-      flags = parse_real(row[at]) == 0 || parse_real(row[at]) == 1 || parse_real(row[at]) == 2;
-    return flags;
-  })
-                        ? 1
-                        : 0;
+  const auto ends_in_keypoints = [](const auto& row) {
+    if (row.size() < 8 || row.size() % 3 != 2) return false;
+    for (std::size_t at = 7; at < row.size(); at += 3) {
+      const auto visibility = parse_real(row[at]);
+      if (visibility != 0 && visibility != 1 && visibility != 2) return false;
+    }
+    return true;
+  };
+  if (!all_rows([](const auto& row) { return row.size() <= 6; })) ++polygon_files;
+  if (all_rows([](const auto& row) { return row.size() == 5; })) ++box_files;
+  if (all_rows([](const auto& row) { return track_id(row).has_value(); })) ++tracked_files;
+  if (all_rows([](const auto& row) { return row.size() == 9; })) ++four_corner_files;
+  if (all_rows(ends_in_keypoints)) ++keypoint_files;
 }
 
 Task RowSurvey::task() const {

@@ -56,10 +56,13 @@ std::string at(const std::string& folder, std::string_view path) { return normal
 /// Finds a path from another machine under `folder`, by dropping as few of its leading folders as possible.
 std::string find_nearby(const Source& source, const std::string& folder, const std::string& written) {
   std::string path = normalise_path(replace_all(written, "\\", "/"));
-  for (std::size_t slash = 0; slash != std::string::npos; path.erase(0, (slash = path.find('/')) + 1)) {
+  while (true) {
     if (path_within("", path) && exists(source, at(folder, path))) return at(folder, path);
     // Without its split's name, test/images would be taken for the images of all splits.
     if (std::ranges::count(path, '/') == 1 && path.ends_with("/images") && is_split_name(parent_of(path))) break;
+    const std::size_t slash = path.find('/');
+    if (slash == std::string::npos) break;
+    path.erase(0, slash + 1);
   }
   return {};
 }
@@ -94,15 +97,15 @@ Base resolve_base(const Source& source, DataYaml& yaml, const Profile& profile, 
   const bool inside = path_within(here, named).has_value();
   // If there is data next to data.yaml, the user means to check that, even if the key points to another copy.
   const std::string folder = holds_data(named) && !is_here && (inside || !holds_data(here)) ? named : here;
-  const bool sound = absolute && (is_here || folder == named);
-  if (sound && !(portable && inside)) return {folder};
+  const bool is_valid = absolute && (is_here || folder == named);
+  if (is_valid && !(portable && inside)) return {folder};
 
-  const bool removed = (sound || profile.reports(absolute ? wrong_path : fragile_path)) && yaml.rewrite("path", "");
+  const bool removed = (is_valid || profile.reports(absolute ? wrong_path : fragile_path)) && yaml.rewrite("path", "");
   if (!absolute) {
     yaml.report_at(fragile_path, "path",
                    fmt::format("the key path is {}, which is not resolved from this file's folder", quote(written)))
         .cured(removed);
-  } else if (!sound) {
+  } else if (!is_valid) {
     yaml.report_at(wrong_path, "path",
                    fmt::format("the key path is {}, which {}", quote(written),
                                source.is_folder(named) ? "is not this dataset's folder" : "does not exist here"))

@@ -45,7 +45,8 @@ void rule_out_repairs(Sample& sample) {
   std::erase(sample.companions, sample.source);
   for (Finding& finding : sample.findings) finding.cured(false);
   for (Annotation& annotation : sample.annotations) {
-    annotation.category.span = annotation.box_span = {};
+    annotation.category.span = {};
+    annotation.box_span = {};
     annotation.parts.clear();
   }
 }
@@ -72,7 +73,7 @@ class YoloWriter : public SideFileWriter {
       const ListFile& file = found_.images.lists[list];
       std::string text;
       for (std::uint32_t line = 1; line <= file.lines.size(); ++line) {
-        if (!dropped_.contains({list, line})) (text += file.lines[line - 1]) += file.line_break;
+        if (!dropped_.contains({list, line})) text += file.lines[line - 1] + file.line_break;
       }
       if (!file.ends_in_break && text.ends_with(file.line_break)) text.resize(text.size() - file.line_break.size());
       write(file.path, file.path, text);
@@ -95,6 +96,15 @@ class YoloHistory : public History {
   }
 };
 
+std::string task_name(Task task) {
+  switch (task) {
+    case Task::pose: return "pose";
+    case Task::obb: return "oriented boxes";
+    case Task::segmentation: return "segmentation";
+    default: return "detection";
+  }
+}
+
 class YoloLayout : public FileListLayout {
  public:
   YoloLayout(Found found, const Settings& settings) : found_(std::move(found)), encoding_(settings.encoding) {
@@ -109,11 +119,7 @@ class YoloLayout : public FileListLayout {
     // Without a data.yaml the dataset may be for Darknet, which takes labels from beside the images.
     minds_label_places_ = found_.yaml || (!settings.rules.empty() && dataset.profile.loads_like == "ultralytics");
     dataset.box_format = BoxFormat::yolo;
-    const Task task = found_.shape.task;
-    dataset.traits = {task == Task::pose           ? "pose"
-                      : task == Task::obb          ? "oriented boxes"
-                      : task == Task::segmentation ? "segmentation"
-                                                   : "detection"};
+    dataset.traits = {task_name(found_.shape.task)};
     if (found_.yaml) {
       yaml_path_ = path_within(tree->root(), found_.yaml->path).value_or(found_.yaml->path);
       dataset.traits.push_back(yaml_path_);
