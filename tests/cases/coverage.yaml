@@ -313,7 +313,7 @@
   fires: label-not-probability
   spares: label-not-one-hot
   quarantined: p4.png
-  prints: 2 classes from the columns
+  prints: [2 classes, from the columns]
 - name: a one-hot row with no class
   base: pictures
   files:
