@@ -12,10 +12,10 @@ const Rule path_spelling{{
     .id = "path-spelling",
     .topic = Topic::files,
     .severity = Severity::error,
-    .finds = "A path that differs from one file on disk only in letter case, Unicode form, spaces around a name or "
-             "%20 escapes, or by being written for another machine.",
+    .finds = "A path that matches exactly one file on disk except for letter case, Unicode form, spaces around a name "
+             "or %20 escapes, or an absolute path from another machine.",
     .effect = "On Linux, {loader} fails with 'No such file' when it reaches the sample.",
-    .cure = "Spell the path as the file is spelled; clean/ does.",
+    .cure = "Write the path exactly as it is on disk, or use the corrected copy in clean/.",
 }};
 
 const Rule backslash_path{{
@@ -23,26 +23,28 @@ const Rule backslash_path{{
     .topic = Topic::files,
     .severity = Severity::error,
     .finds = "A path with Windows backslashes.",
-    .effect = "Hugging Face turns them into slashes; on Linux, other loaders do not find the file.",
-    .cure = "Write forward slashes; clean/ does.",
+    .effect = "Hugging Face converts the backslashes to slashes, but other loaders do not find the file on Linux.",
+    .cure = "Use forward slashes, or use the corrected copy in clean/.",
 }};
 
 const Rule outside_root{{
     .id = "outside-root",
     .topic = Topic::files,
     .severity = Severity::warning,
-    .finds = "A path that leads outside the dataset's folder.",
-    .effect = "Hugging Face refuses to load the dataset, and a copy of the folder lacks the file.",
-    .cure = "Move or link the file into the dataset, or check the folder that holds both.",
+    .finds = "A path that points outside the dataset's folder.",
+    .effect =
+        "Hugging Face refuses to load the dataset, and the file is left behind when the dataset's folder is copied.",
+    .cure =
+        "Move or link the file into the dataset, or check a parent folder that contains both the dataset and the file.",
 }};
 
 const Rule path_form{{
     .id = "path-form",
     .topic = Topic::hugging_face,
     .severity = Severity::off,
-    .finds = "A path inside the dataset that is absolute, or that climbs out of its manifest's folder with '..'.",
+    .finds = "A path to a file inside the dataset that is absolute, or that leaves its manifest's folder through '..'.",
     .effect = "Hugging Face refuses to load the dataset.",
-    .cure = "Write paths relative to the manifest, and keep the files in its folder or below.",
+    .cure = "Write paths relative to the manifest, and keep the files in the manifest's folder or its subfolders.",
 }};
 
 constexpr std::size_t enough_rows = 100;
@@ -51,7 +53,7 @@ bool is_absolute_somewhere(std::string_view path) {
   return path.starts_with('/') || (path.size() > 2 && path.substr(1, 2) == ":/");
 }
 
-/// The path as seen from the root, or as it is if it lies outside.
+/// The path relative to the root, or the joined path unchanged if it is outside the root.
 std::string from_root(const FileTree& tree, std::string_view base, std::string_view path) {
   std::string joined = normalise_path(join_path(base, path));
   if (path_within("", joined)) return joined;
@@ -59,7 +61,7 @@ std::string from_root(const FileTree& tree, std::string_view base, std::string_v
   return std::string(path_within(tree.root(), absolute).value_or(joined));
 }
 
-/// For another machine's absolute path: the file here whose path, with at least one folder, is the end of it.
+/// For an absolute path from another machine, finds the local file that matches its end, including at least one folder.
 const FileTree::Entry* with_same_ending(const FileTree& tree, std::string_view base, std::string_view path) {
   for (std::size_t slash = path.find('/'); slash != std::string_view::npos; slash = path.find('/', slash + 1)) {
     const std::string_view tail = path.substr(slash + 1);
@@ -71,7 +73,7 @@ const FileTree::Entry* with_same_ending(const FileTree& tree, std::string_view b
   return nullptr;
 }
 
-/// The one file that a path which names none must mean.
+/// For a path that does not exist, finds the only file that it can mean.
 const FileTree::Entry* only_match(const FileTree& tree, std::string_view base, std::string_view path) {
   if (is_absolute_somewhere(path) && !path_within(tree.root(), path)) {
     return tree.source().is_file(std::string(path)) ? nullptr : with_same_ending(tree, base, path);
@@ -84,20 +86,21 @@ const FileTree::Entry* only_match(const FileTree& tree, std::string_view base, s
 }
 
 std::string_view difference(std::string_view written, std::string_view on_disk) {
-  if (is_absolute_somewhere(written)) return "that is another machine's path";
+  if (is_absolute_somewhere(written)) return "the path is from another machine";
   if (to_nfc(written) == to_nfc(on_disk)) return "the Unicode form differs, NFC against NFD";
   if (fold(written) == fold(on_disk)) return "the letter case differs";
   return contains(written, "%") && !contains(on_disk, "%") ? "it is written with % escapes" : "spaces or case differ";
 }
 
-/// A file that the missing one may be a slip for, though not surely.
+/// A file that the missing path was probably meant to be, for use in a hint.
 std::string_view likely_file(const FileTree& tree, std::string_view path) {
   if (const auto several = tree.spelled_like(path); !several.empty()) return several.front();
   auto candidates = tree.with_stem(name_of(without_extension(path)), 64);
   for (const std::string_view whole_name : tree.with_stem(name_of(path), 4)) candidates.push_back(whole_name);
   std::erase_if(candidates, [](std::string_view candidate) { return !has_image_name(candidate); });
   const auto beside = std::ranges::find(candidates, parent_of(path), parent_of);
-  return beside != candidates.end() ? *beside : candidates.size() == 1 ? candidates.front() : "";
+  if (beside != candidates.end()) return *beside;
+  return candidates.size() == 1 ? candidates.front() : "";
 }
 
 }  // namespace
@@ -113,7 +116,10 @@ ImageFile& locate(const FileTree& tree, const PathFrame& frame, const Value& wri
   const FileTree::Entry* entry = tree.file(path);
   const bool exact = entry != nullptr;
   const std::string slashed = exact ? std::string() : replace_all(as_written, "\\", "/");
-  if (!exact) entry = tree.file(path = from_root(tree, frame.base, slashed));
+  if (!exact) {
+    path = from_root(tree, frame.base, slashed);
+    entry = tree.file(path);
+  }
   const bool by_slashes = !exact && entry != nullptr;
   if (entry == nullptr) entry = only_match(tree, frame.base, slashed);
 
@@ -127,7 +133,7 @@ ImageFile& locate(const FileTree& tree, const PathFrame& frame, const Value& wri
       image.path = written.text;
       image.state = FileState::missing;
     } else if (!path_within("", path)) {
-      add(outside_root, "lies outside the dataset");
+      add(outside_root, "is outside the dataset");
     }
     image.detail = likely_file(tree, path);
     return image;
@@ -148,7 +154,7 @@ ImageFile& locate(const FileTree& tree, const PathFrame& frame, const Value& wri
   if (climbs) {
     add(path_form, "leaves the manifest's folder");
   } else if (exact && !path_within("", normalise_path(as_written))) {
-    add(path_form, "does not start in the manifest's folder").repair(span, proper, Edit::Kind::string);
+    add(path_form, "is not relative to the manifest's folder").repair(span, proper, Edit::Kind::string);
   }
   return image;
 }

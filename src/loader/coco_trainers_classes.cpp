@@ -13,7 +13,7 @@ const Rule category_clash{{
     .topic = Topic::coco,
     .severity = Severity::error,
     .finds = "A category without an integer id, one id with two names, or a name whose id differs between splits.",
-    .effect = "A label silently means no class, or different ones.",
+    .effect = "A label silently refers to no class, or to more than one class.",
     .cure = "Give every file the same categories.",
 }};
 
@@ -21,18 +21,19 @@ const Rule category_ids{{
     .id = "coco-category-ids",
     .topic = Topic::coco,
     .severity = Severity::warning,
-    .finds = "A category id that is not below --num-classes, though the categories are few enough.",
-    .effect = "Gaps in the ids are legal, but unless your loader maps them to indices the loss crashes.",
-    .cure = "Map the ids to indices, or give the model the highest id + 1 classes.",
+    .finds =
+        "A category id that is at least --num-classes, although the number of categories fits within --num-classes.",
+    .effect = "Gaps in the ids are allowed, but the loss crashes unless your loader maps the ids to indices.",
+    .cure = "Map the ids to indices, or set the model's number of classes to the highest id + 1.",
 }};
 
 const Rule category_lists{{
     .id = "coco-category-lists",
     .topic = Topic::coco,
     .severity = Severity::warning,
-    .finds = "A list of categories with another order, or other entries, than that of another split or of --classes.",
-    .effect = "mmdetection numbers classes by their place in each file, and RF-DETR needs the same ids in all splits, "
-              "so labels can silently mean other classes.",
+    .finds = "A list of categories whose order or entries differ from those of another split or of --classes.",
+    .effect = "mmdetection numbers classes by their position in each file, and RF-DETR needs the same ids in all "
+              "splits, so labels can silently refer to the wrong classes.",
     .cure = "Give every file the same categories, in the order of their ids.",
 }};
 
@@ -40,20 +41,20 @@ const Rule category_name{{
     .id = "coco-category-name",
     .topic = Topic::coco,
     .severity = Severity::warning,
-    .finds = "A category without a name, or two of one name in one file.",
-    .effect = "mmdetection chooses categories by name, and crashes or shifts the labels; elsewhere one class is "
-              "trained as two.",
-    .cure = "Give each category a name of its own, or merge the two.",
+    .finds = "A category without a name, or two categories with the same name in one file.",
+    .effect = "mmdetection selects categories by name, so it crashes or shifts the labels. Other trainers train one "
+              "class as two.",
+    .cure = "Give each category a unique name, or merge the categories that share a name.",
 }};
 
 const Rule other_classes{{
     .id = "coco-other-classes",
     .topic = Topic::coco,
     .severity = Severity::error,
-    .finds = "Objects of a category that --classes does not name, or categories that it gives other places than both "
-             "their order and their ids do.",
+    .finds = "Objects of a category that is not in --classes, or categories whose positions in --classes match neither "
+             "their order in the file nor their ids.",
     .effect = "The objects are silently left out, or are trained under another class's name.",
-    .cure = "Give --classes the names of the categories in their order, or correct the categories.",
+    .cure = "List the category names in --classes in the same order as in the file, or correct the categories.",
 }};
 
 struct Category {
@@ -76,7 +77,7 @@ std::set<std::string> names_of(const CocoContents& file) {
   return names;
 }
 
-/// The names of `these` that `those` lack, quoted.
+/// The quoted names that are in `these` but not in `those`.
 std::vector<std::string> names_beyond(const std::set<std::string>& these, const std::set<std::string>& those) {
   std::vector<std::string> beyond;
   for (const std::string& name : these) {
@@ -93,7 +94,7 @@ Finding& at_categories(Finding& finding, const CocoContents& file) {
   return finding.at(file.path, file.categories_line);
 }
 
-/// Returns whether they agree with those that are there.
+/// Adds the file's categories to `classes`. Returns whether they are valid and agree with the earlier ones.
 bool add_categories(const CocoContents& file, Classes& classes, Findings& findings) {
   const std::size_t before = findings.size();
   std::set<std::string> groups;
@@ -113,8 +114,8 @@ bool add_categories(const CocoContents& file, Classes& classes, Findings& findin
     // Roboflow lists a category that only groups the others, and that no object has.
     const auto [known, is_new] = classes.by_id.try_emplace(*id, Classes::Category{name, groups.contains(name)});
     if (known->second.name == name) continue;
-    at_categories(report(findings, category_clash, "the category {} is both {} and {}", *id, quote(known->second.name),
-                         quote(name)),
+    at_categories(report(findings, category_clash, "the category {} is named both {} and {}", *id,
+                         quote(known->second.name), quote(name)),
                   file);
   }
   return findings.size() == before;
@@ -126,10 +127,14 @@ void check_names(const CocoContents& file, std::set<std::int64_t>& said, Finding
   for (const auto& [id, name] : categories_of(file)) {
     const auto [first, is_new] = ids.try_emplace(name, id);
     if ((is_new && !name.empty()) || !said.insert(id).second) continue;
-    const std::string what = name.empty() ? fmt::format("the category {} has no name", id)
-                             : first->second == id
-                                 ? fmt::format("the category {}, {}, is listed twice", id, quote(name))
-                                 : fmt::format("the categories {} and {} are both {}", first->second, id, quote(name));
+    std::string what;
+    if (name.empty()) {
+      what = fmt::format("the category {} has no name", id);
+    } else if (first->second == id) {
+      what = fmt::format("the category {}, {}, is listed twice", id, quote(name));
+    } else {
+      what = fmt::format("the categories {} and {} are both named {}", first->second, id, quote(name));
+    }
     at_categories(report(findings, category_name, "{}", what), file);
   }
 }
@@ -144,7 +149,7 @@ void compare_lists(const CocoContents& file, const CocoContents& model, Findings
     if (category.name.empty() || ids == wanted_ids.end() || ids->second.contains(category.id) ||
         !file.used_categories.contains(category.id))
       continue;
-    at_categories(report(findings, category_clash, "{} has the id {}, and in {} the id {}", quote(category.name),
+    at_categories(report(findings, category_clash, "{} has the id {}, but in {} it has the id {}", quote(category.name),
                          category.id, model.path, *ids->second.begin()),
                   file);
     return;
@@ -153,10 +158,14 @@ void compare_lists(const CocoContents& file, const CocoContents& model, Findings
   if (std::ranges::equal(own, wanted, same)) return;
   const auto added = names_beyond(names_of(file), names_of(model));
   const auto lacking = names_beyond(names_of(model), names_of(file));
-  const std::string what =
-      !added.empty()     ? fmt::format("the categories have {}, which those of {} lack", listed(added), model.path)
-      : !lacking.empty() ? fmt::format("the categories lack {}, which those of {} have", listed(lacking), model.path)
-                         : fmt::format("the categories have another order or other ids than in {}", model.path);
+  std::string what;
+  if (!added.empty()) {
+    what = fmt::format("the categories have {}, which those of {} lack", listed(added), model.path);
+  } else if (!lacking.empty()) {
+    what = fmt::format("the categories lack {}, which those of {} have", listed(lacking), model.path);
+  } else {
+    what = fmt::format("the categories have a different order or different ids from those in {}", model.path);
+  }
   at_categories(report(findings, category_lists, "{}", what), file);
 }
 
@@ -170,10 +179,10 @@ std::vector<const CocoContents*> labelled_files(std::span<const CocoContents> fi
   return labelled;
 }
 
-/// A split may have files for several tasks, each with its own categories. So a file is compared with the earlier one
-/// of another split that is most like it, if there is one for its task.
+/// Picks the file to compare this one with. A split may have files for several tasks, each with its own categories, so
+/// this is the most similar earlier file of another split, if there is one for the same task.
 const CocoContents* model_for(const CocoContents& file, const std::vector<const CocoContents*>& labelled) {
-  // The first few will do, and keep the cost linear.
+  // Comparing with the first few files is enough, and keeps the cost linear.
   constexpr std::size_t most_models = 16;
   const auto names = names_of(file);
   const CocoContents* model = nullptr;
@@ -191,7 +200,7 @@ const CocoContents* model_for(const CocoContents& file, const std::vector<const 
   return best.first > 0 || std::ranges::none_of(labelled, shares_split) ? model : nullptr;
 }
 
-/// A name that holds a place in a model's classes, and that no object has.
+/// Whether the name only reserves an index in a model's classes, and is not used for objects.
 bool is_placeholder(const std::string& name) {
   return is_one_of(to_lower(name), {"background", "__background__", "_background_", "bg", "n/a", "none"});
 }
@@ -199,7 +208,7 @@ bool is_placeholder(const std::string& name) {
 void compare_places(const CocoContents& file, const std::vector<std::string>& given, Findings& findings) {
   const std::set<std::string> wanted(given.begin(), given.end());
   std::vector<Category> chosen = categories_of(file);
-  // Of two categories of one name, Roboflow's first only groups the others.
+  // Roboflow may list a name twice. The unused one is only a supercategory.
   std::set<std::string> used_names;
   for (const Category& category : chosen) {
     if (file.used_categories.contains(category.id)) used_names.insert(category.name);
@@ -218,7 +227,7 @@ void compare_places(const CocoContents& file, const std::vector<std::string>& gi
   const auto first_misplaced = [&] { return std::ranges::mismatch(chosen, classes, {}, &Category::name); };
   const auto [category, name] = first_misplaced();
   const bool fits_order = category == chosen.end() || name == classes.end();
-  const std::string what = fits_order ? "the ids of the categories are in another order than --classes"
+  const std::string what = fits_order ? "the category ids are in a different order from --classes"
                                       : fmt::format("the order of the categories puts {} where --classes has {}",
                                                     quote(category->name), quote(*name));
   std::ranges::stable_sort(chosen, {}, &Category::id);
@@ -246,7 +255,7 @@ void compare_with_flag(const std::vector<const CocoContents*>& labelled, const s
   std::erase_if(sought, is_placeholder);
   const auto unwanted = names_beyond(used, wanted);
   const auto absent = names_beyond(sought, declared);
-  const std::string no_category = fmt::format("no category is named {}, as in --classes", listed(absent));
+  const std::string no_category = fmt::format("no category is named {}, which --classes lists", listed(absent));
   if (!unwanted.empty()) {
     at_categories(report(findings, other_classes, "there are objects of {}, which --classes lacks{}", listed(unwanted),
                          absent.empty() ? "" : ", and " + no_category),
@@ -264,8 +273,9 @@ void compare_with_flag(const std::vector<const CocoContents*>& labelled, const s
 void check_highest_id(const Classes& classes, const Settings& settings, Findings& findings) {
   const std::int64_t highest = classes.by_id.rbegin()->first;
   if (!settings.num_classes || highest < *settings.num_classes || classes.in_use() > *settings.num_classes) return;
-  report(findings, category_ids, "the highest category id is {}, and --num-classes is {}; unmapped, the ids need {}",
-         highest, *settings.num_classes, counted(static_cast<std::uint64_t>(highest) + 1, "class"));
+  report(findings, category_ids,
+         "the highest category id is {}, but --num-classes is {}; unless they are remapped, the ids need {}", highest,
+         *settings.num_classes, counted(static_cast<std::uint64_t>(highest) + 1, "class"));
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ namespace {
 
 using Kind = Holdings::Kind;
 
-/// A function that is null has nothing to say.
+/// How one loader behaves. A null function means that the loader needs no check of that kind.
 struct Model {
   std::string_view name;
   /// The layouts whose labels it reads, or that it is commonly used with through code of the user's.
@@ -26,7 +26,7 @@ struct Model {
   void (*check_sample)(const Sample&, Findings&) = nullptr;
 };
 
-// The COCO trainers, webdataset and Ultralytics' detectors start from an index, so their layouts hand that to them.
+// The COCO trainers, webdataset and Ultralytics' detectors read an index file, so their layouts run those checks.
 const std::array<Model, 7>& models() {
   static const std::array<Model, 7> all{{
       {"huggingface",
@@ -64,7 +64,7 @@ void check_loader_name(const Profile& profile) {
   if (profile.loads_like.empty() || model_of(profile) != nullptr) return;
   std::vector<std::string> names;
   for (const Model& model : models()) names.emplace_back(model.name);
-  fail("{}: loads-like is {}, and must be one of {}", profile.name, quote(profile.loads_like), join(names, ", "));
+  fail("{}: loads-like is {}, but must be one of {}", profile.name, quote(profile.loads_like), join(names, ", "));
 }
 
 bool takes_extension(const Profile& profile, std::string_view path) {

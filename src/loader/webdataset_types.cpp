@@ -16,14 +16,15 @@ const Rule first_samples{{
     .id = "tar-first-samples",
     .topic = Topic::webdataset,
     .severity = Severity::warning,
-    .finds = "A member, or a field of a .json, that does not fit the first five samples of the last split's first "
-             "shard; or a field that is an integer in some of those five and a float in others.",
-    .effect = "webdataset reads it. Hugging Face takes all types from those samples, so it crashes, silently cuts 2.7 "
-              "to 2, or discards the field.",
-    .cure = "Give the first samples a value for every field, and write the integers among floats as 1.0.",
+    .finds = "A member or .json field whose type does not match the first five samples of the last split's first "
+             "shard, or a field that is an integer in some of those five samples and a float in others.",
+    .effect = "webdataset reads the value, but Hugging Face infers all types from the first five samples of one shard. "
+              "It then crashes, silently truncates 2.7 to 2, or drops the field.",
+    .cure = "Give the first samples a value for every field. In a field of floats, write whole numbers as floats too, "
+            "as in 1.0.",
 }};
 
-/// Past these limits, keys are taken for data, and are not followed.
+/// Beyond these limits, keys are assumed to be data rather than field names, and are not tracked.
 constexpr std::size_t most_fields = 2000;
 constexpr std::size_t longest_path = 200;
 
@@ -43,7 +44,7 @@ void walk(const Value& container, std::string& path, const Visit& visit) {
   }
 }
 
-/// Within one sample, integers beside floats are floats.
+/// The type of each field. A field that has both integers and floats within one sample counts as a float.
 std::map<std::string, Kind> kinds_in(const Value& row) {
   std::map<std::string, Kind> kinds;
   std::string root;
@@ -56,7 +57,7 @@ std::map<std::string, Kind> kinds_in(const Value& row) {
   return kinds;
 }
 
-/// What the first samples have in place of the value; empty if it fits, or if the rules for columns report it.
+/// Describes what the first samples have instead of this value. Empty if it fits, or if the column rules report it.
 std::string_view misfit(const Kind* settled, const Value& value) {
   if (value.is_missing()) return {};
   if (settled == nullptr) return "no value";
@@ -85,14 +86,14 @@ Types::Types(std::span<const Value> rows, std::string shard, Findings& findings)
              quote(path))
           .at(shard_)
           .in(path);
-      // No integer is of this kind, so the field is not reported again.
+      // Change the type so that the field is not reported again.
       settled = Kind::string;
     }
   }
 }
 
 void Types::check(const Value& row, std::set<std::string>& said, Findings& findings) const {
-  // Without a row among the first samples the whole member is lost, which is reported as that.
+  // If the first samples have no .json, the whole member is lost, and that is reported separately.
   if (kinds_.empty() || kinds_.size() >= most_fields) return;
   constexpr std::size_t most_findings = 10;
   std::string root;
@@ -101,7 +102,7 @@ void Types::check(const Value& row, std::set<std::string>& said, Findings& findi
     const std::string_view held = misfit(settled == kinds_.end() ? nullptr : &settled->second, value);
     if (held.empty()) return settled != kinds_.end() && settled->second == value.kind;
     if (said.size() < most_findings && said.insert(path).second) {
-      report(findings, first_samples, "{} is {}, and the first samples of {} have {} for it", quote(path), show(value),
+      report(findings, first_samples, "{} is {}, but the first samples of {} have {} for it", quote(path), show(value),
              shard_, held)
           .in(path);
     }
@@ -113,7 +114,7 @@ void report_lost_members(Findings& findings, std::string_view shard, const std::
   report(findings, first_samples, "the first samples lack {}, which Hugging Face then leaves out of every split",
          listed_fields(fields))
       .at(shard)
-      .advise("With Hugging Face, load this split apart from the others, or pass features=.");
+      .advise("With Hugging Face, load this split separately from the others, or pass features=.");
 }
 
 }  // namespace datavet::webdataset

@@ -7,6 +7,7 @@
 #include "layout/coco/history.hpp"
 #include "layout/coco/records.hpp"
 #include "layout/coco/writer.hpp"
+#include "layout/coverage/refusals.hpp"
 #include "layout/record_layout.hpp"
 #include "loader/coco_trainers_classes.hpp"
 #include "model/splits.hpp"
@@ -23,16 +24,16 @@ namespace {
 
 using Indexed = std::vector<std::pair<std::string, Index>>;
 
-/// Where pictures have the same names in every split, the folder that is named after the file's own split wins.
+/// Finds the folder that the file's image paths are relative to. If every split has the same image names, the folder
+/// named after this file's split is preferred.
 PathFrame frame_of(const FileTree& tree, const CocoFile& file) {
   const auto& names = file.index.some_file_names;
   const std::string_view folder = parent_of(file.path);
   const auto holds = [&](std::string_view base) {
-    return 2 * std::ranges::count_if(names,
-                                     [&](const std::string& name) {
-                                       return tree.file(normalise_path(join_path(base, name))) != nullptr;
-                                     }) >
-           std::ssize(names);
+    const auto exists = [&](const std::string& name) {
+      return tree.file(normalise_path(join_path(base, name))) != nullptr;
+    };
+    return 2 * std::ranges::count_if(names, exists) > std::ssize(names);
   };
   if (holds(folder)) return {std::string(folder)};
   // CVAT's subsets may have any name: instances_night.json describes images/night.
@@ -61,23 +62,31 @@ std::string some_fields(const std::deque<CocoFile>& files) {
   return fields.empty() ? "none" : listed({fields.begin(), fields.end()}, 16);
 }
 
-/// A flag about labels must not seem to have been checked where it applies to nothing.
+/// Fails if a label flag has no labels to apply to, so that the user does not think that they were checked.
 void require_labels_for_flags(const std::deque<CocoFile>& files, const Settings& settings) {
   const bool names_columns = !settings.label_columns.empty() && settings.label_columns.front() != "none";
   const auto has_objects = [](const CocoFile& file) { return !file.has_captions && !file.index.annotations.empty(); };
   if (std::ranges::any_of(files, has_objects)) {
     for (const std::string& column : settings.label_columns) {
       if (is_one_of(column, {"category_id", "none"})) continue;
-      fail("--label-column: a COCO file's labels are read from 'category_id', and not from {}. Leave the flag out",
-           quote(column));
+      fail(
+          "--label-column: the labels of a COCO file are always read from 'category_id', not from {}. Leave the flag "
+          "out",
+          quote(column));
     }
   } else if (names_columns || settings.num_classes || !settings.classes.empty()) {
-    const char* flag = names_columns ? "--label-column" : settings.classes.empty() ? "--num-classes" : "--classes";
+    const std::string_view flag = label_flag(settings);
     fail(
         "{} is given, but there are no labels to apply it to: {} has no objects with a 'category_id'. Its fields are "
         "{}. Check the file that has the objects, or leave the flag out",
         flag, files.front().path, some_fields(files));
   }
+}
+
+std::string_view task_name(const CocoFile& file) {
+  if (file.has_captions) return "captions";
+  if (file.index.with_keypoints > 0) return "keypoints";
+  return file.needs_shapes ? "instance segmentation" : "detection";
 }
 
 class CocoLayout : public RecordLayout {
@@ -102,16 +111,13 @@ class CocoLayout : public RecordLayout {
       file.frame = frame_of(*tree, file);
       contents.push_back(file.contents());
       total_ += file.index.images.size();
-      add_trait(file.has_captions               ? "captions"
-                : file.index.with_keypoints > 0 ? "keypoints"
-                : file.needs_shapes             ? "instance segmentation"
-                                                : "detection");
+      add_trait(task_name(file));
     }
     add_trait(files_.size() == 1 ? files_.front().path : counted(files_.size(), "JSON file"));
     check_coco_files(contents, findings);
     dataset.classes = coco_classes(contents, settings, findings);
     if (dataset.classes.by_id.empty()) dataset.classes = classes_from_settings(settings);
-    // A file that is at fault may be the reason why there are no labels, and its finding says more.
+    // A broken file may be the reason why there are no labels, and its finding is the more useful message.
     const auto is_fault = [&](const Finding& finding) {
       return !finding.repaired && dataset.profile.severity(find_rule(finding.rule)) == Severity::error;
     };
@@ -125,8 +131,9 @@ class CocoLayout : public RecordLayout {
     }
     if (part_ == files_.size()) return false;
     sample.part = part_;
-    // Where `complete` is to look; it puts the real line in its place.
-    sample.line = image_++;
+    // For now this is the image's position, which `complete` replaces with the real line number.
+    sample.line = image_;
+    ++image_;
     ++started_;
     return true;
   }
@@ -163,8 +170,8 @@ bool has_likely_name(std::string_view path) {
          is_split_name(without_extension(name));
 }
 
-/// A dataset with a JSON file for each picture has too many to open. So among many, or far down, only likely names are
-/// tried, and the search ends if the first few of them are not COCO's.
+/// A dataset with one JSON file per image has too many files to open. So if there are many, or they are deeply nested,
+/// only likely names are tried, and the search stops if the first few are not COCO files.
 Indexed index_folder(const FileTree& tree, const std::string& encoding) {
   constexpr std::size_t few = 200;
   std::vector<std::string_view> paths;
@@ -198,7 +205,7 @@ std::unique_ptr<Layout> open_coco(Location& location) {
                      : std::nullopt;
     if (!index) return nullptr;
     tree = location.tree(find_root(location.source(), location.folder, index->some_file_names));
-    indexed.emplace_back(*path_within(tree->root(), location.path), std::move(*index));
+    indexed.emplace_back(path_within(tree->root(), location.path).value_or(location.path), std::move(*index));
   } else {
     tree = location.tree(location.folder);
     indexed = coco::index_folder(*tree, encoding);

@@ -12,9 +12,10 @@ const Rule id_rule{{
     .id = "coco-id",
     .topic = Topic::coco,
     .severity = Severity::error,
-    .finds = "An id of an image or an annotation that is absent, is text, or is used twice.",
-    .effect = "pycocotools crashes, or silently gives one image another's annotations.",
-    .cure = "Give each an integer id of its own; clean/ does where nothing is left in doubt.",
+    .finds = "An image id or annotation id that is missing, is a string, or is used twice.",
+    .effect = "pycocotools crashes, or silently gives an image the annotations of another image.",
+    .cure = "Give each image and annotation a unique integer id. The copy in clean/ has the ids corrected where the "
+            "right value is certain.",
 }};
 
 namespace {
@@ -23,8 +24,8 @@ const Rule broken_file{{
     .id = "coco-file",
     .topic = Topic::coco,
     .severity = Severity::error,
-    .finds = "A COCO file that is not valid JSON, has no images or annotations, or has objects and no categories.",
-    .effect = "pycocotools crashes when it loads or evaluates it, or finds nothing to train on.",
+    .finds = "A COCO file that is not valid JSON, has no images or no annotations, or has objects but no categories.",
+    .effect = "pycocotools crashes when it loads or evaluates the file, or finds nothing to train on.",
     .cure = "Export or copy the file again.",
 }};
 
@@ -32,9 +33,9 @@ const Rule unknown_image{{
     .id = "coco-unknown-image",
     .topic = Topic::coco,
     .severity = Severity::error,
-    .finds = "An annotation whose image_id is that of no image.",
-    .effect = "It is silently lost, and evaluation can crash on it.",
-    .cure = "Correct the id, or remove the annotation; clean/ removes it.",
+    .finds = "An annotation whose image_id does not match any image.",
+    .effect = "The annotation is silently lost, and evaluation can crash on it.",
+    .cure = "Correct the image_id or remove the annotation. The copy in clean/ leaves the annotation out.",
 }};
 
 void tie_annotations(CocoFile& file, const Profile& profile, Findings& findings) {
@@ -57,7 +58,7 @@ void tie_annotations(CocoFile& file, const Profile& profile, Findings& findings)
     file.dropped.push_back(i);
     const bool has_number =
         annotation.image.form == Id::Form::integer || annotation.image.form == Id::Form::quoted_integer;
-    report(findings, unknown_image, "the annotation's image_id{} is that of no image",
+    report(findings, unknown_image, "the annotation's image_id{} does not match any image",
            has_number ? fmt::format(", {},", annotation.image.number) : "")
         .at(file.path, annotation.line)
         .in(fmt::format("annotations[{}]", i))
@@ -66,7 +67,11 @@ void tie_annotations(CocoFile& file, const Profile& profile, Findings& findings)
   std::partial_sum(file.first_annotation.begin(), file.first_annotation.end(), file.first_annotation.begin());
   file.by_image.resize(owners.size());
   std::vector<std::uint32_t> next = file.first_annotation;
-  for (std::uint32_t i = 0; i < owners.size(); ++i) file.by_image[next[owners[i]]++] = i;
+  for (std::uint32_t i = 0; i < owners.size(); ++i) {
+    std::uint32_t& slot = next[owners[i]];
+    file.by_image[slot] = i;
+    ++slot;
+  }
 }
 
 void choose_new_ids(CocoFile& file) {
@@ -85,10 +90,11 @@ void choose_new_ids(CocoFile& file) {
     if (ids[i].first == ids[i - 1].first) wanting.push_back(ids[i].second);
   }
   std::ranges::sort(wanting);
-  // Counting on from the highest id could overflow, so the gaps are filled first.
+  // Use the lowest free ids, because counting up from the highest id could overflow.
   std::int64_t next = 0;
   for (const std::uint32_t annotation : wanting) {
-    while (std::ranges::binary_search(ids, ++next, {}, &std::pair<std::int64_t, std::uint32_t>::first)) continue;
+    ++next;
+    while (std::ranges::binary_search(ids, next, {}, &std::pair<std::int64_t, std::uint32_t>::first)) ++next;
     file.new_ids[annotation] = next;
   }
 }
@@ -115,7 +121,7 @@ CocoFile::CocoFile(std::string relative, Index indexed, const Profile& profile, 
   if (!index.fault.empty()) {
     report(findings, broken_file, "the file is not valid COCO JSON: {}", index.fault).at(path, index.fault_line);
   } else if (index.images.empty()) {
-    // Exporters write a file for the test split even if no picture was put in it.
+    // Exporters write a file for the test split even if that split has no images.
     if (split != "test") report(findings, broken_file, "the file has no images").at(path);
   } else if (!index.has_annotations && (split == "train" || split == "validation")) {
     report(findings, broken_file, "the file has no key named annotations").at(path);
@@ -126,7 +132,7 @@ CocoFile::CocoFile(std::string relative, Index indexed, const Profile& profile, 
   }
   if (const auto text = std::ranges::find(index.images, Id::Form::text, [](const Record& r) { return r.id.form; });
       text != index.images.end()) {
-    report(findings, id_rule, "the ids of images are text, not integers").at(path, text->line);
+    report(findings, id_rule, "the image ids are text, not integers").at(path, text->line);
   }
   tie_annotations(*this, profile, findings);
   choose_new_ids(*this);

@@ -21,7 +21,7 @@ Id id_of(std::string_view written) {
   return value.is_missing() ? Id{} : Id{static_cast<std::int64_t>(hash64(value.text)), Id::Form::text};
 }
 
-/// A fault of the text, as a clause for `Index::fault`.
+/// A syntax error. Its message is stored in `Index::fault`.
 struct Fault : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -31,13 +31,13 @@ class Indexer {
  public:
   Indexer(LineWindow& window, Index& index) : window_(window), index_(index) {}
 
-  std::string not_a_list;  ///< The key of images or annotations, if it has another kind of value.
+  std::string not_a_list;  ///< "images" or "annotations", if the value of that key is not a list.
 
   void read_object() {
     expect('{');
     for (bool first = true; peek() != '}'; first = false) {
       if (!first) expect(',');
-      if (peek() == '}') throw Fault("a comma stands before '}'");
+      if (peek() == '}') throw Fault("there is a trailing comma before '}'");
       if (peek() == '\'') throw Fault("its keys are in single quotes, as Python prints them");
       const std::string key = peek() == '"' ? take_value() : "";
       expect(':');
@@ -53,24 +53,28 @@ class Indexer {
     }
     window_.consume(1);
     skip_spaces();
-    if (window_.has(0)) throw Fault("more text follows its end");
+    if (window_.has(0)) throw Fault("there is more text after the end of the JSON object");
   }
 
  private:
   void skip_spaces() {
-    for (std::size_t count = 1; count > 0; window_.consume(count)) {
-      for (count = 0; count < 4096 && window_.has(count) && is_space(window_[count]);) ++count;
+    while (true) {
+      std::size_t count = 0;
+      while (count < 4096 && window_.has(count) && is_space(window_[count])) ++count;
+      window_.consume(count);
+      if (count == 0) return;
     }
   }
 
   char peek() {
     skip_spaces();
-    if (!window_.has(0)) throw Fault("it is cut off before its end");
+    if (!window_.has(0)) throw Fault("it is truncated");
     return window_[0];
   }
 
   void expect(char wanted) {
-    if (peek() != wanted) throw Fault(fmt::format("{} stands where '{}' belongs", quote(window_.view(1)), wanted));
+    if (peek() != wanted)
+      throw Fault(fmt::format("{} was found where '{}' was expected", quote(window_.view(1)), wanted));
     window_.consume(1);
   }
 
@@ -79,7 +83,7 @@ class Indexer {
       const auto size = measure_json_container(window_);
       if (!size)
         throw Fault(
-            "a record is cut off, has unmatched brackets, is nested more than 100 deep, or is longer than 64 MiB");
+            "a record is truncated, has unmatched brackets, is nested more than 100 deep, or is longer than 64 MiB");
       return *size;
     }
     std::size_t size = 1;
@@ -89,7 +93,7 @@ class Indexer {
         return size + (is_string ? 1 : 0);
       if (window_[size] == '\\' && window_.has(size + 1)) ++size;
     }
-    throw Fault("it is cut off before its end");
+    throw Fault("it is truncated");
   }
 
   std::string take_value() {
@@ -105,15 +109,22 @@ class Indexer {
   }
 
   void read_records(bool images) {
-    if (std::exchange(images ? index_.has_images : index_.has_annotations, true)) throw Fault("it has a key twice");
+    bool& has_key = images ? index_.has_images : index_.has_annotations;
+    if (has_key) throw Fault("it has a key twice");
+    has_key = true;
     expect('[');
     for (bool first = true; peek() != ']'; first = false) {
       if (!first) expect(',');
-      if (peek() == ']') throw Fault("a comma stands before ']'");
+      if (peek() == ']') throw Fault("there is a trailing comma before ']'");
       const std::size_t size = measure_value();
       Record record{window_.offset(), static_cast<std::uint32_t>(size), static_cast<std::uint32_t>(window_.line())};
-      images ? note_image(window_.view(size), record) : note_annotation(window_.view(size), record);
-      (images ? index_.images : index_.annotations).push_back(record);
+      if (images) {
+        note_image(window_.view(size), record);
+        index_.images.push_back(record);
+      } else {
+        note_annotation(window_.view(size), record);
+        index_.annotations.push_back(record);
+      }
       window_.consume(size);
     }
     window_.consume(1);
@@ -129,7 +140,9 @@ class Indexer {
         index_.some_file_names.push_back(parse_json(value).value.text);
       sides += is_one_of(members.key, {"width", "height"}) && value != "null" ? 1 : 0;
     }
-    if (sides < 2 && index_.without_size++ == 0) index_.first_line_without_size = record.line;
+    if (sides >= 2) return;
+    if (index_.without_size == 0) index_.first_line_without_size = record.line;
+    ++index_.without_size;
   }
 
   void note_annotation(std::string_view text, Record& record) {
@@ -146,7 +159,7 @@ class Indexer {
       index_.is_panoptic = index_.is_panoptic || members.key == "segments_info";
     }
     index_.with_captions += is_caption ? 1 : 0;
-    // In a sound file the first object settles this, so the others are not parsed here.
+    // In a valid file the first object decides this, so later objects are not parsed here.
     if (!index_.use.by_mmdetection) index_.use.add(parse_json(text).value);
   }
 
@@ -162,8 +175,8 @@ bool starts_like_coco(LineWindow& window) {
          (contains(start, "\"images\"") || contains(start, "\"annotations\"") || contains(start, "\"categories\""));
 }
 
-/// A COCO file that does not even start as one must not let its images pass as a folder without labels.
-bool is_spoilt_coco(LineWindow& window, std::string_view path) {
+/// Recognises a COCO file whose start is corrupt. Otherwise its images would pass as a folder without labels.
+bool is_corrupt_coco(LineWindow& window, std::string_view path) {
   const std::string_view start = trim(window.view(enough_to_tell));
   if (start.find_first_not_of('\0') == std::string_view::npos) {
     const std::string name = to_lower(name_of(path));
@@ -174,7 +187,7 @@ bool is_spoilt_coco(LineWindow& window, std::string_view path) {
   return !start.starts_with('[') && contains(start, "\"images\"") && contains(start, "\"file_name\"");
 }
 
-/// A COCO file in UTF-16 without a byte-order mark cannot be read, but must not be passed over either.
+/// A COCO file in UTF-16 without a byte-order mark cannot be read, but it must be reported, not skipped.
 bool has_utf16_keys(LineWindow& window) {
   using namespace std::string_view_literals;
   const std::string_view start = window.view(enough_to_tell);
@@ -202,8 +215,8 @@ std::optional<Index> index_file(const Source& source, const std::string& path, c
   LineWindow window(TextReader(source.open(path), encoding));
   window.has(enough_to_tell);
   const bool is_utf16 = has_utf16_keys(window);
-  const bool spoilt = is_utf16 || is_spoilt_coco(window, path);
-  if (!spoilt && !starts_like_coco(window)) return std::nullopt;
+  const bool is_corrupt = is_utf16 || is_corrupt_coco(window, path);
+  if (!is_corrupt && !starts_like_coco(window)) return std::nullopt;
   const Encoding& saved = window.encoding();
   Index index{saved.name.empty() ? source.open(path) : transcoded_copy(source.open(path), encoding),
               saved.name.empty() && saved.has_bom ? 3U : 0U, saved};
@@ -223,7 +236,9 @@ std::optional<Index> index_file(const Source& source, const std::string& path, c
   const bool has_ids = index.images.empty() || std::ranges::any_of(index.images, [](const Record& image) {
                          return image.id.form != Id::Form::absent;
                        });
-  if (!spoilt && (parts < (index.fault.empty() ? 2 : 1) || !(has_ids || index.has_annotations))) return std::nullopt;
+  const int parts_needed = index.fault.empty() ? 2 : 1;
+  const bool looks_like_coco = parts >= parts_needed && (has_ids || index.has_annotations);
+  if (!is_corrupt && !looks_like_coco) return std::nullopt;
   if (index.fault.empty() && !indexer.not_a_list.empty()) index.fault = indexer.not_a_list + " is not a list";
   return index;
 }

@@ -19,9 +19,9 @@ const Rule bad_shape{{
     .id = "coco-segmentation",
     .topic = Topic::coco,
     .severity = Severity::error,
-    .finds = "An RLE that does not fit its size; where most objects have masks, a segmentation that is empty, flat, or "
-             "starts with a polygon of two points.",
-    .effect = "Decoding the mask crashes, or silently gives garbage.",
+    .finds = "An RLE mask whose runs do not match its size. If most objects have masks, also a segmentation that is "
+             "empty, is a flat list of numbers, or starts with a polygon of only two points.",
+    .effect = "Decoding the mask crashes, or silently gives a wrong mask.",
     .cure = "Correct the segmentation; if you train only on boxes, pass --task detection.",
 }};
 
@@ -30,7 +30,7 @@ void move_spans(Value& value, std::uint32_t by) {
   for (Value& item : value.items) move_spans(item, by);
 }
 
-/// Parses a piece of the sample's record, given as `text` if part of it has been cut out. Absent if it is no object.
+/// Parses one image or annotation of the sample's record. Returns an absent value if `text` is not a valid object.
 Value parse_piece(std::string_view text, std::string_view noun, Sample& sample) {
   if (report_undecodable(sample.findings, text)) return {};
   ParsedJson json = parse_json(text);
@@ -52,8 +52,11 @@ Value parse_annotation(Span piece, Annotation& annotation, Sample& sample) {
   }
   const std::string rest = cut.empty() ? "" : fmt::format("{}0{}", text.substr(0, cut.begin), text.substr(cut.end));
   Value value = parse_piece(cut.empty() ? text : rest, "annotation", sample);
-  for (Value& member : value.items)
-    move_spans(member, piece.begin + (!cut.empty() && member.span.begin > cut.begin ? cut.end - cut.begin - 1 : 0));
+  for (Value& member : value.items) {
+    const bool follows_cut = !cut.empty() && member.span.begin > cut.begin;
+    const std::uint32_t removed = follows_cut ? cut.end - cut.begin - 1 : 0;
+    move_spans(member, piece.begin + removed);
+  }
   value.span = piece;
   return value;
 }
@@ -71,7 +74,11 @@ class AnnotationReader {
     value_ = parse_annotation(piece_, annotation_, sample_);
     if (!value_.is_missing()) {
       check_ids(renumber_zero);
-      file_.has_captions ? read_caption() : read_object();
+      if (file_.has_captions) {
+        read_caption();
+      } else {
+        read_object();
+      }
     }
     for (std::size_t i = first; i < sample_.findings.size(); ++i)
       sample_.findings[i].in(annotation_.field).line = annotation_.line;
@@ -93,9 +100,9 @@ class AnnotationReader {
       if (finding != nullptr && renumber_zero) repair_member(*finding, value_, "id", std::to_string(new_id->second));
       return;
     }
-    const char* fault = is_integer                           ? ", which an earlier one has too"
-                        : record.id.form == Id::Form::absent ? ""
-                                                             : ", not an integer";
+    const char* fault = ", not an integer";
+    if (is_integer) fault = ", which an earlier annotation also has";
+    if (record.id.form == Id::Form::absent) fault = "";
     repair_member(report(sample_.findings, id_rule, "the annotation's id is {}{}", show(value_["id"]), fault), value_,
                   "id", std::to_string(new_id->second));
   }
@@ -129,15 +136,15 @@ class AnnotationReader {
     std::string fault;
     if (annotation_.polygons.empty()) {
       fault = check_other_shape(shape, sample_);
-      // COCOeval looks the size up even for an RLE, which has its own.
+      // COCOeval reads the image's size even for an RLE, which has a size of its own.
       if (fault.empty() && file_.needs_shapes && sample_.declared_width == 0)
-        fault = "the image has no width and height to draw the mask in";
+        fault = "the image has no width and height, which are needed to draw the mask";
     } else if (annotation_.polygons.front().numbers <= 4) {
       fault = fmt::format("the first polygon has only {}", counted(annotation_.polygons.front().numbers, "number"));
     } else if (sample_.declared_width == 0) {
-      fault = "the image has no width and height to draw the polygon in";
+      fault = "the image has no width and height, which are needed to draw the polygon";
     }
-    // An annotation without area is dropped whole, so its shape does not matter.
+    // An annotation with zero area is dropped entirely, so its shape does not matter.
     const bool dropped = !annotation_.box.empty() && (annotation_.box[2] <= 0 || annotation_.box[3] <= 0);
     const bool matters = file_.needs_shapes || (shape.is(Kind::object) && !shape.items.empty() && !file_.boxes_only);
     if (!fault.empty() && matters && !dropped) report(sample_.findings, bad_shape, "{}", fault);
@@ -182,9 +189,9 @@ void check_image_id(const CocoFile& file, std::size_t position, const Value& ima
   if (rival == file.rivals.end()) return;
   const Record& other = file.index.images[rival->second];
   const std::string other_name = parse_json(file.index.read(other.offset, other.size)).value["file_name"].text;
-  // If the same picture is listed twice, the first entry can stay.
+  // If the same image is listed twice, the first entry can stay.
   if (other_name == image["file_name"].text && position < rival->second) return;
-  report(sample.findings, id_rule, "the image's id, {}, is also that of {}", show(image["id"]), quote(other_name));
+  report(sample.findings, id_rule, "the image's id, {}, is also the id of {}", show(image["id"]), quote(other_name));
 }
 
 void read_image(const FileTree& tree, const CocoFile& file, std::size_t position, Span piece, Sample& sample) {
@@ -198,16 +205,20 @@ void read_image(const FileTree& tree, const CocoFile& file, std::size_t position
     report_malformed_annotation(sample, fmt::format("the image's file_name is {}", show(image["file_name"])));
   }
   if (!image["width"].is_missing() && !image["height"].is_missing()) {
-    // -1 is no picture's size, so it is reported once the real one is known.
-    const auto side = [](const Value& value) { return value.whole_number() > 0 ? *value.whole_number() : -1; };
+    // An invalid size becomes -1, which matches no image, so it is reported once the real size is known.
+    const auto side = [](const Value& value) {
+      const std::int64_t pixels = value.whole_number().value_or(-1);
+      return pixels > 0 ? pixels : -1;
+    };
     sample.declared_width = side(image["width"]);
     sample.declared_height = side(image["height"]);
     for (const std::string_view key : {"width", "height"}) {
       if (!image[key].is(Kind::string) || side(image[key]) < 0 || file.has_captions) continue;
       const std::string what = fmt::format("the image's {} is {}, a string", key, show(image[key]));
       const bool draws_masks = file.needs_shapes && !file.annotations_of(position).empty();
-      (draws_masks ? report(sample.findings, bad_shape, "{}", what) : report_coco_size(sample.findings, what))
-          .advise("Write it without quotes; clean/ does.")
+      Finding& finding =
+          draws_masks ? report(sample.findings, bad_shape, "{}", what) : report_coco_size(sample.findings, what);
+      finding.advise("Write the number without quotes, or use the corrected copy in clean/.")
           .repair(image[key].span, std::to_string(side(image[key])));
     }
   }

@@ -14,7 +14,9 @@ class Scanner {
 
   bool take(char wanted) {
     while (at_ < end_ && is_space(*at_)) ++at_;
-    return at_ < end_ && *at_ == wanted && (++at_, true);
+    if (at_ == end_ || *at_ != wanted) return false;
+    ++at_;
+    return true;
   }
 
   bool take_number(double& number) {
@@ -24,7 +26,11 @@ class Scanner {
     const auto [after, error] = std::from_chars(at_, end_, number);
     const std::string_view word(at_, after);
     at_ = after;
-    if (error != std::errc{}) return error == std::errc::result_out_of_range && (number = *parse_real(word), true);
+    if (error == std::errc::result_out_of_range) {
+      number = parse_real(word).value_or(0);
+      return true;
+    }
+    if (error != std::errc{}) return false;
     if (!is_digit(*digits)) return is_one_of(word, {"NaN", "Infinity", "-Infinity"});
     return is_digit(word.back()) && !(*digits == '0' && digits + 1 < after && is_digit(digits[1]));
   }
@@ -47,8 +53,8 @@ class Scanner {
   const char* end_;
 };
 
-/// The runs of a compressed RLE, added up; nothing if the text is not one. Each run takes some characters of five
-/// bits, lowest first, and from the fourth on is stored as its difference from the run two before.
+/// The sum of the runs of a compressed RLE, or nothing if the text is not one. Each character holds five bits of a run,
+/// lowest bits first. From the fourth run on, each is stored as its difference from the run two before.
 std::optional<std::int64_t> sum_of_packed_runs(std::string_view text) {
   constexpr int longest_shift = 35;
   std::int64_t sum = 0;
@@ -59,13 +65,15 @@ std::optional<std::int64_t> sum_of_packed_runs(std::string_view text) {
     int bits = 0x20;
     for (; (bits & 0x20) != 0; shift += 5) {
       if (at == text.size() || shift > longest_shift || text[at] < '0' || text[at] > 'o') return std::nullopt;
-      bits = text[at++] - '0';
+      bits = text[at] - '0';
+      ++at;
       run |= std::int64_t{bits & 0x1f} << shift;
     }
     if ((bits & 0x10) != 0) run -= std::int64_t{1} << shift;
     if (count > 2) run += earlier[count % 2];
     if (run < 0 || run > UINT32_MAX) return std::nullopt;
-    sum += earlier[count % 2] = run;
+    earlier[count % 2] = run;
+    sum += run;
   }
   return sum;
 }
@@ -89,7 +97,9 @@ bool read_polygons(std::string_view text, Annotation& annotation) {
     Polygon& polygon = annotation.polygons.emplace_back();
     return scanner.take_list([&] {
       double number = 0;
-      return scanner.take_number(number) && (polygon.add(number), true);
+      if (!scanner.take_number(number)) return false;
+      polygon.add(number);
+      return true;
     });
   });
   if (!read || !scanner.at_end()) annotation.polygons.clear();
@@ -107,12 +117,12 @@ std::string check_other_shape(const Value& segmentation, const Sample& sample) {
   const auto sum = sum_of_runs(segmentation["counts"]);
   if (size.size() != 2 || !std::ranges::all_of(size, is_side) || !sum) return "the RLE's size or counts cannot be read";
   if (*sum != size[0].integer * size[1].integer) {
-    return fmt::format("the RLE's runs cover {}, and its size is {}", counted(*sum, "pixel"),
+    return fmt::format("the RLE's runs cover {}, but its size is {}", counted(*sum, "pixel"),
                        grouped(size[0].integer * size[1].integer));
   }
   if (sample.declared_width > 0 &&
       (size[0].integer != sample.declared_height || size[1].integer != sample.declared_width)) {
-    return fmt::format("the RLE's size is {}x{}, and the image's {}x{}", size[1].integer, size[0].integer,
+    return fmt::format("the RLE's size is {}x{}, but the image is {}x{}", size[1].integer, size[0].integer,
                        sample.declared_width, sample.declared_height);
   }
   return {};

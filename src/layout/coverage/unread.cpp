@@ -16,9 +16,9 @@ const Rule unread_files{{
     .id = "unread-files",
     .topic = Topic::dataset,
     .severity = Severity::warning,
-    .finds = "Files that datavet did not read, and that may hold labels or samples: a side file for many pictures, a "
-             "table that names them, images outside the splits.",
-    .effect = "If training reads them, their faults went unchecked.",
+    .finds = "Files that datavet did not read and that may hold labels or samples: per-image side files, a table that "
+             "lists images, or images outside the splits.",
+    .effect = "If training reads these files, any problems in them have not been checked.",
     .cure = "Convert them to a layout that datavet reads, or move them out of the dataset if nothing uses them.",
 }};
 
@@ -26,17 +26,18 @@ const Rule other_files{{
     .id = "other-files",
     .topic = Topic::dataset,
     .severity = Severity::note,
-    .finds = "Files that datavet did not read, and that show no sign of holding labels or samples.",
-    .effect = "The verdict does not cover them.",
-    .cure = "Nothing needs doing, unless training reads them.",
+    .finds = "Files that datavet did not read and that do not seem to hold labels or samples.",
+    .effect = "These files were not checked.",
+    .cure = "No action is needed, unless training reads these files.",
 }};
 
 const Rule unreadable_folder{{
     .id = "unreadable-folder",
     .topic = Topic::dataset,
     .severity = Severity::error,
-    .finds = "A folder that cannot be listed, or a link to a folder that more than 8 other links lead to.",
-    .effect = "What it holds went unchecked, and {loader} fails on it or leaves it out.",
+    .finds = "A folder that cannot be listed, or a link to a folder that is already reached through more than 8 other "
+             "links.",
+    .effect = "The files in the folder were not checked, and {loader} fails on the folder or skips it.",
     .cure = "Correct the folder's permissions, or remove the links.",
 }};
 
@@ -44,34 +45,35 @@ const Rule broken_link{{
     .id = "broken-link",
     .topic = Topic::dataset,
     .severity = Severity::error,
-    .finds = "A link that leads nowhere, and that may stand for a folder of pictures or a file of labels.",
-    .effect = "What it should lead to is missing from training.",
-    .cure = "Mount or fetch what it leads to, or remove the link.",
+    .finds = "A broken symbolic link that may have pointed to a folder of images or a file of labels.",
+    .effect = "The data that the link should point to is missing from training.",
+    .cure = "Mount or download the link's target, or remove the link.",
 }};
 
 const Rule backup_inside{{
     .id = "backup-in-dataset",
     .topic = Topic::dataset,
     .severity = Severity::warning,
-    .finds = "The backup of a fix in place, inside the folder that is checked. datavet never reads or changes it.",
-    .effect = "A loader that searches the folder trains on the faulty files that the fix took out.",
-    .cure =
-        "Move the backup out of the dataset, and tell `datavet undo` where it is; or delete it if you keep the fix.",
+    .finds = "A backup made by an in-place fix that is inside the folder being checked. datavet never reads or changes "
+             "the backup.",
+    .effect = "A loader that searches the whole folder trains on the bad files that the fix removed.",
+    .cure = "Move the backup out of the dataset, and give its new path to `datavet undo` if you undo the fix. If you "
+            "are keeping the fix, you can delete the backup.",
 }};
 
 using Paths = std::vector<std::string_view>;
 
-bool has_picture_named(const FileTree& tree, std::string_view stem) {
+bool has_image_named(const FileTree& tree, std::string_view stem) {
   return std::ranges::any_of(tree.with_stem(stem, 16), has_image_name);
 }
 
-/// a.xml or a.jpg.xml, where some folder has a.jpg.
+/// Whether the file is named after an image in any folder, as a.xml and a.jpg.xml are after a.jpg.
 bool is_side_file(const FileTree& tree, std::string_view path) {
   const std::string_view stem = name_of(without_extension(path));
-  return has_picture_named(tree, has_image_name(stem) ? without_extension(stem) : stem);
+  return has_image_named(tree, has_image_name(stem) ? without_extension(stem) : stem);
 }
 
-/// Whether the text has image names in it, or the ids of pictures on most lines.
+/// Whether the text contains image names, or has image ids on most lines.
 bool names_pictures(const FileTree& tree, std::string_view text) {
   constexpr std::size_t most_words = 200;
   const auto lines = first_lines(text);
@@ -80,13 +82,13 @@ bool names_pictures(const FileTree& tree, std::string_view text) {
     auto words = words_of_line(line);
     words.resize(std::min(words.size(), most_words));
     if (std::ranges::any_of(words, has_image_name)) return true;
-    const auto is_id = [&](std::string_view word) { return has_picture_named(tree, name_of(word)); };
+    const auto is_id = [&](std::string_view word) { return has_image_named(tree, name_of(word)); };
     with_ids += std::ranges::any_of(words, is_id) ? 1 : 0;
   }
   return 2 * with_ids > lines.size();
 }
 
-/// Why one file may hold labels or samples, as a clause; empty if nothing suggests it.
+/// The reason why the file may hold labels or samples; empty if there is none.
 std::string sign_of_data(const FileTree& tree, std::string_view path, bool may_open) {
   auto format = foreign_format_by_name(path);
   const Excerpt excerpt = !format && may_open ? read_excerpt(tree, path) : Excerpt();
@@ -94,8 +96,8 @@ std::string sign_of_data(const FileTree& tree, std::string_view path, bool may_o
   if (format) return fmt::format("datavet does not read the format ({})", format->name);
   if (is_one_of(extension_of(path), {"npy", "npz", "pkl", "pickle", "pt", "pth", "db", "sqlite"}))
     return "the format often holds labels";
-  if (!may_open) return "there are too many such files to look into";
-  return names_pictures(tree, excerpt.start) ? "the text names pictures" : "";
+  if (!may_open) return "there are too many unread files to open them all";
+  return names_pictures(tree, excerpt.start) ? "the text contains image names" : "";
 }
 
 void report_group(const Rule& rule, const Paths& paths, std::string_view reason, Findings& findings) {
@@ -104,7 +106,7 @@ void report_group(const Rule& rule, const Paths& paths, std::string_view reason,
   report(findings, rule, "{} not read{}{}", subject, reason.empty() ? "" : ": ", reason).about(paths.front());
 }
 
-/// Pictures beside the README, or in a folder for documents, are its figures.
+/// Images at the root or in a documentation folder are assumed to be figures, not samples.
 bool is_figure(std::string_view path) {
   const std::string top = to_lower(path.substr(0, path.find('/')));
   return parent_of(path).empty() || is_one_of(top, {"docs", "doc", "assets", "figures", "runs"});
@@ -123,14 +125,15 @@ void report_unread(const FileTree& tree, const Paths& paths, bool labels_matter,
     } else if (!labels_matter) {
       by_reason[""].push_back(path);
     } else {
-      (is_side_file(tree, path) ? side_files[extension_of(path)] : singles).push_back(path);
+      Paths& group = is_side_file(tree, path) ? side_files[extension_of(path)] : singles;
+      group.push_back(path);
     }
   }
   const auto pictures =
       static_cast<std::size_t>(std::ranges::count_if(tree.files(), has_image_name, &FileTree::Entry::path));
   for (auto& [extension, group] : side_files) {
     if (group.size() >= many_side_files || 2 * group.size() >= pictures) {
-      by_reason[fmt::format("each .{} file has a picture's name, and may hold its labels", extension)] =
+      by_reason[fmt::format("each .{} file is named after an image, and may hold its labels", extension)] =
           std::move(group);
     } else {
       singles.insert(singles.end(), group.begin(), group.end());
@@ -146,7 +149,7 @@ bool report_if_broken_link(const FileTree& tree, const FileTree::Entry& file, Fi
   if (!file.linked || tree.stat(file.path).exists()) return false;
   const std::string target = tree.source().read_link(tree.absolute(file.path)).value_or("");
   if (target.empty()) return false;
-  report(findings, broken_link, "the link leads to {}, which cannot be reached", quote(target)).about(file.path);
+  report(findings, broken_link, "the link points to {}, which cannot be reached", quote(target)).about(file.path);
   return true;
 }
 
@@ -165,7 +168,7 @@ bool needs_no_reading(const FileTree& tree, const Holdings& held, std::string_vi
 }
 
 void report_unlisted_folders(Layout& layout) {
-  // Other index files name each picture, so one that is out of reach has a finding of its own.
+  // Other index files name each image, so an image that cannot be reached gets its own finding.
   if (!layout.held.is_whole_folder && layout.held.kind != Holdings::Kind::yolo) return;
   bool has_link_finding = false;
   for (const FileTree::Entry& folder : layout.tree->folders()) {
@@ -178,7 +181,7 @@ void report_unlisted_folders(Layout& layout) {
     } else if (folder.error == FileTree::too_many_aliases && !has_link_finding) {
       has_link_finding = true;
       report(layout.findings, unreadable_folder,
-             "the link was not followed, since links within linked folders lead to its folder more than {} times",
+             "the link was not followed, because nested links already lead to its target more than {} times",
              FileTree::most_aliases)
           .about(folder.path);
     }

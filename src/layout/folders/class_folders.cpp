@@ -19,8 +19,8 @@ const Rule split_classes{{
     .id = "split-classes",
     .topic = Topic::folders,
     .severity = Severity::error,
-    .finds = "Class folders that differ between splits, or from --classes.",
-    .effect = "Each split numbers its own folders, so the same index silently means different classes.",
+    .finds = "Class folders that differ between splits, or that differ from --classes.",
+    .effect = "Each split numbers its own folders, so one index silently means different classes in different splits.",
     .cure = "Give every split the same class folders.",
 }};
 
@@ -28,9 +28,10 @@ const Rule class_order{{
     .id = "class-order",
     .topic = Topic::folders,
     .severity = Severity::warning,
-    .finds = "Class folders that sort in another order than their numbers, or than --classes.",
-    .effect = "Folders are numbered in text order, so an index is not the class that it seems to be.",
-    .cure = "Pad the numbers with zeros, or take the classes from the loader's class_to_idx.",
+    .finds = "Class folders whose alphabetical order differs from their numeric order, or from the order in --classes.",
+    .effect = "The loader numbers the folders in alphabetical order, so a label index does not mean the class that you "
+              "expect.",
+    .cure = "Pad the numbers in the folder names with zeros, or take the classes from the loader's class_to_idx.",
 }};
 
 /// In byte order, which for UTF-8 is the order in which Python sorts them.
@@ -52,7 +53,8 @@ std::vector<std::string> folders_with_images(const FileTree& tree, std::string_v
   return names;
 }
 
-/// Unpacking often leaves a folder that holds nothing but another. Gives the first below it that holds several.
+/// Unpacking often leaves a folder that only contains another folder. Returns the first folder below it that contains
+/// several.
 std::string unwrapped(const FileTree& tree, const std::string& folder) {
   const auto names = folders_with_images(tree, folder);
   if (names.size() != 1) return folder;
@@ -71,11 +73,12 @@ std::vector<std::string> find_splits(const FileTree& tree) {
   const std::string root = unwrapped(tree, "");
   auto tops = folders_with_images(tree, root);
   for (std::string& top : tops) {
-    const std::string name = std::exchange(top, join_path(root, top));
+    const std::string name = top;
+    top = join_path(root, name);
     if (is_split_name(name) && unwrapped(tree, top) == join_path(top, name)) top = join_path(top, name);
   }
   const auto named = std::ranges::count_if(tops, is_split_folder);
-  // Beside train/ and test/ there may be a pred/; but "train" is also a class among vehicles.
+  // There may be a pred/ next to train/ and test/. But "train" can also be a class in a dataset of vehicles.
   const bool nested = std::ranges::any_of(
       tops, [&](const std::string& top) { return is_split_folder(top) && folders_with_images(tree, top).size() > 1; });
   return named > 0 && (named == std::ssize(tops) || nested) ? tops : std::vector{root};
@@ -96,14 +99,14 @@ class ClassFolderLayout : public FileListLayout {
     dataset.traits = {"classification"};
     const std::string& last = splits_.back();
     if (contains(last, "/") || !(last.empty() || is_split_name(last) || splits_.size() > 1))
-      dataset.traits.push_back("class folders as in " + last);
+      dataset.traits.push_back("class folders are in places such as " + last);
     held.lists_every_image = true;
 
     std::map<std::string, std::vector<std::string>> by_split;
     std::set<std::string> all;
     for (const std::string& split : splits_) {
       auto names = folders_with_images(*tree, split);
-      // Competitions put unlabelled pictures in test/, or in one folder inside it for ImageFolder's sake.
+      // Competitions put unlabelled images in test/, or in a single subfolder of it so that ImageFolder can load them.
       if (names.size() < 2 && !split.empty() && split_by_folder_or_name(name_of(split)) != "train" &&
           splits_.size() > 1 &&
           (names.empty() || is_one_of(to_lower(names.front()),
@@ -159,7 +162,7 @@ class ClassFolderLayout : public FileListLayout {
   }
 
   void add_pictures(const std::string& split, bool labelled, std::vector<const FileTree::Entry*>& pictures) const {
-    // A loader that hides nothing loads hidden files too, so they must be checked.
+    // Some loaders also load hidden files, so for those loaders they must be checked.
     const bool loads_hidden = labelled && dataset.profile.reports(torchvision::hidden_image);
     for (const FileTree::Entry& file : tree->files_under(split)) {
       if (!has_image_name(file.path) || (labelled && !class_of(split, file.path))) continue;
@@ -173,7 +176,7 @@ class ClassFolderLayout : public FileListLayout {
     std::vector<std::string> absent;
     std::ranges::set_difference(all, names, std::back_inserter(absent));
     if (absent.empty()) return;
-    report(findings, split_classes, "the split has no images of {}, and another has", listed(quoted(absent)))
+    report(findings, split_classes, "the split has no images of {}, but another split does", listed(quoted(absent)))
         .about(split);
   }
 
@@ -193,7 +196,7 @@ class ClassFolderLayout : public FileListLayout {
       std::vector<std::string> mapping;
       mapping.reserve(names.size());
       for (std::size_t i = 0; i < names.size(); ++i) mapping.push_back(fmt::format("{} is {}", quote(names[i]), i));
-      report(findings, class_order, "the folders sort in text order: {}", listed(mapping));
+      report(findings, class_order, "the folders are numbered in alphabetical order: {}", listed(mapping));
     }
   }
 

@@ -15,9 +15,9 @@ const Rule line_layout{{
     .id = "jsonl-line-layout",
     .topic = Topic::manifests,
     .severity = Severity::error,
-    .finds = "Blank lines, or objects that span lines or share one.",
-    .effect = "Hugging Face reads them; a loop that calls json.loads on each line crashes.",
-    .cure = "Write one object on each line; clean/ does.",
+    .finds = "A JSONL file with blank lines, an object that spans several lines, or several objects on one line.",
+    .effect = "Hugging Face reads the file, but a loop that calls json.loads on each line crashes.",
+    .cure = "Write one object on each line, or use the corrected copy in clean/.",
 }};
 
 const Rule json_array{{
@@ -26,7 +26,7 @@ const Rule json_array{{
     .severity = Severity::error,
     .finds = "A .jsonl file that holds one JSON array.",
     .effect = "{loader} expects one object on each line, and crashes.",
-    .cure = "Write one object on each line; clean/ does.",
+    .cure = "Write one object on each line, or use the converted copy in clean/.",
 }};
 
 const Rule stray_text{{
@@ -34,22 +34,22 @@ const Rule stray_text{{
     .topic = Topic::manifests,
     .severity = Severity::error,
     .finds = "Comments, commas or byte-order marks between rows, or a raw tab or other control character in a string.",
-    .effect = "That is not JSON, and {loader} crashes on it.",
-    .cure = "Remove or escape it; clean/ does.",
+    .effect = "The file is not valid JSON, so {loader} crashes on it.",
+    .cure = "Remove the stray text or escape the control character, or use the corrected copy in clean/.",
 }};
 
 const Rule unclosed_array{{
     .id = "manifest-cut-off",
     .topic = Topic::manifests,
     .severity = Severity::error,
-    .finds = "A JSON array of rows that is never closed.",
+    .finds = "A truncated manifest: its JSON array of rows is never closed.",
     .effect = "{loader} crashes, and an unknown number of rows is lost.",
     .cure = "Copy or export the file again.",
 }};
 
 bool promises_lines(std::string_view path) { return is_one_of(extension_of(path), {"jsonl", "ndjson"}); }
 
-/// Where a member starts, with its key.
+/// The offset of the opening quote of the member's key.
 std::uint32_t start_of_member(std::string_view record, const Value& member) {
   std::size_t quote = record.rfind('"', member.span.begin - 1);
   do {
@@ -80,7 +80,7 @@ void move_spans(Value& value, const std::vector<std::uint32_t>& places) {
   for (Value& item : value.items) move_spans(item, places);
 }
 
-/// Parses a record that has raw control characters in its strings. The spans are those of the record as it is.
+/// Parses a record that has raw control characters in its strings. The spans refer to the unescaped record.
 ParsedJson parse_with_controls(std::string_view record) {
   const std::string escaped = escape_controls(record);
   std::vector<std::uint32_t> places;  // For each byte of `escaped`, where it comes from.
@@ -95,7 +95,8 @@ ParsedJson parse_with_controls(std::string_view record) {
   return json;
 }
 
-/// What stays of the text between two rows. Before the first row, none of it is on the line of another.
+/// Selects the parts of the text between two rows that are kept in clean/. `follows_row` is false before the first row,
+/// and `leads_to_row` is false after the last.
 BetweenRows what_stays(const Manifest& manifest, std::string_view text, bool follows_row, bool leads_to_row) {
   const bool keeps_layout = !manifest.mends(line_layout);
   const bool keeps_strays = !manifest.mends(stray_text);
@@ -150,7 +151,8 @@ class JsonlRows : public RowStream {
           .cured();
     }
     if (found.unclosed_array.count > 0) {
-      report(findings, unclosed_array, "the array is cut off").at(path_, found.unclosed_array.first_line);
+      report(findings, unclosed_array, "the array is truncated: its closing bracket is missing")
+          .at(path_, found.unclosed_array.first_line);
     }
     report_passed_over(findings, line_layout, found.blank_lines, "blank line", path_);
     report_passed_over(findings, line_layout, found.shared_lines, "multi-line or same-line object", path_);
@@ -163,7 +165,7 @@ class JsonlRows : public RowStream {
   const Manifest& manifest_;
   std::string path_;
   JsonLinesFramer framer_;
-  /// At the end of the last row, to read again what the framer passes over.
+  /// A second reader that stays at the end of the previous row, to read the text that the framer skips.
   std::optional<LineWindow> behind_;
 };
 

@@ -13,12 +13,12 @@ const Rule no_path{{
     .id = "no-path",
     .topic = Topic::files,
     .severity = Severity::error,
-    .finds = "A row whose image path is absent, null, empty or not a string.",
-    .effect = "Hugging Face gives None for the image; other loaders crash.",
-    .cure = "Give the row its path, or remove it.",
+    .finds = "A row whose image path is missing, null, empty or not a string.",
+    .effect = "Hugging Face returns None for the image, and other loaders crash.",
+    .cure = "Add the image path to the row, or remove the row.",
 }};
 
-/// The values of a column such as "a.b", which has several where it leads through a list.
+/// Collects the values of a column such as "a.b". There are several if the path goes through a list.
 void collect(Value& value, std::string_view column, std::vector<Value*>& found) {
   if (value.is(Kind::list)) {
     for (Value& item : value.items) collect(item, column, found);
@@ -39,13 +39,18 @@ std::vector<Value*> claim(Value& row, std::string_view column) {
 /// One value for the column: absent if the row has none, a list if it has several.
 Value claim_one(Value& row, const std::string& column) {
   const auto found = claim(row, column);
-  Value value = found.size() == 1 ? *found.front() : Value{.kind = found.empty() ? Kind::absent : Kind::list};
-  for (std::size_t i = 0; found.size() > 1 && i < found.size(); ++i) value.items.push_back(*found[i]);
+  Value value;
+  if (found.size() == 1) {
+    value = *found.front();
+  } else if (found.size() > 1) {
+    value.kind = Kind::list;
+    for (const Value* item : found) value.items.push_back(*item);
+  }
   value.key = column;
   return value;
 }
 
-/// Makes a list of a CSV cell such as "16 0 7". Its items have no spans, so a fault in one is not repaired.
+/// Splits a CSV cell such as "16 0 7" into a list. Its items have no spans, so they cannot be repaired.
 void split_at_spaces(Value& label) {
   if (!label.untyped || label.is_missing() || label.is_container()) return;
   for (const std::string_view word : split(label.text, ' ')) {
@@ -105,8 +110,12 @@ void add_parallel_objects(const Schema& schema, Value& objects, const std::strin
 }
 
 void add_objects(const Schema& schema, Sample& sample) {
-  std::vector<Value*> holders{&sample.row};
-  if (!schema.objects.empty()) collect(sample.row, schema.objects, holders = {});
+  std::vector<Value*> holders;
+  if (schema.objects.empty()) {
+    holders.push_back(&sample.row);
+  } else {
+    collect(sample.row, schema.objects, holders);
+  }
   const std::string field = schema.objects.empty() ? schema.box : schema.objects + "." + schema.box;
   for (Value* holder : holders) {
     claim(*holder, schema.category);

@@ -22,7 +22,7 @@ void move_spans(Value& value, std::uint32_t by) {
   for (Value& item : value.items) move_spans(item, by);
 }
 
-/// json.loads skips a byte-order mark when it is given bytes. `begin` is where the text stands in the record.
+/// json.loads skips a byte-order mark when it is given bytes. `begin` is the offset of the text in the record.
 ParsedJson parse_member(std::string_view text, std::uint32_t begin) {
   const std::uint32_t mark = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
   ParsedJson json = parse_json(text.substr(mark));
@@ -45,7 +45,7 @@ class MemberReader {
  public:
   MemberReader(const Roles& roles, Sample& sample) : roles_(roles), sample_(sample) {}
 
-  /// `place` is the usual field that it stands for.
+  /// `place` is the usual field that this member corresponds to.
   void read_picture(Field& field, const std::string& place) {
     ImageFile& image =
         sample_.images.emplace_back(ImageFile{.path = path_of(sample_.source, field), .field = field.name.field});
@@ -53,25 +53,29 @@ class MemberReader {
     image.bytes = std::move(field.content);
     if (image.bytes) return;
     image.state = FileState::too_large;
-    image.detail = fmt::format("{}, and the limit is {}", byte_size(field.size), byte_size(max_member_bytes));
+    image.detail = fmt::format("{}, but the limit is {}", byte_size(field.size), byte_size(max_member_bytes));
   }
 
   void read_other(Field& field) {
     if (!field.content) {
-      if (!sample_.broken) report_bad_member(sample_.findings, field.name.member, "has " + byte_size(field.size));
-    } else if (field.holds == Content::label || field.holds == Content::integer) {
-      read_number(field);
-    } else if (report_undecodable(sample_.findings, *field.content)) {
+      if (!sample_.broken)
+        report_bad_member(sample_.findings, field.name.member, "is too large to read: it has " + byte_size(field.size));
+      return;
+    }
+    std::string& content = *field.content;
+    if (field.holds == Content::label || field.holds == Content::integer) {
+      read_number(field, content);
+    } else if (report_undecodable(sample_.findings, content)) {
       sample_.findings.back().advise("Write the member as UTF-8.");
       has_unread_json_ = has_unread_json_ || field.holds == Content::json;
     } else if (field.holds == Content::text) {
-      read_text(field);
+      read_text(field.name.field, std::move(content));
     } else {
-      read_json(field);
+      read_json(field, content);
     }
   }
 
-  /// Labels have their places in the order of the roles, so none can follow one that is missing.
+  /// A label is identified by its position in `roles_.labels`, so stop at the first required one that is missing.
   void assign_roles(const std::set<std::string>& needed) {
     bool has_all = true;
     for (const std::string& field : roles_.labels) {
@@ -81,7 +85,7 @@ class MemberReader {
       sample_.labels.push_back(label != labels_.end() ? std::move(label->second) : Value());
       sample_.labels.back().key = field;
     }
-    // The lack of a member has been reported, and so has one that cannot be read.
+    // A missing or unreadable .json member has already been reported.
     const auto is_json = [](const std::string& field) { return webdataset::content_of(field) == Content::json; };
     if (has_unread_json_ || (sample_.row.is_missing() && std::ranges::any_of(needed, is_json))) return;
     const std::size_t of_members = sample_.labels.size();
@@ -91,27 +95,28 @@ class MemberReader {
 
  private:
   Span add_to_record(const std::string& content) {
-    if (std::exchange(has_record_, true)) sample_.record += record_separator;
+    if (has_record_) sample_.record += record_separator;
+    has_record_ = true;
     sample_.record += content;
     return span_between(sample_.record.size() - content.size(), sample_.record.size());
   }
 
-  void read_number(const Field& field) {
-    const Span span = is_in_record(field.holds) ? add_to_record(*field.content) : Span{};
-    const std::string word(trim(*field.content));
+  void read_number(const Field& field, const std::string& content) {
+    const Span span = is_in_record(field.holds) ? add_to_record(content) : Span{};
+    const std::string word(trim(content));
     const bool is_integer = webdataset::is_python_integer(word);
     Value value = untyped_value(is_integer ? replace_all(word, "_", "") : word, span);
     const bool is_label = std::ranges::count(roles_.labels, field.name.field) > 0;
     if (field.name.field.ends_with("class")) {
-      // This extension is left as bytes, so it may hold a name.
+      // webdataset does not decode this extension, so it may hold a class name.
       value.untyped = value.is_number();
     } else if (!is_integer && (!is_label || !value.is_number() || !value.whole_number())) {
       report_bad_member(sample_.findings, field.name.member, fmt::format("holds {}, not a whole number", quote(word)));
       return;
     } else if (!is_integer && !roles_.shifts_labels) {
-      // The rules for labels would take a column of floats for measurements, which int() does not. Where labels are
-      // shifted, they write the integer themselves.
-      const std::int64_t index = *value.whole_number();
+      // The label rules would accept a column of floats as regression targets, but webdataset calls int() on them. If
+      // labels are being shifted, that repair writes the integer itself.
+      const std::int64_t index = value.whole_number().value_or(0);
       report(sample_.findings, find_rule("label-type"), "the label is {}, a float, not the integer {}", show(value),
              index)
           .in(field.name.field)
@@ -122,21 +127,20 @@ class MemberReader {
     if (is_label) labels_.try_emplace(field.name.field, std::move(value));
   }
 
-  void read_text(Field& field) {
-    const std::string& name = field.name.field;
+  void read_text(const std::string& name, std::string content) {
     if (std::ranges::count(roles_.labels, name) > 0) {
-      Value label = untyped_value(std::string(trim(*field.content)), {});
+      Value label = untyped_value(std::string(trim(content)), {});
       label.untyped = label.is_number();
       labels_.try_emplace(name, std::move(label));
     }
     if (!roles_.texts || roles_.texts->contains(name))
-      sample_.texts.push_back({.kind = Kind::string, .key = name, .text = std::move(*field.content)});
+      sample_.texts.push_back({.kind = Kind::string, .key = name, .text = std::move(content)});
   }
 
-  void read_json(const Field& field) {
-    // A sample without a picture is known to a baseline by its record, which holds only its label.
+  void read_json(const Field& field, const std::string& content) {
+    // A baseline identifies a sample without an image by its record, so that record must hold only the label.
     const bool is_usable = !sample_.images.empty();
-    ParsedJson json = parse_member(*field.content, is_usable ? add_to_record(*field.content).begin : 0);
+    ParsedJson json = parse_member(content, is_usable ? add_to_record(content).begin : 0);
     has_unread_json_ = has_unread_json_ || !json.error.empty() || !json.repeated_key.empty();
     if (!json.error.empty()) {
       report_bad_member(sample_.findings, field.name.member, "is not valid JSON: " + json.error);
@@ -174,7 +178,7 @@ Value row_of(const Group& group) {
 
 void read_group(Group& group, const Roles& roles, const std::set<std::string>& needed, Sample& sample) {
   MemberReader reader(roles, sample);
-  // Only masks need to know which picture they stand for.
+  // Only masks need to know which usual field an image corresponds to.
   const std::vector<std::string> places = roles.masks.empty()
                                               ? std::vector<std::string>(group.fields.size())
                                               : webdataset::places_of(group.names(), roles.usual.fields);

@@ -15,12 +15,12 @@ namespace {
 constexpr std::size_t block = 512;
 constexpr std::size_t chunk = 256 << 10;
 
-// Pictures hardly compress, and gzip can do little more than this ratio even with zeros.
+// Images hardly compress, and gzip barely exceeds this ratio even on zeros.
 constexpr std::uint64_t most_expansion = 1000;
 constexpr std::uint64_t free_expansion = std::uint64_t{2} << 30;
 
-/// Whether the block has the mark of a header, and the checksum of its own bytes.
-bool is_sound_header(std::string_view bytes) {
+/// Whether the block has the tar magic and a correct checksum.
+bool is_valid_header(std::string_view bytes) {
   constexpr std::size_t checksum_at = 148;
   constexpr std::size_t checksum_size = 8;
   if (bytes.substr(257, 5) != "ustar") return false;
@@ -68,9 +68,10 @@ bool TarReader::is_zstd() const { return filter() == ARCHIVE_FILTER_ZSTD; }
 
 void TarReader::limit_expansion(std::uint64_t unpacked_bytes) {
   if (unpacked_bytes <= free_expansion + most_expansion * offset_) return;
-  fatal_ = std::make_exception_ptr(Error(fmt::format(
-      "{} unpacks to more than {} times its size, which is the limit; if it is sound, write it again as a plain .tar",
-      file_->name(), grouped(most_expansion))));
+  fatal_ =
+      std::make_exception_ptr(Error(fmt::format("{} unpacks to more than {} times its size, which is the limit; if the "
+                                                "file is valid, save it as an uncompressed .tar",
+                                                file_->name(), grouped(most_expansion))));
   unpacker_failed_ = true;
 }
 
@@ -84,16 +85,20 @@ std::size_t TarReader::fill(std::size_t size) {
     if (code != ARCHIVE_OK) break;
     unpacked_bytes_ = offset + count;
     limit_expansion(unpacked_bytes_);
-    unpacked_.erase(0, std::exchange(used_, 0)).append(static_cast<const char*>(bytes), count);
+    unpacked_.erase(0, used_);
+    used_ = 0;
+    unpacked_.append(static_cast<const char*>(bytes), count);
   }
   return unpacked_.size() - used_;
 }
 
 std::string_view TarReader::take_for_parser() {
-  // Never more than the parser is sure to use, so that the next header is still ours to look at.
+  // Give the parser only the bytes that it is sure to use, so that we can still inspect the next header.
   const std::size_t size = std::min<std::uint64_t>(fill(block), content_left_ > 0 ? content_left_ : block);
   content_left_ -= std::min<std::uint64_t>(content_left_, size);
-  return {unpacked_.data() + std::exchange(used_, used_ + size), size};
+  const std::string_view taken(unpacked_.data() + used_, size);
+  used_ += size;
+  return taken;
 }
 
 void TarReader::note_fault(const std::string& fault) {
@@ -103,7 +108,8 @@ void TarReader::note_fault(const std::string& fault) {
 void TarReader::stop(const std::string& fault) {
   if (fatal_) std::rethrow_exception(fatal_);
   if (unpacker_failed_ && archive_errno(unpacker_.get()) == ENOMEM) throw std::bad_alloc();
-  if (!std::exchange(ended_, true)) note_fault(fault);
+  if (!ended_) note_fault(fault);
+  ended_ = true;
 }
 
 bool TarReader::seek_header() {
@@ -112,13 +118,15 @@ bool TarReader::seek_header() {
     throw_if_interrupted();
     if (std::string_view(unpacked_).substr(used_, block).find_first_not_of('\0') == std::string_view::npos) continue;
     if (past_marker && fault_.empty())
-      fault_ = fmt::format("more follows an end marker after {}, as when archives are joined", quote(last_name_));
+      fault_ = fmt::format(
+          "there is more data after the end marker that follows {}, as happens when archives are concatenated",
+          quote(last_name_));
     return true;
   }
   if (unpacker_failed_ && file_->size() > 0) {
-    stop("its compressed data is cut off or damaged");
+    stop("its compressed data is truncated or corrupt");
   } else if (!past_marker) {
-    stop(file_->size() == 0 ? "it is empty" : "it is cut off before its end marker");
+    stop(file_->size() == 0 ? "it is empty" : "it is truncated before its end marker");
   }
   ended_ = true;
   return false;
@@ -126,7 +134,7 @@ bool TarReader::seek_header() {
 
 bool TarReader::finish_member() {
   const bool whole = archive_read_data_skip(parser_.get()) == ARCHIVE_OK;
-  if (!whole) stop("it is cut off inside a member");
+  if (!whole) stop("it is truncated inside a member");
   return whole;
 }
 
@@ -135,7 +143,7 @@ archive_entry* TarReader::read_header() {
   if (!parser_) {
     parser_.reset(archive_read_new());
     archive_read_support_format_tar(parser_.get());
-    // A macOS companion file is a member like any other to a loader.
+    // Loaders treat a macOS companion file as an ordinary member, so libarchive must too.
     archive_read_set_format_option(parser_.get(), "tar", "mac-ext", nullptr);
     const auto feed = [](archive* /*parser*/, void* self, const void** bytes) {
       const std::string_view taken = static_cast<TarReader*>(self)->take_for_parser();
@@ -146,7 +154,7 @@ archive_entry* TarReader::read_header() {
   }
   archive_entry* header = nullptr;
   const int code = archive_read_next_header(parser_.get(), &header);
-  // A warning is about a name that the locale cannot hold, and its bytes are still there.
+  // A warning means that the locale cannot represent the name. Its bytes are still available.
   return code == ARCHIVE_OK || code == ARCHIVE_WARN ? header : nullptr;
 }
 
@@ -155,10 +163,12 @@ bool TarReader::skip_damage() {
   for (; fill(block) >= block; used_ += block) {
     throw_if_interrupted();
     const std::string_view bytes = std::string_view(unpacked_).substr(used_, block);
-    if (is_sound_header(bytes)) return true;
-    // The zeros that an archive ends in held nothing.
+    if (is_valid_header(bytes)) return true;
+    // Zeros at the end of the archive are padding, so they do not count as lost data.
     zeros += block;
-    if (bytes.find_first_not_of('\0') != std::string_view::npos) skipped_bytes_ += std::exchange(zeros, 0);
+    if (bytes.find_first_not_of('\0') == std::string_view::npos) continue;
+    skipped_bytes_ += zeros;
+    zeros = 0;
   }
   return false;
 }
@@ -173,15 +183,16 @@ std::uint64_t TarReader::unreadable_bytes() const {
 
 std::optional<Member> TarReader::next() {
   if (ended_ || (parser_ && !finish_member()) || !seek_header()) return std::nullopt;
-  archive_entry* header = nullptr;
-  while ((header = read_header()) == nullptr) {
+  archive_entry* header = read_header();
+  while (header == nullptr) {
     // A parser that has failed cannot go on.
     parser_.reset();
     if (!skip_damage()) {
-      stop(last_name_.empty() ? "it is not a tar archive" : "a header is damaged or cut off");
+      stop(last_name_.empty() ? "it is not a tar archive" : "a header is corrupt or truncated");
       return std::nullopt;
     }
-    if (fault_.empty()) note_fault("a header is damaged or cut off");
+    if (fault_.empty()) note_fault("a header is corrupt or truncated");
+    header = read_header();
   }
   const char* name = archive_entry_pathname(header);
   last_name_ = name == nullptr ? "" : name;
@@ -195,10 +206,13 @@ std::optional<Member> TarReader::next() {
 std::optional<std::string> TarReader::read() {
   // A sparse member grows without passing through the unpacker.
   const bool is_sparse = content_left_ == 0;
-  if (is_sparse) limit_expansion(sparse_bytes_ += member_size_);
+  if (is_sparse) {
+    sparse_bytes_ += member_size_;
+    limit_expansion(sparse_bytes_);
+  }
   if (fatal_) std::rethrow_exception(fatal_);
   std::string content;
-  // Grown as the bytes come, so that a header cannot claim memory for bytes that are not there.
+  // Grow the buffer as data arrives, so that a false size in a header cannot exhaust memory.
   while (content.size() < member_size_) {
     throw_if_interrupted();
     const std::size_t done = content.size();
@@ -206,7 +220,7 @@ std::optional<std::string> TarReader::read() {
     const la_ssize_t count = archive_read_data(parser_.get(), content.data() + done, content.size() - done);
     // libarchive leaves out a hole at the end of a sparse member.
     if (count < 0 || (!is_sparse && static_cast<std::size_t>(count) < content.size() - done)) {
-      stop("it is cut off inside a member");
+      stop("it is truncated inside a member");
       return std::nullopt;
     }
   }

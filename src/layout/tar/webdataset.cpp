@@ -23,18 +23,19 @@ const Rule damaged_shard{{
     .id = "tar-damaged",
     .topic = Topic::webdataset,
     .severity = Severity::error,
-    .finds = "A shard that is empty, cut off, has a damaged header, or is several archives joined.",
+    .finds = "A tar shard that is empty, is truncated, has a corrupt header, or is several archives concatenated.",
     .effect = "{loader} crashes, or silently loses the rest of the shard.",
-    .cure = "Copy or write the shard again; `datavet fix` writes one from what can be read.",
+    .cure = "Copy or write the shard again. `datavet fix` writes a new shard from the members that can still be read.",
 }};
 
 const Rule unread_members{{
     .id = "tar-unread-members",
     .topic = Topic::webdataset,
     .severity = Severity::warning,
-    .finds = "Members of a kind that datavet does not read, such as .npy, .pth or .xml, or that belong to no sample.",
-    .effect = "Whatever they hold went unchecked, labels too.",
-    .cure = "Check them by other means, or write labels as .cls or .json members.",
+    .finds =
+        "Tar members of a type that datavet does not read, such as .npy, .pth or .xml, or that belong to no sample.",
+    .effect = "The contents of these members, including any labels, were not checked.",
+    .cure = "Check these members with another tool, or store labels as .cls or .json members.",
 }};
 
 bool is_picture(const std::string& field) { return webdataset::content_of(field) == Content::picture; }
@@ -43,7 +44,9 @@ bool is_picture(const std::string& field) { return webdataset::content_of(field)
 void read_opening(const FileTree& tree, const Shard& shard, std::size_t enough, Opening& opening) {
   if (opening.samples.size() >= enough) return;
   GroupReader reader(tree.open(shard.path));
-  for (std::optional<Group> group; opening.samples.size() < enough && (group = reader.next());) {
+  while (opening.samples.size() < enough) {
+    const std::optional<Group> group = reader.next();
+    if (!group) break;
     opening.samples.push_back(group->names());
     if (Value row = row_of(*group); !row.is_missing()) opening.rows.push_back(std::move(row));
   }
@@ -70,20 +73,20 @@ void check_for_empty_splits(const FileTree& tree, const std::vector<Shard>& shar
     first_of_empty.try_emplace(shard.split, &shard);
   }
   for (const auto& [split, shard] : first_of_empty) {
-    // Beside other splits, an archive without a split's name need not be meant as a shard.
+    // If there are other splits, an archive without a split name may not be a shard at all.
     if (!settled.contains(split) && (!split.empty() || settled.empty()))
       webdataset::report_no_samples(findings, shard->path);
   }
 }
 
-/// What the first samples of the dataset say that all the others should be like.
+/// What every sample should look like, judging by the first samples of the dataset.
 struct Expected {
   Roles roles;
   std::set<std::string> needed_in_test;
   std::optional<webdataset::Types> types;
 };
 
-/// One tar file. Its findings do not depend on the other parts, so any share of them gives the same.
+/// One tar file. Its findings do not depend on the other parts, so they are the same however the parts are shared out.
 class ShardPart : public Part {
  public:
   ShardPart(const FileTree& tree, const Shard& shard, const Expected& expected, const Profile& profile)
@@ -108,7 +111,8 @@ class ShardPart : public Part {
  private:
   void start_sample(Group& group, Sample& sample) {
     sample.part = number;
-    sample.index = position_++;
+    sample.index = position_;
+    ++position_;
     sample.source = shard_.path;
     sample.line = group.number;
     sample.split = shard_.split;
@@ -117,27 +121,28 @@ class ShardPart : public Part {
     const std::set<std::string>& needed =
         shard_.split == "test" ? expected_.needed_in_test : expected_.roles.usual.fields;
     if (group.cut) {
-      report(sample.findings, damaged_shard, "the shard is cut off inside the sample {}", quote(group.key));
+      report(sample.findings, damaged_shard, "the shard is truncated inside the sample {}", quote(group.key));
     } else {
       webdataset::check_members(group.names(), expected_.roles.usual, needed, sample.findings);
     }
     read_group(group, expected_.roles, needed, sample);
     const std::size_t first = findings.size();
-    expected_.types->check(sample.row, misfits_, findings);
+    if (expected_.types) expected_.types->check(sample.row, misfits_, findings);
     for (std::size_t i = first; i < findings.size(); ++i) findings[i].at(shard_.path, group.number);
   }
 
   void finish() {
     const TarReader& archive = reader_->reader();
     if (!archive.fault().empty())
-      report(findings, damaged_shard, "the shard is damaged: {}", archive.fault()).at(shard_.path).remedy =
+      report(findings, damaged_shard, "the shard is corrupt: {}", archive.fault()).at(shard_.path).remedy =
           profile_.reports(damaged_shard) ? Remedy::rewrite : Remedy::none;
     if (archive.is_zstd()) webdataset::report_zstd(findings, shard_.path);
     if (reader_->strays > 0) {
-      report(findings, unread_members, "the shard has {} of no sample, such as {}", counted(reader_->strays, "member"),
-             quote(reader_->first_stray))
+      report(findings, unread_members, "the shard has {} outside any sample, such as {}",
+             counted(reader_->strays, "member"), quote(reader_->first_stray))
           .at(shard_.path)
-          .advise("webdataset takes only names of the form KEY.EXTENSION, outside folders such as __meta__.");
+          .advise(
+              "webdataset only reads members that are named KEY.EXTENSION and are not in folders such as __meta__.");
     }
     reader_.reset();
     is_finished_ = true;
@@ -170,7 +175,7 @@ class WebDatasetLayout : public Layout {
     describe();
 
     const Opening of_test = opening_of(*tree, shards_, true);
-    // A test split may come without its answers.
+    // A test split may have no labels.
     const std::set<std::string> in_test = webdataset::usual_members(of_test.samples).fields;
     for (const std::string& field : expected_.roles.usual.fields) {
       if (in_test.contains(field) || (is_picture(field) && !expected_.roles.masks.contains(field)))
@@ -194,7 +199,7 @@ class WebDatasetLayout : public Layout {
     return parts;
   }
 
-  /// The members are small or are images, so all the work but probing them is done as they are read.
+  /// Nothing is left to do: `next` has parsed the small members, and the images are probed later.
   void complete(Sample& /*sample*/) const override {}
 
   [[nodiscard]] bool has_texts() const override { return expected_.roles.has_texts(); }
@@ -210,15 +215,16 @@ class WebDatasetLayout : public Layout {
   void describe() {
     dataset.traits = {shards_.size() == 1 ? shards_.front().path : counted(shards_.size(), "shard")};
     if (!expected_.roles.usual.fields.empty())
-      dataset.traits.push_back("samples of " + webdataset::listed_fields(expected_.roles.usual.fields));
+      dataset.traits.push_back("each sample has " + webdataset::listed_fields(expected_.roles.usual.fields));
     const Schema& inside = expected_.roles.inside;
-    for (const std::string& column : inside.labels) dataset.traits.push_back("labels in " + quote(column));
-    for (const std::string& column : inside.texts) dataset.traits.push_back("text in " + quote(column));
+    for (const std::string& column : inside.labels)
+      dataset.traits.push_back("labels are in the field " + quote(column));
+    for (const std::string& column : inside.texts) dataset.traits.push_back("texts are in the field " + quote(column));
     if (!inside.box.empty())
-      dataset.traits.push_back("boxes in " + quote(inside.objects.empty() ? inside.box : inside.objects));
+      dataset.traits.push_back("boxes are in the field " + quote(inside.objects.empty() ? inside.box : inside.objects));
   }
 
-  /// A kind of member that first comes later is unlike those of most samples, and is reported as that.
+  /// Only the first samples are considered. A member type that appears later is reported as an odd member.
   void report_unread_fields(const Opening& opening, const Opening& of_test) {
     std::set<std::string> unread = opening.fields();
     unread.merge(of_test.fields());
@@ -267,7 +273,7 @@ std::unique_ptr<Layout> open_webdataset(Location& location) {
       shards.push_back({std::string(file.path), split_by_folder_or_name(file.path)});
     }
   }
-  // An archive beside the files that came out of it is no shard; a few figures for a README are no dataset.
+  // An archive next to its unpacked images is not a shard. A few images, such as README figures, are allowed.
   constexpr std::size_t few_images = 3;
   if (shards.empty() ||
       (!location.is_file && !asked_for && visible_images(*tree).size() >= std::max(few_images, shards.size())))

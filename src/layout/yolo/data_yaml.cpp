@@ -15,10 +15,11 @@ const Rule data_yaml_rule{{
     .id = "yolo-data-yaml",
     .topic = Topic::yolo,
     .severity = Severity::error,
-    .finds = "A data.yaml with a key missing, misnamed or given twice, or whose nc, names, kpt_shape, flip_idx or "
-             "channels do not fit.",
-    .effect = "Ultralytics refuses it, or silently takes the last value.",
-    .cure = "Give train, val, and names as a list or a map from 0; clean/ has what is certain corrected.",
+    .finds = "A data.yaml with a missing, misnamed or duplicate key, or with an invalid or inconsistent value for nc, "
+             "names, kpt_shape, flip_idx or channels.",
+    .effect = "Ultralytics refuses the file, or silently uses the last value of a duplicate key.",
+    .cure = "Set train, val and names, with names as a list or as a map with keys from 0. The copy in clean/ is "
+            "corrected where the right value is certain.",
 }};
 
 namespace {
@@ -27,18 +28,19 @@ const Rule misread_name{{
     .id = "yolo-misread-name",
     .topic = Topic::yolo,
     .severity = Severity::error,
-    .finds = "A class name such as no, on, null or 010 without quotes.",
-    .effect = "YAML silently turns it into False, True, None or 8.",
-    .cure = "Put the names in quotes; clean/ does.",
+    .finds = "An unquoted class name in data.yaml that YAML does not read as text, such as no, on, null or 010.",
+    .effect =
+        "YAML silently changes the name: no becomes False, on becomes True, null becomes None, and 010 becomes 8.",
+    .cure = "Put the names in quotes, or use the corrected copy in clean/.",
 }};
 
 const Rule repeated_name{{
     .id = "yolo-repeated-name",
     .topic = Topic::yolo,
     .severity = Severity::warning,
-    .finds = "Two classes with one name.",
-    .effect = "They are trained apart, and cannot be told apart in the results.",
-    .cure = "Rename or merge them.",
+    .finds = "Two classes in data.yaml that have the same name.",
+    .effect = "They are trained as separate classes, but you cannot tell them apart in the results.",
+    .cure = "Rename one of the classes, or merge them.",
 }};
 
 const Rule download_script{{
@@ -46,8 +48,8 @@ const Rule download_script{{
     .topic = Topic::yolo,
     .severity = Severity::warning,
     .finds = "A download key in data.yaml. datavet never runs it.",
-    .effect = "If the validation images are missing, Ultralytics fetches it or runs it as code.",
-    .cure = "Remove the key, unless you trust it.",
+    .effect = "If the validation images are missing, Ultralytics downloads the key's URL or runs its value as code.",
+    .cure = "Remove the download key, unless you trust its value.",
 }};
 
 const Rule flip_order{{
@@ -55,8 +57,8 @@ const Rule flip_order{{
     .topic = Topic::yolo,
     .severity = Severity::warning,
     .finds = "A flip_idx that does not swap keypoints in pairs, so that flipping twice does not restore them.",
-    .effect = "In flipped pictures, some keypoints are silently taught under the wrong name.",
-    .cure = "Give each keypoint the index of its mirror image, or its own.",
+    .effect = "In flipped images, some keypoints are silently trained under the wrong name.",
+    .cure = "For each keypoint, list the index of its mirror image, or its own index if it has none.",
 }};
 
 bool is_misread(const Value& name) {
@@ -86,12 +88,12 @@ void check_names(DataYaml& yaml, const Profile& profile, std::vector<std::string
     yaml.report_at(repeated_name, "names", fmt::format("the name {} is given twice", quote(*repeated)));
   if (names.front().starts_with("n0") && !(names.front().size() == 9 && parse_integer(names.front().substr(1)))) {
     yaml.report_at(data_yaml_rule, "names",
-                   "the first of the names starts with 'n0', so all are taken for ImageNet's codes")
+                   "the first class name starts with 'n0', so all the names are treated as ImageNet codes")
         .advise("Rename the first class.");
   }
 }
 
-/// Reports what yaml-cpp takes and PyYAML does not.
+/// Reports syntax that yaml-cpp accepts but PyYAML rejects.
 void check_lines(DataYaml& yaml) {
   std::uint64_t number = 0;
   std::ptrdiff_t open_brackets = 0;
@@ -101,23 +103,26 @@ void check_lines(DataYaml& yaml) {
     const std::string_view content = trim(line.substr(0, line.find('#')));
     const bool starts_document = line.starts_with("---") && content == "---";
     if (starts_document && has_content)
-      report(yaml.findings, data_yaml_rule, "the line starts a second document").advise("Remove the ---.").line =
+      report(yaml.findings, data_yaml_rule, "the line starts a second YAML document").advise("Remove the ---.").line =
           number;
     if (line.starts_with('\t') && open_brackets == 0)
       report(yaml.findings, data_yaml_rule, "the line starts with a tab").advise("Indent with spaces.").line = number;
     has_content = has_content || !(content.empty() || starts_document || line.starts_with('%'));
-    for (const char c : content) open_brackets += c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
+    for (const char c : content) {
+      if (c == '[' || c == '{') ++open_brackets;
+      if (c == ']' || c == '}') --open_brackets;
+    }
   }
 }
 
-/// Goes by the lines, so that a data.yaml is recognised even if it cannot be parsed.
+/// Searches line by line, so that a data.yaml is recognised even if it cannot be parsed.
 bool has_line_for(std::string_view text, std::string_view key) {
   return std::ranges::any_of(split_lines(text), [&](std::string_view line) {
     return line.starts_with(key) && trim(line.substr(key.size())).starts_with(':');
   });
 }
 
-/// Ultralytics indexes the keypoints with this list whenever it flips a picture.
+/// Ultralytics indexes the keypoints with this list whenever it flips an image.
 void check_flips(DataYaml& yaml, std::size_t points) {
   const Value* flips = yaml.value.find("flip_idx");
   if (flips == nullptr || (flips->is(Value::Kind::list) && flips->items.empty())) return;
@@ -128,7 +133,7 @@ void check_flips(DataYaml& yaml, std::size_t points) {
   if (!flips->is(Value::Kind::list)) return refuse(fmt::format("is {}, not a list", show(*flips)));
   if (flips->items.size() != points) {
     return refuse(
-        fmt::format("has {}, and kpt_shape gives {}", counted(flips->items.size(), "item"), counted(points, "point")));
+        fmt::format("has {}, but kpt_shape gives {}", counted(flips->items.size(), "item"), counted(points, "point")));
   }
   const auto count = static_cast<std::int64_t>(points);
   std::vector<std::int64_t> mirror;
@@ -136,7 +141,8 @@ void check_flips(DataYaml& yaml, std::size_t points) {
   for (const Value& item : flips->items) {
     if (!item.is(Value::Kind::integer) || item.integer < -count || item.integer >= count)
       return refuse(fmt::format("holds {}, which is not an index from 0 to {}", show(item), count - 1));
-    const std::int64_t index = mirror.emplace_back(item.integer < 0 ? item.integer + count : item.integer);
+    const std::int64_t index = item.integer < 0 ? item.integer + count : item.integer;
+    mirror.push_back(index);
     if (is_used[index]) return refuse(fmt::format("holds {} twice, so a flip loses a keypoint", index));
     is_used[index] = true;
   }
@@ -172,8 +178,9 @@ std::optional<DataYaml> DataYaml::read(const Source& source, const std::string& 
   const Text saved = read_text(source.open(path), max_yaml_bytes, encoding);
   DataYaml yaml;
   yaml.path = path;
-  // yaml-cpp does not take a lone CR for a line break, as PyYAML does.
-  yaml.text = yaml.original_ = contains(saved.utf8, "\n") ? saved.utf8 : replace_all(saved.utf8, "\r", "\n");
+  // PyYAML treats a lone CR as a line break, but yaml-cpp does not.
+  yaml.text = contains(saved.utf8, "\n") ? saved.utf8 : replace_all(saved.utf8, "\r", "\n");
+  yaml.original_ = yaml.text;
   ParsedYaml parsed = parse_yaml(yaml.text);
   const auto has = [&](std::string_view key) {
     return parsed.error.empty() ? parsed.value.find(key) != nullptr : has_line_for(yaml.text, key);
@@ -185,7 +192,7 @@ std::optional<DataYaml> DataYaml::read(const Source& source, const std::string& 
   const std::size_t earlier = yaml.findings.size();
   check_lines(yaml);
   if (!parsed.error.empty()) {
-    if (yaml.findings.size() > earlier) return yaml;  // Those name the cause better.
+    if (yaml.findings.size() > earlier) return yaml;  // The findings of check_lines name the cause better.
     report(yaml.findings, data_yaml_rule, "the file is not valid YAML: {}", parsed.error).line = parsed.error_line;
     return yaml;
   }
@@ -227,7 +234,7 @@ bool DataYaml::rewrite(std::string_view key, const std::string& line) {
   if (begin == std::string::npos) return false;
   if (line.empty()) end = std::min(text.find('\n', end), text.size() - 1) + 1;
   std::string changed = text.substr(0, begin) + line + text.substr(end);
-  // An anchor that another key uses may have gone with the value.
+  // The old value may have defined an anchor that another key uses.
   if (!parse_yaml(changed).error.empty()) return false;
   text = std::move(changed);
   return true;
@@ -243,7 +250,7 @@ Classes read_classes(DataYaml& yaml, const Profile& profile) {
   }
   if (listed_names.is_missing()) {
     if (yaml.value.find("nc") == nullptr && !yaml.value.is_missing())
-      yaml.report_at(data_yaml_rule, "names", "there is neither names nor nc");
+      yaml.report_at(data_yaml_rule, "names", "the file has neither a names key nor an nc key");
     return count > 0 ? Classes{count, {}, origin} : Classes{};
   }
   auto names = listed_names.is_container() ? class_names_in({.kind = listed_names.kind, .items = listed_names.items})
@@ -254,15 +261,15 @@ Classes read_classes(DataYaml& yaml, const Profile& profile) {
   if (!names || !by_index) {
     yaml.report_at(data_yaml_rule, "names",
                    listed_names.is(Value::Kind::object)
-                       ? "the keys of names are not the numbers from 0, each once"
+                       ? "the keys of names are not consecutive numbers that start at 0"
                        : fmt::format("the key names is {}, not a list of names", show(listed_names)));
     return {};
   }
   check_names(yaml, profile, *names);
-  if (count > 0 && count != std::ssize(*names)) {
+  if (count && *count > 0 && *count != std::ssize(*names)) {
     yaml.report_at(data_yaml_rule, "nc",
                    fmt::format("the key nc is {}, but names has {}", *count, counted(names->size(), "name")));
-    // Which of them is right is not known, so no sample is blamed that either would allow.
+    // Either number may be the right one, so use the larger and report only classes that both would reject.
     if (count > std::ssize(*names)) return {count, {}, origin};
   }
   return {std::ssize(*names), *names, origin};
@@ -293,7 +300,7 @@ std::int64_t read_channels(DataYaml& yaml) {
   if (channels->is(Value::Kind::integer) && channels->integer > 0) return channels->integer;
   yaml.report_at(data_yaml_rule, "channels",
                  fmt::format("the key channels is {}, not a number of channels", show(*channels)))
-      .advise("Write a whole number, or remove the key for RGB pictures.");
+      .advise("Write a whole number, or remove the key for RGB images.");
   return 0;
 }
 

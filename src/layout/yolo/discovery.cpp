@@ -34,8 +34,8 @@ std::vector<std::string_view> yaml_files(const FileTree& tree) {
   return paths;
 }
 
-/// The file that is plainly a data.yaml. Any layout may have other YAML files, even one for each picture, so this looks
-/// at few and passes over those that cannot be read.
+/// Finds a file that is clearly a data.yaml. Any layout may have other YAML files, even one per image, so this tries
+/// only a few and skips those that cannot be read.
 std::optional<DataYaml> find_yaml(Location& location) {
   constexpr std::size_t most_files = 20;
   const std::string& encoding = location.settings.encoding;
@@ -55,8 +55,8 @@ std::optional<DataYaml> find_yaml(Location& location) {
   return std::nullopt;
 }
 
-/// Once the labels are known to be YOLO's, any YAML file may be the one that gives their classes. So this looks at all,
-/// takes one that has only the splits too, and throws an Error if one cannot be read.
+/// A more thorough search, for when the labels are known to be YOLO labels. It tries every YAML file, also accepts one
+/// that has only the splits, and throws an Error if one cannot be read.
 std::optional<DataYaml> find_faulty_yaml(const FileTree& tree, const std::string& encoding) {
   for (const std::string_view path : yaml_files(tree)) {
     if (auto whole = DataYaml::read(tree.source(), tree.absolute(path), encoding, false)) return whole;
@@ -66,14 +66,18 @@ std::optional<DataYaml> find_faulty_yaml(const FileTree& tree, const std::string
   return std::nullopt;
 }
 
-/// The nearest folder that holds data.yaml and the splits; or, where they lie far apart, the splits alone.
+/// The nearest folder that holds both data.yaml and the splits. If they are far apart, the folder that holds the
+/// splits.
 std::string root_of(const Location& location, const DataYaml& yaml, const std::vector<SplitPath>& splits) {
   std::string data;
   for (const SplitPath& split : splits) {
     const std::size_t images = (split.path + "/").rfind("/images/");
-    const std::string folder(images != std::string::npos               ? split.path.substr(0, images)
-                             : location.source().is_folder(split.path) ? split.path
-                                                                       : parent_of(split.path));
+    std::string folder = split.path;
+    if (images != std::string::npos) {
+      folder.resize(images);
+    } else if (!location.source().is_folder(split.path)) {
+      folder = parent_of(split.path);
+    }
     data = data.empty() ? folder : std::string(common_folder(data, folder));
   }
   if (data.empty() || path_within(location.folder, data)) return location.folder;
@@ -102,7 +106,7 @@ ImageList all_images(const FileTree& tree) {
   return images;
 }
 
-/// Ultralytics' classification datasets are class folders, and some come with a data.yaml all the same.
+/// Ultralytics' classification datasets are class folders, but some of them also have a data.yaml.
 bool is_in_class_folders(const Found& found) {
   return !found.images.items.empty() && found.classes.names.size() > 1 &&
          std::ranges::all_of(found.images.items, [&](const Item& item) {
@@ -117,30 +121,30 @@ void read_model_keys(DataYaml& yaml, Found& found) {
   found.channels = read_channels(yaml);
 }
 
-/// For a split that is checked alone: the classes and keypoints in the data.yaml above it.
+/// When a single split is checked, reads the classes and keypoints from the data.yaml in its parent folder.
 void look_above(const Location& location, Found& found) {
   const std::string path = join_path(parent_of(location.folder), "data.yaml");
   const Source& source = location.source();
   if (!is_split_name(name_of(location.folder))) return;
-  // A broken link is not passed over, since reading it tells the user what is wrong.
+  // Do not skip a broken link, because the error from reading it tells the user what is wrong.
   if (!source.stat(path).exists() && !source.read_link(path)) return;
   auto yaml = DataYaml::read(source, path, location.settings.encoding, false);
   if (!yaml) return;
   read_model_keys(*yaml, found);
   if (!found.classes.count && !classes_from_settings(location.settings).count)
-    fail("cannot take the classes from {}; check that file to see why", display_path(path));
+    fail("cannot read the classes from {}; run datavet check on that file to see why", display_path(path));
 }
 
 /// Ultralytics knows only the classes of data.yaml, whatever the flags say.
 void choose_classes(const Settings& settings, Found& found) {
   if (!settings.num_classes && settings.classes.empty() && found.classes.count) return;
   const Classes declared = declared_classes(settings, *found.tree, "", found.findings);
-  if (found.yaml && found.classes.count && declared.count > found.classes.count) {
+  if (found.yaml && found.classes.count && declared.count && declared.count > found.classes.count) {
     found.yaml
         ->report_at(data_yaml_rule, "names",
-                    fmt::format("the file gives {}, and {} gives {}", counted(*found.classes.count, "class"),
+                    fmt::format("the file gives {}, but {} gives {}", counted(*found.classes.count, "class"),
                                 declared.origin, *declared.count))
-        .advise("List all the classes under names; Ultralytics drops an image with any other.");
+        .advise("List all the classes under names. Ultralytics drops any image that has an unlisted class.");
   }
   if (declared.count != found.classes.count || !settings.classes.empty()) found.classes = declared;
 }
@@ -148,7 +152,8 @@ void choose_classes(const Settings& settings, Found& found) {
 void choose_task(const Settings& settings, const RowSurvey& rows, Found& found) {
   RowShape& shape = found.shape;
   shape.is_guessed = settings.task == Task::unknown;
-  shape.task = !shape.is_guessed ? settings.task : shape.keypoints.points > 0 ? Task::pose : rows.task();
+  shape.task = settings.task;
+  if (shape.is_guessed) shape.task = shape.keypoints.points > 0 ? Task::pose : rows.task();
   shape.is_tracked = 2 * rows.tracked_files > rows.files;
   if (shape.is_guessed && (shape.task == Task::segmentation || shape.task == Task::obb) && rows.is_mixed()) {
     report_mixed_files(rows, found.findings);
@@ -156,7 +161,7 @@ void choose_task(const Settings& settings, const RowSurvey& rows, Found& found) 
   }
   if (shape.task == Task::detection && shape.keypoints.points > 0) report_unused_keypoints(found.findings);
   if (found.yaml && shape.task == Task::pose && found.yaml->value.find("kpt_shape") == nullptr) {
-    found.yaml->report_at(data_yaml_rule, "kpt_shape", "the labels have keypoints, and there is no kpt_shape")
+    found.yaml->report_at(data_yaml_rule, "kpt_shape", "the labels have keypoints, but there is no kpt_shape")
         .advise("Add a line such as kpt_shape: [17, 3].");
   }
 }

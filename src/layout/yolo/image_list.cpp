@@ -14,27 +14,28 @@ const Rule same_split{{
     .id = "yolo-same-images",
     .topic = Topic::yolo,
     .severity = Severity::warning,
-    .finds = "Two splits in data.yaml that are the same folder or list.",
-    .effect = "The model is scored on pictures that it was trained on.",
-    .cure = "Hold some pictures out for validation.",
+    .finds = "Two splits in data.yaml that point to the same folder or image list.",
+    .effect = "The model is evaluated on images that it was trained on.",
+    .cure = "Hold out some images for validation.",
 }};
 
 const Rule list_line{{
     .id = "yolo-list-line",
     .topic = Topic::yolo,
     .severity = Severity::error,
-    .finds = "A line of an image list that means a file of the dataset, but is not written so that it is found.",
-    .effect = "Ultralytics drops the image, with one line in its log.",
-    .cure = "Write ./ and the path from the list's folder; clean/ does.",
+    .finds = "A line of an image list that refers to a file in the dataset, but is written in a way that Ultralytics "
+             "cannot resolve.",
+    .effect = "Ultralytics drops the image, and only prints one line in its log.",
+    .cure = "Write ./ followed by the path relative to the list's folder, or use the corrected copy in clean/.",
 }};
 
 const Rule hidden_image{{
     .id = "yolo-hidden-image",
     .topic = Topic::yolo,
     .severity = Severity::warning,
-    .finds = "An image with a label file, whose name or subfolder starts with a dot.",
-    .effect = "Ultralytics leaves it out without a word.",
-    .cure = "Rename the image and its label file, unless they are meant to be left out.",
+    .finds = "A labelled image whose name or subfolder starts with a dot.",
+    .effect = "Ultralytics silently skips the image.",
+    .cure = "Rename the image and its label file, unless you want them skipped.",
 }};
 
 using ultralytics::Fate;
@@ -43,7 +44,7 @@ std::string from_root(const FileTree& tree, const std::string& absolute) {
   return std::string(path_within(tree.root(), absolute).value_or(absolute));
 }
 
-/// The file that a line means: the one that it names from the list's folder, or else the longest end of it that is one.
+/// The file that a line refers to: its path from the list's folder, or else the longest suffix of the path that exists.
 const FileTree::Entry* find_listed(const FileTree& tree, std::string_view folder, std::string_view line) {
   std::string path = replace_all(trim(line), "\\", "/");
   if (const auto* entry = tree.file(from_root(tree, normalise_path(join_path(tree.absolute(folder), path)))))
@@ -57,7 +58,7 @@ const FileTree::Entry* find_listed(const FileTree& tree, std::string_view folder
   return nullptr;
 }
 
-/// How Ultralytics fares with a line that means a file of the dataset.
+/// Whether Ultralytics finds the dataset file that a line refers to.
 enum class Reach : std::uint8_t { found, found_from_right_folder, lost };
 
 Reach reach_of(const FileTree& tree, const ultralytics::ListLine& line, std::string_view meant) {
@@ -71,22 +72,22 @@ Reach reach_of(const FileTree& tree, const ultralytics::ListLine& line, std::str
     const bool finds_both = is_same(line.opened, image) && is_same(ultralytics::label_path(line.opened), label);
     return finds_both ? Reach::found : Reach::lost;
   }
-  // In "images/a.jpg" no slash stands before images, so the label is sought beside the image.
+  // "images/a.jpg" has no slash before "images", so Ultralytics looks for the label next to the image.
   const bool misses_label = ultralytics::label_path(line.opened) != label_path_of(line.opened);
   const bool is_misspelled = contains(line.opened, "\\") || trim(line.opened) != line.opened;
   return misses_label || is_misspelled ? Reach::lost : Reach::found_from_right_folder;
 }
 
-/// The folder that a list's "./" means. For a list that is a link, Ultralytics takes that of the target.
+/// The folder that "./" refers to in a list. If the list is a link, Ultralytics uses the folder of its target.
 std::string folder_meant(const FileTree& tree, const ListFile& list, const std::string& folder_taken,
                          const std::vector<ultralytics::ListLine>& lines, Findings& findings) {
   std::string own(parent_of(list.path));
   const auto first = std::ranges::find_if(lines, [](const auto& line) { return line.text.starts_with("./"); });
   if (first == lines.end() || tree.source().real_path(tree.absolute(own)) == folder_taken) return own;
   if (tree.source().is_file(first->opened)) return from_root(tree, folder_taken);
-  report(findings, list_line, "the list is a link, so its paths are taken from the folder of its target")
+  report(findings, list_line, "the list is a link, so its paths are resolved from the folder of the link's target")
       .at(list.path)
-      .advise("Put a copy of the list in the place of the link.");
+      .advise("Replace the link with a copy of the list.");
   return own;
 }
 
@@ -101,7 +102,7 @@ void add_list(const FileTree& tree, const std::string& absolute, const Profile& 
   const std::string folder_taken(parent_of(tree.source().real_path(absolute)));
   auto lines = ultralytics::lines_of_list(text.utf8, folder_taken);
   const std::string folder = folder_meant(tree, list, folder_taken, lines, findings);
-  // From here on the lines are judged as if the list lay where it is meant to.
+  // From here on, check the lines as if the list were in its intended folder.
   if (tree.absolute(folder) != folder_taken) lines = ultralytics::lines_of_list(text.utf8, tree.absolute(folder));
 
   Occurrences fragile;
@@ -127,11 +128,12 @@ void add_list(const FileTree& tree, const std::string& absolute, const Profile& 
     if (entry == nullptr && !(named.starts_with('/') && tree.source().is_file(named))) continue;
     const std::string_view path = images.items.back().path;
     const Reach reach = reach_of(tree, line, path);
-    if (reach != Reach::found) (reach == Reach::lost ? wrong : fragile).add(list.lines.size());
-    // An absolute path would lead from a fixed copy back to this dataset.
-    const bool is_rewritten = reach == Reach::found
-                                  ? makes_paths_relative(settings, profile) && line.text.starts_with('/')
-                                  : profile.reports(reach == Reach::lost ? list_line : fragile_path);
+    if (reach == Reach::lost) wrong.add(list.lines.size());
+    if (reach == Reach::found_from_right_folder) fragile.add(list.lines.size());
+    // In a fixed copy, an absolute path would still point to the original dataset.
+    const bool becomes_relative = makes_paths_relative(settings, profile) && line.text.starts_with('/');
+    const Rule& rule = reach == Reach::lost ? list_line : fragile_path;
+    const bool is_rewritten = reach == Reach::found ? becomes_relative : profile.reports(rule);
     if (!is_rewritten) continue;
     const auto below = path_within(folder, path);
     written = below && !contains(*below, "./") ? "./" + std::string(*below) : tree.absolute(path);
@@ -139,10 +141,10 @@ void add_list(const FileTree& tree, const std::string& absolute, const Profile& 
   report_passed_over(findings, fragile_path, fragile, "bare relative path", list.path);
   report_passed_over(findings, list_line, wrong, "wrongly written path", list.path);
   if (ignored.count == 0) return;
-  report(findings, skipped_extension, "the list has {} without the extension of an image at the end",
+  report(findings, skipped_extension, "the list has {} without an image extension at the end",
          counted(ignored.count, "line"))
       .at(list.path, ignored.first_line)
-      .advise("Write one image's path on each line, and nothing after it.");
+      .advise("Write one image path on each line, with nothing after it.");
 }
 
 /// Whether a hidden file is an image that someone labelled, and not what an editor or an archiver left.
@@ -160,7 +162,7 @@ void add_folder(const FileTree& tree, ImageList& images, Findings& findings) {
     if (fate == Fate::loaded_by_old_releases || (fate == Fate::other_extension && has_image_name(item.path)))
       report_skipped(item.path, findings);
     if (fate == Fate::hidden && is_labelled(tree, images, item))
-      report(findings, hidden_image, "the image is skipped, since a name in its path starts with a dot")
+      report(findings, hidden_image, "the image is skipped, because a name in its path starts with a dot")
           .about(item.path);
   }
 }

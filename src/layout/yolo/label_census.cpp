@@ -15,17 +15,18 @@ const Rule backgrounds{{
     .topic = Topic::yolo,
     .severity = Severity::note,
     .finds = "Images without a label file.",
-    .effect = "They are trained as pictures with no objects.",
-    .cure = "Label them, unless they are meant as backgrounds.",
+    .effect = "These images are trained as backgrounds, with no objects.",
+    .cure = "Label the images, unless they are meant as backgrounds.",
 }};
 
 const Rule no_labels{{
     .id = "yolo-no-labels",
     .topic = Topic::yolo,
     .severity = Severity::error,
-    .finds = "A training or validation split with no images, no label file, or no object that has an area.",
-    .effect = "Ultralytics stops, or goes on with every picture as a background.",
-    .cure = "Put the labels in a folder named labels beside the one named images, both in lower case.",
+    .finds = "A training or validation split that has no images, no label files, or no object with a non-zero area.",
+    .effect = "Ultralytics stops, or treats every image in the split as a background.",
+    .cure =
+        "Put the labels in a folder named labels next to the folder named images. Both names must be in lower case.",
 }};
 
 struct SplitCensus {
@@ -34,7 +35,7 @@ struct SplitCensus {
   bool has_objects = false;
 };
 
-/// A file or a row that cannot be read counts as an object, since it has a finding of its own.
+/// An unreadable file or row counts as an object, because it is reported separately.
 bool has_objects(const Found& found, const std::string& label) {
   std::optional<std::string> text = label_text(*found.tree, label);
   if (!text) return true;
@@ -56,7 +57,8 @@ void report_splits(const std::map<std::string, SplitCensus>& splits, Findings& f
           report(findings, no_labels, "{} has {} and no label file", name, counted(census.images, "image"));
       if (census.images == 0) finding.advise("Put images in the split, or correct its path in data.yaml.");
     } else if (needs_labels && !census.has_objects) {
-      report(findings, no_labels, "{} has no object: its label files are empty, or hold only boxes without area", name)
+      report(findings, no_labels, "{} has no object: its label files are empty, or hold only boxes with zero area",
+             name)
           .advise("Export the labels again.");
     } else if (census.label_files < census.images) {
       report(findings, backgrounds, "{} has no label file for {} of {}", name,
@@ -67,7 +69,7 @@ void report_splits(const std::map<std::string, SplitCensus>& splits, Findings& f
 
 using Folders = std::set<std::string, std::less<>>;
 
-/// Whether the file lies in a folder of labels, or at any depth below one that is for labels alone.
+/// Whether the file is directly in a label folder, or at any depth below one that is inside a folder named labels.
 bool is_among_labels(std::string_view path, const Folders& label_folders) {
   std::string_view folder = parent_of(path);
   if (label_folders.contains(folder)) return true;
@@ -97,7 +99,7 @@ std::set<std::string> take_label_census(const Found& found, Findings& findings) 
     const LabelPlace label = find_label(tree, images, item);
     SplitCensus& census = splits[images.parts[item.part].split];
     ++census.images;
-    // A list may pick some images of a folder, and the labels of the others are no orphans.
+    // A list may select only some images of a folder, so the labels of the others are not orphans.
     const std::string_view folder = parent_of(label.sought);
     if (item.list < 0 && !label_folders.contains(folder)) label_folders.emplace(folder);
     if (label.found.empty()) continue;

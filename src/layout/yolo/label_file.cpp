@@ -13,8 +13,8 @@ const Rule row_syntax{{
     .topic = Topic::yolo,
     .severity = Severity::error,
     .finds = "A label file with commas, a comment, or a line of only spaces between its rows.",
-    .effect = "Ultralytics drops the image, with one line in its log.",
-    .cure = "Write only numbers, with spaces between them; clean/ does.",
+    .effect = "Ultralytics drops the image, and only prints one line in its log.",
+    .cure = "Write only numbers separated by spaces, or use the corrected copy in clean/.",
 }};
 
 namespace {
@@ -23,17 +23,19 @@ const Rule row_kind{{
     .id = "yolo-row-kind",
     .topic = Topic::yolo,
     .severity = Severity::error,
-    .finds = "A box among polygons, in one file or in a dataset of them; an oriented box without four corners.",
+    .finds = "A box row in a file or dataset whose other rows are polygons, or an oriented box that does not have four "
+             "corners.",
     .effect = "Ultralytics silently reads the box as a polygon, or crashes when it reaches the file.",
-    .cure = "Give every object a shape of the same kind.",
+    .cure = "Use one kind of shape for all objects.",
 }};
 
 const Rule extra_columns{{
     .id = "yolo-extra-columns",
     .topic = Topic::yolo,
     .severity = Severity::warning,
-    .finds = "For detection, a row that looks like a box with more after it: a score and a track id, or keypoints.",
-    .effect = "Ultralytics silently reads the row as a polygon, and trains on the box around that.",
+    .finds = "A row in a detection dataset that looks like a box followed by extra columns: a score and a track id, or "
+             "keypoints.",
+    .effect = "Ultralytics silently reads the row as a polygon, and trains on that polygon's bounding box.",
     .cure = "Keep only the first five columns, unless the row is a polygon.",
 }};
 
@@ -47,9 +49,11 @@ bool is_too_long(std::string_view text) {
 
 std::vector<std::string_view> words_in(std::string_view line) {
   std::vector<std::string_view> words;
-  for (std::size_t at = 0; (at = line.find_first_not_of(" \t", at)) != std::string_view::npos;
-       at += words.back().size()) {
-    words.push_back(line.substr(at, line.find_first_of(" \t", at) - at));
+  std::size_t begin = line.find_first_not_of(" \t");
+  while (begin != std::string_view::npos) {
+    const std::size_t end = line.find_first_of(" \t", begin);
+    words.push_back(line.substr(begin, end - begin));
+    begin = line.find_first_not_of(" \t", end);
   }
   return words;
 }
@@ -59,7 +63,7 @@ bool are_numbers(const std::vector<std::string_view>& words) {
          std::ranges::all_of(words, [](std::string_view word) { return parse_real(word).has_value(); });
 }
 
-/// The track id of a row such as a tracker saves: a class, a box, a score and that id. It has a triangle's columns.
+/// The track id, if the row looks like tracker output: class, box, score and id. A triangle also has seven columns.
 std::optional<std::int64_t> track_id(const std::vector<std::string_view>& words) {
   if (words.size() != 7) return std::nullopt;
   const auto is_share = [](std::string_view word) { return parse_real(word) > 0 && parse_real(word) <= 1; };
@@ -67,8 +71,8 @@ std::optional<std::int64_t> track_id(const std::vector<std::string_view>& words)
   return id >= 1 && std::ranges::all_of(std::span(words).subspan(1, 5), is_share) ? id : std::nullopt;
 }
 
-/// The row with spaces in the place of what is certainly no part of it, so that each number stays where it is. Sets
-/// `fault` if there was any.
+/// Replaces comments and stray separators with spaces, so that each number keeps its offset. Sets `fault` if it found
+/// any.
 std::string readable_row(std::string_view line, std::string_view& fault) {
   std::string row(line.substr(0, line.find('#')));
   if (row.size() < line.size()) fault = "a comment";
@@ -86,8 +90,8 @@ std::string readable_row(std::string_view line, std::string_view& fault) {
   return std::string(line);
 }
 
-/// Mends the lines that are at fault, leaving each row on its line so that line numbers stay true. Returns the record
-/// with its rows made readable.
+/// Repairs the lines with syntax errors, keeping each row on its line so that line numbers stay valid. Returns the
+/// record in a form that can be parsed.
 std::string mend_rows(const RowShape& shape, Sample& sample) {
   std::vector<Edit> mends;
   std::string readable;
@@ -107,7 +111,8 @@ std::string mend_rows(const RowShape& shape, Sample& sample) {
       row = join({words.begin(), words.end()}, " ");
       mends.push_back({span_between(begin, begin + line.size()), row});
     }
-    readable.append(sample.record, passed, begin - passed) += row;
+    readable.append(sample.record, passed, begin - passed);
+    readable += row;
     passed = begin + line.size();
   }
   readable.append(sample.record, passed);
@@ -124,7 +129,7 @@ Span span_in(std::string_view record, std::string_view first, std::string_view l
 std::string read_shape(const RowShape& shape, const std::vector<double>& numbers, Annotation& annotation) {
   const std::size_t keypoint_numbers = shape.keypoints.points * shape.keypoints.numbers;
   if (shape.task == Task::pose && keypoint_numbers > 0 && numbers.size() != 4 + keypoint_numbers) {
-    return fmt::format("kpt_shape asks for {}", 5 + keypoint_numbers);
+    return fmt::format("kpt_shape requires {}", 5 + keypoint_numbers);
   }
   if (shape.task == Task::detection && numbers.size() == 4 + keypoint_numbers) {
     annotation.box.assign(numbers.begin(), numbers.begin() + 4);
@@ -139,7 +144,7 @@ std::string read_shape(const RowShape& shape, const std::vector<double>& numbers
     return {};
   }
   if (numbers.size() < 6 || numbers.size() % 2 != 0)
-    return "a box has 5, and a polygon a class and three or more pairs";
+    return "a box needs 5, and a polygon needs a class and three or more pairs of coordinates";
   Polygon& polygon = annotation.polygons.emplace_back();
   for (const double number : numbers) polygon.add(number);
   annotation.box = {(polygon.left + polygon.right) / 2, (polygon.top + polygon.bottom) / 2,
@@ -150,7 +155,7 @@ std::string read_shape(const RowShape& shape, const std::vector<double>& numbers
 void read_row(const RowShape& shape, std::string_view line, std::uint64_t number, Sample& sample) {
   const auto words = words_in(line);
   if (words.empty()) return;
-  // A row that cannot be read is an annotation too, so that it can be dropped on request.
+  // An unreadable row also becomes an annotation, so that it can be dropped on request.
   const std::size_t begin = line.data() - sample.record.data();
   const std::size_t end = std::min(sample.record.find_first_not_of("\r\n", begin + line.size()), sample.record.size());
   Annotation& annotation =
@@ -164,11 +169,11 @@ void read_row(const RowShape& shape, std::string_view line, std::uint64_t number
     }
     numbers.push_back(*value);
   }
-  // The id 1 is also the bottom edge of the picture, where a triangle may end.
+  // A last value of 1 may also be a triangle's corner on the bottom edge of the image.
   const auto id = shape.keypoints.points == 0 ? track_id(words) : std::nullopt;
   if (id > 1 || (id && shape.is_tracked)) {
     report_malformed_annotation(sample, "the row has 7 columns, which look like a box with a score and a track id")
-        .advise("Keep only the first five columns; Ultralytics reads seven as a triangle.")
+        .advise("Keep only the first five columns. Ultralytics reads a row of seven columns as a triangle.")
         .line = number;
     return;
   }
@@ -178,10 +183,11 @@ void read_row(const RowShape& shape, std::string_view line, std::uint64_t number
     Finding& finding =
         report_malformed_annotation(sample, fmt::format("the row has {}; {}", counted(words.size(), "column"), fault));
     finding.line = number;
-    if (words.size() == 6) finding.advise("Correct the row; if its last column is a score or a track id, remove that.");
+    if (words.size() == 6)
+      finding.advise("Correct the row. If its last column is a score or a track id, remove that column.");
     return;
   }
-  // The rules for boxes allow every number to be a little below 0, and Ultralytics does not allow a size to be.
+  // The box rules tolerate slightly negative numbers, but Ultralytics rejects any negative size.
   if (const double least = std::min(annotation.box[2], annotation.box[3]); least < 0 && least >= -0.01)
     report_malformed_annotation(sample, fmt::format("the box has the negative size {:g}", least)).line = number;
   annotation.category = untyped_value(std::string(words[0]), span_in(sample.record, words[0], words[0]));
@@ -198,7 +204,7 @@ void check_kinds(const RowShape& shape, Sample& sample) {
   for (const Annotation& row : sample.annotations) {
     if (row.box.empty()) continue;
     if (row.polygons.empty() && (has_polygons || shape.task == Task::segmentation || shape.task == Task::obb)) {
-      Finding& finding = report(sample.findings, row_kind, "the row is a box, and {} has polygons",
+      Finding& finding = report(sample.findings, row_kind, "the row is a box, but {} has polygons",
                                 has_polygons ? "the file" : "the dataset");
       finding.line = row.line;
       if (!has_polygons) finding.advise("Give every object a polygon; if you train on boxes, pass --task detection.");
@@ -218,14 +224,17 @@ void parse_label_file(const RowShape& shape, Sample& sample) {
   if (is_too_long(sample.record)) {
     report(sample.findings, row_syntax, "the file has more than {} rows or {} numbers, which is the limit",
            grouped(most_rows), grouped(max_values))
-        .advise("Check that it is a label file; cut a vast picture into tiles.");
+        .advise("Check that this is a label file. If the image really has this many objects, cut it into tiles.");
     return;
   }
   std::string readable = mend_rows(shape, sample);
-  // Both have every number in the same place, so the spans that are taken from one fit the other.
+  // Each number has the same offset in both texts, so spans from one are valid in the other.
   std::string record = std::exchange(sample.record, std::move(readable));
   std::uint64_t number = 0;
-  for (const std::string_view line : split_lines(sample.record)) read_row(shape, line, ++number, sample);
+  for (const std::string_view line : split_lines(sample.record)) {
+    ++number;
+    read_row(shape, line, number, sample);
+  }
   sample.record = std::move(record);
   check_kinds(shape, sample);
 }
@@ -243,37 +252,40 @@ void RowSurvey::add(std::string_view text) {
     return std::ranges::all_of(lines,
                                [&](std::string_view line) { return trim(line).empty() || holds(words_in(line)); });
   };
-  polygon_files += all_rows([](const auto& row) { return row.size() <= 6; }) ? 0 : 1;
-  box_files += all_rows([](const auto& row) { return row.size() == 5; }) ? 1 : 0;
-  tracked_files += all_rows([](const auto& row) { return track_id(row).has_value(); }) ? 1 : 0;
-  four_corner_files += all_rows([](const auto& row) { return row.size() == 9; }) ? 1 : 0;
-  keypoint_files += all_rows([](const auto& row) {
-    bool flags = row.size() >= 8 && row.size() % 3 == 2;
-    for (std::size_t at = 7; flags && at < row.size(); at += 3)
-      flags = parse_real(row[at]) == 0 || parse_real(row[at]) == 1 || parse_real(row[at]) == 2;
-    return flags;
-  })
-                        ? 1
-                        : 0;
+  const auto ends_in_keypoints = [](const auto& row) {
+    if (row.size() < 8 || row.size() % 3 != 2) return false;
+    for (std::size_t at = 7; at < row.size(); at += 3) {
+      const auto visibility = parse_real(row[at]);
+      if (visibility != 0 && visibility != 1 && visibility != 2) return false;
+    }
+    return true;
+  };
+  if (!all_rows([](const auto& row) { return row.size() <= 6; })) ++polygon_files;
+  if (all_rows([](const auto& row) { return row.size() == 5; })) ++box_files;
+  if (all_rows([](const auto& row) { return track_id(row).has_value(); })) ++tracked_files;
+  if (all_rows([](const auto& row) { return row.size() == 9; })) ++four_corner_files;
+  if (all_rows(ends_in_keypoints)) ++keypoint_files;
 }
 
 Task RowSurvey::task() const {
   if (2 * keypoint_files > files) return Task::pose;
   if (2 * polygon_files <= files || 2 * tracked_files > files) return Task::detection;
-  // Four corners are a polygon too, so only a dataset with no other is taken for oriented boxes.
+  // Four corners can also be a polygon, so assume oriented boxes only if every polygon has four.
   return four_corner_files == polygon_files ? Task::obb : Task::segmentation;
 }
 
 bool RowSurvey::is_mixed() const { return box_files >= 2 && 10 * box_files >= files; }
 
 void report_mixed_files(const RowSurvey& rows, Findings& findings) {
-  report(findings, row_kind, "of {} that were looked at, {} hold polygons and {} hold boxes",
-         counted(rows.files, "label file"), rows.polygon_files, rows.box_files)
-      .advise("The mix loads for detection alone: pass --task detection. Otherwise give every object a polygon.");
+  report(findings, row_kind, "in a sample of {}, {} hold polygons and {} hold boxes", counted(rows.files, "label file"),
+         rows.polygon_files, rows.box_files)
+      .advise(
+          "A mix of boxes and polygons only loads for detection: pass --task detection. Otherwise give every object a "
+          "polygon.");
 }
 
 void report_unused_keypoints(Findings& findings) {
-  report(findings, extra_columns, "the task is detection, and the rows have keypoints")
+  report(findings, extra_columns, "the task is detection, but the rows have keypoints")
       .advise("Keep only the first five columns, or train with a release that drops the keypoints, as 8.4.190 does.");
 }
 

@@ -11,10 +11,10 @@ const Rule fragile_path{{
     .id = "yolo-fragile-path",
     .topic = Topic::yolo,
     .severity = Severity::warning,
-    .finds = "A relative path: in data.yaml, or a line of a list that does not start with ./.",
-    .effect =
-        "Ultralytics looks for it from the working folder, so it is found only if training starts in the right one.",
-    .cure = "Leave out path:, and start the lines of lists with ./; clean/ does.",
+    .finds = "A relative path: key in data.yaml, or a relative path in an image list that does not start with ./.",
+    .effect = "Ultralytics resolves the path from the working directory, so it finds the files only if training is "
+              "started in the right folder.",
+    .cure = "Remove the path: key and start each line of an image list with ./, or use the corrected copies in clean/.",
 }};
 
 namespace {
@@ -23,19 +23,20 @@ const Rule wrong_path{{
     .id = "yolo-path",
     .topic = Topic::yolo,
     .severity = Severity::error,
-    .finds =
-        "A path in data.yaml that leads nowhere, to another copy of the dataset, or through a link to other labels.",
+    .finds = "A path in data.yaml that does not exist, points to another copy of the dataset, or goes through a link "
+             "that makes Ultralytics look for the labels in the wrong place.",
     .effect = "Ultralytics finds no images or no labels, or silently trains on other data.",
-    .cure = "Leave out path:, and give each split as seen from data.yaml; clean/ does where it finds the folder.",
+    .cure = "Remove the path: key, and write each split's path relative to data.yaml. The copy in clean/ is corrected "
+            "if datavet can find the folder.",
 }};
 
 const Rule no_test_split{{
     .id = "yolo-no-test-split",
     .topic = Topic::yolo,
     .severity = Severity::warning,
-    .finds = "A test split that data.yaml names and that does not exist.",
-    .effect = "Training does not read it; validating with split=test fails.",
-    .cure = "Correct the path, or remove the key.",
+    .finds = "A test split that is listed in data.yaml but does not exist.",
+    .effect = "Training is not affected, but validating with split=test fails.",
+    .cure = "Correct the path, or remove the test key.",
 }};
 
 const Rule brackets{{
@@ -43,7 +44,8 @@ const Rule brackets{{
     .topic = Topic::yolo,
     .severity = Severity::error,
     .finds = "Square brackets in the path of a split's folder, after links are resolved.",
-    .effect = "Ultralytics 8.4.25 takes the path for a pattern, and finds no images; 8.4.190 finds them.",
+    .effect =
+        "Ultralytics 8.4.25 treats the path as a glob pattern and finds no images. Ultralytics 8.4.190 finds them.",
     .cure = "Rename the folder that has the brackets.",
 }};
 
@@ -51,13 +53,16 @@ bool exists(const Source& source, const std::string& path) { return source.is_fo
 
 std::string at(const std::string& folder, std::string_view path) { return normalise_path(join_path(folder, path)); }
 
-/// What exists under `folder` of a path from elsewhere, losing as few of its first names as need be.
+/// Finds a path from another machine under `folder`, by dropping as few of its leading folders as possible.
 std::string find_nearby(const Source& source, const std::string& folder, const std::string& written) {
   std::string path = normalise_path(replace_all(written, "\\", "/"));
-  for (std::size_t slash = 0; slash != std::string::npos; path.erase(0, (slash = path.find('/')) + 1)) {
+  while (true) {
     if (path_within("", path) && exists(source, at(folder, path))) return at(folder, path);
     // Without its split's name, test/images would be taken for the images of all splits.
     if (std::ranges::count(path, '/') == 1 && path.ends_with("/images") && is_split_name(parent_of(path))) break;
+    const std::size_t slash = path.find('/');
+    if (slash == std::string::npos) break;
+    path.erase(0, slash + 1);
   }
   return {};
 }
@@ -90,41 +95,41 @@ Base resolve_base(const Source& source, DataYaml& yaml, const Profile& profile, 
   const bool absolute = written.starts_with('/') || written.starts_with('~') || contains(written, ":");
   const bool is_here = source.real_path(named) == source.real_path(here);
   const bool inside = path_within(here, named).has_value();
-  // Data beside data.yaml is what the user means to check, even if the key leads to another copy.
+  // If there is data next to data.yaml, the user means to check that, even if the key points to another copy.
   const std::string folder = holds_data(named) && !is_here && (inside || !holds_data(here)) ? named : here;
-  const bool sound = absolute && (is_here || folder == named);
-  if (sound && !(portable && inside)) return {folder};
+  const bool is_valid = absolute && (is_here || folder == named);
+  if (is_valid && !(portable && inside)) return {folder};
 
-  const bool removed = (sound || profile.reports(absolute ? wrong_path : fragile_path)) && yaml.rewrite("path", "");
+  const bool removed = (is_valid || profile.reports(absolute ? wrong_path : fragile_path)) && yaml.rewrite("path", "");
   if (!absolute) {
     yaml.report_at(fragile_path, "path",
-                   fmt::format("the key path is {}, which is not taken from this file's folder", quote(written)))
+                   fmt::format("the key path is {}, which is not resolved from this file's folder", quote(written)))
         .cured(removed);
-  } else if (!sound) {
-    yaml.report_at(
-            wrong_path, "path",
-            fmt::format("the key path is {}, which {}", quote(written),
-                        source.is_folder(named) ? "is another folder than this dataset's" : "does not exist here"))
+  } else if (!is_valid) {
+    yaml.report_at(wrong_path, "path",
+                   fmt::format("the key path is {}, which {}", quote(written),
+                               source.is_folder(named) ? "is not this dataset's folder" : "does not exist here"))
         .cured(removed);
   }
   return {folder, removed};
 }
 
-/// Ultralytics resolves links in a split's path, and then seeks the labels beside the target.
+/// Ultralytics resolves links in a split's path, and then looks for the labels next to the target.
 void check_link(const Source& source, DataYaml& yaml, const std::string& key, SplitPath& split) {
   const std::string target = source.real_path(split.path);
   const std::string beside_link = source.real_path(ultralytics::label_folder(split.path));
   const std::string sought = source.real_path(ultralytics::label_folder(target));
   if (beside_link == sought) return;
-  // A folder without images in its path is its own folder of labels, and so is there whether it has any or not.
+  // If a path has no folder named images, its label folder is the folder itself, which exists even without labels.
   const bool labels_at_target = beside_link == target ? source.is_folder(sought) : !source.is_folder(beside_link);
   if (labels_at_target) {
     split.target = target;
     return;
   }
-  yaml.report_at(wrong_path, key,
-                 fmt::format("the folder of {} is a link, so its labels are sought beside the target", key))
-      .advise("Make it a real folder, and link the files in it one by one.");
+  yaml.report_at(
+          wrong_path, key,
+          fmt::format("the folder of {} is a link, so Ultralytics looks for its labels next to the link's target", key))
+      .advise("Replace the link with a real folder, and link each file in it separately.");
 }
 
 /// Brackets in the folder of data.yaml itself are reported once, and not for each split.
@@ -134,7 +139,7 @@ void check_brackets(const Source& source, DataYaml& yaml, const std::string& key
   yaml.report_at(brackets, key, fmt::format("the folder of {} has square brackets in its path", key));
 }
 
-/// Finds one entry. Sets `fault` unless Ultralytics would find the same.
+/// Finds the folder or list for one entry of a split. Sets `fault` if Ultralytics would not find the same one.
 std::string resolve_entry(const Source& source, const std::string& base, const Value& written, bool in_list,
                           std::string& fault) {
   const std::string& entry = written.text;
@@ -142,8 +147,9 @@ std::string resolve_entry(const Source& source, const std::string& base, const V
   if (!is_yaml_string(written)) fault = "has no quotes, and is not read as text";
   std::string stripped = entry.starts_with("../") ? at(base, entry.substr(3)) : "";
   if (!stripped.empty() && exists(source, stripped) && source.real_path(stripped) != source.real_path(taken)) {
-    fault = exists(source, taken) ? "leads outside the dataset, to a folder that exists too"
-                                  : "does not exist, and '../' is forgiven only outside a list";
+    fault = exists(source, taken)
+                ? "points outside the dataset, to a folder that also exists"
+                : "does not exist; Ultralytics retries without '../' only if the path is not in a list";
     return stripped;
   }
   if (exists(source, taken)) return taken;
@@ -168,10 +174,10 @@ void resolve_split(const Source& source, DataYaml& yaml, const Profile& profile,
     const std::string found = resolve_entry(source, base.folder, written, value.is_container(), fault);
     if (!fault.empty()) {
       const std::string instead =
-          found.empty() ? "" : fmt::format("; {} was checked", quote(relative_path(here, found)));
+          found.empty() ? "" : fmt::format("; {} was checked instead", quote(relative_path(here, found)));
       Finding& finding = yaml.report_at(found.empty() && key == "test" ? no_test_split : wrong_path, key,
                                         fmt::format("the key {} is {}, which {}{}", key, quote(entry), fault, instead));
-      if (found.empty() && key != "test") finding.advise("Correct the path, or fetch the split.");
+      if (found.empty() && key != "test") finding.advise("Correct the path, or download the split.");
     }
     all_found = all_found && !found.empty();
     if (found.empty()) continue;
@@ -182,9 +188,9 @@ void resolve_split(const Source& source, DataYaml& yaml, const Profile& profile,
     proper.push_back(json_quote(keeps_fault && origin == base.folder ? entry : from_origin));
     splits.push_back({key.starts_with("val") ? "validation" : key, found});
   }
-  if (key == "valid") yaml.report_at(data_yaml_rule, key, "the key is valid, and must be val");
+  if (key == "valid") yaml.report_at(data_yaml_rule, key, "the key is named valid, but must be named val");
   if (is_misnamed && key != "valid")
-    yaml.report_at(data_yaml_rule, key, "the key validation is passed over, since there is an empty val");
+    yaml.report_at(data_yaml_rule, key, "the key validation is ignored, because the file also has an empty val key");
   if (value.is(Value::Kind::object)) {
     yaml.report_at(data_yaml_rule, key, fmt::format("the key {} holds a map, not a path or a list of paths", key));
     rewrite = rewrite || profile.reports(data_yaml_rule);

@@ -20,29 +20,33 @@ const Rule misplaced_label{{
     .id = "yolo-misplaced-label",
     .topic = Topic::yolo,
     .severity = Severity::error,
-    .finds =
-        "A label file beside its image in a folder named images, or one whose path replaces the wrong such folder.",
-    .effect = "Ultralytics replaces the last images in the path by labels, finds nothing, and trains a background.",
-    .cure = "Move the label file to where it is sought; clean/ has it there.",
+    .finds = "A label file that is not where Ultralytics looks for it: it is next to its image in a folder named "
+             "images, or its path replaces the wrong one of several folders named images with labels.",
+    .effect = "Ultralytics replaces the last folder named images in the image's path with labels, finds no file there, "
+              "and trains on the image as a background.",
+    .cure = "Move the label file to where Ultralytics looks for it. The copy in clean/ is already in the right place.",
 }};
 
 const Rule stale_cache{{
     .id = "yolo-stale-cache",
     .topic = Topic::yolo,
     .severity = Severity::warning,
-    .finds = "A labels.cache older than a label file, or a .npy older than its image. datavet never opens either.",
-    .effect = "Ultralytics silently reads the .npy, and the cache too if the labels kept their size.",
+    .finds = "A labels.cache that is older than a label file, or a .npy file that is older than its image. datavet "
+             "never opens these files.",
+    .effect = "Ultralytics silently reads a stale .npy file instead of the image. It also reuses a stale labels.cache "
+              "if the size of the label files has not changed.",
     .cure = "Delete the old file; Ultralytics makes a new one.",
 }};
 
 std::int64_t modified(const FileTree& tree, std::string_view path) { return tree.stat(path).identity.modified; }
 
-/// A label file outside the dataset's folder is checked, but has no place in clean/ and is not for `fix` to touch.
+/// A label file outside the dataset's folder is checked, but it is not written to clean/ and `fix` must not change it.
 void rule_out_repairs(Sample& sample) {
   std::erase(sample.companions, sample.source);
   for (Finding& finding : sample.findings) finding.cured(false);
   for (Annotation& annotation : sample.annotations) {
-    annotation.category.span = annotation.box_span = {};
+    annotation.category.span = {};
+    annotation.box_span = {};
     annotation.parts.clear();
   }
 }
@@ -69,7 +73,7 @@ class YoloWriter : public SideFileWriter {
       const ListFile& file = found_.images.lists[list];
       std::string text;
       for (std::uint32_t line = 1; line <= file.lines.size(); ++line) {
-        if (!dropped_.contains({list, line})) (text += file.lines[line - 1]) += file.line_break;
+        if (!dropped_.contains({list, line})) text += file.lines[line - 1] + file.line_break;
       }
       if (!file.ends_in_break && text.ends_with(file.line_break)) text.resize(text.size() - file.line_break.size());
       write(file.path, file.path, text);
@@ -92,6 +96,15 @@ class YoloHistory : public History {
   }
 };
 
+std::string task_name(Task task) {
+  switch (task) {
+    case Task::pose: return "pose";
+    case Task::obb: return "oriented boxes";
+    case Task::segmentation: return "segmentation";
+    default: return "detection";
+  }
+}
+
 class YoloLayout : public FileListLayout {
  public:
   YoloLayout(Found found, const Settings& settings) : found_(std::move(found)), encoding_(settings.encoding) {
@@ -106,11 +119,7 @@ class YoloLayout : public FileListLayout {
     // Without a data.yaml the dataset may be for Darknet, which takes labels from beside the images.
     minds_label_places_ = found_.yaml || (!settings.rules.empty() && dataset.profile.loads_like == "ultralytics");
     dataset.box_format = BoxFormat::yolo;
-    const Task task = found_.shape.task;
-    dataset.traits = {task == Task::pose           ? "pose"
-                      : task == Task::obb          ? "oriented boxes"
-                      : task == Task::segmentation ? "segmentation"
-                                                   : "detection"};
+    dataset.traits = {task_name(found_.shape.task)};
     if (found_.yaml) {
       yaml_path_ = path_within(tree->root(), found_.yaml->path).value_or(found_.yaml->path);
       dataset.traits.push_back(yaml_path_);
@@ -178,14 +187,15 @@ class YoloLayout : public FileListLayout {
       parse_label_file(found_.shape, sample);
       if (shared_labels_.contains(label.found)) check_shared_stem(*tree, item.path, label.found, sample);
       if (label.is_misplaced() && minds_label_places_)
-        report(sample.findings, misplaced_label, "the label file is sought at {}", quote(label.sought)).cured();
+        report(sample.findings, misplaced_label, "Ultralytics looks for the label file at {}", quote(label.sought))
+            .cured();
       if (const std::string cache = std::string(parent_of(label.found)) + ".cache"; tree->file(cache) != nullptr)
         check_age(cache, label.found, sample);
     }
     if (label.found.starts_with('/')) rule_out_repairs(sample);
   }
 
-  /// Only a folder's path is taken for a pattern, and a list's is not.
+  /// Ultralytics treats the path of a folder as a glob pattern, but not the path of a list.
   void check_brackets_in_root() {
     if (found_.images.lists.size() == found_.images.parts.size()) return;
     const std::size_t earlier = findings.size();
