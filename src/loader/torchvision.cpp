@@ -75,7 +75,7 @@ void check_class_folder(const FileTree& tree, const FileTree::Entry& folder, con
              std::ranges::any_of(tree.files_under(folder.path), has_image_name, &FileTree::Entry::path)) {
     finding.advise("Convert its images to JPEG or PNG.");
   } else {
-    finding.advise("Move the folder out of the dataset yourself; `datavet fix` leaves it alone.");
+    finding.advise("Move the folder out of the dataset yourself. datavet never moves a folder that holds no samples.");
   }
 }
 

@@ -78,4 +78,16 @@ def webdataset(count: int) -> Files:
         yield f"{first:07}.tar", out.getvalue()
 
 
+def compressed_shards(photos: list[bytes]) -> Files:
+    """Unpacking bzip2 takes longer than checking the photos, so this shows whether shards are read in parallel."""
+    for number in range(8):
+        out = io.BytesIO()
+        with tarfile.open(fileobj=out, mode="w:bz2") as shard:
+            for n, photo in enumerate(photos[:50]):
+                member = tarfile.TarInfo(f"{number}-{n}.jpg")
+                member.size = len(photo)
+                shard.addfile(member, io.BytesIO(photo))
+        yield f"{number}.tar.bz2", out.getvalue()
+
+
 WRITERS: list[Callable[[int], Files]] = [jsonl, csv, folders, captions, masks, yolo, coco, webdataset]

@@ -50,6 +50,13 @@ def settle() -> None:
     time.sleep(2.1)
 
 
+def write_files(root: Path, files: layouts.Files) -> None:
+    for name, content in files:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(content)
+    settle()
+
+
 def table(title: str, *columns: str) -> None:
     print(f"\n{title}\n\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}", flush=True)
 
@@ -116,10 +123,13 @@ def reruns(bench: Bench) -> None:
 def rows(bench: Bench) -> None:
     table("Many rows over 1,000 cached images", "Rows", "Seconds", "Rows a second", "Peak MiB")
     for count in (100_000, 1_000_000):
-        command = bench.datavet(bench.copies(bench.jpegs, 1000, count), "--num-classes", "10")
-        seconds(command)
-        took = race({"": command}, bench.rounds)[""]
-        row(f"{count:,}", f"{took:.2f}", f"{round(count / took, -3):,.0f}", f"{peak_mib(command):.0f}")
+        commands = {f"{count:,}": bench.datavet(bench.copies(bench.jpegs, 1000, count), "--num-classes", "10")}
+        if bench.other_build:
+            commands[f"{count:,}, other build"] = Command([str(bench.other_build), *commands[f"{count:,}"].words[1:]])
+        for command in commands.values():
+            seconds(command)
+        for name, took in race(commands, bench.rounds).items():
+            row(name, f"{took:.2f}", f"{round(count / took, -3):,.0f}", f"{peak_mib(commands[name]):.0f}")
 
 
 def memory(bench: Bench) -> None:
@@ -170,10 +180,7 @@ def growth(bench: Bench) -> None:
     for writer in layouts.WRITERS:
         times, peaks = [], []
         for count in (10_000, 100_000):
-            for name, content in writer(count):
-                (root / name).parent.mkdir(parents=True, exist_ok=True)
-                (root / name).write_bytes(content)
-            settle()
+            write_files(root, writer(count))
             command = bench.datavet(root, "--no-cache")
             times.append(seconds(command))
             peaks.append(f"{peak_mib(command):.0f}")
@@ -181,13 +188,36 @@ def growth(bench: Bench) -> None:
         shutil.rmtree(root)
 
 
+def builds(bench: Bench) -> None:
+    """Compares with --other-build where the stages cost more than decoding does."""
+    if not bench.other_build:
+        return
+    table("Against the other build, `--no-cache`", "Dataset", "Seconds", "Time", "Peak MiB", "Memory")
+
+    def add_row(title: str, root: Path) -> None:
+        ours = bench.datavet(root, "--no-cache")
+        other = Command([str(bench.other_build), *ours.words[1:]])
+        times = race({"ours": ours, "other": other}, bench.rounds)
+        peak = peak_mib(ours)
+        time_ratio, memory_ratio = times["ours"] / times["other"], peak / peak_mib(other)
+        row(title, f"{times['ours']:.2f}", f"{time_ratio:.2f}x", f"{peak:.0f}", f"{memory_ratio:.2f}x")
+        shutil.rmtree(root)
+
+    root = bench.scratch / "compared"
+    for writer in layouts.WRITERS:
+        write_files(root, writer(20_000))
+        add_row(f"{writer.__name__}, 20,000 samples", root)
+    write_files(root, layouts.compressed_shards(bench.jpegs))
+    add_row("8 tar.bz2 shards of photos", root)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (formats, reruns, rows, memory, coco, duplicates, growth)}
+    parts = {part.__name__: part for part in (formats, reruns, rows, memory, coco, duplicates, growth, builds)}
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, help="folders of healthy JPEG and PNG photos")
     parser.add_argument("--only", action="append", choices=list(parts), help="run only this part")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each command, whose median is shown")
-    parser.add_argument("--other-build", type=Path, help="another datavet program, to time on each format too")
+    parser.add_argument("--other-build", type=Path, help="another datavet program, to time beside this one")
     arguments = parser.parse_args()
     jpegs, pngs = (datasets.read_images(arguments.folders, start) for start in (b"\xff\xd8", b"\x89PNG"))
     if not jpegs:

@@ -178,7 +178,10 @@ bool is_near_root(std::string_view path) { return std::ranges::count(path, '/') 
 
 /// Whether an image in the same folder has the file's name, which makes the file a caption or another side file.
 bool is_beside_its_picture(const FileTree& tree, std::string_view path) {
-  const auto namesakes = tree.files_starting_with(fmt::format("{}.", without_extension(path)));
+  // An image has only a few side files. Without a limit, names such as part.1, part.2 and so on take quadratic time.
+  constexpr std::size_t most_namesakes = 32;
+  auto namesakes = tree.files_starting_with(fmt::format("{}.", without_extension(path)));
+  namesakes = namesakes.first(std::min(namesakes.size(), most_namesakes));
   return has_image_name(without_extension(path)) ||
          std::ranges::any_of(namesakes, has_image_name, &FileTree::Entry::path);
 }
