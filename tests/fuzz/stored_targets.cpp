@@ -10,6 +10,7 @@
 #include "shard/reader.hpp"
 #include "support/scratch.hpp"
 #include "util/json_text.hpp"
+#include "util/spool.hpp"
 #include "util/wire.hpp"
 #include "worker/channel.hpp"
 #include "worker/protocol.hpp"

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "pipeline/part_queue.hpp"
 #include "pipeline/sample_store.hpp"
 #include "rules/judge.hpp"
