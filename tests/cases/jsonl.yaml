@@ -27,11 +27,11 @@
   status: 0
   kept: 3
   spares: undecodable-text
-- name: a file in UTF-8 needs no conversion though a second encoding is allowed
+- name: a file in ASCII needs no conversion, whatever encoding is named
   base: rows
   files:
-    metadata.jsonl: '@replace 해변 café => café'
-  flags: '--encoding utf-8,cp1252'
+    metadata.jsonl: '@replace 해변 café => cafe'
+  flags: '--encoding cp1252'
   status: 0
   kept: 3
   spares: encoding

@@ -125,7 +125,7 @@ TEST_CASE("a journal of format 1 is undone, and a damaged one is refused") {
   const std::string journal = "set.datavet-backup/run-0001/applied.jsonl";
   const std::string header = "{\"format_version\": 1, \"root\": \"../set\", \"steps\": 1}\n";
   scratch.write(journal, header);
-  expect_refusal(scratch, "datavet undo set", "cut off");
+  expect_refusal(scratch, "datavet undo set", "truncated");
   scratch.write(journal, header + R"({"action": "remove", "path": "../x"})");
   expect_refusal(scratch, "datavet undo set", "damaged at line 2");
   scratch.write(journal,

@@ -40,14 +40,14 @@ TEST_CASE("a limit takes the same samples for the same seed, and its recording c
   CHECK(names("a") != names("c"));
   const std::string replay = "$BUILD/libexec/datavet/datavet-trainer --replay ";
   CHECK(contains(shell(scratch, replay + "a").out, "5 samples passed"));
-  CHECK(contains(shell(scratch, "truncate -s -8 a; " + replay + "a").err, "cut off"));
+  CHECK(contains(shell(scratch, "truncate -s -8 a; " + replay + "a").err, "truncated"));
 }
 
 TEST_CASE("the verdict of a limited test counts only the samples that it tried") {
   const Scratch scratch;
   write_pictures(scratch, 12);
   CHECK(contains(shell(scratch, "datavet smoke set --limit 8" + small).out,
-                 "PASSED 8 of 12 samples tried: 0 quarantined"));
+                 "PASSED 8 of 12 samples tried (pictures only): 0 quarantined"));
   CHECK(contains(shell(scratch, "datavet smoke set --limit 12" + small).out, "PASSED 12 samples"));
   CHECK(contains(shell(scratch, "datavet check set --smoke --limit 8" + small).out, "PASSED 12 samples"));
 }
