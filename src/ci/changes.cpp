@@ -2,6 +2,7 @@
 
 #include "model/splits.hpp"
 #include "settings/config_file.hpp"
+#include "source/folder_source.hpp"
 #include "util/json_text.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -53,7 +54,8 @@ std::string Changes::changed_definition() const {
     if (file == layout_.dataset.classes.origin || may_define_dataset(file)) return file;
     if (!history_->may_hold_categories(file) || layout_.tree->file(file) == nullptr) continue;
     const auto old = commit_.file(file);
-    if (old && history_->categories_differ(file, old->path)) return "the list of categories in " + file;
+    if (old && history_->categories_differ(file, {*folder_source(), old->path}))
+      return "the list of categories in " + file;
   }
   return {};
 }
@@ -83,7 +85,7 @@ void Changes::recall(const std::string& manifest) {
   old_pieces_.clear();
   const auto old = commit_.file(manifest);
   if (!old) return;
-  for (const std::uint64_t piece : history_->old_pieces(manifest, old->path)) ++old_pieces_[piece];
+  for (const std::uint64_t piece : history_->old_pieces(manifest, {*folder_source(), old->path})) ++old_pieces_[piece];
 }
 
 bool Changes::has_new_record(const Sample& sample) {

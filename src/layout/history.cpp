@@ -1,6 +1,5 @@
 #include "layout/history.hpp"
 
-#include "source/folder_source.hpp"
 #include "util/hash.hpp"
 #include "util/text.hpp"
 #include "util/text_reader.hpp"
@@ -16,8 +15,8 @@ std::string first_line(std::unique_ptr<InputFile> file, const std::string& encod
 
 }  // namespace
 
-std::vector<std::uint64_t> History::old_pieces(const std::string& /*file*/, const std::string& old_copy) const {
-  return pieces_of(read_text(folder_source()->open(old_copy), SIZE_MAX, encoding_).utf8);
+std::vector<std::uint64_t> History::old_pieces(const std::string& /*file*/, const OldCopy& old_copy) const {
+  return pieces_of(read_text(old_copy.source.open(old_copy.path), SIZE_MAX, encoding_).utf8);
 }
 
 std::vector<std::uint64_t> History::pieces_of(std::string_view record) const {
@@ -26,8 +25,8 @@ std::vector<std::uint64_t> History::pieces_of(std::string_view record) const {
   return pieces;
 }
 
-std::vector<std::uint64_t> HistoryWithHeader::old_pieces(const std::string& file, const std::string& old_copy) const {
-  if (first_line(folder_source()->open(old_copy), encoding_) != first_line(tree_.open(file), encoding_)) return {};
+std::vector<std::uint64_t> HistoryWithHeader::old_pieces(const std::string& file, const OldCopy& old_copy) const {
+  if (first_line(old_copy.source.open(old_copy.path), encoding_) != first_line(tree_.open(file), encoding_)) return {};
   return History::old_pieces(file, old_copy);
 }
 

@@ -7,24 +7,28 @@
 
 namespace datavet {
 
+/// Where the earlier version of a file can be read.
+struct OldCopy {
+  const Source& source;
+  std::string path;
+};
+
 /// Detects what has changed in a manifest. A record consists of pieces, which by default are its lines. The record is
 /// unchanged if the earlier version of its manifest had all of its pieces, in any position.
-///
-/// `file` is a path from the dataset's root, and `old_copy` is a local file that holds its earlier version.
+/// `file` is a path from the dataset's root.
 class History {
  public:
   History(const FileTree& tree, std::string encoding) : tree_(tree), encoding_(std::move(encoding)) {}
   virtual ~History() = default;
 
   /// The hashes of the pieces in the earlier version whose meaning has not changed.
-  [[nodiscard]] virtual std::vector<std::uint64_t> old_pieces(const std::string& file,
-                                                              const std::string& old_copy) const;
+  [[nodiscard]] virtual std::vector<std::uint64_t> old_pieces(const std::string& file, const OldCopy& old_copy) const;
   /// The hashes of a record's pieces.
   [[nodiscard]] virtual std::vector<std::uint64_t> pieces_of(std::string_view record) const;
 
   /// Whether the file may hold the list of classes together with the samples.
   [[nodiscard]] virtual bool may_hold_categories(const std::string& /*file*/) const { return false; }
-  [[nodiscard]] virtual bool categories_differ(const std::string& /*file*/, const std::string& /*old_copy*/) const {
+  [[nodiscard]] virtual bool categories_differ(const std::string& /*file*/, const OldCopy& /*old_copy*/) const {
     return false;
   }
   /// Whether a file that is not part of any sample may list the samples.
@@ -40,8 +44,7 @@ class HistoryWithHeader : public History {
  public:
   using History::History;
 
-  [[nodiscard]] std::vector<std::uint64_t> old_pieces(const std::string& file,
-                                                      const std::string& old_copy) const override;
+  [[nodiscard]] std::vector<std::uint64_t> old_pieces(const std::string& file, const OldCopy& old_copy) const override;
 };
 
 }  // namespace datavet

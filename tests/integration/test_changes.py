@@ -107,7 +107,9 @@ def test_a_new_class_folder_touches_everything(repository):
 )
 def test_what_a_change_breaks_elsewhere_is_reported(repository, before, change, expected):
     repository.run(f"{before}\ngit add -A; git commit -q --allow-empty -m before; {change}")
-    assert expected in " ".join(reported(repository, f"{CHECK} --fail-on warning"))
+    # Captions have no classes, so a class count would be refused.
+    check = CHECK.removesuffix(" --num-classes 3") if expected == "missing-text" else CHECK
+    assert expected in " ".join(reported(repository, f"{check} --fail-on warning"))
 
 
 def test_a_yolo_list_of_any_name(repository):

@@ -2,7 +2,6 @@
 
 #include "layout/coco/index.hpp"
 #include "parse/json.hpp"
-#include "source/folder_source.hpp"
 #include "util/hash.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -21,9 +20,9 @@ class CocoHistory : public History {
   using History::History;
 
   [[nodiscard]] std::vector<std::uint64_t> old_pieces(const std::string& /*file*/,
-                                                      const std::string& old_copy) const override {
+                                                      const OldCopy& old_copy) const override {
     std::vector<std::uint64_t> pieces;
-    const auto index = index_file(*folder_source(), old_copy, encoding_);
+    const auto index = index_file(old_copy.source, old_copy.path, encoding_);
     if (!index) return pieces;
     for (const auto* records : {&index->images, &index->annotations}) {
       for (const Record& record : *records) pieces.push_back(hash64(index->read(record.offset, record.size)));
@@ -43,8 +42,8 @@ class CocoHistory : public History {
     return extension_of(file) == "json";
   }
 
-  [[nodiscard]] bool categories_differ(const std::string& file, const std::string& old_copy) const override {
-    const auto before = index_file(*folder_source(), old_copy, encoding_);
+  [[nodiscard]] bool categories_differ(const std::string& file, const OldCopy& old_copy) const override {
+    const auto before = index_file(old_copy.source, old_copy.path, encoding_);
     if (!before) return false;
     const auto now = index_file(tree_.source(), tree_.absolute(file), encoding_);
     return now && flattened(before->categories) != flattened(now->categories);

@@ -60,6 +60,7 @@ std::optional<DataYaml> find_yaml(Location& location) {
 std::optional<DataYaml> find_faulty_yaml(const FileTree& tree, const std::string& encoding) {
   for (const std::string_view path : yaml_files(tree)) {
     if (auto whole = DataYaml::read(tree.source(), tree.absolute(path), encoding, false)) return whole;
+    if (!tree.stat(path).is_file()) continue;
     auto yaml = DataYaml::read(tree.source(), tree.absolute(path), encoding, true);
     if (yaml && is_yaml_string(yaml->value["train"]) && is_yaml_string(yaml->value["val"])) return yaml;
   }
