@@ -68,14 +68,16 @@ void describe_group(DuplicateGroup& group) {
 
 }  // namespace
 
-void DuplicateCandidates::add(const Sample& sample, const Classes& classes) {
+void DuplicateFinder::add(const Sample& sample) {
   const ImageFile* picture = sample.picture();
   if (sample.broken || picture == nullptr || picture->state != FileState::present) return;
   const image::Facts& facts = picture->facts;
   if (facts.content != image::Content::image || facts.damage >= image::Damage::truncated) return;
   const std::uint64_t key = Duplicates::key_of(sample);
+  const bool is_new = seen_.insert(key).second;
+  if (!is_new) return;
 
-  Details details{{ref_of(*picture, sample), sample.split, label_of(sample, classes), sample.index, picture->content,
+  Details details{{ref_of(*picture, sample), sample.split, label_of(sample, classes_), sample.index, picture->content,
                    facts.width, facts.height, key},
                   facts.look.likeness};
   Copy& copy = details.copy;
@@ -89,20 +91,11 @@ void DuplicateCandidates::add(const Sample& sample, const Classes& classes) {
   for (const ImageFile& other : std::span(sample.images).subspan(1)) {
     if (!other.is_mask) content = digest_of(wire::encode(content) + wire::encode(other.content));
   }
-  const Entry entry{.content = content,
-                    .hash = details.likeness.hash,
-                    .pixels = std::uint64_t{facts.width} * facts.height,
-                    .is_comparable = !details.likeness.grid.empty() && content == picture->content};
-  candidates.push_back({key, entry, wire::encode(details)});
-}
-
-void DuplicateFinder::merge(const DuplicateCandidates& batch) {
-  for (const auto& [key, entry, details] : batch.candidates) {
-    const bool is_new = seen_.insert(key).second;
-    if (!is_new) continue;
-    entries_.push_back(entry);
-    entries_.back().position = details_.append(details);
-  }
+  entries_.push_back({.content = content,
+                      .hash = details.likeness.hash,
+                      .position = details_.append(wire::encode(details)),
+                      .pixels = std::uint64_t{facts.width} * facts.height,
+                      .is_comparable = !details.likeness.grid.empty() && content == picture->content});
 }
 
 /// A group's number is the position of its leading entry.

@@ -8,8 +8,19 @@
 
 namespace datavet {
 
-/// The data that the search for duplicates needs from a batch of samples.
-struct DuplicateCandidates {
+/// Groups the samples' images. Names and likenesses are kept in a temporary file in `folder`, so an image costs about
+/// 80 bytes of memory.
+class DuplicateFinder {
+ public:
+  DuplicateFinder(const std::string& folder, const Classes& classes) : classes_(classes), details_(folder) {}
+
+  /// Takes every sample, in input order. It is quick for a file that an earlier sample has named.
+  void add(const Sample& sample);
+
+  /// Returns the groups, with their copies in input order. `places` is not filled in yet. Call it only once.
+  Duplicates finish();
+
+ private:
   struct Entry {
     Digest content;
     std::uint64_t hash = 0;
@@ -18,34 +29,10 @@ struct DuplicateCandidates {
     std::uint32_t group = 0;
     bool is_comparable = false;
   };
-  struct Candidate {
-    std::uint64_t key = 0;  ///< Its `Duplicates::key_of`.
-    Entry entry;
-    std::string details;  ///< Its name and likeness, encoded.
-  };
-
-  void add(const Sample& sample, const Classes& classes);
-
-  std::vector<Candidate> candidates;
-};
-
-/// Groups the samples' images. Names and likenesses are kept in a temporary file in `folder`, so an image costs about
-/// 80 bytes of memory.
-class DuplicateFinder {
- public:
-  explicit DuplicateFinder(const std::string& folder) : details_(folder) {}
-
-  /// Takes the candidates of all the samples, in input order.
-  void merge(const DuplicateCandidates& batch);
-
-  /// Returns the groups, with their copies in input order. `places` is not filled in yet. Call it only once.
-  Duplicates finish();
-
- private:
-  using Entry = DuplicateCandidates::Entry;
 
   void assign_groups();
 
+  const Classes& classes_;
   Spool details_;
   std::unordered_set<std::uint64_t> seen_;
   std::vector<Entry> entries_;

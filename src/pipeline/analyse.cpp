@@ -25,25 +25,16 @@ void merge_survey(Survey& whole, const Survey& of_batch, const Batch& batch, con
   }
 }
 
-struct BatchAnalysis {
-  Survey survey;
-  DuplicateCandidates candidates;
-};
-
 }  // namespace
 
 Analysis analyse(Check& check, const SampleStore& samples, const std::string& folder, const Progress& progress) {
   const Layout& layout = *check.layout;
   Analysis analysis;
-  DuplicateFinder finder(folder);
-  const auto analyse_batch = [&](const Batch& batch) {
-    BatchAnalysis of_batch{survey_of(batch, layout)};
-    for (const Sample& sample : batch.samples) of_batch.candidates.add(sample, layout.dataset.classes);
-    return of_batch;
-  };
-  samples.replay(check.settings.jobs, analyse_batch, [&](const Batch& batch, const BatchAnalysis& of_batch) {
-    merge_survey(analysis.survey, of_batch.survey, batch, layout);
-    finder.merge(of_batch.candidates);
+  DuplicateFinder finder(folder, layout.dataset.classes);
+  const auto survey_batch = [&](const Batch& batch) { return survey_of(batch, layout); };
+  samples.replay(check.settings.jobs, survey_batch, [&](const Batch& batch, const Survey& of_batch) {
+    merge_survey(analysis.survey, of_batch, batch, layout);
+    for (const Sample& sample : batch.samples) finder.add(sample);
     progress("Surveying", analysis.survey.samples, batch.progress);
   });
   analysis.survey.finish(layout.dataset, layout, check.settings);

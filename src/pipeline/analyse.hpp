@@ -5,8 +5,8 @@
 #include "pipeline/sample_store.hpp"
 #include "rules/survey.hpp"
 
-// Each analysis takes a batch at a time in parallel (`add`), joins the batches in input order (`merge`), and then draws
-// its conclusions (`finish`). The result does not depend on where the batches end.
+// The survey takes each batch in parallel (`add`), joins the batches in input order (`merge`), and then draws its
+// conclusions (`finish`). The result does not depend on where the batches end.
 namespace datavet {
 
 /// What is true of the dataset as a whole. A verdict on one sample can depend on it.
