@@ -4,6 +4,7 @@
 #include "layout/file_list.hpp"
 #include "layout/yolo/label_places.hpp"
 #include "model/splits.hpp"
+#include "settings/config_file.hpp"
 #include "settings/profile.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
@@ -59,8 +60,8 @@ std::optional<DataYaml> find_yaml(Location& location) {
 /// that has only the splits, and throws an Error if one cannot be read.
 std::optional<DataYaml> find_faulty_yaml(const FileTree& tree, const std::string& encoding) {
   for (const std::string_view path : yaml_files(tree)) {
+    if (name_of(path) == config_file_name) continue;
     if (auto whole = DataYaml::read(tree.source(), tree.absolute(path), encoding, false)) return whole;
-    if (!tree.stat(path).is_file()) continue;
     auto yaml = DataYaml::read(tree.source(), tree.absolute(path), encoding, true);
     if (yaml && is_yaml_string(yaml->value["train"]) && is_yaml_string(yaml->value["val"])) return yaml;
   }
