@@ -36,6 +36,9 @@ add_executable(faulty-trainer support/faulty_trainer.cpp)
 target_link_libraries(faulty-trainer PRIVATE datavet_smoke_trace)
 
 add_subdirectory(../tools/gpu/programs gpu)
+# Only the standalone build in tools/gpu links this file. Compiling it here lets the warnings and the lint cover it.
+add_library(ascii-only OBJECT ../tools/gpu/ascii_only.cpp)
+target_link_libraries(ascii-only PRIVATE datavet_util)
 if(TARGET datavet-trainer)
   add_test(NAME gpu-check COMMAND ${PROJECT_SOURCE_DIR}/tools/gpu-check)
   set_tests_properties(gpu-check PROPERTIES ENVIRONMENT "BUILT=${DATAVET_HELPER_FOLDER};DEVICE=cpu;PYTHON=none")

@@ -64,8 +64,7 @@ std::string generate(const std::string& name, const std::vector<std::string_view
   }
   if (!is_one_of(words[0], {"@stripes", "@channels", "@palette"})) fail("there is no recipe {}", words[0]);
   std::vector<int> values;
-  for (const std::string_view value : split(words.at(1), ','))
-    values.push_back(static_cast<int>(parse_integer(value).value()));
+  for (const std::string_view value : split(words.at(1), ',')) values.push_back(std::stoi(std::string(value)));
   if (words[0] == "@channels") return stripes_in_channels(values, static_cast<int>(number(2, 3)));
   if (words[0] == "@palette") {
     std::vector<std::uint32_t> colours;
