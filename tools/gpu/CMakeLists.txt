@@ -15,7 +15,8 @@ set(DATAVET_HELPER_FOLDER ${PROJECT_BINARY_DIR})
 find_path(fmt_headers fmt/core.h PATHS ${torch_headers} REQUIRED)
 find_package(Threads REQUIRED)
 set(shared
-  model/dataset.cpp model/rule.cpp output/records.cpp output/terminal.cpp output/text_report.cpp rules/tally.cpp
+  model/dataset.cpp model/finding.cpp model/rule.cpp rules/tally.cpp
+  output/records.cpp output/terminal.cpp output/text_report.cpp
   util/file.cpp util/interrupt.cpp util/machine.cpp util/path.cpp util/program.cpp util/text.cpp
   util/text_escapes.cpp util/text_format.cpp util/text_numbers.cpp util/text_spelling.cpp
   worker/channel.cpp worker/process.cpp)
