@@ -14,6 +14,8 @@ set(DATAVET_HELPER_FOLDER ${PROJECT_BINARY_DIR})
 # The few files of the other folders that they use, with the fmt that PyTorch brings if there is no other.
 find_path(fmt_headers fmt/core.h PATHS ${torch_headers} REQUIRED)
 find_package(Threads REQUIRED)
+# Debian's libtorch calls fmt too, and the linker refuses to bind those calls to a hidden copy of it.
+set(CMAKE_CXX_VISIBILITY_PRESET default)
 set(shared
   model/dataset.cpp model/finding.cpp model/rule.cpp rules/tally.cpp
   output/records.cpp output/terminal.cpp output/text_report.cpp
