@@ -9,6 +9,7 @@ option(DATAVET_FUZZ "Build the fuzzer, which needs Clang and DATAVET_SANITIZE" O
 
 include(tools/cmake/targets.cmake)
 include(tools/cmake/embed.cmake)
+include(tools/cmake/arrow.cmake)
 if(DATAVET_TRAINER)
   include(tools/cmake/libtorch.cmake)
 endif()

@@ -6,7 +6,7 @@ build_packages=(
   g++ python3 procps cmake ninja-build pkg-config
   libopencv-core-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libtbb-dev nlohmann-json3-dev libcli11-dev
   doctest-dev libfmt-dev libyaml-cpp-dev libutf8proc-dev libxxhash-dev libsqlite3-dev libarchive-dev libpugixml-dev
-  libdeflate-dev libpng-dev libgif-dev libwebp-dev libavif-dev libjpeg-dev libtiff-dev zlib1g-dev
+  libdeflate-dev libpng-dev libgif-dev libwebp-dev libavif-dev libjpeg-dev libtiff-dev zlib1g-dev libzip-dev
 )
 # What the smoke test and the tests need besides.
 full_packages=("${build_packages[@]}" libtorch-dev librapidcheck-dev)
@@ -27,10 +27,25 @@ need_packages() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Debian 12 has no Apache Arrow, so its headers and libraries are taken from the makers' wheel.
+need_arrow() {
+  local folder=$project/build/arrow
+  [[ ! -d $folder && -z ${DATAVET_NO_INSTALL:-} ]] || return 0
+  echo "Fetching Apache Arrow" >&2
+  python_tools pip
+  rm -rf "$folder.part"
+  pip install --quiet --disable-pip-version-check --no-deps --no-compile --only-binary :all: --target "$folder.part" \
+    'pyarrow==27.0.*' >&2
+  mv "$folder.part" "$folder"
+  # A build that was configured without Arrow must look again.
+  rm -f "$project"/build/build.ninja "$project"/build/*/build.ninja
+}
+
 # build PRESET [TARGET] is silent when there is nothing to do.
 build() {
   local folder=$project/build
   [[ $1 == release ]] || folder+=/$1
+  (need_arrow)
   if [[ ! -f $folder/build.ninja ]]; then
     need_packages "${full_packages[@]}"
     (cd "$project" && cmake --preset "$1" --log-level=WARNING ${CI:+-DDATAVET_WERROR=ON}) >/dev/null

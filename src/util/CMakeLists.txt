@@ -7,4 +7,4 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 datavet_library(util
   SOURCES ${sources}
   USES fmt::fmt
-  PRIVATE Iconv::Iconv PkgConfig::utf8proc PkgConfig::xxhash)
+  PRIVATE Iconv::Iconv PkgConfig::utf8proc PkgConfig::xxhash ${CMAKE_DL_LIBS})

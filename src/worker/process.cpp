@@ -11,6 +11,7 @@
 #include "util/fail.hpp"
 #include "util/interrupt.hpp"
 #include "util/machine.hpp"
+#include "util/module.hpp"
 #include "util/path.hpp"
 #include "util/stopwatch.hpp"
 
@@ -36,7 +37,7 @@ struct Process::Connection {
 
 std::string helper_path(std::string_view name, const char* variable) {
   if (std::string chosen = environment(variable); !chosen.empty()) return chosen;
-  return normalise_path(join_path(parent_of(own_executable()), join_path("../libexec/datavet", name)));
+  return libexec_path(name);
 }
 
 Process::Process(const std::string& program, const std::vector<std::string>& variables)

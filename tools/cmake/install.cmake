@@ -2,7 +2,9 @@
 # relative path, which lets the whole be moved.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 install(TARGETS datavet DESTINATION bin)
-install(TARGETS datavet-worker datavet-decoders DESTINATION libexec/datavet)
+get_property(modules GLOBAL PROPERTY DATAVET_MODULES)
+install(TARGETS datavet-worker datavet-decoders ${modules} DESTINATION libexec/datavet)
+install(FILES ${DATAVET_ARROW_LIBRARIES} DESTINATION libexec/datavet)
 if(TARGET datavet-trainer)
   install(TARGETS datavet-trainer DESTINATION libexec/datavet COMPONENT trainer)
 endif()
