@@ -23,6 +23,8 @@ dependencies:
   - xxhash
   - libsqlite
   - libarchive
+  - libarrow
+  - libparquet
   - libdeflate
   - libpng
   - giflib

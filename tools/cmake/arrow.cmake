@@ -1,6 +1,12 @@
 # Finds Apache Arrow, and declares datavet_arrow and, if Arrow has S3, datavet_arrow_s3. Debian 12 has no Arrow, so
 # tools/run unpacks the makers' pyarrow wheel into build/arrow, and that is used if it is there.
 set(DATAVET_PYARROW ${DATAVET_ROOT}/build/arrow/pyarrow CACHE PATH "A pyarrow folder, with Arrow's headers and libraries")
+if(SKBUILD)
+  # pip puts the build's requirements in a new temporary folder each time, so the cache must not remember it.
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  execute_process(COMMAND ${Python_EXECUTABLE} -c "import pyarrow; print(pyarrow.__path__[0])"
+    OUTPUT_VARIABLE DATAVET_PYARROW OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+endif()
 
 file(GLOB wheel_arrow ${DATAVET_PYARROW}/libarrow.so.*)
 if(wheel_arrow)
@@ -8,6 +14,7 @@ if(wheel_arrow)
   file(GLOB wheel_s3 ${DATAVET_PYARROW}/libarrow_s3.so.*)
   # These are installed beside the modules that need them.
   set(DATAVET_ARROW_LIBRARIES ${wheel_arrow} ${wheel_parquet} ${wheel_s3})
+  file(GLOB DATAVET_ARROW_LICENCES ${DATAVET_PYARROW}-*.dist-info/licenses/*.txt)
   add_library(datavet_arrow INTERFACE)
   target_include_directories(datavet_arrow SYSTEM INTERFACE ${DATAVET_PYARROW}/include)
   target_link_libraries(datavet_arrow INTERFACE ${wheel_parquet} ${wheel_arrow})
