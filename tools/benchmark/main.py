@@ -12,6 +12,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import containers
 import copies
 import datasets
 import layouts
@@ -173,11 +174,36 @@ def duplicates(bench: Bench) -> None:
         row(f"{same:,}", took, f"{int(count):,}")
 
 
+def parquet(bench: Bench) -> None:
+    root = bench.scratch / "parquet"
+    count = containers.write_parquet(root, bench.jpegs)
+    settle()
+    commands = {"pyarrow and Pillow pool": peer("pyarrow", root), "datavet": bench.datavet(root, "--no-cache")}
+    commands["datavet --fast"] = bench.datavet(root, "--no-cache", "--fast")
+    times = race(commands, bench.rounds)
+    table(f"{count:,} JPEGs in Parquet, in row groups of 100 MB", "Tool", "Seconds", "Against the pool", "Peak MiB")
+    for name, command in commands.items():
+        ratio = times["pyarrow and Pillow pool"] / times[name]
+        row(name, f"{times[name]:.2f}", f"{ratio:.1f}x", f"{peak_mib(command):.0f}")
+    shutil.rmtree(root)
+
+
+def zips(bench: Bench) -> None:
+    root = bench.copies(bench.jpegs, 5000)
+    paths = {"Unpacked": root} | containers.write_zips(root)
+    settle()
+    commands = {name: bench.datavet(path, "--no-cache") for name, path in paths.items()}
+    times = race(commands, bench.rounds)
+    table("5,000 JPEGs in a zip file", "Form", "Seconds", "Time against the folder", "Peak MiB")
+    for name, command in commands.items():
+        row(name, f"{times[name]:.2f}", f"{times[name] / times['Unpacked']:.2f}x", f"{peak_mib(command):.0f}")
+
+
 def growth(bench: Bench) -> None:
     columns = ("Seconds for 10,000", "For 100,000", "Ratio", "Peak MiB for 10,000", "For 100,000")
     table("Each layout at ten times the size, `--no-cache`", "Layout", *columns)
     root = bench.scratch / "growing"
-    for writer in layouts.WRITERS:
+    for writer in [*layouts.WRITERS, containers.parquet]:
         times, peaks = [], []
         for count in (10_000, 100_000):
             write_files(root, writer(count))
@@ -212,7 +238,8 @@ def builds(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (formats, reruns, rows, memory, coco, duplicates, growth, builds)}
+    every = (formats, reruns, rows, memory, coco, duplicates, parquet, zips, growth, builds)
+    parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, help="folders of healthy JPEG and PNG photos")
     parser.add_argument("--only", action="append", choices=list(parts), help="run only this part")

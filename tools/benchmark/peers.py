@@ -1,5 +1,6 @@
 """What people run instead of datavet: peers.py NAME PATH JOBS."""
 
+import io
 import json
 import sys
 from collections.abc import Callable
@@ -32,6 +33,26 @@ def load_all(load: Callable[[str], None], folder: str, jobs: int) -> None:
             pool.map(load, paths, chunksize=32)
 
 
+def load_row_group(path: Path, index: int) -> None:
+    import pyarrow.parquet as pq
+    from PIL import Image
+
+    cells = pq.ParquetFile(path).read_row_group(index, use_threads=False)["image"]
+    for cell in cells:
+        with Image.open(io.BytesIO(cell["bytes"].as_py())) as image:
+            image.convert("RGB")
+
+
+def with_pyarrow(folder: str, jobs: int) -> None:
+    """Each process reads its own row groups, so that no image goes through a pipe."""
+    import pyarrow.parquet as pq
+
+    paths = sorted(Path(folder).rglob("*.parquet"))
+    groups = [(path, index) for path in paths for index in range(pq.read_metadata(path).num_row_groups)]
+    with Pool(jobs) as pool:
+        pool.starmap(load_row_group, groups, chunksize=1)
+
+
 def with_cleanvision(folder: str, jobs: int) -> None:
     """Its default run. The groups of duplicates go to FOLDER.json."""
     from cleanvision import Imagelab
@@ -45,6 +66,8 @@ def with_cleanvision(folder: str, jobs: int) -> None:
 def main(name: str, path: str, jobs: str) -> None:
     if name == "cleanvision":
         return with_cleanvision(path, int(jobs))
+    if name == "pyarrow":
+        return with_pyarrow(path, int(jobs))
     if name == "pycocotools":
         from pycocotools.coco import COCO
 
