@@ -5,6 +5,7 @@ from layout_coco import Coco
 from layout_folders import Folders
 from layout_manifests import HuggingFaceCsv, HuggingFaceJsonl, PlainJsonl
 from layout_masks import Masks
+from layout_parquet import MetadataParquet, Parquet, ParquetBoxes, ParquetMasks, ParquetPaths, ParquetViews, SavedToDisk
 from layout_webdataset import WebDataset
 from layout_yolo import YoloDetect, YoloPose, YoloSegment
 
@@ -20,4 +21,11 @@ LAYOUTS = [
     YoloPose(),
     Coco(),
     WebDataset(),
+    Parquet(),
+    ParquetPaths(),
+    ParquetViews(),
+    ParquetMasks(),
+    ParquetBoxes(),
+    SavedToDisk(),
+    MetadataParquet(),
 ]

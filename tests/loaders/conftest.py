@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 PROGRAM = Path(os.environ.get("DATAVET") or Path(__file__).parents[2] / "build/bin/datavet").resolve()
-LOADERS = ["torch", "torchvision", "pillow", "datasets", "ultralytics", "pycocotools", "webdataset"]
+LOADERS = ["torch", "torchvision", "pillow", "datasets", "pyarrow", "ultralytics", "pycocotools", "webdataset"]
 
 
 def pytest_configure(config):

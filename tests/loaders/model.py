@@ -160,6 +160,9 @@ class Layout:
         """A new tiny network, and its loss on the items."""
         raise NotImplementedError
 
+    def check_fixed(self, original, fixed):
+        """Asserts what a fix must preserve besides the samples."""
+
     def generate(self, root, planted=()):
         """Writes a dataset with the given (fault, victim) pairs, and returns its samples."""
         samples = [

@@ -54,4 +54,5 @@ def test_fixed_dataset_loads_and_trains(layout, mix, options, datavet, tmp_path)
     items = layout.load(fixed)
     assert seen(items) == meant(sample for sample in samples if sample.kept)
     step(layout, fixed, items)
+    layout.check_fixed(root, fixed)
     assert contents(root) == before, "fixing, or training on the result, changed the original"
