@@ -79,7 +79,7 @@ Command check_command() {
   return {.name = "check",
           .summary = "Validate a dataset. Never writes inside it",
           .operand = "PATH",
-          .operand_help = "A folder, a manifest (.jsonl, .csv, data.yaml, COCO .json) or a tar shard",
+          .operand_help = "A folder, a manifest (.jsonl, .csv, data.yaml, COCO .json), or a tar, Parquet or Arrow shard",
           .flags = {{"shard", "I/N|auto", "Read only share I of N, counting from 0; merge then gives the verdict"},
                     update_baseline_flag,
                     model_flag,

@@ -68,7 +68,7 @@ void describe_group(DuplicateGroup& group) {
 
 }  // namespace
 
-void DuplicateFinder::add(const Sample& sample) {
+void DuplicateFinder::add(const Sample& sample, std::uint64_t collection) {
   const ImageFile* picture = sample.picture();
   if (sample.broken || picture == nullptr || picture->state != FileState::present) return;
   const image::Facts& facts = picture->facts;
@@ -91,11 +91,15 @@ void DuplicateFinder::add(const Sample& sample) {
   for (const ImageFile& other : std::span(sample.images).subspan(1)) {
     if (!other.is_mask) content = digest_of(wire::encode(content) + wire::encode(other.content));
   }
+  const bool is_comparable = !details.likeness.grid.empty() && content == picture->content;
+  // Flipping the same bits in all the hashes of a collection keeps their distances, and moves them away from the others.
+  const std::uint64_t salt = collection == 0 ? 0 : hash64(wire::encode(collection));
+  content.low ^= salt;
   entries_.push_back({.content = content,
-                      .hash = details.likeness.hash,
+                      .hash = details.likeness.hash ^ salt,
                       .position = details_.append(wire::encode(details)),
                       .pixels = std::uint64_t{facts.width} * facts.height,
-                      .is_comparable = !details.likeness.grid.empty() && content == picture->content});
+                      .is_comparable = is_comparable});
 }
 
 /// A group's number is the position of its leading entry.

@@ -14,8 +14,9 @@ class DuplicateFinder {
  public:
   DuplicateFinder(const std::string& folder, const Classes& classes) : classes_(classes), details_(folder) {}
 
-  /// Takes every sample, in input order. It is quick for a file that an earlier sample has named.
-  void add(const Sample& sample);
+  /// Takes every sample, in input order. It is quick for a file that an earlier sample has named. Samples of
+  /// different collections are not compared.
+  void add(const Sample& sample, std::uint64_t collection = 0);
 
   /// Returns the groups, with their copies in input order. `places` is not filled in yet. Call it only once.
   Duplicates finish();

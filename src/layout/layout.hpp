@@ -1,5 +1,6 @@
 #pragma once
 
+#include <climits>
 #include <memory>
 #include <string>
 
@@ -19,6 +20,9 @@ enum class Purpose : std::uint8_t {
   fix,    ///< The files will replace the dataset's own. Unchanged files may be left out.
 };
 
+/// Where a fix leaves the new bytes of repaired members, under their paths, before the writer for `folder` finishes.
+inline std::string repaired_members_folder(const std::string& folder) { return folder + "-members"; }
+
 /// An opened dataset.
 class Layout : public Conventions {
  public:
@@ -32,11 +36,19 @@ class Layout : public Conventions {
   [[nodiscard]] virtual std::unique_ptr<History> history(const std::string& encoding) const {
     return std::make_unique<History>(*tree, encoding);
   }
+  /// Loads the bytes of images that lie inside `container`, which is the source of their samples. It stops after
+  /// reading `budget` bytes, and returns the number read.
+  virtual std::uint64_t read_members(const std::string& /*container*/, const std::vector<ImageFile*>& /*images*/,
+                                     std::uint64_t /*budget*/) const {
+    return 0;
+  }
   /// Whether a loader generated this file from the others, so that a fix would leave it stale.
   [[nodiscard]] virtual bool is_derived(std::string_view /*path*/) const { return false; }
 
   /// Whether `complete` reads a file for each sample, and so may wait on storage.
   bool completes_from_files = false;
+  /// A bound on the parts that are read at once, besides --jobs.
+  unsigned most_open_parts = UINT_MAX;
   Dataset dataset;
   Holdings held;
   std::shared_ptr<const FileTree> tree;

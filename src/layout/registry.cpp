@@ -8,6 +8,7 @@
 #include "layout/layout.hpp"
 #include "layout/manifest/manifest_layout.hpp"
 #include "layout/masks/masks.hpp"
+#include "layout/table/tables.hpp"
 #include "layout/tar/webdataset.hpp"
 #include "layout/yolo/yolo.hpp"
 #include "loader/loader.hpp"
@@ -27,11 +28,12 @@ struct KnownLayout {
 
 /// The layouts are tried in this order, from the most specific to the most general.
 constexpr auto layouts = std::to_array<KnownLayout>({
-    {"jsonl csv", "metadata.jsonl or metadata.csv", open_metadata},
+    {"jsonl csv parquet", "metadata.jsonl, metadata.csv or metadata.parquet", open_metadata},
     {"webdataset", "tar shards with images in them", open_webdataset},
     {"yolo", "a data.yaml, or images/ beside labels/ with YOLO's rows of numbers", open_yolo},
     {"coco", "a JSON file with COCO's images, annotations and categories", open_coco},
-    {"jsonl csv", "another JSONL or CSV file with a column of image paths", open_other_manifests},
+    {"parquet", "Parquet or Arrow files with images in them", open_tables},
+    {"jsonl csv parquet", "another JSONL, CSV or Parquet file with a column of image paths", open_other_manifests},
     {"masks", "images with masks of the same names: in masks/, with _mask, or as in Pascal VOC", open_masks},
     {"captions", "images with .txt or .caption files beside them", open_captions},
     {"folders", "a folder of images for each class", open_class_folders},

@@ -115,8 +115,8 @@ bool is_harmless(std::string_view path) {
 std::optional<ForeignFormat> foreign_format_by_name(std::string_view path) {
   const std::string name = to_lower(name_of(path));
   const std::string extension = extension_of(name);
-  if (extension == "parquet") return ForeignFormat{"Parquet", Holds::samples};
-  if (is_one_of(extension, {"arrow", "feather"})) return ForeignFormat{"Arrow", Holds::samples};
+  if (is_one_of(extension, {"parquet", "arrow", "feather"}))
+    return ForeignFormat{"a Parquet or Arrow table that is not the dataset's own", Holds::anything};
   if (contains(name, ".tfrec") || extension == "record" || contains(name, ".record-"))
     return ForeignFormat{"TFRecord", Holds::samples};
   if (is_one_of(extension, {"mdb", "lmdb"})) return ForeignFormat{"LMDB", Holds::samples};
@@ -157,7 +157,7 @@ Excerpt read_excerpt(const FileTree& tree, std::string_view path) {
 
 std::optional<ForeignFormat> foreign_format_by_content(std::string_view path, const Excerpt& excerpt) {
   const std::string_view text = trim(excerpt.start);
-  if (text.starts_with("PAR1")) return ForeignFormat{"Parquet", Holds::samples};
+  if (text.starts_with("PAR1")) return ForeignFormat{"Parquet, under a name that does not end in .parquet", Holds::samples};
   if (text.empty() || contains(text, std::string_view("\0", 1))) return std::nullopt;
   if (text.starts_with('<')) return format_of_xml(text);
   if (text.starts_with('{') || text.starts_with('[')) return format_of_json(excerpt);

@@ -45,6 +45,7 @@ void report_ignored_labels(const Holdings& held, Findings& findings) {
       {Kind::yolo, "the labels are in YOLO's text files"},
       {Kind::coco, "the labels are in COCO's JSON"},
       {Kind::shards, "the samples are in tar shards"},
+      {Kind::tables, "the samples are in Parquet or Arrow files"},
   };
   report(findings, ignored_labels, "{}, which this loader does not read", forms.at(held.kind));
 }

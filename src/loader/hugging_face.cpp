@@ -179,7 +179,7 @@ void check_first_split(const View& view, const Holdings& held, Findings& finding
 std::vector<std::string> metadata_files(const Holdings& held) {
   std::vector<std::string> files = held.index_files;
   std::erase_if(files, [](const std::string& path) {
-    return !is_one_of(name_of(path), {"metadata.jsonl", "metadata.csv"});
+    return !is_one_of(name_of(path), {"metadata.jsonl", "metadata.csv", "metadata.parquet"});
   });
   return files;
 }
@@ -214,7 +214,7 @@ bool takes_extension(std::string_view path) { return is_image_suffix(path.substr
 
 void compare(const FileTree& tree, const Holdings& held, Findings& findings) {
   if (held.kind == Kind::manifests) return compare_manifests(tree, held, findings);
-  if (held.kind == Kind::shards || !held.is_whole_folder) return;
+  if (held.kind == Kind::shards || held.kind == Kind::tables || !held.is_whole_folder) return;
   check_split_guessing(tree, {}, findings);
   const View view(tree);
   report_skipped_images(

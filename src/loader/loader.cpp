@@ -30,11 +30,11 @@ struct Model {
 const std::array<Model, 7>& models() {
   static const std::array<Model, 7> all{{
       {"huggingface",
-       {Kind::class_folders, Kind::manifests, Kind::shards},
+       {Kind::class_folders, Kind::manifests, Kind::shards, Kind::tables},
        hugging_face::takes_extension,
        hugging_face::compare},
       {"torchvision",
-       {Kind::class_folders, Kind::manifests, Kind::captions, Kind::masks, Kind::yolo, Kind::coco, Kind::shards},
+       {Kind::class_folders, Kind::manifests, Kind::captions, Kind::masks, Kind::yolo, Kind::coco, Kind::shards, Kind::tables},
        torchvision::takes_extension,
        torchvision::compare},
       {"ultralytics",

@@ -20,6 +20,15 @@ class Conventions {
   /// Whether several annotation files may describe one image, each for its own task.
   [[nodiscard]] virtual bool files_share_images() const { return false; }
 
+  /// Whether the columns have types that a repair cannot change, as in Parquet.
+  [[nodiscard]] virtual bool has_fixed_types() const { return false; }
+  /// Whether a fix can replace an image that lies inside the sample's source.
+  [[nodiscard]] virtual bool can_replace_member(const ImageFile& /*image*/, const Sample& /*sample*/) const {
+    return false;
+  }
+  /// Samples with different numbers are never loaded together, so they are not duplicates of each other.
+  [[nodiscard]] virtual std::uint64_t collection_of(const Sample& /*sample*/) const { return 0; }
+
   /// Whether one loader reads all the splits, and needs the same columns in each.
   [[nodiscard]] virtual bool splits_share_columns() const { return false; }
   /// Whether a sample that has been read lies past the rows from which the loader takes the types of the columns.

@@ -34,7 +34,7 @@ Analysis analyse(Check& check, const SampleStore& samples, const std::string& fo
   const auto survey_batch = [&](const Batch& batch) { return survey_of(batch, layout); };
   samples.replay(check.settings.jobs, survey_batch, [&](const Batch& batch, const Survey& of_batch) {
     merge_survey(analysis.survey, of_batch, batch, layout);
-    for (const Sample& sample : batch.samples) finder.add(sample);
+    for (const Sample& sample : batch.samples) finder.add(sample, layout.collection_of(sample));
     progress("Surveying", analysis.survey.samples, batch.progress);
   });
   analysis.survey.finish(layout.dataset, layout, check.settings);

@@ -48,7 +48,7 @@ class Observer {
   Observer(Check& check, Share share, const std::string& folder, const Progress& progress)
       : check_(check),
         progress_(progress),
-        parts_(check.layout->parts(share), check.settings.jobs),
+        parts_(check.layout->parts(share), std::min(check.settings.jobs, check.layout->most_open_parts)),
         store_(folder),
         cores_(check.settings.jobs),
         storage_(most_waiting_reads(check.settings.jobs)) {}

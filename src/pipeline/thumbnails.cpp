@@ -33,7 +33,7 @@ void make_thumbnails(std::vector<Thumbnail>& thumbnails, const Layout& layout, u
       refs.push_back(thumbnails[i].ref);
     }
   }
-  std::vector<ImageFile> images = fetch_images(*layout.tree, refs, fetch_budget);
+  std::vector<ImageFile> images = fetch_images(layout, refs, fetch_budget);
   for_each_in_parallel(images.size(), jobs, [&](std::size_t i) {
     Thumbnail& thumbnail = thumbnails[uncached[i]];
     thumbnail.bytes = render_image(tools.workers, *layout.tree, images[i], render_for(thumbnail),

@@ -2,6 +2,7 @@
 
 #include "output/records.hpp"
 #include "output/text_report.hpp"
+#include "util/base64.hpp"
 #include "util/json_text.hpp"
 #include "util/path.hpp"
 
@@ -38,28 +39,12 @@ std::string shown(std::string_view text) {
   return printable(text.substr(0, size)) + (size < text.size() ? "…" : "");
 }
 
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view part = bytes.substr(at, 3);
-    std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < part.size(); ++i) {
-      const std::uint32_t byte = static_cast<std::uint8_t>(part[i]);
-      bits |= byte << (16 - 8 * i);
-    }
-    for (std::size_t i = 0; i <= part.size(); ++i) text += digits[(bits >> (18 - 6 * i)) & 63];
-    text.append(3 - part.size(), '=');
-  }
-  return text;
-}
-
 std::vector<std::string> thumbnails_json(const Gallery& gallery) {
   std::vector<std::string> items;
   std::size_t left = thumbnail_bytes;
   for (const Thumbnail& thumbnail : gallery.thumbnails) {
     std::string item =
-        fmt::format(R"("data:image/{};base64,{}")", thumbnail.is_mask ? "png" : "jpeg", base64(thumbnail.bytes));
+        fmt::format(R"("data:image/{};base64,{}")", thumbnail.is_mask ? "png" : "jpeg", to_base64(thumbnail.bytes));
     if (!fits(item, left)) break;
     items.push_back(std::move(item));
   }

@@ -203,7 +203,7 @@ void check_blocks(const Context& context, const Column& parent, const Column& co
   if (!column.widen) return;
   const char* floats = column.count(Kind::real) > 0 ? "floats" : "empty cells, which are read as floats";
   report(findings, late_float, "{} has {}, but only integers in the first block of a split", quote(column.name), floats)
-      .cured();
+      .cured(!context.conventions.has_fixed_types());
 }
 
 void check_column(const Context& context, const Column& parent, const Column& column, Findings& findings) {
@@ -220,7 +220,7 @@ void check_column(const Context& context, const Column& parent, const Column& co
     report(findings, missing_value, "{} has no value in {} of {}", quote(column.name), grouped(rows - present),
            counted(rows, "row"));
   }
-  if (column.usual == Kind::string && !column.untyped && column.dates == values) {
+  if (column.usual == Kind::string && !column.untyped && column.dates == values && !context.conventions.has_fixed_types()) {
     report(findings, reinterpreted, "{} holds only dates, which are converted to datetimes", quote(column.name));
   } else if (column.untyped && column.usual == Kind::integer && column.leading_zeros > 0) {
     report(findings, reinterpreted, "{} holds numbers with leading zeros, and the zeros are dropped",

@@ -6,12 +6,19 @@
 #include "rules/checks.hpp"
 #include "rules/repairs.hpp"
 #include "rules/tally.hpp"
+#include "util/text.hpp"
 
 namespace datavet {
 namespace {
 
 bool quarantines(const Finding& finding) {
   return finding.severity == Severity::error && !finding.repaired && !finding.quiet;
+}
+
+/// In a typed table, a wrong type is a fault of the whole column, and is reported once. It cannot be repaired in a row.
+bool is_about_types_in_text(const Finding& finding) {
+  return finding.rule == "leading-null" ||
+         (finding.repaired && is_one_of(finding.rule, {"label-type", "column-type", "late-float"}));
 }
 
 Verdict verdict_of(const Sample& sample, Findings weighed, bool is_quarantined) {
@@ -43,6 +50,7 @@ Examination examine(const Context& context, Sample& sample) {
   Findings& findings = examination.findings;
   for (const auto check : {check_files, check_labels, check_annotations, check_texts, check_columns})
     check(context, sample, findings);
+  if (context.conventions.has_fixed_types()) std::erase_if(findings, is_about_types_in_text);
   examination.place_for_duplicates = findings.size();
   check_quality(context, sample, findings);
   check_with_loader(context.dataset.profile, sample, findings);

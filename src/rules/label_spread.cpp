@@ -94,6 +94,19 @@ const Rule unlabelled_split{{
     .cure = "Add the labels, unless they are withheld on purpose.",
 }};
 
+/// For a typed table, in which all the labels have one type.
+void check_column_type(const LabelSpread& spread, Findings& findings) {
+  const bool are_indices = spread.kind == LabelKind::index || spread.kind == LabelKind::indices;
+  const bool are_strings = spread.scalars.numeric_strings + spread.items.numeric_strings > 0;
+  const bool are_floats = spread.scalars.whole_floats + spread.items.whole_floats > 0;
+  const bool are_names = spread.kind == LabelKind::name || spread.kind == LabelKind::names;
+  if (are_names || spread.kind == LabelKind::none || !(are_strings || (are_floats && are_indices))) return;
+  report(findings, label_type, "the column {} holds its labels as {}", quote(spread.column),
+         are_strings ? "strings" : "floats")
+      .in(spread.column)
+      .advise("Cast the column to {}, and write the files again.", are_indices ? "int64" : "float32");
+}
+
 void check_empty_classes(const Context& context, const LabelSpread& spread, Findings& findings) {
   const Classes& classes = context.dataset.classes;
   const std::int64_t class_total = classes.count.value_or(0);
@@ -244,6 +257,7 @@ void check_all_labels(const Context& context, Findings& findings) {
   }
   for (const LabelSpread& spread : context.survey.labels) {
     check_class_spread(context, spread, "labels", findings);
+    if (context.conventions.has_fixed_types()) check_column_type(spread, findings);
     for (const SplitCounts& split : context.survey.splits) {
       if (spread.is_withheld(split.name))
         report(findings, unlabelled_split, "the test split has no labels").in(spread.column);

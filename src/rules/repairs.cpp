@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "model/image_ref.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
@@ -48,7 +49,7 @@ bool is_asked_for(const Repairs& asked, const image::Facts& facts, Remedy remedy
 /// If `fix` cannot repair this file, returns what kind of file it is, as a plural. Otherwise returns an empty string.
 std::string unrepairable_kind(const Context& context, const Sample& sample, const ImageFile& file, Remedy remedy) {
   const image::Facts& facts = file.facts;
-  if (!sample.key.empty()) return "members of an archive";
+  if (is_member(file, sample) && !context.conventions.can_replace_member(file, sample)) return "members of an archive";
   if (!path_within("", file.path)) return "files outside the dataset's folder";
   const bool has_exif = facts.format == Format::jpeg || facts.format == Format::png || facts.format == Format::webp;
   const bool can_encode = has_exif || facts.format == Format::tiff || facts.format == Format::bmp;

@@ -21,7 +21,7 @@ Stamp stamp_of(const FileTree& tree, std::string_view path, Moment unchanged_sin
 }
 
 Stamp stamp_of_archives(const Layout& layout, Moment unchanged_since) {
-  if (layout.held.kind != Holdings::Kind::shards) return no_stamp;
+  if (layout.held.kind != Holdings::Kind::shards && layout.held.kind != Holdings::Kind::tables) return no_stamp;
   Stamp all = no_stamp;
   for (const std::string& archive : layout.held.index_files) {
     const Stamp stamp = stamp_of(*layout.tree, archive, unchanged_since);

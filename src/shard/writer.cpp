@@ -1,6 +1,7 @@
 #include "shard/writer.hpp"
 
 #include "shard/fingerprint.hpp"
+#include "model/image_ref.hpp"
 #include "util/interrupt.hpp"
 #include "util/json_text.hpp"
 #include "util/path.hpp"
@@ -32,7 +33,7 @@ std::string Writer::encode_with_stamps(Batch& batch) const {
     std::vector<Stamp> stamps;
     stamps.reserve(sample.images.size());
     for (const ImageFile& image : sample.images) {
-      const bool is_own_file = was_read(image) && sample.key.empty();
+      const bool is_own_file = was_read(image) && !is_member(image, sample);
       stamps.push_back(is_own_file ? stamp_of(*check_.layout->tree, image.path, started_) : no_stamp);
     }
     stored.push_back({batch.part, std::move(sample), std::move(stamps)});

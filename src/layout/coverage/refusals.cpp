@@ -126,7 +126,7 @@ std::string_view label_flag(const Settings& settings) {
 
 void refuse_idle_flags(const Layout& layout, const Settings& settings) {
   const Kind kind = layout.held.kind;
-  if (kind == Kind::manifests || kind == Kind::shards || settings.layout == "images") return;
+  if (kind == Kind::manifests || kind == Kind::shards || kind == Kind::tables || settings.layout == "images") return;
   const auto names_columns = [](const std::vector<std::string>& columns) {
     return !columns.empty() && columns.front() != "none";
   };

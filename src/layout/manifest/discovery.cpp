@@ -6,6 +6,7 @@
 #include "layout/manifest/label_columns.hpp"
 #include "listing/file_kinds.hpp"
 #include "model/splits.hpp"
+#include "table/table.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -18,11 +19,18 @@ constexpr std::size_t sampled_rows = 1000;
 bool is_table(std::string_view path) { return is_one_of(extension_of(path), {"csv", "tsv"}); }
 bool is_json_lines(std::string_view path) { return is_one_of(extension_of(path), {"jsonl", "ndjson"}); }
 
-enum class Form : std::uint8_t { none, table, json };
+enum class Form : std::uint8_t { none, table, json, parquet };
+
+/// Whether --layout is not given, or names this form.
+bool is_allowed(Form form, const Settings& settings) {
+  if (settings.layout.empty()) return true;
+  return settings.layout == "parquet" ? form == Form::parquet : form == (settings.layout == "csv" ? Form::table : Form::json);
+}
 
 /// Decides by the extension if it is a known one, and otherwise by the first lines.
 Form form_of(const FileTree& tree, std::string_view path) {
   if (is_table(path)) return Form::table;
+  if (table::is_table_name(path)) return Form::parquet;
   if (is_json_lines(path) || extension_of(path) == "json") return Form::json;
   const Excerpt excerpt = read_excerpt(tree, path);
   const auto lines = first_lines(excerpt.start);
@@ -32,12 +40,16 @@ Form form_of(const FileTree& tree, std::string_view path) {
   return lines.size() > 1 && has_cells(lines[0]) && has_cells(lines[1]) ? Form::table : Form::none;
 }
 
-void add(Manifests& found, std::string_view path, const Settings& settings, std::size_t rows) {
+std::unique_ptr<Manifest> open_manifest(const FileTree& tree, std::string_view path, const Settings& settings) {
+  if (table::is_table_name(path)) return open_table_manifest(tree, path);
   const bool named = is_one_of(settings.layout, {"csv", "jsonl"});
-  const bool csv = named && !is_table(path) && !is_json_lines(path) ? settings.layout == "csv"
-                                                                    : form_of(*found.tree, path) == Form::table;
-  found.files.push_back(csv ? open_csv(*found.tree, path, settings.encoding, settings.path_columns)
-                            : open_jsonl(*found.tree, path, settings.encoding));
+  const bool csv =
+      named && !is_table(path) && !is_json_lines(path) ? settings.layout == "csv" : form_of(tree, path) == Form::table;
+  return csv ? open_csv(tree, path, settings.encoding, settings.path_columns) : open_jsonl(tree, path, settings.encoding);
+}
+
+void add(Manifests& found, std::string_view path, const Settings& settings, std::size_t rows) {
+  found.files.push_back(open_manifest(*found.tree, path, settings));
   found.samples.push_back(sample_manifest(*found.files.back(), rows));
 }
 
@@ -90,7 +102,7 @@ void require_path_column(const Manifests& found, const Settings& settings) {
 /// Whether the last file is a single JSON object rather than a list of rows.
 bool is_one_object(const Manifests& found) {
   const Manifest& manifest = *found.files.back();
-  return !is_table(manifest.path) && !is_json_lines(manifest.path) && !manifest.is_array_file &&
+  return !is_table(manifest.path) && !is_json_lines(manifest.path) && !table::is_table_name(manifest.path) && !manifest.is_array_file &&
          found.samples.back().rows <= 1;
 }
 
@@ -101,7 +113,7 @@ Manifests open_one_file(Location& location) {
   if (settings.layout.empty() && form_of(*found.tree, name_of(location.path)) == Form::none) return {};
   add(found, name_of(location.path), settings, sampled_rows);
   const ColumnSample* column = find_path_column(found.samples.front(), settings);
-  const bool must_be_manifest = is_table(location.path) || is_json_lines(location.path) ||
+  const bool must_be_manifest = is_table(location.path) || table::is_table_name(location.path) || is_json_lines(location.path) ||
                                 (!settings.layout.empty() && extension_of(location.path) != "json");
   if (column == nullptr && !must_be_manifest) return {};
   require_path_column(found, settings);
@@ -164,8 +176,7 @@ Manifests find_in_folder(Location& location, const std::function<bool(std::strin
       if (candidates > most_candidates) break;
     }
     const Form form = form_of(*found.tree, path);
-    if (form == Form::none || (!settings.layout.empty() && (form == Form::table) != (settings.layout == "csv")))
-      continue;
+    if (form == Form::none || !is_allowed(form, settings)) continue;
     add(found, path, settings, sampled_rows);
     const bool names_images =
         !is_one_object(found) && (settle_frame(found, settings) || is_split_of_missing_images(found, settings));
@@ -196,12 +207,9 @@ Manifests find_metadata(Location& location) {
   for (const FileTree::Entry& entry : found.tree->files()) {
     const std::string_view name = name_of(entry.path);
     if (name.size() > 16 || !to_lower(name).starts_with("metadata.") || is_hidden(entry.path)) continue;
-    if (name == "metadata.parquet") {
-      fail("datavet cannot read {} yet: Parquet files are not supported. Save it as metadata.jsonl",
-           display_path(found.tree->absolute(entry.path)));
-    }
-    if (!location.settings.layout.empty() && is_table(name) != (location.settings.layout == "csv")) continue;
-    if (is_one_of(name, {"metadata.jsonl", "metadata.csv"})) {
+    const Form form = is_table(name) ? Form::table : Form::json;
+    if (!is_allowed(table::is_table_name(name) ? Form::parquet : form, location.settings)) continue;
+    if (is_one_of(name, {"metadata.jsonl", "metadata.csv", "metadata.parquet"})) {
       exact.push_back(entry.path);
     } else if (is_table(name) || is_json_lines(name) || extension_of(name) == "json") {
       near.push_back(entry.path);
@@ -225,7 +233,7 @@ Manifests find_metadata(Location& location) {
 Manifests find_other_manifests(Location& location) {
   if (location.is_file) return open_one_file(location);
   const auto tree = location.tree(location.folder);
-  const auto has_usual_extension = [](std::string_view path) { return is_table(path) || is_json_lines(path); };
+  const auto has_usual_extension = [](std::string_view path) { return is_table(path) || is_json_lines(path) || table::is_table_name(path); };
   const auto has_other_name = [&](std::string_view path) {
     return !has_image_name(path) && !has_usual_extension(path) && extension_of(path) != "json" &&
            !foreign_format_by_name(path) && !is_beside_its_picture(*tree, path);

@@ -26,7 +26,7 @@ Manifest::Manifest(const FileTree& tree, std::string_view relative, std::string 
       encoding(std::move(fallback_encoding)),
       split(split_by_folder_or_name(relative)),
       frame{.base = std::string(parent_of(relative))},
-      is_metadata(is_one_of(name_of(relative), {"metadata.jsonl", "metadata.csv"})) {}
+      is_metadata(is_one_of(name_of(relative), {"metadata.jsonl", "metadata.csv", "metadata.parquet"})) {}
 
 void Manifest::start_sample(Frame row, Sample& sample) const {
   sample.source = path;

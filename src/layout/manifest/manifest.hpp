@@ -9,6 +9,7 @@
 #include "layout/locate.hpp"
 #include "model/dataset.hpp"
 #include "model/sample.hpp"
+#include "model/sink.hpp"
 #include "parse/json_framer.hpp"
 
 namespace datavet {
@@ -37,12 +38,14 @@ class RowStream {
   [[nodiscard]] virtual std::uint64_t bytes_read() const = 0;
   /// Reports problems with the file as a whole. Call it after the last row.
   virtual void report_oddities(Findings& findings) const = 0;
+  /// Whether the rows ended early, because the rest of the file cannot be read.
+  [[nodiscard]] virtual bool is_damaged() const { return false; }
 
   /// The text that the last call to `next` skipped and that clean/ must keep.
   BetweenRows kept;
 };
 
-/// A JSONL or CSV file.
+/// A JSONL, CSV or Parquet file.
 class Manifest {
  public:
   Manifest(const FileTree& tree, std::string_view relative, std::string fallback_encoding);
@@ -57,6 +60,10 @@ class Manifest {
   [[nodiscard]] virtual std::unique_ptr<History> history(const FileTree& tree,
                                                          const std::string& named_encoding) const {
     return std::make_unique<History>(tree, named_encoding);
+  }
+  /// For a file that is not text, a sink that writes it to `to`. It writes nothing if no row changes.
+  [[nodiscard]] virtual std::unique_ptr<Sink> own_writer(const std::string& /*to*/, const Findings& /*found*/) const {
+    return nullptr;
   }
   /// The text before the first row in clean/.
   [[nodiscard]] virtual std::string preamble() const { return {}; }
@@ -93,6 +100,7 @@ class Manifest {
 };
 
 std::unique_ptr<Manifest> open_jsonl(const FileTree& tree, std::string_view path, const std::string& encoding);
+std::unique_ptr<Manifest> open_table_manifest(const FileTree& tree, std::string_view path);
 /// `path_columns` helps to tell the header from a title above it.
 std::unique_ptr<Manifest> open_csv(const FileTree& tree, std::string_view path, const std::string& encoding,
                                    const std::vector<std::string>& path_columns);

@@ -1,12 +1,10 @@
 #include "layout/manifest/manifest_layout.hpp"
 
 #include "layout/class_list.hpp"
-#include "layout/coverage/refusals.hpp"
-#include "layout/coverage/unread.hpp"
 #include "layout/manifest/column_names.hpp"
 #include "layout/manifest/discovery.hpp"
-#include "layout/manifest/label_columns.hpp"
 #include "layout/manifest/roles.hpp"
+#include "layout/manifest/unread_columns.hpp"
 #include "layout/manifest/writer.hpp"
 #include "layout/record_layout.hpp"
 #include "model/splits.hpp"
@@ -47,20 +45,6 @@ const Rule empty_manifest{{
     .cure = "Export the manifest again, or remove it.",
 }};
 
-const Rule unknown_label_column{{
-    .id = "label-column-unknown",
-    .topic = Topic::manifests,
-    .severity = Severity::warning,
-    .finds = "A manifest with columns that could hold labels, where datavet cannot tell which one is the label column.",
-    .effect = "No labels were checked.",
-    .cure = "Name the column with --label-column, or pass --label-column none if there are no labels.",
-}};
-
-std::vector<std::string> quoted(std::vector<std::string> names) {
-  for (std::string& name : names) name = quote(name);
-  return names;
-}
-
 class ManifestLayout : public RecordLayout {
  public:
   ManifestLayout(Manifests found, const Location& location) : manifests_(std::move(found.files)) {
@@ -88,9 +72,11 @@ class ManifestLayout : public RecordLayout {
       if (!dataset.classes.count) dataset.classes = {std::ssize(schema_.one_hot), schema_.one_hot, "the columns"};
     }
     held.kind = Holdings::Kind::manifests;
-    check_unread_columns(found.samples, settings);
-    if (schema_.labels.empty() && schema_.one_hot.empty() && schema_.category.empty() && !has_masks)
-      check_absent_labels(found.samples.front(), settings);
+    for (std::size_t i = 0; i < manifests_.size(); ++i) {
+      if (report_annotation_columns(*this, manifests_[i]->path, found.samples[i], schema_, settings, findings)) break;
+    }
+    if (!has_classes(schema_))
+      check_absent_labels(*tree, manifests_.front()->path, found.samples.front(), schema_, settings, findings);
     describe();
 
     for (std::size_t i = 0; i < manifests_.size(); ++i) {
@@ -123,7 +109,8 @@ class ManifestLayout : public RecordLayout {
         manifest.start_sample(std::move(*row), sample);
         return true;
       }
-      if (row_number_ == 0) report(findings, empty_manifest, "the manifest is empty: it has no rows").at(manifest.path);
+      if (row_number_ == 0 && !rows_->is_damaged())
+        report(findings, empty_manifest, "the manifest is empty: it has no rows").at(manifest.path);
       rows_->report_oddities(findings);
       finished_bytes_ += rows_->bytes_read();
       rows_.reset();
@@ -145,6 +132,7 @@ class ManifestLayout : public RecordLayout {
 
   [[nodiscard]] bool has_texts() const override { return !schema_.texts.empty(); }
   [[nodiscard]] bool labels_are_quantities() const override { return schema_.labels_are_quantities; }
+  [[nodiscard]] bool has_fixed_types() const override { return manifests_.front()->format() == "parquet"; }
   [[nodiscard]] bool splits_share_columns() const override { return is_hugging_face_; }
 
   [[nodiscard]] bool is_past_first_block(const Sample& sample) const override {
@@ -161,41 +149,6 @@ class ManifestLayout : public RecordLayout {
   }
 
  private:
-  void check_unread_columns(const std::vector<ManifestSample>& samples, const Settings& settings) {
-    for (std::size_t i = 0; i < manifests_.size(); ++i) {
-      const UnreadColumns unread = find_unread_columns(samples[i], schema_);
-      if (unread.what.empty()) continue;
-      if (unread.are_essential && settings.layout.empty()) {
-        fail(
-            "{} has {}, which datavet cannot read yet. Convert them to YOLO or COCO, or pass --layout {} to check the "
-            "rest without them",
-            display_path(manifests_[i]->absolute), unread.what, dataset.layout);
-      }
-      report_unread_columns(manifests_[i]->path, fmt::format("{} were not read", unread.what), findings);
-      return;
-    }
-  }
-
-  void check_absent_labels(const ManifestSample& sample, const Settings& settings) {
-    const bool has_no_labels_on_purpose = !settings.label_columns.empty();
-    const bool task_is_served = !schema_.box.empty() && !settings.num_classes && settings.classes.empty();
-    // If no row of the manifest can be read, the findings about its rows are more useful.
-    if (has_no_labels_on_purpose || task_is_served || sample.columns.empty()) return;
-    if (const std::string_view flag = label_flag(settings); !flag.empty()) {
-      std::vector<std::string> columns;
-      columns.reserve(sample.columns.size());
-      for (const ColumnSample& column : sample.columns) columns.push_back(column.name);
-      fail(
-          "{} has no labels to apply to: datavet cannot tell which column of {} holds the labels. The columns are {}. "
-          "Name the column with --label-column",
-          flag, display_path(manifests_.front()->absolute), listed(quoted(columns), 12));
-    }
-    if (schema_.possible_labels.empty()) return;
-    report(findings, unknown_label_column, "no column was recognised as the label column, but {} could hold labels",
-           listed(quoted(schema_.possible_labels)))
-        .at(manifests_.front()->path);
-  }
-
   void describe() {
     const Manifest& first = *manifests_.front();
     dataset.traits.push_back(manifests_.size() == 1 ? first.path : counted(manifests_.size(), "manifest"));
@@ -212,11 +165,7 @@ class ManifestLayout : public RecordLayout {
     }
     if (!frames.empty())
       dataset.traits.push_back(fmt::format("each path NAME in the manifest is resolved as {}", listed(frames, 3)));
-    for (const std::string& column : schema_.labels) add("labels", column);
-    if (!schema_.one_hot.empty())
-      dataset.traits.push_back("one label column for each class: " + listed(quoted(schema_.one_hot), 3));
-    for (const std::string& column : schema_.texts) add("texts", column);
-    if (!schema_.box.empty()) add("boxes", schema_.objects.empty() ? schema_.box : schema_.objects);
+    describe_targets(schema_, dataset.traits);
   }
 
   void find_clashes(Manifest& manifest, const ManifestSample& sample) {
@@ -227,15 +176,16 @@ class ManifestLayout : public RecordLayout {
         report(findings, column_clash, "the column {} comes before {}", quote(column.name), quote("file_name"))
             .at(manifest.path)
             .in(column.name)
-            .cured();
-        manifest.rearrangement.file_name_first = true;
+            .cured(!has_fixed_types());
+        manifest.rearrangement.file_name_first = !has_fixed_types();
       }
       const ColumnSample* rival = sample.find(image_column_of(column.name));
       if (rival != nullptr && (rival > &column || manifest.rearrangement.file_name_first)) {
         report(findings, column_clash, "the column {} comes after {}", quote(rival->name), quote(column.name))
             .at(manifest.path)
             .in(rival->name)
-            .cured();
+            .cured(!has_fixed_types());
+        if (has_fixed_types()) continue;
         manifest.rearrangement.renamed.push_back(rival->name);
         follow_renaming(rival->name);
       }

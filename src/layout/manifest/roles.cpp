@@ -18,22 +18,16 @@ const Rule no_path{{
     .cure = "Add the image path to the row, or remove the row.",
 }};
 
-/// Collects the values of a column such as "a.b". There are several if the path goes through a list.
-void collect(Value& value, std::string_view column, std::vector<Value*>& found) {
+/// `Node` is Value or const Value.
+template <class Node>
+void collect(Node& value, std::string_view column, std::vector<Node*>& found) {
   if (value.is(Kind::list)) {
-    for (Value& item : value.items) collect(item, column, found);
-  } else if (Value* whole = value.find(column)) {
+    for (Node& item : value.items) collect(item, column, found);
+  } else if (Node* whole = value.find(column)) {
     found.push_back(whole);
   } else if (const std::size_t dot = column.find('.'); dot != std::string_view::npos) {
-    if (Value* outer = value.find(column.substr(0, dot))) collect(*outer, column.substr(dot + 1), found);
+    if (Node* outer = value.find(column.substr(0, dot))) collect(*outer, column.substr(dot + 1), found);
   }
-}
-
-std::vector<Value*> claim(Value& row, std::string_view column) {
-  std::vector<Value*> found;
-  collect(row, column, found);
-  for (Value* value : found) value->claimed = true;
-  return found;
 }
 
 /// One value for the column: absent if the row has none, a list if it has several.
@@ -137,6 +131,19 @@ void add_objects(const Schema& schema, Sample& sample) {
 }
 
 }  // namespace
+
+std::vector<const Value*> values_of(const Value& row, std::string_view column) {
+  std::vector<const Value*> found;
+  collect(row, column, found);
+  return found;
+}
+
+std::vector<Value*> claim(Value& row, std::string_view column) {
+  std::vector<Value*> found;
+  collect(row, column, found);
+  for (Value* value : found) value->claimed = true;
+  return found;
+}
 
 void assign_roles(const Schema& schema, const FileTree& tree, const Manifest& manifest, Sample& sample) {
   for (const PathColumn& column : schema.paths) add_images(column, tree, manifest.frame, sample);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <optional>
 #include <set>
 #include <utility>
 
@@ -16,7 +15,7 @@ namespace {
 void replace_with_copy(const std::string& path, const InputFile& from) {
   constexpr std::size_t block = 1 << 20;
   std::filesystem::remove(path);
-  File to = File::create(path);
+  File to = create_with_folders(path);
   std::string bytes(std::min<std::uint64_t>(block, from.size()), '\0');
   for (std::uint64_t at = 0; at < from.size(); at += block) {
     throw_if_interrupted();
@@ -26,7 +25,7 @@ void replace_with_copy(const std::string& path, const InputFile& from) {
 }
 
 /// Writes one manifest as UTF-8.
-class RowWriter {
+class RowWriter : public Sink {
  public:
   RowWriter(const Manifest& manifest, const std::string& path)
       : file_(create_with_folders(path)),
@@ -35,7 +34,7 @@ class RowWriter {
     file_.write(manifest.preamble());
   }
 
-  void add(const Sample& sample, const Verdict& verdict) {
+  void add(const Sample& sample, const Verdict& verdict) override {
     const BetweenRows between = pass_to_next_row(!verdict.quarantined);
     if (verdict.quarantined) return;
     if (is_array_) file_.write(has_rows_ ? ",\n" : "[\n");
@@ -45,7 +44,7 @@ class RowWriter {
     if (!is_array_) line_break_ = sample.ends_in_crlf ? "\r\n" : "\n";
   }
 
-  void finish() {
+  void finish() override {
     pass_to_next_row(false);
     if (is_array_) file_.write(has_rows_ ? "\n]\n" : "[]\n");
     file_.close();
@@ -79,7 +78,7 @@ class RowWriter {
 class ManifestWriter : public Sink {
  public:
   ManifestWriter(const Layout& layout, const ManifestList& manifests, std::string folder)
-      : profile_(layout.dataset.profile), manifests_(manifests), folder_(std::move(folder)) {
+      : profile_(layout.dataset.profile), findings_(layout.findings), manifests_(manifests), folder_(std::move(folder)) {
     for (const Finding& finding : layout.findings) {
       if (finding.repaired && profile_.reports(find_rule(finding.rule))) changed_.insert(finding.source);
     }
@@ -98,8 +97,13 @@ class ManifestWriter : public Sink {
   }
 
  private:
-  RowWriter& rows() {
-    if (!rows_) rows_.emplace(*manifests_[part_], join_path(folder_, manifests_[part_]->path));
+  Sink& rows() {
+    if (rows_) return *rows_;
+    const Manifest& manifest = *manifests_[part_];
+    const std::string to = join_path(folder_, manifest.path);
+    rows_ = manifest.own_writer(to, findings_);
+    is_text_ = !rows_;
+    if (is_text_) rows_ = std::make_unique<RowWriter>(manifest, to);
     return *rows_;
   }
 
@@ -109,7 +113,8 @@ class ManifestWriter : public Sink {
     const Manifest& manifest = *manifests_[part_];
     ++part_;
     const std::string written = join_path(folder_, manifest.path);
-    if (changed_.contains(manifest.path)) {
+    if (!is_text_ && is_file(written)) return;
+    if (is_text_ && changed_.contains(manifest.path)) {
       restore_encoding(profile_, manifest.source, manifest.absolute, manifest.encoding, written,
                        manifest.allows_mark());
     } else {
@@ -118,11 +123,13 @@ class ManifestWriter : public Sink {
   }
 
   const Profile& profile_;
+  const Findings& findings_;
   const ManifestList& manifests_;
   std::string folder_;
   std::set<std::string> changed_;
   std::size_t part_ = 0;
-  std::optional<RowWriter> rows_;
+  std::unique_ptr<Sink> rows_;
+  bool is_text_ = true;  ///< Whether `rows_` is a RowWriter.
 };
 
 }  // namespace

@@ -1,0 +1,160 @@
+#include "layout/table/roles.hpp"
+
+#include "layout/manifest/column_names.hpp"
+#include "layout/manifest/label_columns.hpp"
+#include "layout/manifest/roles.hpp"
+#include "parse/json.hpp"
+#include "util/hash.hpp"
+#include "util/text.hpp"
+
+namespace datavet::table {
+namespace {
+
+using Kind = Value::Kind;
+
+/// Hugging Face's label for a row that has none.
+constexpr std::int64_t no_label = -1;
+
+bool is_class_label(const Features& features, std::string_view column) {
+  const auto feature = features.find(column);
+  return feature != features.end() && feature->second.type == "ClassLabel";
+}
+
+/// The first rows as a manifest would have them, with the name of a file in the place of each image.
+ManifestSample sample_as_manifest(const std::vector<Row>& rows, const ImageColumns& images) {
+  std::vector<Value> parsed;
+  for (const Row& row : rows) {
+    Value& value = parsed.emplace_back(parse_json(row.json).value);
+    for (const ImageColumn& column : images.columns) {
+      for (Value* cell : claim(value, column.name)) *cell = {.kind = Kind::string, .key = cell->key, .text = "a.png"};
+    }
+    for (const std::string& column : images.other_bytes) {
+      for (Value* cell : claim(value, column)) *cell = {.key = cell->key};
+    }
+  }
+  return sample_rows(parsed);
+}
+
+std::string category_column(const Schema& schema) {
+  return schema.objects.empty() || schema.category.empty() ? schema.category : schema.objects + "." + schema.category;
+}
+
+void choose_labels(const Settings& settings, Roles& roles) {
+  Schema& schema = roles.schema;
+  const bool is_chosen = !settings.label_columns.empty() || schema.labels_are_quantities ||
+                         (!schema.labels.empty() && is_class_label(roles.features, schema.labels.front()));
+  for (const Column& column : roles.columns) {
+    if (is_chosen || contains(column.name, ".") || !is_class_label(roles.features, column.name)) continue;
+    if (column.name == category_column(schema)) continue;
+    schema.labels = {column.name};
+    break;
+  }
+  infer_labels(roles.sampled, settings, schema);
+}
+
+/// A dataset has one list of classes. Masks have the first claim to it, then the boxes, and then the labels.
+void share_out_classes(bool is_main, Roles& roles) {
+  Schema& schema = roles.schema;
+  const bool has_masks = std::ranges::any_of(schema.paths, &PathColumn::is_mask);
+  std::string first = category_column(schema);
+  if (first.empty() && !schema.labels.empty()) first = schema.labels.front();
+  if (is_main && !has_masks && is_class_label(roles.features, first)) roles.class_column = first;
+
+  const auto has_own_classes = [&](const std::string& column) {
+    return column != roles.class_column && (!is_main || is_class_label(roles.features, column));
+  };
+  std::ranges::copy_if(schema.labels, std::back_inserter(roles.own_labels), has_own_classes);
+  std::erase_if(schema.labels, has_own_classes);
+  if (!schema.category.empty() && has_own_classes(category_column(schema))) {
+    roles.own_labels.push_back(category_column(schema));
+    schema.category.clear();
+  }
+  if (!is_main) schema.one_hot.clear();
+}
+
+void check_own_classes(const Value& label, const std::string& column, const Feature& feature, bool is_needed,
+                       const Settings& settings, Findings& findings) {
+  for (const Value& item : label.items) check_own_classes(item, column, feature, is_needed, settings, findings);
+  if (label.is_missing() && is_needed)
+    report(findings, find_rule("missing-label"), "the label is {}", show(label)).in(column);
+  const bool is_exempt = (label.integer == no_label && !is_needed) ||
+                         (settings.ignore_index_declared && settings.ignore_index == label.integer);
+  if (!label.is(Kind::integer) || is_exempt || (label.integer >= 0 && label.integer < std::ssize(feature.names))) return;
+  report(findings, find_rule("label-out-of-range"), "the label {} is out of range: the feature {} has {}", label.integer,
+         quote(column), counted(feature.names.size(), "class"))
+      .in(column);
+}
+
+/// Keeps the text of the images out of the record, which is stored.
+void shorten_inline_images(const Roles& roles, Sample& sample) {
+  std::vector<Edit> edits;
+  for (const ImageColumn& column : roles.images.columns) {
+    if (!column.is_text) continue;
+    for (const Value* cell : values_of(sample.row, column.name))
+      edits.push_back({cell->span, fmt::format("base64 {:x}", hash64(cell->span.of(sample.record))), Edit::Kind::string});
+  }
+  if (edits.empty()) return;
+  sample.record = apply_edits(sample.record, std::move(edits), Syntax::json);
+  sample.row = parse_json(sample.record).value;
+  for (const ImageColumn& column : roles.images.columns) claim(sample.row, column.name);
+}
+
+}  // namespace
+
+Roles find_roles(const Description& description, Features features, const std::vector<Row>& rows,
+                 const Settings& settings, bool is_main) {
+  // The flags that name columns are about the main configuration.
+  const Settings without_flags;
+  const Settings& flags = is_main ? settings : without_flags;
+  Roles roles{.is_main = is_main, .columns = description.columns, .features = std::move(features)};
+  roles.images = find_image_columns(roles.columns, roles.features, rows, flags);
+  if (roles.images.columns.empty()) return roles;
+
+  roles.sampled = sample_as_manifest(rows, roles.images);
+  roles.schema = find_schema_without_paths(roles.sampled, flags);
+  // In a dataset with prompts, a mask marks a region for inpainting and does not hold classes.
+  const bool has_class_masks = roles.schema.texts.empty() || flags.task == Task::segmentation;
+  for (ImageColumn& column : roles.images.columns) {
+    column.is_mask = !roles.schema.paths.empty() && has_class_masks && is_mask_name(column.name);
+    roles.schema.paths.push_back({column.name, column.is_mask});
+  }
+  choose_labels(flags, roles);
+  share_out_classes(is_main, roles);
+  return roles;
+}
+
+void start_sample(const Roles& roles, const FileTree& tree, Row& row, Sample& sample) {
+  sample.syntax = Syntax::json;
+  sample.record = std::move(row.json);
+  ParsedJson json = parse_json(sample.record);
+  if (!json.error.empty()) {
+    report_malformed(sample, json.error);
+    return;
+  }
+  sample.row = std::move(json.value);
+  for (const ImageColumn& column : roles.images.columns) add_images(column, tree, row.blobs, sample);
+  shorten_inline_images(roles, sample);
+}
+
+void finish_sample(const Roles& roles, const Settings& settings, Sample& sample) {
+  if (sample.broken) return;
+  const bool is_test = sample.split == "test";
+  assign_targets(roles.schema, sample);
+  // A file that lacks a column has one finding for that, and its rows are not blamed for it.
+  const auto lacks_column = [&](const Value& value) { return value.is(Kind::absent) && !contains(value.key, "."); };
+  const auto is_withheld = [&](const Value& label) {
+    return is_test && !roles.class_column.empty() && label.is(Kind::integer) && label.integer == no_label;
+  };
+  if (std::ranges::any_of(sample.labels, lacks_column) || std::ranges::any_of(sample.labels, is_withheld))
+    sample.labels.clear();
+  if (std::ranges::any_of(sample.texts, lacks_column)) sample.texts.clear();
+
+  for (const auto& [column, feature] : roles.features) {
+    if (feature.type != "ClassLabel" || feature.names.empty() || column == roles.class_column) continue;
+    const bool is_needed = !is_test && std::ranges::count(roles.own_labels, column) > 0;
+    for (const Value* label : claim(sample.row, column))
+      check_own_classes(*label, column, feature, is_needed, settings, sample.findings);
+  }
+}
+
+}  // namespace datavet::table
