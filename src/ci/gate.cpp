@@ -1,6 +1,7 @@
 #include "ci/gate.hpp"
 
 #include "ci/lfs.hpp"
+#include "source/folder_source.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -17,6 +18,10 @@ Gate::Gate(const Layout& layout, const Settings& settings) : layout_(layout) {
           "from wherever you then move it",
           display_path(settings.baseline));
     }
+  }
+  if (!settings.changed_since.empty() && !is_local(layout.tree->source())) {
+    fail("--changed-since needs a folder that git tracks, and {} is not one. Use --baseline to see only new findings",
+         display_path(layout.dataset.root));
   }
   if (!settings.baseline.empty()) baseline_.emplace(settings.baseline, settings.update_baseline);
   if (!settings.changed_since.empty()) changes_.emplace(layout, settings);
@@ -40,7 +45,7 @@ void Gate::finish(Summary& summary) {
     refuse_pointers(fmt::format("the images of {} of {} are", grouped(pointers_), counted(summary.samples, "sample")));
   for (const RuleCount& rule : summary.rules) {
     const std::string source = layout_.tree->absolute(rule.examples.front().source);
-    if (rule.severity == Severity::error && is_file(source)) refuse_pointed_index(source);
+    if (rule.severity == Severity::error && layout_.tree->source().is_file(source)) refuse_pointed_index(source);
   }
   // `plain_errors` includes the excused findings, so it would be misleading here.
   if (changes_ || baseline_) summary.plain_errors.reset();

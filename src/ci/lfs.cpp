@@ -1,7 +1,5 @@
 #include "ci/lfs.hpp"
 
-#include <unistd.h>
-
 #include "listing/file_tree.hpp"
 #include "source/folder_source.hpp"
 #include "util/fail.hpp"
@@ -10,12 +8,14 @@
 #include "util/text.hpp"
 
 namespace datavet::ci {
+namespace {
 
-std::optional<std::string> lfs_object_of(const std::string& path) {
+std::optional<std::string> lfs_object_in(const Source& source, const std::string& path) {
   constexpr std::size_t largest_pointer = 1024;
-  if (!is_file(path) || access(path.c_str(), R_OK) != 0 || File::open(path).size() > largest_pointer)
-    return std::nullopt;
-  const std::string text = read_file(path, largest_pointer);
+  const Source::Status status = source.stat(path);
+  if (!status.is_file() || status.identity.size > largest_pointer || !source.may_read(path)) return std::nullopt;
+  std::string text(status.identity.size, '\0');
+  text.resize(source.open(path)->read_at(0, text.data(), text.size()));
   constexpr std::string_view key = "\noid sha256:";
   const std::size_t at = text.find(key);
   if (!text.starts_with("version https://git-lfs") || at == std::string::npos) return std::nullopt;
@@ -25,6 +25,10 @@ std::optional<std::string> lfs_object_of(const std::string& path) {
   return fmt::format("lfs/objects/{}/{}/{}", id.substr(0, 2), id.substr(2, 2), id);
 }
 
+}  // namespace
+
+std::optional<std::string> lfs_object_of(const std::string& path) { return lfs_object_in(*folder_source(), path); }
+
 void refuse_pointers(const std::string& subject) {
   fail(
       "{} only Git LFS pointers, so this checkout has no data to check. Run `git lfs install && git lfs pull`; in "
@@ -33,11 +37,12 @@ void refuse_pointers(const std::string& subject) {
 }
 
 void refuse_pointed_index(const std::string& path) {
-  const auto refuse_if_pointer = [](const std::string& file) {
-    if (lfs_object_of(file)) refuse_pointers(fmt::format("files such as {} are", display_path(absolute_path(file))));
+  const auto source = source_for(path);
+  const auto refuse_if_pointer = [&](const std::string& file) {
+    if (lfs_object_in(*source, file)) refuse_pointers(fmt::format("files such as {} are", display_path(absolute_path(file))));
   };
-  if (!is_folder(path)) return refuse_if_pointer(path);
-  const FileTree tree(folder_source(), absolute_path(path));
+  if (!source->is_folder(path)) return refuse_if_pointer(path);
+  const FileTree tree(source, absolute_path(path));
   int left = 100;
   for (const FileTree::Entry& file : tree.files()) {
     const bool is_index =

@@ -8,6 +8,7 @@
 #include "output/terminal.hpp"
 #include "parse/json.hpp"
 #include "parse/json_framer.hpp"
+#include "source/folder_source.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -101,6 +102,8 @@ ExitStatus run_fix(const Arguments& arguments) {
 
 ExitStatus run_undo(const Arguments& arguments) {
   const std::string& path = arguments.operands.front();
+  if (!is_local(*source_for(path)))
+    fail("there is nothing to undo: datavet changes only a folder on this machine, and {} is not one", path);
   const std::string backup = folder_flag(arguments, "backup");
   if (!backup.empty() && !is_folder(backup)) fail("--backup: there is no folder {}", display_path(backup));
   const fix::UndoResult result = fix::undo_fixes(path, backup);

@@ -3,6 +3,8 @@
 #include "output/terminal.hpp"
 #include "rules/survey.hpp"
 #include "settings/config_file.hpp"
+#include "source/any_path.hpp"
+#include "source/folder_source.hpp"
 #include "util/fail.hpp"
 #include "util/file.hpp"
 #include "util/interrupt.hpp"
@@ -67,14 +69,20 @@ void rebase_path(Assignment& assignment, const std::string& folder) {
   if (is_path && !value.starts_with('/')) value = "./" + relative_path(folder, absolute_path(value));
 }
 
+/// The settings file that a check of this dataset would find: one that it has, or the first that can be written.
+std::string place_for_file(const std::string& path) {
+  const std::vector<std::string> places = config_file_places(path);
+  const auto place = std::ranges::find_if(
+      places, [](const std::string& file) { return is_file_anywhere(file) || is_local(*source_for(file)); });
+  return *place;
+}
+
 ExitStatus run(const Arguments& arguments) {
   const std::string& path = arguments.operands.front();
   const Settings settings = make_settings(arguments.assignments);
   const auto layout = open_dataset(path, settings);
-  const std::string folder = is_folder(path) ? absolute_path(path) : std::string(parent_of(absolute_path(path)));
-  const std::string file =
-      arguments.has("config") ? absolute_path(arguments.value("config")) : join_path(folder, config_file_name);
-  if (!arguments.has("print") && is_file(file))
+  const std::string file = arguments.has("config") ? absolute_path(arguments.value("config")) : place_for_file(path);
+  if (!arguments.has("print") && is_file_anywhere(file))
     fail("{} exists already; --print shows what a new one would hold", display_path(file));
 
   std::vector<Assignment> chosen = infer_settings(layout->dataset, survey_labels(*layout, settings));

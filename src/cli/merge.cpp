@@ -47,7 +47,7 @@ ExitStatus run(const Arguments& arguments) {
            display_path(result.folder));
   }
   const std::string path = arguments.has("dataset") ? arguments.value("dataset") : origin.path;
-  if (!is_folder(path) && !is_file(path)) fail("the dataset is not at {}; say where it is with --dataset", path);
+  if (!source_for(path)->stat(path).exists()) fail("the dataset is not at {}; say where it is with --dataset", path);
   return present(merge_shards(results, path, settings), settings);
 }
 

@@ -7,6 +7,7 @@
 
 #include "fix/files.hpp"
 #include "pipeline/parallel.hpp"
+#include "source/folder_source.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -49,7 +50,10 @@ CopyCounts build_copy(const Plan& plan, const Check& check, const std::string& f
   std::set<std::string_view> folders{""};
   for (const FileTree::Entry& file : tree.files()) {
     const std::string path(file.path);
-    if (!folders.contains(parent_of(path)) && !is_left_out(path) && is_file(tree.absolute(path)))
+    // The name of an object can be anything, and must not lead out of the copy.
+    if (normalise_path(path) != path || !path_within("", path))
+      fail("--to: {} cannot be the name of a file in a folder; rename it", quote(path));
+    if (!folders.contains(parent_of(path)) && !is_left_out(path) && tree.source().is_file(tree.absolute(path)))
       folders.insert(parent_of(file.path));
   }
   copy_folders(tree.root(), folder, folders);
@@ -61,7 +65,12 @@ CopyCounts build_copy(const Plan& plan, const Check& check, const std::string& f
     const std::string path(tree.files()[i].path);
     const std::string from = tree.absolute(path);
     const std::string to = join_path(folder, path);
-    if (is_left_out(path) || plan.written.contains(path) || !is_file(from)) return;
+    if (is_left_out(path) || plan.written.contains(path) || !tree.source().is_file(from)) return;
+    if (!is_local(tree.source())) {
+      save_as(*tree.open(path), to);
+      ++copied;
+      return;
+    }
     // Try a reflink first. Once that has failed, do not try it for further files.
     const bool is_reflinked = can_share && copy_file(from, to, true);
     if (!is_reflinked) can_share = false;

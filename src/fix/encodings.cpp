@@ -1,6 +1,8 @@
 #include "fix/encodings.hpp"
 
+#include "fix/files.hpp"
 #include "layout/text_faults.hpp"
+#include "source/folder_source.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -10,10 +12,10 @@ namespace datavet::fix {
 namespace {
 
 /// Whether the file is valid UTF-8, and yet would be decoded as the named encoding.
-bool would_be_decoded_twice(const std::string& path, const std::string& named_encoding) {
-  const TextReader reader(File::open(path), named_encoding);
+bool would_be_decoded_twice(const Source& source, const std::string& path, const std::string& named_encoding) {
+  const TextReader reader(source.open(path), named_encoding);
   if (reader.encoding().name.empty() || reader.encoding().has_bom) return false;
-  const std::string bytes = read_file(path, SIZE_MAX);
+  const std::string bytes = read_all(*source.open(path));
   return is_utf8(bytes) && !is_ascii(bytes) && !contains(bytes, std::string_view("\0", 1));
 }
 
@@ -30,7 +32,7 @@ void Conversions::add(const Finding& finding) {
 void Conversions::add_file(const std::string& path) {
   files_.insert(path);
   if (plan_.doubtful_text.empty() &&
-      would_be_decoded_twice(check_.layout->tree->absolute(path), check_.settings.encoding))
+      would_be_decoded_twice(check_.layout->tree->source(), check_.layout->tree->absolute(path), check_.settings.encoding))
     plan_.doubtful_text = path;
 }
 
@@ -60,7 +62,7 @@ void Conversions::require_one_encoding() const {
   }
   if (converts_to_utf8(check_)) return;
   for (const std::string& path : plan_.written) {
-    if (extension_of(path) == "tar" || !would_be_decoded_twice(join_path(plan_.staged, path), encoding)) continue;
+    if (extension_of(path) == "tar" || !would_be_decoded_twice(*folder_source(), join_path(plan_.staged, path), encoding)) continue;
     fail(
         "after its repair, {} would be UTF-8, and --encoding {} would misread it. Turn the rule `encoding` on, so that "
         "all files are converted",

@@ -27,7 +27,7 @@ struct stat status_of(const std::string& path) {
 }
 
 template <class Take>
-void for_each_block(const File& file, Take take) {
+void for_each_block(const InputFile& file, Take take) {
   std::string block(std::clamp<std::uint64_t>(file.size(), 4096, 1 << 20), '\0');
   std::uint64_t offset = 0;
   while (true) {
@@ -108,6 +108,32 @@ void copy_folders(const std::string& from, const std::string& to, const std::set
 
 void append_file(const std::string& path, File& to) {
   for_each_block(File::open(path), [&](std::string_view block) { to.write(block); });
+}
+
+std::string read_all(const InputFile& file) {
+  std::string bytes;
+  for_each_block(file, [&](std::string_view block) { bytes += block; });
+  return bytes;
+}
+
+void save_as(const InputFile& from, const std::string& to) {
+  File copy = File::create(to);
+  for_each_block(from, [&](std::string_view block) { copy.write(block); });
+  copy.close();
+}
+
+bool have_same_bytes(const InputFile& first, const InputFile& second) {
+  if (first.size() != second.size()) return false;
+  bool are_same = true;
+  std::uint64_t offset = 0;
+  std::string other;
+  for_each_block(first, [&](std::string_view block) {
+    other.resize(block.size());
+    other.resize(second.read_at(offset, other.data(), other.size()));
+    offset += block.size();
+    are_same = are_same && block == other;
+  });
+  return are_same;
 }
 
 std::string fingerprint(const std::string& path) {

@@ -33,6 +33,11 @@ void copy_folders(const std::string& from, const std::string& to, const std::set
 
 void append_file(const std::string& path, File& to);
 
+std::string read_all(const InputFile& file);
+/// Writes a new file with the bytes of one that need not be on disk.
+void save_as(const InputFile& from, const std::string& to);
+bool have_same_bytes(const InputFile& first, const InputFile& second);
+
 /// A hash of a file's type, and of its bytes or a link's target. An unreadable file gets a value that no other file
 /// has.
 std::string fingerprint(const std::string& path);

@@ -236,6 +236,10 @@ class Fixer {
 }  // namespace
 
 Result fix_dataset(const Request& request, const Settings& settings, const Progress& progress) {
+  if (request.to.empty() && !is_local(*source_for(request.path))) {
+    fail("--in-place: datavet changes only a folder on this machine, and {} is not one. Use --to DIR",
+         display_path(request.path));
+  }
   // Roll back an interrupted fix first. A new plan is safer than finishing one that may be days old.
   const bool rolled_back =
       request.to.empty() && !request.dry_run && undo_fixes(request.path, request.backup, true).runs > 0;

@@ -91,12 +91,12 @@ class Follower {
 bool may_be_list(const FileTree& tree, const std::string& path) {
   constexpr std::uint64_t largest = std::uint64_t{1} << 30;
   const std::string absolute = tree.absolute(path);
-  return is_one_of(extension_of(path), {"txt", "lst", "list", "csv", "tsv", "jsonl"}) && is_file(absolute) &&
-         is_readable(absolute) && File::open(absolute).size() <= largest;
+  return is_one_of(extension_of(path), {"txt", "lst", "list", "csv", "tsv", "jsonl"}) && tree.source().is_file(absolute) &&
+         tree.source().may_read(absolute) && tree.stat(path).identity.size <= largest;
 }
 
 void shorten_list(const FileTree& tree, const Follower& follower, const std::string& path, Plan& plan, ChangeLog& log) {
-  const std::string text = read_file(tree.absolute(path), SIZE_MAX);
+  const std::string text = read_all(*tree.open(path));
   const std::string_view mark = text.starts_with("\xef\xbb\xbf") ? "\xef\xbb\xbf" : "";
   const auto lines = split(std::string_view(text).substr(mark.size()), '\n');
   // A row of a table may go on over several lines, and must not be cut.

@@ -11,7 +11,8 @@
 #include "loader/ultralytics.hpp"
 #include "pipeline/judge.hpp"
 #include "pipeline/observe.hpp"
-#include "util/file_identity.hpp"
+#include "source/folder_source.hpp"
+#include "util/fail.hpp"
 #include "util/hash.hpp"
 #include "util/json_text.hpp"
 #include "util/path.hpp"
@@ -68,8 +69,7 @@ class Planner : public Sink {
     for (const auto& entry : fs::recursive_directory_iterator(plan_.staged)) {
       if (entry.is_directory()) continue;
       const std::string path = entry.path().string().substr(plan_.staged.size() + 1);
-      if (!is_file(tree_.absolute(path)) || fingerprint(real_path(tree_.absolute(path))) != fingerprint(entry.path()))
-        plan_.written.insert(path);
+      if (!is_unchanged(path, entry.path())) plan_.written.insert(path);
     }
     follow_removed_images(
         *check_.layout, [&](std::string_view path) { return is_needed(path); }, plan_, log_);
@@ -88,6 +88,12 @@ class Planner : public Sink {
     return std::ranges::binary_search(needed_, hash64(path));
   }
 
+  [[nodiscard]] bool is_unchanged(const std::string& path, const std::string& staged) const {
+    const std::string old = tree_.absolute(path);
+    return tree_.source().is_file(old) && tree_.source().may_read(old) &&
+           have_same_bytes(*tree_.open(path), File::open(staged));
+  }
+
   /// Whether images must stay as they are, because other manifests may use them. If so, it records that in the plan.
   bool spare_image() {
     plan_.spares_images = plan_.spares_images || spares_images_;
@@ -104,7 +110,7 @@ class Planner : public Sink {
     if (plan_.unreadable_bytes == 0) return;
     std::uint64_t all_bytes = 0;
     for (const std::string& shard : check_.layout->held.index_files)
-      all_bytes += identify(tree_.absolute(shard)).value_or(FileIdentity{}).size;
+      all_bytes += tree_.stat(shard).identity.size;
     const double read_bytes =
         std::max(static_cast<double>(all_bytes) - static_cast<double>(plan_.unreadable_bytes), 1.0);
     const double samples = std::max(static_cast<double>(plan_.summary.samples), 1.0);
@@ -148,7 +154,7 @@ class Planner : public Sink {
       const bool is_image = has_image_name(image.path) || image.facts.content == image::Content::image ||
                             ultralytics::fate_by_extension(image.path) != ultralytics::Fate::other_extension;
       // Through a linked folder, this path may be the very file that a kept sample uses.
-      const bool aliased = !image.link_target.empty() && !fs::is_symlink(tree_.absolute(image.path));
+      const bool aliased = !image.link_target.empty() && !tree_.source().read_link(tree_.absolute(image.path));
       if (is_image && tree_.file(image.path) != nullptr && !aliased) unneeded_.insert(image.path);
     }
     unneeded_.insert(sample.companions.begin(), sample.companions.end());
@@ -156,26 +162,37 @@ class Planner : public Sink {
 
   void set_aside(const Finding& finding) {
     const std::string top = tree_.absolute(finding.path);
-    if (!fs::is_directory(fs::symlink_status(top))) {
-      plan_.removed.insert(finding.path);
-      return;
-    }
-    plan_.removed_folders.insert(finding.path);
-    for (const auto& entry : fs::recursive_directory_iterator(top)) {
-      auto& paths = fs::is_directory(entry.symlink_status()) ? plan_.removed_folders : plan_.removed;
-      paths.insert(relative_path(tree_.root(), entry.path().string()));
-    }
+    if (tree_.source().is_folder(top) && !tree_.source().read_link(top)) return remove_folder(finding.path);
+    plan_.removed.insert(finding.path);
+  }
+
+  /// Lists the folder anew, since the tree follows links and leaves out the contents of some folders.
+  void remove_folder(const std::string& folder) {
+    plan_.removed_folders.insert(folder);
+    std::vector<std::string> below;
+    const auto follows_no_link = [](std::string_view /*name*/) { return false; };
+    const int error = tree_.source().list(tree_.absolute(folder), follows_no_link, [&](const Source::Entry& entry) {
+      if (entry.is_folder) {
+        below.push_back(join_path(folder, entry.name));
+      } else {
+        plan_.removed.insert(join_path(folder, entry.name));
+      }
+    });
+    if (error != 0) fail("cannot list {}: {}", display_path(tree_.absolute(folder)), describe_errno(error));
+    for (const std::string& inner : below) remove_folder(inner);
   }
 
   /// The new name differs only in letter case, so the next round repairs the rows that use the old one.
   void rename(const std::string& from, const std::string& to) {
-    if (plan_.removed.contains(from) || tree_.file(to) != nullptr || !is_file(tree_.absolute(from))) return;
+    if (plan_.removed.contains(from) || tree_.file(to) != nullptr || !tree_.source().is_file(tree_.absolute(from))) return;
     const std::string staged = join_path(plan_.staged, to);
     make_folders(std::string(parent_of(staged)));
     if (plan_.written.erase(from) > 0) {
       move_file(join_path(plan_.staged, from), staged);
-    } else {
+    } else if (is_local(tree_.source())) {
       copy_file(tree_.absolute(from), staged);
+    } else {
+      save_as(*tree_.open(from), staged);
     }
     plan_.removed.insert(from);
     plan_.written.insert(to);

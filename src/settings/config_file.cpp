@@ -3,6 +3,7 @@
 #include <set>
 
 #include "parse/yaml.hpp"
+#include "source/any_path.hpp"
 #include "util/fail.hpp"
 #include "util/file.hpp"
 #include "util/path.hpp"
@@ -27,12 +28,18 @@ std::string yaml_value(const std::vector<std::string>& values) {
 
 }  // namespace
 
-std::string find_config_file(const std::string& dataset_path) {
+std::vector<std::string> config_file_places(const std::string& dataset_path) {
   const std::string path = absolute_path(dataset_path);
-  for (const std::string& folder : {is_folder(path) ? path : std::string(parent_of(path)), absolute_path(".")}) {
-    if (std::string file = join_path(folder, config_file_name); is_file(file)) return file;
-  }
-  return {};
+  const std::string folder = source_for(path)->is_folder(path) ? path : std::string(parent_of(path));
+  std::vector<std::string> places{join_path(folder, config_file_name)};
+  places.push_back(absolute_path(config_file_name));
+  return places;
+}
+
+std::string find_config_file(const std::string& dataset_path) {
+  const std::vector<std::string> places = config_file_places(dataset_path);
+  const auto found = std::ranges::find_if(places, is_file_anywhere);
+  return found == places.end() ? "" : *found;
 }
 
 Value parse_settings_yaml(const std::string& text, const std::string& name) {
@@ -70,7 +77,7 @@ Assignment assignment_of(const Value& member, const std::string& text, const std
 }
 
 std::vector<Assignment> read_config_file(const std::string& path) {
-  const std::string text = read_text(open_input(path), max_yaml_bytes).utf8;
+  const std::string text = read_text(open_anywhere(path), max_yaml_bytes).utf8;
   const std::string name = display_path(path);
   std::vector<Assignment> assignments;
   for (const Value& member : parse_settings_yaml(text, name).items) {

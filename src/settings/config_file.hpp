@@ -12,7 +12,9 @@ inline constexpr std::string_view config_file_name = "datavet.yaml";
 /// The format version of datavet.yaml and of profiles.
 inline constexpr std::int64_t settings_format_version = 1;
 
-/// The datavet.yaml in the dataset's folder, or else in the current one; empty if there is none.
+/// Where a datavet.yaml is sought, in order. The first is in the dataset's folder, and the last in the current one.
+std::vector<std::string> config_file_places(const std::string& dataset_path);
+/// The first of those that exists; empty if none does.
 std::string find_config_file(const std::string& dataset_path);
 
 std::vector<Assignment> read_config_file(const std::string& path);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "settings/class_file.hpp"
+#include "source/any_path.hpp"
 #include "util/fail.hpp"
 #include "util/file.hpp"
 #include "util/path.hpp"
@@ -91,9 +92,9 @@ int choice(Given given, const std::vector<std::string>& choices) {
 void set_classes(Settings& settings, Given given) {
   const std::string& first = given.values.empty() ? one(given) : given.values.front();
   const bool looks_like_file = is_one_of(extension_of(first), {"txt", "names", "json", "yaml", "yml", "csv"});
-  if (given.values.size() == 1 && !contains(first, ",") && (looks_like_file || is_file(path(given)))) {
+  if (given.values.size() == 1 && !contains(first, ",") && (looks_like_file || is_file_anywhere(path(given)))) {
     settings.files.push_back(path(given));
-    settings.classes = read_class_file(open_input(settings.files.back()), settings.encoding);
+    settings.classes = read_class_file(open_anywhere(settings.files.back()), settings.encoding);
   } else {
     settings.classes = several(given);
   }

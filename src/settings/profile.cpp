@@ -2,6 +2,7 @@
 
 #include "parse/yaml.hpp"
 #include "settings/config_file.hpp"
+#include "source/any_path.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -18,7 +19,7 @@ const std::map<std::string_view, std::string_view>& embedded() {
 }
 
 std::string text_of(const std::string& name) {
-  if (name.starts_with('/')) return read_text(open_input(name), max_yaml_bytes).utf8;
+  if (name.starts_with('/')) return read_text(open_anywhere(name), max_yaml_bytes).utf8;
   if (const auto found = embedded().find(name + ".yaml"); found != embedded().end()) return std::string(found->second);
   const auto known = built_in_profiles();
   fail("there is no profile {}; there are {}{}", quote(name), listed(known, known.size()), did_you_mean(name, known));

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "pipeline/parallel.hpp"
+#include "source/any_path.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 #include "util/wire.hpp"
@@ -30,6 +31,14 @@ bool may_be_manifest(std::string_view path) {
   const std::string extension = extension_of(path);
   return is_one_of(extension, {"jsonl", "ndjson", "json", "csv", "tsv", "yaml", "yml", "names"}) ||
          (is_one_of(extension, {"txt", "md"}) && is_about_dataset(path));
+}
+
+/// The profile has been loaded already, so its size is within the limit.
+std::string bytes_of_profile(const std::string& path) {
+  const auto file = open_anywhere(path);
+  std::string bytes(file->size(), '\0');
+  bytes.resize(file->read_at(0, bytes.data(), bytes.size()));
+  return bytes;
 }
 
 }  // namespace
@@ -66,7 +75,7 @@ Digest fingerprint_of_settings(const Settings& s) {
   const auto add = [&](const auto&... values) { (wire::put(bytes, values), ...); };
   add(s.layout, s.encoding, s.path_columns, s.label_columns, s.text_columns, s.box_format, s.num_classes.value_or(0),
       s.classes, s.ignore_index_declared, s.ignore_index.has_value(), s.ignore_index.value_or(0), s.task, s.precision,
-      s.rules.starts_with('/') ? read_file(s.rules, max_record_bytes) : s.rules, s.limits.min_side, s.limits.max_side,
+      s.rules.starts_with('/') ? bytes_of_profile(s.rules) : s.rules, s.limits.min_side, s.limits.max_side,
       s.limits.min_aspect, s.limits.max_aspect, s.fast, s.fast && s.fail_on == Severity::warning);
   for (const auto& [id, severity] : severities) add(id, severity);
   // Add this limit only if it is given, so that the shards of version 1 keep their fingerprint.
