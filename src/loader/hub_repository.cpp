@@ -163,6 +163,13 @@ class Search {
       if (config.data_files.empty()) return report_missing(findings_, card_.configs_path, join_path(folder, "*"));
     }
     if (config.data_files.empty()) return add_guessed(config.name, folder, false);
+    // To learn the format, the loader first searches for the first configuration's files without its data_dir.
+    const auto is_found_at_top = [&](const auto& split) { return finds_any(folder_, {split}); };
+    if (&config == &card_.configs.front() && folder != folder_ &&
+        !std::ranges::all_of(config.data_files, is_found_at_top)) {
+      report_unreadable(findings_, card_.configs_path,
+                        "in the first configuration, data_files must hold whole paths, without a data_dir");
+    }
     for (const auto& [name, patterns] : config.data_files)
       splits_.push_back(declared_split({.config = config.name, .name = name}, folder, patterns));
   }

@@ -19,7 +19,7 @@ NAMINGS = {
     "{folder}/pets_{split}.{index}": "./{folder}/*_{split}.[0-9].*",
 }
 FILE_ODDITIES = ["lose", "cut", "leftover", "stray", "link", "columns", "empty", "row"]
-CARD_ODDITIES = ["count", "split", "no-info", "no-configs", "crlf", "bom", "syntax", "overlap", "no-bytes"]
+CARD_ODDITIES = ["count", "split", "no-info", "no-configs", "crlf", "bom", "syntax", "overlap", "no-bytes", "data-dir"]
 
 
 class Repository:
@@ -77,6 +77,9 @@ class Repository:
                     counts[split] += len(table)
             patterns = [{"split": split, "path": pattern.format(folder=folder, split=split)} for split in self.splits]
             where = {"data_dir": folder} if "{split}/" in naming and rng.random() < 0.3 else {"data_files": patterns}
+            if "data-dir" in self.oddities:
+                inner = [entry | {"path": entry["path"].replace(f"{folder}/", "")} for entry in patterns]
+                where = rng.choice([where, {"data_dir": folder, "data_files": inner}])
             configs.append({"config_name": config, **where})
             infos.append({"config_name": config, **info(FEATURES, counts)})
         self.trial.splits = list(folders)

@@ -137,6 +137,14 @@ TEST_CASE("a card that the loader refuses is reported, and the splits are then g
   }
 }
 
+TEST_CASE("only a later configuration may have data_files that start at its data_dir") {
+  const std::string inner = "- {config_name: b, data_dir: b, data_files: x.parquet}\n";
+  Files files = {{"README.md", card("configs:\n" + inner)}, {"b/x.parquet", "1"}};
+  CHECK(rules_of(Folder(files).findings) == "unreadable-card");
+  files["README.md"] = card("configs:\n- {config_name: a, data_files: b/*}\n" + inner);
+  CHECK(rules_of(Folder(files).findings) == "");
+}
+
 TEST_CASE("state.json names the shards of a saved dataset, and its fingerprint changes with them") {
   const std::string state = R"({"_data_files": [{"filename": "data-0.arrow"}], "_fingerprint": "abc", "_split": null})";
   Files files = {
