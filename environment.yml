@@ -23,6 +23,7 @@ dependencies:
   - xxhash
   - libsqlite
   - libarchive
+  - libzip
   - libdeflate
   - libpng
   - giflib

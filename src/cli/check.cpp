@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "listing/dataset_path.hpp"
 #include "cli/run.hpp"
 #include "output/terminal.hpp"
 #include "pipeline/observe.hpp"
@@ -67,7 +68,7 @@ ExitStatus check_shard(const Arguments& arguments, const std::string& path, cons
 }
 
 ExitStatus run(const Arguments& arguments) {
-  const std::string& path = arguments.operands.front();
+  const std::string path = dataset_path(arguments.operands.front());
   const Settings settings = settings_for_checking(arguments, path);
   if (arguments.has("shard")) return check_shard(arguments, path, settings);
   return present(check_dataset(path, settings), settings);
@@ -79,7 +80,7 @@ Command check_command() {
   return {.name = "check",
           .summary = "Validate a dataset. Never writes inside it",
           .operand = "PATH",
-          .operand_help = "A folder, a manifest (.jsonl, .csv, data.yaml, COCO .json) or a tar shard",
+          .operand_help = "A folder, a zip file, a manifest (.jsonl, .csv, data.yaml, COCO .json) or a tar shard",
           .flags = {{"shard", "I/N|auto", "Read only share I of N, counting from 0; merge then gives the verdict"},
                     update_baseline_flag,
                     model_flag,

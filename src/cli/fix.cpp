@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cli/command.hpp"
+#include "listing/dataset_path.hpp"
 #include "fix/undo.hpp"
 #include "output/progress_bar.hpp"
 #include "output/terminal.hpp"
@@ -81,7 +82,7 @@ ExitStatus run_fix(const Arguments& arguments) {
   if (arguments.has("to") == arguments.has("in-place")) fail("give either --to DIR or --in-place");
   if ((arguments.has("to") && arguments.has("backup")) || (arguments.has("in-place") && arguments.has("copy")))
     fail("--copy goes with --to, and --backup with --in-place");
-  fix::Request request{arguments.operands.front(), folder_flag(arguments, "to"), folder_flag(arguments, "backup"),
+  fix::Request request{dataset_path(arguments.operands.front()), folder_flag(arguments, "to"), folder_flag(arguments, "backup"),
                        arguments.has("copy"), arguments.has("force")};
   const Settings settings = make_settings(all_assignments(arguments, request.path));
   const bool as_text = settings.format == "text";

@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "listing/dataset_path.hpp"
 #include "layout/sample_reader.hpp"
 #include "output/terminal.hpp"
 #include "rules/survey.hpp"
@@ -78,7 +79,7 @@ std::string place_for_file(const std::string& path) {
 }
 
 ExitStatus run(const Arguments& arguments) {
-  const std::string& path = arguments.operands.front();
+  const std::string path = dataset_path(arguments.operands.front());
   const Settings settings = make_settings(arguments.assignments);
   const auto layout = open_dataset(path, settings);
   const std::string file = arguments.has("config") ? absolute_path(arguments.value("config")) : place_for_file(path);
@@ -107,7 +108,7 @@ Command init_command() {
   return {.name = "init",
           .summary = "Write a commented datavet.yaml that fits a dataset",
           .operand = "PATH",
-          .operand_help = "A folder or a manifest",
+          .operand_help = "A dataset, as for check",
           .flags = {{"print", "", "Print it instead of writing it"}},
           .takes_settings = true,
           .run = run};

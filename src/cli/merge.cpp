@@ -1,6 +1,7 @@
 #include "shard/merge.hpp"
 
 #include "cli/command.hpp"
+#include "listing/dataset_path.hpp"
 #include "cli/run.hpp"
 #include "pipeline/results.hpp"
 #include "util/fail.hpp"
@@ -46,7 +47,7 @@ ExitStatus run(const Arguments& arguments) {
       fail("--out: {} holds a shard, which the results would replace; choose another folder",
            display_path(result.folder));
   }
-  const std::string path = arguments.has("dataset") ? arguments.value("dataset") : origin.path;
+  const std::string path = arguments.has("dataset") ? dataset_path(arguments.value("dataset")) : origin.path;
   if (!source_for(path)->stat(path).exists()) fail("the dataset is not at {}; say where it is with --dataset", path);
   return present(merge_shards(results, path, settings), settings);
 }

@@ -1,5 +1,6 @@
 #include "smoke/smoke.hpp"
 #include "cli/command.hpp"
+#include "listing/dataset_path.hpp"
 #include "cli/run.hpp"
 #include "layout/coverage/unread.hpp"
 #include "pipeline/observe.hpp"
@@ -50,7 +51,7 @@ Summary smoke_test(const std::string& path, const Settings& settings) {
 }
 
 ExitStatus run(const Arguments& arguments) {
-  const std::string& path = arguments.operands.front();
+  const std::string path = dataset_path(arguments.operands.front());
   Settings settings = settings_for_checking(arguments, path);
   settings.fast = false;
   settings.smoke.wanted = true;

@@ -4,6 +4,7 @@
 
 #include "parse/yaml.hpp"
 #include "source/any_path.hpp"
+#include "source/zip_source.hpp"
 #include "util/fail.hpp"
 #include "util/file.hpp"
 #include "util/path.hpp"
@@ -32,6 +33,10 @@ std::vector<std::string> config_file_places(const std::string& dataset_path) {
   const std::string path = absolute_path(dataset_path);
   const std::string folder = source_for(path)->is_folder(path) ? path : std::string(parent_of(path));
   std::vector<std::string> places{join_path(folder, config_file_name)};
+  // Nobody edits a file in a zip file, so the settings may also lie beside it.
+  for (std::string above = folder; parent_of(above).size() < above.size(); above = std::string(parent_of(above))) {
+    if (has_zip_name(above) && !is_folder(above)) places.push_back(join_path(parent_of(above), config_file_name));
+  }
   places.push_back(absolute_path(config_file_name));
   return places;
 }

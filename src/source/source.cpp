@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "source/folder_source.hpp"
+#include "source/zip_source.hpp"
 #include "util/path.hpp"
 
 namespace datavet {
@@ -19,9 +20,10 @@ Source::WholeRead Source::read_whole(const std::string& path, const FileIdentity
 
 std::string Source::real_path(std::string_view path) const { return absolute_path(path); }
 
-std::shared_ptr<const Source> source_for(const std::string& /*path*/) {
-  // A new source gets a line here that recognises its paths.
-  return folder_source();
+std::shared_ptr<const Source> source_for(const std::string& path) {
+  std::shared_ptr<const Source> storage = folder_source();
+  // A new source gets a line here that recognises its paths, and sets `storage`.
+  return enter_zip_files(std::move(storage), path);
 }
 
 }  // namespace datavet

@@ -93,6 +93,7 @@ std::string sign_of_data(const FileTree& tree, std::string_view path, bool may_o
   auto format = foreign_format_by_name(path);
   const Excerpt excerpt = !format && may_open ? read_excerpt(tree, path) : Excerpt();
   if (!format) format = foreign_format_by_content(path, excerpt);
+  if (format && format->name == "zip") return "a zip file is checked only if it is given as the path";
   if (format) return fmt::format("datavet does not read the format ({})", format->name);
   if (is_one_of(extension_of(path), {"npy", "npz", "pkl", "pickle", "pt", "pth", "db", "sqlite"}))
     return "the format often holds labels";
