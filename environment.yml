@@ -25,6 +25,7 @@ dependencies:
   - libarchive
   - libarrow
   - libparquet
+  - libzip
   - libdeflate
   - libpng
   - giflib
