@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
 #include <cstdlib>
@@ -26,7 +27,7 @@ bool is_normal(std::string_view path) {
 }  // namespace
 
 std::string join_path(std::string_view folder, std::string_view name) {
-  if (name.starts_with('/')) return std::string(name);
+  if (is_absolute(name)) return std::string(name);
   std::string path;
   path.reserve(folder.size() + 1 + name.size());
   path += folder;
@@ -38,6 +39,7 @@ std::string join_path(std::string_view folder, std::string_view name) {
 std::string_view parent_of(std::string_view path) {
   const auto slash = path.rfind('/');
   if (slash == std::string_view::npos) return {};
+  if (slash < s3_scheme.size() && is_s3_url(path)) return "/";
   return path.substr(0, slash == 0 ? 1 : slash);
 }
 
@@ -57,6 +59,11 @@ std::string extension_of(std::string_view path) {
 
 std::string normalise_path(std::string_view path) {
   if (is_normal(path)) return std::string(path);
+  if (is_s3_url(path)) {
+    const std::size_t key = std::min(path.find('/', s3_scheme.size()), path.size());
+    const std::string rest = normalise_path(path.substr(key));
+    return std::string(path.substr(0, key)) + (rest == "/" ? "" : rest);
+  }
   const bool absolute = path.starts_with('/');
   std::vector<std::string_view> parts;
   for (const std::string_view part : split(path, '/')) {
@@ -74,7 +81,7 @@ std::string normalise_path(std::string_view path) {
 
 std::optional<std::string_view> path_within(std::string_view folder, std::string_view path) {
   if (folder.empty()) {
-    const bool leaves = path.starts_with('/') || path == ".." || path.starts_with("../");
+    const bool leaves = is_absolute(path) || path == ".." || path.starts_with("../");
     return leaves ? std::nullopt : std::optional(path);
   }
   if (!path.starts_with(folder)) return std::nullopt;
@@ -98,10 +105,11 @@ std::string_view common_folder(std::string_view first, std::string_view second) 
 }
 
 std::string absolute_path(std::string_view path) {
-  return normalise_path(path.starts_with('/') ? std::string(path) : join_path(current_folder(), path));
+  return normalise_path(is_absolute(path) ? std::string(path) : join_path(current_folder(), path));
 }
 
 std::string real_path(std::string_view path) {
+  if (is_s3_url(path)) return normalise_path(path);
   std::array<char, PATH_MAX> buffer{};
   if (realpath(std::string(path).c_str(), buffer.data()) != nullptr) return buffer.data();
   std::string absolute = absolute_path(path);

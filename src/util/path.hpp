@@ -5,8 +5,13 @@
 #include <string_view>
 
 // Paths as plain strings with forward slashes: a dataset has millions, and std::filesystem::path allocates for each
-// part. The empty path is the folder that relative paths start from.
+// part. The empty path is the folder that relative paths start from. s3://BUCKET is an absolute path, whose parent is "/".
 namespace datavet {
+
+constexpr std::string_view s3_scheme = "s3://";
+
+inline bool is_s3_url(std::string_view path) { return path.starts_with(s3_scheme); }
+inline bool is_absolute(std::string_view path) { return path.starts_with('/') || is_s3_url(path); }
 
 std::string join_path(std::string_view folder, std::string_view name);
 

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+// What the program asks of datavet-s3.so, the module that holds Arrow's S3 file system. Nothing here can write.
+namespace datavet::s3 {
+
+struct Object {
+  std::string path;  ///< BUCKET/KEY.
+  bool is_folder = false;
+  std::uint64_t size = 0;
+  std::int64_t modified = 0;  ///< In nanoseconds, by the server's clock.
+};
+
+struct Connection {
+  std::string bucket;
+  std::string endpoint;  ///< Empty for Amazon's own.
+  std::string region;    ///< Empty to find it out.
+  std::string certificates;
+  int attempts = 0;
+  double timeout_seconds = 0;
+};
+
+/// Each call blocks, and throws a std::runtime_error once it has used up its attempts. Threads may share a client.
+/// The destructor shuts the AWS SDK down, so a process has only one.
+class Client {
+ public:
+  virtual ~Client() = default;
+
+  /// Everything below a folder, at any depth.
+  [[nodiscard]] virtual std::vector<Object> list(const std::string& folder) const = 0;
+  [[nodiscard]] virtual std::optional<Object> find(const std::string& path) const = 0;
+  /// One ranged request, which gives fewer bytes if the object ends sooner.
+  [[nodiscard]] virtual std::string read(const std::string& path, std::uint64_t offset, std::size_t size) const = 0;
+};
+
+/// The type of the module's `datavet_connect_s3`. Once `is_stopped` is set, no request is tried again.
+using Connect = Client*(const Connection& connection, const std::atomic<bool>& is_stopped);
+
+}  // namespace datavet::s3
