@@ -16,6 +16,11 @@ target_link_libraries(test_support PUBLIC datavet_parse PRIVATE ZLIB::ZLIB)
 target_compile_options(test_support PRIVATE -O0)
 target_compile_definitions(test_support PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
+add_executable(make-tables support/make_tables.cpp)
+target_link_libraries(make-tables PRIVATE datavet_table_arrow)
+target_compile_options(make-tables PRIVATE -O0)
+add_dependencies(test_support make-tables datavet-tables)
+
 add_executable(faulty-worker support/faulty_worker.cpp)
 target_link_libraries(faulty-worker PRIVATE datavet_worker)
 

@@ -41,6 +41,17 @@ need_arrow() {
   rm -f "$project"/build/build.ninja "$project"/build/*/build.ninja
 }
 
+# need_seaweedfs installs the S3 server of the tests and the benchmark.
+need_seaweedfs() {
+  local conda folder=$project/build/seaweedfs
+  [[ ! -x $folder/bin/weed ]] || return 0
+  if ! conda=$(type -P micromamba || type -P mamba || type -P conda); then
+    echo "SeaweedFS comes from conda-forge. Install micromamba, and try again." >&2
+    return 1
+  fi
+  "$conda" create --yes --quiet --prefix "$folder" --override-channels -c conda-forge seaweedfs >&2
+}
+
 # build PRESET [TARGET] is silent when there is nothing to do.
 build() {
   local folder=$project/build

@@ -39,7 +39,8 @@ void refuse_pointers(const std::string& subject) {
 void refuse_pointed_index(const std::string& path) {
   const auto source = source_for(path);
   const auto refuse_if_pointer = [&](const std::string& file) {
-    if (lfs_object_in(*source, file)) refuse_pointers(fmt::format("files such as {} are", display_path(absolute_path(file))));
+    if (lfs_object_in(*source, file))
+      refuse_pointers(fmt::format("files such as {} are", display_path(absolute_path(file))));
   };
   if (!source->is_folder(path)) return refuse_if_pointer(path);
   const FileTree tree(source, absolute_path(path));

@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
-#include "listing/dataset_path.hpp"
 #include "cli/run.hpp"
+#include "listing/dataset_path.hpp"
 #include "output/terminal.hpp"
 #include "pipeline/observe.hpp"
 #include "pipeline/results.hpp"
@@ -77,16 +77,17 @@ ExitStatus run(const Arguments& arguments) {
 }  // namespace
 
 Command check_command() {
-  return {.name = "check",
-          .summary = "Validate a dataset. Never writes inside it",
-          .operand = "PATH",
-          .operand_help = "A folder, a zip file, s3://BUCKET/PREFIX, a file of labels, or a tar, Parquet or Arrow shard",
-          .flags = {{"shard", "I/N|auto", "Read only share I of N, counting from 0; merge then gives the verdict"},
-                    update_baseline_flag,
-                    model_flag,
-                    python_flag},
-          .takes_settings = true,
-          .run = run};
+  return {
+      .name = "check",
+      .summary = "Validate a dataset. Never writes inside it",
+      .operand = "PATH",
+      .operand_help = "A folder, a zip file, s3://BUCKET/PREFIX, a file of labels, or a tar, Parquet or Arrow shard",
+      .flags = {{"shard", "I/N|auto", "Read only share I of N, counting from 0; merge then gives the verdict"},
+                update_baseline_flag,
+                model_flag,
+                python_flag},
+      .takes_settings = true,
+      .run = run};
 }
 
 }  // namespace datavet::cli

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "cli/command.hpp"
-#include "listing/dataset_path.hpp"
 #include "fix/undo.hpp"
+#include "listing/dataset_path.hpp"
 #include "output/progress_bar.hpp"
 #include "output/terminal.hpp"
 #include "parse/json.hpp"
@@ -19,6 +19,8 @@ namespace {
 
 std::string folder_flag(const Arguments& arguments, std::string_view name) {
   if (arguments.has(name) && arguments.value(name).empty()) fail("--{}: the path is empty", name);
+  if (arguments.has(name) && is_s3_url(arguments.value(name)))
+    fail("--{}: datavet never writes to S3; give a folder on this machine", name);
   return arguments.has(name) ? absolute_path(arguments.value(name)) : "";
 }
 
@@ -82,8 +84,8 @@ ExitStatus run_fix(const Arguments& arguments) {
   if (arguments.has("to") == arguments.has("in-place")) fail("give either --to DIR or --in-place");
   if ((arguments.has("to") && arguments.has("backup")) || (arguments.has("in-place") && arguments.has("copy")))
     fail("--copy goes with --to, and --backup with --in-place");
-  fix::Request request{dataset_path(arguments.operands.front()), folder_flag(arguments, "to"), folder_flag(arguments, "backup"),
-                       arguments.has("copy"), arguments.has("force")};
+  fix::Request request{dataset_path(arguments.operands.front()), folder_flag(arguments, "to"),
+                       folder_flag(arguments, "backup"), arguments.has("copy"), arguments.has("force")};
   const Settings settings = make_settings(all_assignments(arguments, request.path));
   const bool as_text = settings.format == "text";
   std::optional<ProgressBar> bar(std::in_place);

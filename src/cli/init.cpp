@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
-#include "listing/dataset_path.hpp"
 #include "layout/sample_reader.hpp"
+#include "listing/dataset_path.hpp"
 #include "output/terminal.hpp"
 #include "rules/survey.hpp"
 #include "settings/config_file.hpp"

@@ -3,6 +3,7 @@
 
 #include "cli/command.hpp"
 #include "output/terminal.hpp"
+#include "source/s3_source.hpp"
 #include "util/interrupt.hpp"
 #include "util/machine.hpp"
 
@@ -15,14 +16,10 @@ void fill_closed_streams() {
   }
 }
 
-}  // namespace
-
-int main(int count, char** words) {
+int run_and_report(int count, char** words) {
   using namespace datavet;
-  fill_closed_streams();
-  catch_interrupts();
-  raise_open_file_limit();
   try {
+    for (int i = 1; i < count; ++i) refuse_secrets_in_url(words[i]);
     return cli::run_command_line(cli::all_commands(), count, words);
   } catch (const Interrupted&) {
     die_by_interrupt();
@@ -32,4 +29,15 @@ int main(int count, char** words) {
     remark(error.what());
   }
   return cli::could_not_run;
+}
+
+}  // namespace
+
+int main(int count, char** words) {
+  fill_closed_streams();
+  datavet::catch_interrupts();
+  datavet::raise_open_file_limit();
+  const int status = run_and_report(count, words);
+  datavet::close_s3();
+  return status;
 }

@@ -1,8 +1,8 @@
 #include "shard/merge.hpp"
 
 #include "cli/command.hpp"
-#include "listing/dataset_path.hpp"
 #include "cli/run.hpp"
+#include "listing/dataset_path.hpp"
 #include "pipeline/results.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"

@@ -92,7 +92,8 @@ void DuplicateFinder::add(const Sample& sample, std::uint64_t collection) {
     if (!other.is_mask) content = digest_of(wire::encode(content) + wire::encode(other.content));
   }
   const bool is_comparable = !details.likeness.grid.empty() && content == picture->content;
-  // Flipping the same bits in all the hashes of a collection keeps their distances, and moves them away from the others.
+  // Flipping the same bits in all the hashes of a collection keeps their distances, and moves them away from the
+  // others.
   const std::uint64_t salt = collection == 0 ? 0 : hash64(wire::encode(collection));
   content.low ^= salt;
   entries_.push_back({.content = content,

@@ -83,6 +83,7 @@ CopyCounts build_copy(const Plan& plan, const Check& check, const std::string& f
       copied += copy_file(from, to) ? 1 : 0;
     }
   });
+  tree.source().require_unchanged();
   for (const std::string& path : plan.written) put_in_copy(plan, path, tree.root(), folder);
   return {linked, copied + plan.written.size()};
 }

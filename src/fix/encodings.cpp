@@ -32,7 +32,8 @@ void Conversions::add(const Finding& finding) {
 void Conversions::add_file(const std::string& path) {
   files_.insert(path);
   if (plan_.doubtful_text.empty() &&
-      would_be_decoded_twice(check_.layout->tree->source(), check_.layout->tree->absolute(path), check_.settings.encoding))
+      would_be_decoded_twice(check_.layout->tree->source(), check_.layout->tree->absolute(path),
+                             check_.settings.encoding))
     plan_.doubtful_text = path;
 }
 
@@ -62,7 +63,9 @@ void Conversions::require_one_encoding() const {
   }
   if (converts_to_utf8(check_)) return;
   for (const std::string& path : plan_.written) {
-    if (extension_of(path) == "tar" || !would_be_decoded_twice(*folder_source(), join_path(plan_.staged, path), encoding)) continue;
+    if (extension_of(path) == "tar" ||
+        !would_be_decoded_twice(*folder_source(), join_path(plan_.staged, path), encoding))
+      continue;
     fail(
         "after its repair, {} would be UTF-8, and --encoding {} would misread it. Turn the rule `encoding` on, so that "
         "all files are converted",

@@ -91,8 +91,9 @@ class Follower {
 bool may_be_list(const FileTree& tree, const std::string& path) {
   constexpr std::uint64_t largest = std::uint64_t{1} << 30;
   const std::string absolute = tree.absolute(path);
-  return is_one_of(extension_of(path), {"txt", "lst", "list", "csv", "tsv", "jsonl"}) && tree.source().is_file(absolute) &&
-         tree.source().may_read(absolute) && tree.stat(path).identity.size <= largest;
+  return is_one_of(extension_of(path), {"txt", "lst", "list", "csv", "tsv", "jsonl"}) &&
+         tree.source().is_file(absolute) && tree.source().may_read(absolute) &&
+         tree.stat(path).identity.size <= largest;
 }
 
 void shorten_list(const FileTree& tree, const Follower& follower, const std::string& path, Plan& plan, ChangeLog& log) {

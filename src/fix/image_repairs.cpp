@@ -1,5 +1,8 @@
 #include "fix/image_repairs.hpp"
 
+#include <span>
+
+#include "layout/fetch_images.hpp"
 #include "model/pixel_limit.hpp"
 #include "pipeline/parallel.hpp"
 #include "util/path.hpp"
@@ -29,14 +32,23 @@ std::string describe(const image::Rewrite& wanted) {
   return join(steps, ", ");
 }
 
+std::size_t load(const FileTree& tree, const ImageFile& image, worker::SharedBuffer& buffer) {
+  if (image.bytes) {
+    buffer.reserve(image.bytes->size());
+    return image.bytes->copy(buffer.data(), image.bytes->size());
+  }
+  const auto file = tree.open(image.path);
+  buffer.reserve(file->size());
+  return file->read_at(0, buffer.data(), file->size());
+}
+
 /// Returns the facts of the old image, or nothing if no new one could be made.
-std::optional<image::Facts> rewrite_image(worker::Pool& workers, const std::string& from, const std::string& to,
-                                          const image::Rewrite& wanted, std::uint64_t max_pixels) {
-  const File file = File::open(from);
+std::optional<image::Facts> rewrite_image(worker::Pool& workers, const Layout& layout, const ImageFile& image,
+                                          const std::string& to, const image::Rewrite& wanted) {
+  if (image.state != FileState::present) return std::nullopt;
   worker::SharedBuffer buffer;
-  buffer.reserve(file.size());
-  const worker::Job job{.size = file.read_at(0, buffer.data(), file.size()),
-                        .request = {.pixels = false, .max_pixels = max_pixels},
+  const worker::Job job{.size = load(*layout.tree, image, buffer),
+                        .request = {.pixels = false, .max_pixels = pixel_limit(layout.dataset.profile)},
                         .rewrite = wanted};
   const worker::Outcome outcome = workers.probe(buffer.descriptor(), {&job, 1}).front();
   std::string bytes(outcome.rewritten_size, '\0');
@@ -48,11 +60,37 @@ std::optional<image::Facts> rewrite_image(worker::Pool& workers, const std::stri
   return outcome.facts;
 }
 
+void rewrite_batch(std::span<const ImageRepairs::Repair> repairs, worker::Pool& workers, const Check& check,
+                   const std::string& folder, ChangeLog& log) {
+  std::vector<ImageRef> refs;
+  for (const auto& repair : repairs) refs.push_back(repair.ref);
+  const std::vector<ImageFile> images = fetch_images(*check.layout, refs, UINT64_MAX);
+  std::vector<std::optional<image::Facts>> before(repairs.size());
+  for_each_in_parallel(repairs.size(), check.settings.jobs, [&](std::size_t i) {
+    const std::string to =
+        join_path(refs[i].container.empty() ? folder : repaired_members_folder(folder), refs[i].path);
+    before[i] = rewrite_image(workers, *check.layout, images[i], to, repairs[i].wanted);
+  });
+  for (std::size_t i = 0; i < repairs.size(); ++i) {
+    if (const auto& facts = before[i])
+      log.add({.action = "rewrite",
+               .path = refs[i].path,
+               .before = describe(*facts),
+               .after = describe(repairs[i].wanted)});
+  }
+}
+
 }  // namespace
 
-void add_image_repair(ImageRepairs& repairs, const Finding& finding, const Repairs& asked) {
+void ImageRepairs::add(const Sample& sample, const Finding& finding, const Repairs& asked) {
   if (finding.remedy < Remedy::strip_metadata || !finding.repaired || !path_within("", finding.path)) return;
-  image::Rewrite& wanted = repairs[finding.path];
+  const auto image = std::ranges::find(sample.images, finding.path, &ImageFile::path);
+  if (image == sample.images.end()) return;
+  const auto [position, is_new] = position_of_.emplace(finding.path, repairs_.size());
+  if (is_new)
+    repairs_.push_back(
+        {.ref = ref_of(*image, sample), .pixels = std::uint64_t{image->facts.width} * image->facts.height});
+  image::Rewrite& wanted = repairs_[position->second].wanted;
   wanted.strip_metadata |= finding.remedy == Remedy::strip_metadata;
   wanted.turn_upright |= finding.remedy == Remedy::turn_upright;
   wanted.to_rgb8 |= finding.remedy == Remedy::to_rgb8;
@@ -62,19 +100,17 @@ void add_image_repair(ImageRepairs& repairs, const Finding& finding, const Repai
   wanted.inf_value = asked.inf_value.value_or(0);
 }
 
-void rewrite_images(const ImageRepairs& repairs, const Check& check, const std::string& folder, ChangeLog& log) {
+void ImageRepairs::rewrite(const Check& check, const std::string& folder, ChangeLog& log) const {
+  // The members of tables are held in memory, one batch at a time.
+  constexpr std::uint64_t batch_pixels = 256 << 20;
   const Settings& settings = check.settings;
   worker::Pool workers(settings.jobs, settings.timeout_seconds, settings.max_memory);
-  const std::vector<ImageRepairs::value_type> list(repairs.begin(), repairs.end());
-  std::vector<std::optional<image::Facts>> before(list.size());
-  for_each_in_parallel(list.size(), settings.jobs, [&](std::size_t i) {
-    before[i] = rewrite_image(workers, check.layout->tree->absolute(list[i].first), join_path(folder, list[i].first),
-                              list[i].second, pixel_limit(check.layout->dataset.profile));
-  });
-  for (std::size_t i = 0; i < list.size(); ++i) {
-    const auto& [path, wanted] = list[i];
-    const auto& facts = before[i];
-    if (facts) log.add({.action = "rewrite", .path = path, .before = describe(*facts), .after = describe(wanted)});
+  for (std::size_t first = 0; first < repairs_.size();) {
+    std::size_t end = first;
+    for (std::uint64_t pixels = 0; end < repairs_.size() && pixels < batch_pixels; ++end)
+      pixels += repairs_[end].pixels;
+    rewrite_batch(std::span(repairs_).subspan(first, end - first), workers, check, folder, log);
+    first = end;
   }
 }
 

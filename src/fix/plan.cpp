@@ -56,6 +56,9 @@ class Planner : public Sink {
     }
   }
 
+  /// Comes before the layout's writer finishes, since that may need the repaired images.
+  void finish() override { images_.rewrite(check_, plan_.staged, log_); }
+
   /// Needs the summary, and the files that the layout's writer has staged.
   void complete_plan() {
     std::ranges::sort(needed_);
@@ -65,7 +68,6 @@ class Planner : public Sink {
     std::erase_if(plan_.removed, [&](const std::string& path) { return linked_to_.contains(path); });
     make_folders(plan_.staged);
     conversions_.convert_class_list(log_);
-    rewrite_images(images_, check_, plan_.staged, log_);
     for (const auto& entry : fs::recursive_directory_iterator(plan_.staged)) {
       if (entry.is_directory()) continue;
       const std::string path = entry.path().string().substr(plan_.staged.size() + 1);
@@ -109,8 +111,7 @@ class Planner : public Sink {
     }
     if (plan_.unreadable_bytes == 0) return;
     std::uint64_t all_bytes = 0;
-    for (const std::string& shard : check_.layout->held.index_files)
-      all_bytes += tree_.stat(shard).identity.size;
+    for (const std::string& shard : check_.layout->held.index_files) all_bytes += tree_.stat(shard).identity.size;
     const double read_bytes =
         std::max(static_cast<double>(all_bytes) - static_cast<double>(plan_.unreadable_bytes), 1.0);
     const double samples = std::max(static_cast<double>(plan_.summary.samples), 1.0);
@@ -133,7 +134,7 @@ class Planner : public Sink {
   void add_repair(const Sample& sample, const Finding& finding) {
     if (finding.remedy == Remedy::set_aside) set_aside(finding);
     if (finding.remedy >= Remedy::strip_metadata && !spare_image())
-      add_image_repair(images_, finding, check_.settings.repairs);
+      images_.add(sample, finding, check_.settings.repairs);
     if (!finding.repaired || finding.remedy != Remedy::none) return;
     for (const Edit& edit : finding.edits) log_repair(finding, edit.span.of(sample.record), spell(edit, sample.syntax));
     if (!finding.edits.empty()) return;
@@ -184,7 +185,8 @@ class Planner : public Sink {
 
   /// The new name differs only in letter case, so the next round repairs the rows that use the old one.
   void rename(const std::string& from, const std::string& to) {
-    if (plan_.removed.contains(from) || tree_.file(to) != nullptr || !tree_.source().is_file(tree_.absolute(from))) return;
+    if (plan_.removed.contains(from) || tree_.file(to) != nullptr || !tree_.source().is_file(tree_.absolute(from)))
+      return;
     const std::string staged = join_path(plan_.staged, to);
     make_folders(std::string(parent_of(staged)));
     if (plan_.written.erase(from) > 0) {
@@ -233,7 +235,7 @@ Plan make_plan(Check& check, bool in_place, const std::string& work, const Progr
   const auto writer = check.layout->writer(plan.staged, Purpose::fix);
   Planner planner(check, in_place, plan, log);
   Filter report_all;
-  plan.summary = judge.deliver({}, report_all, {writer.get(), &planner}, progress);
+  plan.summary = judge.deliver({}, report_all, {&planner, writer.get()}, progress);
   planner.complete_plan();
   log.close();
   return plan;

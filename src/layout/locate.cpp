@@ -138,7 +138,7 @@ ImageFile& locate(const FileTree& tree, const PathFrame& frame, const Value& wri
     image.detail = likely_file(tree, path);
     return image;
   }
-  if (exact && !as_written.starts_with('/') && !contains(as_written, "..")) return image;
+  if (exact && !is_absolute(as_written) && !contains(as_written, "..")) return image;
 
   std::string proper = relative_path(frame.base, entry->path);
   const bool climbs = !path_within("", proper);
@@ -203,7 +203,7 @@ std::string find_root(const Source& source, const std::string& folder, const std
       const std::string file = normalise_path(join_path(base, replace_all(path, "\\", "/")));
       if (!source.is_file(file)) continue;
       // An absolute path may lead to another disk, and the folder above both is no dataset.
-      ++roots[path.starts_with('/') ? folder : std::string(common_folder(base, parent_of(file)))];
+      ++roots[is_absolute(path) ? folder : std::string(common_folder(base, parent_of(file)))];
     }
     for (const auto& [root, number] : roots) {
       if (2 * number > count && root != "/") return root;

@@ -157,7 +157,8 @@ Excerpt read_excerpt(const FileTree& tree, std::string_view path) {
 
 std::optional<ForeignFormat> foreign_format_by_content(std::string_view path, const Excerpt& excerpt) {
   const std::string_view text = trim(excerpt.start);
-  if (text.starts_with("PAR1")) return ForeignFormat{"Parquet, under a name that does not end in .parquet", Holds::samples};
+  if (text.starts_with("PAR1"))
+    return ForeignFormat{"Parquet, under a name that does not end in .parquet", Holds::samples};
   if (text.empty() || contains(text, std::string_view("\0", 1))) return std::nullopt;
   if (text.starts_with('<')) return format_of_xml(text);
   if (text.starts_with('{') || text.starts_with('[')) return format_of_json(excerpt);

@@ -69,6 +69,7 @@ class Observer {
       }
     });
     store_.finish();
+    check_.layout->tree->source().require_unchanged();
     Findings& findings = check_.layout->findings;
     std::ranges::move(parts_.findings(), std::back_inserter(findings));
     check_.timings.observing = check_.watch.lap();

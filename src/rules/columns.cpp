@@ -220,7 +220,8 @@ void check_column(const Context& context, const Column& parent, const Column& co
     report(findings, missing_value, "{} has no value in {} of {}", quote(column.name), grouped(rows - present),
            counted(rows, "row"));
   }
-  if (column.usual == Kind::string && !column.untyped && column.dates == values && !context.conventions.has_fixed_types()) {
+  if (column.usual == Kind::string && !column.untyped && column.dates == values &&
+      !context.conventions.has_fixed_types()) {
     report(findings, reinterpreted, "{} holds only dates, which are converted to datetimes", quote(column.name));
   } else if (column.untyped && column.usual == Kind::integer && column.leading_zeros > 0) {
     report(findings, reinterpreted, "{} holds numbers with leading zeros, and the zeros are dropped",

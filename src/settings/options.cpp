@@ -35,6 +35,12 @@ std::string path(Given given) {
   return absolute_path(join_path(given.folder, written));
 }
 
+std::string path_to_write(Given given) {
+  std::string chosen = path(given);
+  if (is_s3_url(chosen)) fail("datavet never writes to S3; give a path on this machine");
+  return chosen;
+}
+
 bool truth(Given given) {
   const std::string word = to_lower(one(given));
   if (!is_one_of(word, {"true", "false", "yes", "no", "on", "off"})) fail("{} is neither true nor false", quote(word));
@@ -191,7 +197,7 @@ constexpr std::string_view speed = "Speed and resources";
 
 // clang-format off
 constexpr auto options = std::to_array<Option>({
-  {"layout", "NAME", reading, "jsonl, csv, yolo, coco, folders, masks, captions, webdataset or images (default: detected)", "jsonl",
+  {"layout", "NAME", reading, "jsonl, csv, parquet, yolo, coco, folders, masks, captions, webdataset or images (default: detected)", "jsonl",
    [](Settings& s, Given g) { s.layout = one(g); }},
   {"encoding", "NAME", reading, "The encoding of the text files that have no byte-order mark (default: UTF-8)", "cp1252", set_encoding},
   {"path-column", "A,B", reading, "The columns that hold image paths; write a.b for a nested column", "file_name",
@@ -257,14 +263,14 @@ constexpr auto options = std::to_array<Option>({
    [](Settings& s, Given g) { s.doctor.loader_workers = integer(g, 1, 4096); }},
 
   {"out", "DIR", gate, "Where the results go (default: datavet-out)", "../datavet-out",
-   [](Settings& s, Given g) { s.out = path(g); }},
+   [](Settings& s, Given g) { s.out = path_to_write(g); }},
   {"format", "FORMAT", gate, "What is printed: text, json, github, sarif or junit", "json", set_format},
   {"fail-on", "LEVEL", gate, "The lowest severity that fails the gate: error or warning", "warning",
    [](Settings& s, Given g) { s.fail_on = choice(g, {"error", "warning"}) == 0 ? Severity::error : Severity::warning; }},
   {"max-quarantined", "N|P%", gate, "Pass despite repaired errors and up to this many quarantined samples", "0.5%",
    set_allowance},
   {"baseline", "FILE", gate, "Ignore the known findings that are listed in this file", "../datavet.baseline",
-   [](Settings& s, Given g) { s.baseline = path(g); }},
+   [](Settings& s, Given g) { s.baseline = path_to_write(g); }},
   {"changed-since", "REF", gate, "Report only on the samples that have changed since this git commit", "origin/main",
    [](Settings& s, Given g) { s.changed_since = one(g); }},
   {"exit-zero", "", gate, "Exit 0 even if the dataset does not pass", "true",
@@ -277,7 +283,7 @@ constexpr auto options = std::to_array<Option>({
   {"no-cache", "", speed, "Neither read nor write the cache", "true",
    [](Settings& s, Given g) { s.no_cache = truth(g); }},
   {"cache-dir", "DIR", speed, "The cache's folder (default: datavet under XDG_CACHE_HOME)", "../datavet-cache",
-   [](Settings& s, Given g) { s.cache_dir = path(g); }},
+   [](Settings& s, Given g) { s.cache_dir = path_to_write(g); }},
   {"cache-size", "SIZE", speed, "The maximum size of the cache (default: 4G)", "20G",
    [](Settings& s, Given g) { s.cache_size = bytes(g); }},
   {"timings", "", speed, "Show on stderr where the time went", "true",

@@ -19,7 +19,7 @@ const std::map<std::string_view, std::string_view>& embedded() {
 }
 
 std::string text_of(const std::string& name) {
-  if (name.starts_with('/')) return read_text(open_anywhere(name), max_yaml_bytes).utf8;
+  if (is_absolute(name)) return read_text(open_anywhere(name), max_yaml_bytes).utf8;
   if (const auto found = embedded().find(name + ".yaml"); found != embedded().end()) return std::string(found->second);
   const auto known = built_in_profiles();
   fail("there is no profile {}; there are {}{}", quote(name), listed(known, known.size()), did_you_mean(name, known));
@@ -41,7 +41,7 @@ Profile load(const std::string& name, const std::string& layout_default, int dep
 
   Profile profile{.loader = "a hand-written loader"};
   // A user's file adjusts the layout's own profile unless it says otherwise.
-  std::string parent = file["extends"].is_missing() && name.starts_with('/') ? "default" : file["extends"].text;
+  std::string parent = file["extends"].is_missing() && is_absolute(name) ? "default" : file["extends"].text;
   if (contains(parent, ".") || contains(parent, "/")) parent = normalise_path(join_path(parent_of(name), parent));
   if (!parent.empty()) profile = load(parent == "default" ? layout_default : parent, layout_default, depth + 1);
   profile.name = shown;

@@ -75,7 +75,7 @@ Digest fingerprint_of_settings(const Settings& s) {
   const auto add = [&](const auto&... values) { (wire::put(bytes, values), ...); };
   add(s.layout, s.encoding, s.path_columns, s.label_columns, s.text_columns, s.box_format, s.num_classes.value_or(0),
       s.classes, s.ignore_index_declared, s.ignore_index.has_value(), s.ignore_index.value_or(0), s.task, s.precision,
-      s.rules.starts_with('/') ? bytes_of_profile(s.rules) : s.rules, s.limits.min_side, s.limits.max_side,
+      is_absolute(s.rules) ? bytes_of_profile(s.rules) : s.rules, s.limits.min_side, s.limits.max_side,
       s.limits.min_aspect, s.limits.max_aspect, s.fast, s.fast && s.fail_on == Severity::warning);
   for (const auto& [id, severity] : severities) add(id, severity);
   // Add this limit only if it is given, so that the shards of version 1 keep their fingerprint.

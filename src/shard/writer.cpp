@@ -1,7 +1,7 @@
 #include "shard/writer.hpp"
 
-#include "shard/fingerprint.hpp"
 #include "model/image_ref.hpp"
+#include "shard/fingerprint.hpp"
 #include "util/interrupt.hpp"
 #include "util/json_text.hpp"
 #include "util/path.hpp"

@@ -34,7 +34,8 @@ class S3Source final : public Source {
 
   void list_around(const std::string& path) const {
     const auto object = requests_.find(path, false);
-    if (!object) fail("cannot read {}: there is no such {}", path, path == top_ ? "bucket" : "bucket, prefix or object");
+    if (!object)
+      fail("cannot read {}: there is no such {}", path, path == top_ ? "bucket" : "bucket, prefix or object");
     catalog_.learn(object->is_folder ? path : std::string(parent_of(path)));
     if (!catalog_.find(path, false)) fail("there is no dataset in {}: it holds no objects", path);
   }
@@ -69,13 +70,13 @@ class S3Source final : public Source {
     return {.is_complete = true};
   }
 
-  /// Only the server sets an object's time, but in whole seconds. So that second must have been over when the run began.
+  /// Only the server sets an object's time, but in whole seconds. So that second must have been over when the run
+  /// began.
   [[nodiscard]] bool vouches_for_content(const FileIdentity& identity, const std::string& /*path*/) const override {
     const std::chrono::nanoseconds modified(identity.modified);
     return identity.modified > 0 && modified < began_.time_since_epoch() - std::chrono::seconds(2);
   }
 
-  [[nodiscard]] bool is_remote() const override { return true; }
   void require_unchanged() const override { catalog_.require_unchanged(); }
 
  private:

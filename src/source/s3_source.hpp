@@ -8,7 +8,8 @@
 
 namespace datavet {
 
-/// The bucket of an s3:// URL, with the folder that the URL names or lies in already listed. A process reads one bucket.
+/// The bucket of an s3:// URL, with the folder that the URL names or lies in already listed. A process reads one
+/// bucket.
 std::shared_ptr<const Source> s3_source(const std::string& url);
 
 /// Throws an Error, which does not repeat the word, if it holds an s3:// URL with credentials or options in it.

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "source/folder_source.hpp"
+#include "source/s3_source.hpp"
 #include "source/zip_source.hpp"
 #include "util/path.hpp"
 
@@ -22,7 +23,7 @@ std::string Source::real_path(std::string_view path) const { return absolute_pat
 
 std::shared_ptr<const Source> source_for(const std::string& path) {
   std::shared_ptr<const Source> storage = folder_source();
-  // A new source gets a line here that recognises its paths, and sets `storage`.
+  if (is_s3_url(path)) storage = s3_source(path);
   return enter_zip_files(std::move(storage), path);
 }
 

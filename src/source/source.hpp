@@ -69,6 +69,9 @@ class Source {
     return false;
   }
 
+  /// Throws if a file that was read has changed since, for a source that cannot tell while it reads.
+  virtual void require_unchanged() const {}
+
   // Only a source that has symbolic links overrides these.
   /// The target as the link spells it, or nothing if `path` is not a link.
   [[nodiscard]] virtual std::optional<std::string> read_link(const std::string& /*path*/) const { return std::nullopt; }

@@ -27,12 +27,15 @@ std::string read_piece(const InputFile& file, std::uint64_t offset, std::size_t 
 [[noreturn]] void explain_failure_to_open(const InputFile& file, int code, std::string_view reason) {
   const std::string name = display_path(file.name());
   if (code == ZIP_ER_MEMORY) fail("there is not enough memory for the list of files in {}", name);
-  if (code == ZIP_ER_MULTIDISK) fail("{} is one part of a split zip file. Unpack the parts, and check the folder", name);
-  if (code != ZIP_ER_NOZIP) fail("{} is corrupt: its list of files cannot be read ({}). Download it again", name, reason);
+  if (code == ZIP_ER_MULTIDISK)
+    fail("{} is one part of a split zip file. Unpack the parts, and check the folder", name);
+  if (code != ZIP_ER_NOZIP)
+    fail("{} is corrupt: its list of files cannot be read ({}). Download it again", name, reason);
   const std::string start = read_piece(file, 0, 64);
   if (start.empty()) fail("{} is empty, as after an incomplete download. Download it again", name);
   if (start.starts_with("PK")) {
-    fail("{} is truncated: it ends without its list of files, as after an incomplete download. Download it again", name);
+    fail("{} is truncated: it ends without its list of files, as after an incomplete download. Download it again",
+         name);
   }
   if (start.starts_with("version https://git-lfs"))
     fail("{} is only a Git LFS pointer. Run `git lfs install && git lfs pull`", name);
@@ -171,9 +174,10 @@ void ZipArchive::read_members() {
     // Some programs write an entry for the root.
     if (status.size == 0 && is_one_of(normalise_path(name), {"", "/"})) continue;
     if (leaves_root(name) || normalise_path(name).empty()) {
-      fail("{} has the name {}, which leads outside the folder that it is unpacked to. Make the zip file again from "
-           "inside the dataset's folder",
-           zip_name, quote(status.name));
+      fail(
+          "{} has the name {}, which leads outside the folder that it is unpacked to. Make the zip file again from "
+          "inside the dataset's folder",
+          zip_name, quote(status.name));
     }
     if (name.size() > longest_name)
       fail("{} has a name that is past the limit of {} bytes: {}", zip_name, grouped(longest_name), quote(name));
@@ -189,14 +193,16 @@ void ZipArchive::read_members() {
       fail("{} is encrypted: {} needs a password. Unpack it, and check the folder", zip_name, quote(member.name));
     }
     if (!member.is_deflated && status.comp_method != ZIP_CM_STORE) {
-      fail("{} has {} compressed with {}, and datavet reads only stored and deflated files. Unpack it, and check the "
-           "folder",
-           zip_name, quote(member.name), method_name(status.comp_method));
+      fail(
+          "{} has {} compressed with {}, and datavet reads only stored and deflated files. Unpack it, and check the "
+          "folder",
+          zip_name, quote(member.name), method_name(status.comp_method));
     }
     if (member.size > limit - total) {
-      fail("{} is past the limit for a zip file: it unpacks to more than {} and to more than {} times its size. If you "
-           "trust it, unpack it and check the folder",
-           zip_name, byte_size(always_allowed_bytes), grouped(highest_ratio));
+      fail(
+          "{} is past the limit for a zip file: it unpacks to more than {} and to more than {} times its size. If you "
+          "trust it, unpack it and check the folder",
+          zip_name, byte_size(always_allowed_bytes), grouped(highest_ratio));
     }
     total += member.size;
     if (member.packed_size > feed_->size || (!member.is_deflated && member.packed_size != member.size))

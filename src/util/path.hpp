@@ -5,7 +5,8 @@
 #include <string_view>
 
 // Paths as plain strings with forward slashes: a dataset has millions, and std::filesystem::path allocates for each
-// part. The empty path is the folder that relative paths start from. s3://BUCKET is an absolute path, whose parent is "/".
+// part. The empty path is the folder that relative paths start from. s3://BUCKET is an absolute path, whose parent is
+// "/".
 namespace datavet {
 
 constexpr std::string_view s3_scheme = "s3://";

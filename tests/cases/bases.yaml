@@ -151,6 +151,42 @@ json members:
     p{0,2,4}.json: '{"label": 0, "caption": "a cat", "weight": 1, "error_message": null}'
     p{1,3,5}.json: '{"label": 1, "caption": "a dog", "weight": 2, "error_message": null}'
 
+# The files that `make-tables` turns into a Parquet file.
+embedded:
+  base: pictures
+  files:
+    features.json: '{"image": {"_type": "Image"}, "label": {"_type": "ClassLabel", "names": ["cat", "dog", "bird"]}}'
+    data/train.parquet.rows: |
+      {"image": {"bytes": "@p0.png", "path": "p0.png"}, "label": 0}
+      {"image": {"bytes": "@p1.png", "path": "p1.png"}, "label": 1}
+      {"image": {"bytes": "@p2.png", "path": null}, "label": 2}
+
+# The same for a repository of the Hub.
+repository:
+  files:
+    p{0,1,2,3,4}.png: "@png"
+    features.json: '{"image": {"_type": "Image"}, "label": {"_type": "ClassLabel", "names": ["cat", "dog"]}}'
+    data/train-00000-of-00002.parquet.rows: |
+      {"image": {"bytes": "@p0.png", "path": null}, "label": 0}
+      {"image": {"bytes": "@p1.png", "path": null}, "label": 1}
+    data/train-00001-of-00002.parquet.rows: |
+      {"image": {"bytes": "@p2.png", "path": null}, "label": 0}
+      {"image": {"bytes": "@p3.png", "path": null}, "label": 1}
+    data/test-00000-of-00001.parquet.rows: |
+      {"image": {"bytes": "@p4.png", "path": null}, "label": 0}
+    README.md: |
+      ---
+      configs:
+      - config_name: default
+        data_files:
+        - {split: train, path: data/train-*}
+        - {split: test, path: data/test-*}
+      dataset_info:
+        splits:
+        - {name: train, num_bytes: 1, num_examples: 4}
+        - {name: test, num_bytes: 1, num_examples: 1}
+      ---
+
 # A healthy machine, as `datavet doctor --record` writes one.
 machine:
   uid: 1000

@@ -58,13 +58,13 @@
   status: 0
   kept: 3
   fires: unread-files
-- name: Parquet beside a preview
+- name: HDF5 beside a preview
   base: nothing
   files:
-    data/train-00000-of-00001.parquet: PAR1
+    data/train.h5: x
     preview.png: '@png'
   status: 2
-  prints: [Parquet, train-00000-of-00001.parquet, --layout images]
+  prints: [HDF5, train.h5, --layout images]
 - name: TFRecord beside class folders
   base: folders
   files:

@@ -266,12 +266,6 @@
     metadata.jsonl: "{\"a\": 1}\n"
   status: 2
   prints: '--path-column'
-- name: Parquet
-  base: nothing
-  files:
-    data/train.parquet: PAR1
-  status: 2
-  prints: Parquet
 - name: empty folder
   base: nothing
   status: 2

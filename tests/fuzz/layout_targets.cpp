@@ -6,9 +6,12 @@
 #include "output/records.hpp"
 #include "rules/judge.hpp"
 #include "rules/tally.hpp"
+#include "source/folder_source.hpp"
+#include "source/zip_source.hpp"
 #include "support/cases.hpp"
 #include "support/program.hpp"
 #include "util/file.hpp"
+#include "util/path.hpp"
 #include "util/text.hpp"
 #include "util/wire.hpp"
 
@@ -56,7 +59,11 @@ void check(const Scratch& scratch, bool fixing) {
 /// Each input takes the place of `files` in a healthy dataset. A byte 1 parts their contents.
 FuzzTarget target(std::string_view name, const std::string& base, const std::vector<std::string>& files) {
   const auto run = [base, files, scratch = std::shared_ptr<Scratch>()](std::string_view input) mutable {
-    if (!scratch) write_base(*(scratch = std::make_shared<Scratch>()), base);
+    if (!scratch) {
+      scratch = std::make_shared<Scratch>();
+      write_base(*scratch, base);
+      shell(*scratch, "cd set; make-tables");
+    }
     const bool fixing = input.size() % 2 == 1;
     for (const std::string& file : files) {
       const std::string_view content = &file == &files.back() ? input : input.substr(0, input.find('\1'));
@@ -85,12 +92,48 @@ FuzzTarget target(std::string_view name, const std::string& base, const std::vec
   return {name, run, seeds};
 }
 
+void read_all(const Source& source, const std::string& folder) {
+  std::vector<std::pair<std::string, bool>> entries;
+  const auto follows_no_link = [](std::string_view /*name*/) { return false; };
+  const int error = source.list(folder, follows_no_link, [&](const Source::Entry& entry) {
+    entries.emplace_back(join_path(folder, entry.name), entry.is_folder);
+  });
+  require(error == 0, "a folder that is listed can be listed");
+  for (const auto& [path, is_subfolder] : entries) {
+    require(path_within(folder, normalise_path(path)).has_value(), "no name leaves its folder");
+    if (is_subfolder) {
+      read_all(source, path);
+    } else if (source.is_file(path)) {
+      std::string start(100'000, '\0');
+      source.open(path)->read_at(0, start.data(), start.size());
+    }
+  }
+}
+
+void read_zip(std::string_view input) {
+  static const Scratch scratch;
+  scratch.write("set.zip", input);
+  read_all(*zip_source(*folder_source(), scratch.path("set.zip")), scratch.path("set.zip"));
+}
+
+std::vector<std::string> zip_seeds() {
+  const Scratch scratch;
+  write_base(scratch, "yolo");
+  shell(scratch, "python3 -m zipfile -c set.zip set");
+  return {scratch.read("set.zip")};
+}
+
 }  // namespace
 
 std::vector<FuzzTarget> layout_targets() {
-  return {target("jsonl", "rows", {"metadata.jsonl"}), target("csv", "table", {"metadata.csv"}),
-          target("yolo", "yolo", {"data.yaml", "labels/train/p0.txt"}), target("coco", "coco", {"coco.json"}),
-          target("tar", "nothing", {"shard.tar"})};
+  return {target("jsonl", "rows", {"metadata.jsonl"}),
+          target("csv", "table", {"metadata.csv"}),
+          target("yolo", "yolo", {"data.yaml", "labels/train/p0.txt"}),
+          target("coco", "coco", {"coco.json"}),
+          target("tar", "nothing", {"shard.tar"}),
+          target("parquet", "nothing", {"data/train.parquet"}),
+          target("card", "repository", {"README.md"}),
+          {"zip", read_zip, zip_seeds}};
 }
 
 }  // namespace datavet::test

@@ -241,7 +241,12 @@ def test_no_secret_is_shown(place, proxy):
     message += could_not_run(place, f"{check} s3://data/sets/few")
     assert "*** ***" in message
     proxy.requests.clear()
-    for words in ("s3://me:hunter2@data/x", "s3://me:a/hunter2@data", "'s3://data/x?key=hunter2'", ". s3://a:hunter2@b"):
+    for words in (
+        "s3://me:hunter2@data/x",
+        "s3://me:a/hunter2@data",
+        "'s3://data/x?key=hunter2'",
+        ". s3://a:hunter2@b",
+    ):
         message += could_not_run(place, f"{check} {words}")
     message += could_not_run(place, f"AWS_ENDPOINT_URL=http://me:hunter2@{LOOPBACK}:{proxy.port} {check} s3://data")
     assert not proxy.requests
@@ -266,7 +271,9 @@ def test_what_cannot_be_done_is_said(place, proxy, command, said):
 
 def test_a_url_in_a_local_dataset_is_not_followed(place, proxy):
     place.picture("data/0.jpg")
-    place.write_rows("data/metadata.jsonl", [{"file_name": name} for name in ("0.jpg", "s3://data/sets/few/images/0.jpg")])
+    place.write_rows(
+        "data/metadata.jsonl", [{"file_name": name} for name in ("0.jpg", "s3://data/sets/few/images/0.jpg")]
+    )
     assert "is a URL" in place.run("datavet check data", 1).stdout
     assert not proxy.requests
 

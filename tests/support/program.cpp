@@ -29,7 +29,7 @@ Background::Background(const Scratch& scratch, const std::string& command) : scr
   const std::string script = fmt::format(
       "cd {0} && exec </dev/null >{1}.out 2>{1}.err && unset NO_COLOR FORCE_COLOR CLICOLOR_FORCE GITHUB_STEP_SUMMARY "
       "&&\n"
-      "export PATH={2}/bin:\"$PATH\" BUILD={2} XDG_CACHE_HOME={0}/.cache XDG_STATE_HOME={0}/.state && {3}",
+      "export PATH={2}/bin:{2}/tests:\"$PATH\" BUILD={2} XDG_CACHE_HOME={0}/.cache XDG_STATE_HOME={0}/.state && {3}",
       shell_quote(scratch.path()), log_, shell_quote(BUILD_DIR), command);
   std::array<const char*, 4> words{"bash", "-c", script.c_str(), nullptr};
   // A test runner that was started in the background passes on an ignored SIGINT.

@@ -16,6 +16,7 @@ import containers
 import copies
 import datasets
 import layouts
+import s3
 from measure import Command, peak_mib, race, seconds
 
 HERE = Path(__file__).resolve().parent
@@ -31,7 +32,7 @@ class Bench:
     rounds: int
     other_build: Path | None
 
-    def datavet(self, root: Path, *flags: str) -> Command:
+    def datavet(self, root: Path | str, *flags: str) -> Command:
         places = ["--out", str(self.scratch / "out"), "--cache-dir", str(self.scratch / "cache")]
         return Command([str(BUILD / "bin/datavet"), "check", str(root), "--config", "none", *places, *flags])
 
@@ -199,6 +200,13 @@ def zips(bench: Bench) -> None:
         row(name, f"{times[name]:.2f}", f"{times[name] / times['Unpacked']:.2f}x", f"{peak_mib(command):.0f}")
 
 
+def bucket(bench: Bench) -> None:
+    root = bench.copies(bench.jpegs, 3000)
+    table("3,000 JPEGs in S3", "Form", "Seconds from disk", "From S3", "With 20 ms of latency", "Against none")
+    for cells in s3.time_latency(root, bench.scratch, lambda path: bench.datavet(path, "--no-cache"), bench.rounds):
+        row(*cells)
+
+
 def growth(bench: Bench) -> None:
     columns = ("Seconds for 10,000", "For 100,000", "Ratio", "Peak MiB for 10,000", "For 100,000")
     table("Each layout at ten times the size, `--no-cache`", "Layout", *columns)
@@ -238,7 +246,7 @@ def builds(bench: Bench) -> None:
 
 
 def main() -> None:
-    every = (formats, reruns, rows, memory, coco, duplicates, parquet, zips, growth, builds)
+    every = (formats, reruns, rows, memory, coco, duplicates, parquet, zips, bucket, growth, builds)
     parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, help="folders of healthy JPEG and PNG photos")

@@ -91,9 +91,10 @@ bool must_refuse(const Layout& layout, const ForeignFiles& files) {
   names.reserve(files.paths.size());
   for (const std::string_view path : files.paths) names.push_back(quote(path));
   if (files.format.name == "zip") {
-    fail("{} has zip files, which datavet reads only one at a time and without other data: {}. Unpack them, or give a "
-         "zip file as the path to check it alone{}",
-         display_path(tree.root()), listed(names, 3), way_out);
+    fail(
+        "{} has zip files, which datavet reads only one at a time and without other data: {}. Unpack them, or give a "
+        "zip file as the path to check it alone{}",
+        display_path(tree.root()), listed(names, 3), way_out);
   }
   const std::string_view cure = files.format.holds == Holds::archive
                                     ? "Unpack the files"

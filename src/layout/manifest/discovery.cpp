@@ -24,7 +24,8 @@ enum class Form : std::uint8_t { none, table, json, parquet };
 /// Whether --layout is not given, or names this form.
 bool is_allowed(Form form, const Settings& settings) {
   if (settings.layout.empty()) return true;
-  return settings.layout == "parquet" ? form == Form::parquet : form == (settings.layout == "csv" ? Form::table : Form::json);
+  return settings.layout == "parquet" ? form == Form::parquet
+                                      : form == (settings.layout == "csv" ? Form::table : Form::json);
 }
 
 /// Decides by the extension if it is a known one, and otherwise by the first lines.
@@ -45,7 +46,8 @@ std::unique_ptr<Manifest> open_manifest(const FileTree& tree, std::string_view p
   const bool named = is_one_of(settings.layout, {"csv", "jsonl"});
   const bool csv =
       named && !is_table(path) && !is_json_lines(path) ? settings.layout == "csv" : form_of(tree, path) == Form::table;
-  return csv ? open_csv(tree, path, settings.encoding, settings.path_columns) : open_jsonl(tree, path, settings.encoding);
+  return csv ? open_csv(tree, path, settings.encoding, settings.path_columns)
+             : open_jsonl(tree, path, settings.encoding);
 }
 
 void add(Manifests& found, std::string_view path, const Settings& settings, std::size_t rows) {
@@ -102,8 +104,8 @@ void require_path_column(const Manifests& found, const Settings& settings) {
 /// Whether the last file is a single JSON object rather than a list of rows.
 bool is_one_object(const Manifests& found) {
   const Manifest& manifest = *found.files.back();
-  return !is_table(manifest.path) && !is_json_lines(manifest.path) && !table::is_table_name(manifest.path) && !manifest.is_array_file &&
-         found.samples.back().rows <= 1;
+  return !is_table(manifest.path) && !is_json_lines(manifest.path) && !table::is_table_name(manifest.path) &&
+         !manifest.is_array_file && found.samples.back().rows <= 1;
 }
 
 Manifests open_one_file(Location& location) {
@@ -113,7 +115,8 @@ Manifests open_one_file(Location& location) {
   if (settings.layout.empty() && form_of(*found.tree, name_of(location.path)) == Form::none) return {};
   add(found, name_of(location.path), settings, sampled_rows);
   const ColumnSample* column = find_path_column(found.samples.front(), settings);
-  const bool must_be_manifest = is_table(location.path) || table::is_table_name(location.path) || is_json_lines(location.path) ||
+  const bool must_be_manifest = is_table(location.path) || table::is_table_name(location.path) ||
+                                is_json_lines(location.path) ||
                                 (!settings.layout.empty() && extension_of(location.path) != "json");
   if (column == nullptr && !must_be_manifest) return {};
   require_path_column(found, settings);
@@ -233,7 +236,9 @@ Manifests find_metadata(Location& location) {
 Manifests find_other_manifests(Location& location) {
   if (location.is_file) return open_one_file(location);
   const auto tree = location.tree(location.folder);
-  const auto has_usual_extension = [](std::string_view path) { return is_table(path) || is_json_lines(path) || table::is_table_name(path); };
+  const auto has_usual_extension = [](std::string_view path) {
+    return is_table(path) || is_json_lines(path) || table::is_table_name(path);
+  };
   const auto has_other_name = [&](std::string_view path) {
     return !has_image_name(path) && !has_usual_extension(path) && extension_of(path) != "json" &&
            !foreign_format_by_name(path) && !is_beside_its_picture(*tree, path);

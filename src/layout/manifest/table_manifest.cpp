@@ -41,7 +41,9 @@ class TableRows : public RowStream {
 
   [[nodiscard]] std::uint64_t bytes_read() const override {
     const std::uint64_t all = table_ ? table_->description.rows.value_or(0) : 0;
-    return all == 0 ? size_ : static_cast<std::uint64_t>(static_cast<double>(size_) * static_cast<double>(rows_) / static_cast<double>(all));
+    return all == 0 ? size_
+                    : static_cast<std::uint64_t>(static_cast<double>(size_) * static_cast<double>(rows_) /
+                                                 static_cast<double>(all));
   }
 
   void report_oddities(Findings& findings) const override {
@@ -101,7 +103,9 @@ class TableManifest : public Manifest {
   [[nodiscard]] std::unique_ptr<RowStream> rows() const override {
     return std::make_unique<TableRows>(source.open(absolute), path);
   }
-  [[nodiscard]] bool is_past_first_block(const Frame& /*row*/, std::uint64_t /*number*/) const override { return false; }
+  [[nodiscard]] bool is_past_first_block(const Frame& /*row*/, std::uint64_t /*number*/) const override {
+    return false;
+  }
   [[nodiscard]] bool keeps_text_between_rows() const override { return false; }
 
   [[nodiscard]] std::unique_ptr<History> history(const FileTree& tree, const std::string& /*encoding*/) const override {

@@ -36,7 +36,8 @@ void describe_targets(const Schema& schema, std::vector<std::string>& traits) {
     traits.push_back(fmt::format("{} are in the column {}", role, quote(column)));
   };
   for (const std::string& column : schema.labels) add("labels", column);
-  if (!schema.one_hot.empty()) traits.push_back("one label column for each class: " + listed(quoted(schema.one_hot), 3));
+  if (!schema.one_hot.empty())
+    traits.push_back("one label column for each class: " + listed(quoted(schema.one_hot), 3));
   for (const std::string& column : schema.texts) add("texts", column);
   if (!schema.box.empty()) add("boxes", schema.objects.empty() ? schema.box : schema.objects);
 }

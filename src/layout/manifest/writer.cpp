@@ -78,7 +78,10 @@ class RowWriter : public Sink {
 class ManifestWriter : public Sink {
  public:
   ManifestWriter(const Layout& layout, const ManifestList& manifests, std::string folder)
-      : profile_(layout.dataset.profile), findings_(layout.findings), manifests_(manifests), folder_(std::move(folder)) {
+      : profile_(layout.dataset.profile),
+        findings_(layout.findings),
+        manifests_(manifests),
+        folder_(std::move(folder)) {
     for (const Finding& finding : layout.findings) {
       if (finding.repaired && profile_.reports(find_rule(finding.rule))) changed_.insert(finding.source);
     }

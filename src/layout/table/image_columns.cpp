@@ -76,8 +76,9 @@ Sighting look_at(const std::string& column, const std::vector<Row>& rows, const 
       const Value& bytes = bytes_in(*cell);
       if (bytes.is_missing() && (*cell)["path"].is_missing()) continue;
       ++seen.values;
-      const bool is_image = bytes.is(Kind::integer) ? has_image_signature(rows[i].blobs.at(bytes.integer))
-                                                    : is_inline_image(bytes.text) || has_image_name((*cell)["path"].text);
+      const bool is_image = bytes.is(Kind::integer)
+                                ? has_image_signature(rows[i].blobs.at(bytes.integer))
+                                : is_inline_image(bytes.text) || has_image_name((*cell)["path"].text);
       seen.images += is_image ? 1 : 0;
     }
     seen.rows += seen.values > before ? 1 : 0;
@@ -112,8 +113,9 @@ void add_image_by_path(const Value& path, const ImageColumn& column, const FileT
                               tree.file(normalise_path(join_path(folder, path.text))) != nullptr;
   const ImageFile& image = locate(tree, {.base = std::string(is_beside_file ? folder : "")}, path, column.name, sample);
   // These two are about the paths of a manifest. Here any path loads.
-  std::erase_if(sample.findings,
-                [](const Finding& finding) { return is_one_of(finding.rule, {"outside-root", "path-form"}); });
+  std::erase_if(sample.findings, [](const Finding& finding) {
+    return is_one_of(finding.rule, {"outside-root", "path-form"});
+  });
   if (tree.file(image.path) != nullptr || tree.stat(image.path).exists())
     report(sample.findings, not_embedded, "the row holds only the path of its image").in(column.name).about(image.path);
 }
@@ -128,8 +130,8 @@ ImageColumns find_image_columns(const std::vector<Column>& columns, const Featur
 
   ImageColumns found;
   for (const Column& column : columns) {
-    const bool is_struct = column.name.ends_with(".bytes") && column.type != Column::Type::integer &&
-                           column.type != Column::Type::real;
+    const bool is_struct =
+        column.name.ends_with(".bytes") && column.type != Column::Type::integer && column.type != Column::Type::real;
     const bool is_binary = is_struct || column.type == Column::Type::binary;
     if (!is_binary && column.type != Column::Type::string) continue;
     const std::string name(is_struct ? without_extension(column.name) : column.name);
@@ -147,7 +149,8 @@ ImageColumns find_image_columns(const std::vector<Column>& columns, const Featur
     }
   }
   put_main_image_first(found.columns);
-  if (!settings.path_columns.empty() && !found.columns.empty()) keep_named_columns(found.columns, settings.path_columns);
+  if (!settings.path_columns.empty() && !found.columns.empty())
+    keep_named_columns(found.columns, settings.path_columns);
   if (!found.columns.empty()) found.columns.front().is_required = true;
   return found;
 }
@@ -173,7 +176,8 @@ void add_images(const ImageColumn& column, const FileTree& tree, std::vector<std
     } else if (path.is(Kind::string) && !path.text.empty() && !contains(path.text, std::string_view("\0", 1))) {
       add_image_by_path(path, column, tree, sample);
     } else if (!cells[i]->is_missing()) {
-      report(sample.findings, no_image, "{} has no image: neither bytes nor a path", quote(column.name)).in(column.name);
+      report(sample.findings, no_image, "{} has no image: neither bytes nor a path", quote(column.name))
+          .in(column.name);
     } else if (is_required) {
       report(sample.findings, no_image, "{} is null", quote(column.name)).in(column.name);
     }

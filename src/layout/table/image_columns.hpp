@@ -17,7 +17,7 @@ struct ImageColumn {
 };
 
 struct ImageColumns {
-  std::vector<ImageColumn> columns;  ///< That of the main image comes first.
+  std::vector<ImageColumn> columns;      ///< That of the main image comes first.
   std::vector<std::string> other_bytes;  ///< Binary columns that hold something else, such as audio.
 };
 

@@ -109,7 +109,9 @@ std::uint64_t read_embedded_images(const ShardReading& reading, const std::vecto
     const std::vector<Group>& groups = table->description.groups;
     for (std::size_t group = 0; group < groups.size() && bytes < budget; ++group) {
       const std::uint64_t end = group + 1 < groups.size() ? groups[group + 1].first_row : UINT64_MAX;
-      const auto is_wanted_from = [&](std::uint64_t index) { return wanted.lower_bound(index) != wanted.lower_bound(end); };
+      const auto is_wanted_from = [&](std::uint64_t index) {
+        return wanted.lower_bound(index) != wanted.lower_bound(end);
+      };
       if (!is_wanted_from(groups[group].first_row)) continue;
       table->start(group);
       Row row;

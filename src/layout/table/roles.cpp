@@ -79,9 +79,10 @@ void check_own_classes(const Value& label, const std::string& column, const Feat
     report(findings, find_rule("missing-label"), "the label is {}", show(label)).in(column);
   const bool is_exempt = (label.integer == no_label && !is_needed) ||
                          (settings.ignore_index_declared && settings.ignore_index == label.integer);
-  if (!label.is(Kind::integer) || is_exempt || (label.integer >= 0 && label.integer < std::ssize(feature.names))) return;
-  report(findings, find_rule("label-out-of-range"), "the label {} is out of range: the feature {} has {}", label.integer,
-         quote(column), counted(feature.names.size(), "class"))
+  if (!label.is(Kind::integer) || is_exempt || (label.integer >= 0 && label.integer < std::ssize(feature.names)))
+    return;
+  report(findings, find_rule("label-out-of-range"), "the label {} is out of range: the feature {} has {}",
+         label.integer, quote(column), counted(feature.names.size(), "class"))
       .in(column);
 }
 
@@ -91,7 +92,8 @@ void shorten_inline_images(const Roles& roles, Sample& sample) {
   for (const ImageColumn& column : roles.images.columns) {
     if (!column.is_text) continue;
     for (const Value* cell : values_of(sample.row, column.name))
-      edits.push_back({cell->span, fmt::format("base64 {:x}", hash64(cell->span.of(sample.record))), Edit::Kind::string});
+      edits.push_back(
+          {cell->span, fmt::format("base64 {:x}", hash64(cell->span.of(sample.record))), Edit::Kind::string});
   }
   if (edits.empty()) return;
   sample.record = apply_edits(sample.record, std::move(edits), Syntax::json);

@@ -8,7 +8,7 @@ namespace datavet::table {
 /// The role of each column, for the files of one configuration.
 struct Roles {
   std::string config;
-  std::string origin;  ///< The file that the features came from.
+  std::string origin;        ///< The file that the features came from.
   bool is_declared = false;  ///< The features came from the card, and so name all the columns that may exist.
   bool is_main = true;  ///< The rules survey the labels of the main configuration, and of those with the same features.
   std::vector<Column> columns;

@@ -56,7 +56,8 @@ bool fits(const Column& column, const Column& wanted) {
 }
 
 /// The first index to which the two lists give different classes, if a class has moved.
-std::optional<std::size_t> first_moved_class(const std::vector<std::string>& own, const std::vector<std::string>& used) {
+std::optional<std::size_t> first_moved_class(const std::vector<std::string>& own,
+                                             const std::vector<std::string>& used) {
   const std::set<std::string_view> known(used.begin(), used.end());
   for (std::size_t i = 0; i < own.size(); ++i) {
     if ((i >= used.size() || own[i] != used[i]) && known.contains(own[i])) return i;
@@ -64,7 +65,8 @@ std::optional<std::size_t> first_moved_class(const std::vector<std::string>& own
   return std::nullopt;
 }
 
-std::vector<std::string> quoted_difference(const std::set<std::string_view>& all, const std::set<std::string_view>& some) {
+std::vector<std::string> quoted_difference(const std::set<std::string_view>& all,
+                                           const std::set<std::string_view>& some) {
   std::vector<std::string> names;
   for (const std::string_view name : all) {
     if (!some.contains(name)) names.push_back(quote(name));
@@ -144,7 +146,8 @@ void report_skipped_cells(const Row& row, std::string_view path, std::set<std::s
   for (const std::string& column : row.skipped) {
     if (!reported.insert(column).second) continue;
     report_unread_columns(
-        path, fmt::format("cells of {} with more than {} values were not read", quote(column), grouped(max_cell_values)),
+        path,
+        fmt::format("cells of {} with more than {} values were not read", quote(column), grouped(max_cell_values)),
         findings);
   }
 }

@@ -42,7 +42,8 @@ const Shard* first_shard(const std::vector<Shard>& shards, const std::string& co
   };
   const Shard* first = nullptr;
   for (const Shard& shard : shards) {
-    if (shard.config == config && shard.description && (first == nullptr || order(shard) < order(*first))) first = &shard;
+    if (shard.config == config && shard.description && (first == nullptr || order(shard) < order(*first)))
+      first = &shard;
   }
   return first;
 }
@@ -63,8 +64,8 @@ std::vector<Roles> find_all_roles(const FileTree& tree, const hub::Repository& r
     const Value declared = repository.splits.empty() ? Value() : hub::declared_features(tree, repository, config);
     Features features = declared.is_missing() ? features_in_metadata(description.features) : features_in(declared);
     const bool is_main = !main || (all[*main].columns == description.columns && all[*main].features == features);
-    Roles& roles =
-        all.emplace_back(find_roles(description, std::move(features), first_rows(tree, first->path), settings, is_main));
+    Roles& roles = all.emplace_back(
+        find_roles(description, std::move(features), first_rows(tree, first->path), settings, is_main));
     roles.config = config;
     const char* card = repository.is_saved_to_disk ? "dataset_info.json" : "README.md";
     roles.origin = declared.is_missing() ? first->path : card;
@@ -171,7 +172,8 @@ class TableLayout : public Layout {
   void list_accounted_files() {
     const std::set<std::string_view> left_out(repository_.left_out.begin(), repository_.left_out.end());
     for (const FileTree::Entry& file : tree->files()) {
-      const bool is_state = repository_.is_saved_to_disk && is_one_of(name_of(file.path), {"state.json", "dataset_dict.json"});
+      const bool is_state =
+          repository_.is_saved_to_disk && is_one_of(name_of(file.path), {"state.json", "dataset_dict.json"});
       if (is_state || left_out.contains(file.path) || !path_within(repository_.folder, file.path))
         held.accounted_for.emplace(file.path);
     }
@@ -207,7 +209,8 @@ class TableLayout : public Layout {
     } else if (!schema.one_hot.empty()) {
       if (!dataset.classes.count) dataset.classes = {std::ssize(schema.one_hot), schema.one_hot, "the columns"};
     } else if (has_classes(schema)) {
-      dataset.classes = declared_classes(settings_, *tree, schema.labels.empty() ? "" : schema.labels.front(), findings);
+      dataset.classes =
+          declared_classes(settings_, *tree, schema.labels.empty() ? "" : schema.labels.front(), findings);
     }
   }
 
@@ -218,7 +221,9 @@ class TableLayout : public Layout {
       for (const ImageColumn& column : roles.images.columns) {
         const auto feature = roles.features.find(column.name);
         if (feature != roles.features.end() && feature->second.type == "Image") continue;
-        report(findings, no_image_feature, "{} is not an Image feature", quote(column.name)).at(first->path).in(column.name);
+        report(findings, no_image_feature, "{} is not an Image feature", quote(column.name))
+            .at(first->path)
+            .in(column.name);
       }
       for (const std::string& column : roles.images.other_bytes)
         report_unread_columns(first->path, fmt::format("the bytes in {} were not read", quote(column)), findings);
@@ -235,9 +240,11 @@ class TableLayout : public Layout {
     dataset.traits = {shards_.size() == 1 ? shards_.front().path : counted(shards_.size(), "shard")};
     if (roles_.size() > 1) dataset.traits.push_back(counted(roles_.size(), "configuration"));
     for (const ImageColumn& column : main().images.columns)
-      dataset.traits.push_back(fmt::format("{} are in the column {}", column.is_mask ? "masks" : "images", quote(column.name)));
+      dataset.traits.push_back(
+          fmt::format("{} are in the column {}", column.is_mask ? "masks" : "images", quote(column.name)));
     describe_targets(main().schema, dataset.traits);
-    for (const std::string& column : main().own_labels) dataset.traits.push_back("labels are in the column " + quote(column));
+    for (const std::string& column : main().own_labels)
+      dataset.traits.push_back("labels are in the column " + quote(column));
   }
 
   /// Some writers make one page of a whole row group, and an open part then holds it two or three times over.
@@ -249,7 +256,8 @@ class TableLayout : public Layout {
       if (!shard.description || !shard.description->rows) continue;
       for (const Group& group : shard.description->groups) largest = std::max(largest, group.bytes);
     }
-    most_open_parts = std::max({static_cast<unsigned>(most_bytes / largest), settings_.jobs / jobs_fed_by_one_part, 1U});
+    most_open_parts =
+        std::max({static_cast<unsigned>(most_bytes / largest), settings_.jobs / jobs_fed_by_one_part, 1U});
   }
 
   Settings settings_;

@@ -202,21 +202,22 @@ class WebDatasetLayout : public Layout {
   /// Nothing is left to do: `next` has parsed the small members, and the images are probed later.
   void complete(Sample& /*sample*/) const override {}
 
-  std::uint64_t read_members(const std::string& container, const std::vector<ImageFile*>& images, std::uint64_t budget) const override {
-  GroupReader groups(tree->open(container));
-  const auto lacks_bytes = [](const ImageFile* image) { return !image->bytes; };
-  while (groups.reader().bytes_read() < budget && std::ranges::any_of(images, lacks_bytes)) {
-    const std::optional<Group> group = groups.next();
-    if (!group) break;
-    for (const Field& field : group->fields) {
-      const std::string path = path_of(container, field);
-      for (ImageFile* image : images) {
-        if (image->path == path) image->bytes = field.content;
+  std::uint64_t read_members(const std::string& container, const std::vector<ImageFile*>& images,
+                             std::uint64_t budget) const override {
+    GroupReader groups(tree->open(container));
+    const auto lacks_bytes = [](const ImageFile* image) { return !image->bytes; };
+    while (groups.reader().bytes_read() < budget && std::ranges::any_of(images, lacks_bytes)) {
+      const std::optional<Group> group = groups.next();
+      if (!group) break;
+      for (const Field& field : group->fields) {
+        const std::string path = path_of(container, field);
+        for (ImageFile* image : images) {
+          if (image->path == path) image->bytes = field.content;
+        }
       }
     }
+    return groups.reader().bytes_read();
   }
-  return groups.reader().bytes_read();
-}
 
   [[nodiscard]] bool has_texts() const override { return expected_.roles.has_texts(); }
   [[nodiscard]] bool labels_are_quantities() const override {

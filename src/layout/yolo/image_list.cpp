@@ -65,7 +65,7 @@ Reach reach_of(const FileTree& tree, const ultralytics::ListLine& line, std::str
   if (line.opened.empty() || line.fate == Fate::other_extension) return Reach::lost;
   const std::string image = tree.absolute(meant);
   const std::string label = tree.absolute(label_path_of(meant));
-  if (line.opened.starts_with('/')) {
+  if (is_absolute(line.opened)) {
     const auto is_same = [&](const std::string& opened, const std::string& path) {
       return normalise_path(opened) == path || tree.source().real_path(opened) == tree.source().real_path(path);
     };
@@ -125,13 +125,13 @@ void add_list(const FileTree& tree, const std::string& absolute, const Profile& 
                             static_cast<std::uint16_t>(images.parts.size() - 1),
                             static_cast<std::int32_t>(images.lists.size() - 1),
                             static_cast<std::uint32_t>(list.lines.size())});
-    if (entry == nullptr && !(named.starts_with('/') && tree.source().is_file(named))) continue;
+    if (entry == nullptr && !(is_absolute(named) && tree.source().is_file(named))) continue;
     const std::string_view path = images.items.back().path;
     const Reach reach = reach_of(tree, line, path);
     if (reach == Reach::lost) wrong.add(list.lines.size());
     if (reach == Reach::found_from_right_folder) fragile.add(list.lines.size());
     // In a fixed copy, an absolute path would still point to the original dataset.
-    const bool becomes_relative = makes_paths_relative(settings, profile) && line.text.starts_with('/');
+    const bool becomes_relative = makes_paths_relative(settings, profile) && is_absolute(line.text);
     const Rule& rule = reach == Reach::lost ? list_line : fragile_path;
     const bool is_rewritten = reach == Reach::found ? becomes_relative : profile.reports(rule);
     if (!is_rewritten) continue;

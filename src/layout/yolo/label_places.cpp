@@ -10,7 +10,7 @@ namespace datavet::yolo {
 namespace {
 
 bool exists(const FileTree& tree, const std::string& path) {
-  return path.starts_with('/') ? tree.stat(path).exists() : tree.file(path) != nullptr;
+  return is_absolute(path) ? tree.stat(path).exists() : tree.file(path) != nullptr;
 }
 
 /// Common wrong places for a label file: next to the image, or in a path where an earlier folder named images, not only
@@ -28,7 +28,7 @@ std::vector<std::string> other_places(std::string_view image) {
 }  // namespace
 
 std::string label_path_of(std::string_view image) {
-  if (image.starts_with('/')) return ultralytics::label_path(image);
+  if (is_absolute(image)) return ultralytics::label_path(image);
   return ultralytics::label_path(fmt::format("/{}", image)).substr(1);
 }
 
@@ -43,7 +43,7 @@ LabelPlace find_label(const FileTree& tree, const ImageList& images, const Item&
     place.found = place.sought;
     return place;
   }
-  if (item.path.starts_with('/') || !part.target.empty()) return place;
+  if (is_absolute(item.path) || !part.target.empty()) return place;
   for (std::string& other : other_places(item.path)) {
     // A text file next to an image could also be its caption.
     if (tree.file(other) == nullptr || !holds_rows(tree, other)) continue;

@@ -88,11 +88,11 @@ Base resolve_base(const Source& source, DataYaml& yaml, const Profile& profile, 
   if (written.empty()) return {here};
   const auto entries = entries_of(yaml.value["train"]);
   const auto holds_data = [&](const std::string& folder) {
-    return source.is_folder(folder) && (entries.empty() || entries.front().text.starts_with('/') ||
+    return source.is_folder(folder) && (entries.empty() || is_absolute(entries.front().text) ||
                                         !find_nearby(source, folder, entries.front().text).empty());
   };
   const std::string named = at(here, written);
-  const bool absolute = written.starts_with('/') || written.starts_with('~') || contains(written, ":");
+  const bool absolute = is_absolute(written) || written.starts_with('~') || contains(written, ":");
   const bool is_here = source.real_path(named) == source.real_path(here);
   const bool inside = path_within(here, named).has_value();
   // If there is data next to data.yaml, the user means to check that, even if the key points to another copy.
@@ -182,7 +182,7 @@ void resolve_split(const Source& source, DataYaml& yaml, const Profile& profile,
     all_found = all_found && !found.empty();
     if (found.empty()) continue;
     const bool keeps_fault = !fault.empty() && !profile.reports(wrong_path);
-    const bool would_lead_back = portable && entry.starts_with('/') && path_within(here, found);
+    const bool would_lead_back = portable && is_absolute(entry) && path_within(here, found);
     rewrite = rewrite || (!keeps_fault && (!fault.empty() || would_lead_back));
     const std::string from_origin = found == origin ? "." : relative_path(origin, found);
     proper.push_back(json_quote(keeps_fault && origin == base.folder ? entry : from_origin));

@@ -145,7 +145,7 @@ class YoloLayout : public FileListLayout {
     }
     const LabelPlace label = find_label(*tree, found_.images, item);
     const bool has_image =
-        entry != nullptr || (item.path.starts_with('/') && tree->source().is_file(std::string(item.path)));
+        entry != nullptr || (is_absolute(item.path) && tree->source().is_file(std::string(item.path)));
     if (has_image && !label.found.empty()) {
       read_label(item, label, sample);
     } else if (item.list >= 0) {
@@ -192,7 +192,7 @@ class YoloLayout : public FileListLayout {
       if (const std::string cache = std::string(parent_of(label.found)) + ".cache"; tree->file(cache) != nullptr)
         check_age(cache, label.found, sample);
     }
-    if (label.found.starts_with('/')) rule_out_repairs(sample);
+    if (is_absolute(label.found)) rule_out_repairs(sample);
   }
 
   /// Ultralytics treats the path of a folder as a glob pattern, but not the path of a list.

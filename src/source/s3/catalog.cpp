@@ -19,7 +19,8 @@ bool is_same(const Catalog::Item& item, const Object& object) {
 }  // namespace
 
 bool Catalog::is_listed(const std::string& path) const {
-  return std::ranges::any_of(listed_folders_, [&](const auto& folder) { return path_within(folder, path).has_value(); });
+  return std::ranges::any_of(listed_folders_,
+                             [&](const auto& folder) { return path_within(folder, path).has_value(); });
 }
 
 void Catalog::add(const std::string& path, const Item& item) {
@@ -38,7 +39,8 @@ void Catalog::learn(const std::string& folder) {
     const std::string path = url_of(object);
     if (path != normalise_path(path) || !path_within(folder, path)) {
       if (object.is_folder) continue;
-      throw Failure(fmt::format("the key of {} has '//', '.' or '..' in it, which no path on disk can; rename it", path));
+      throw Failure(
+          fmt::format("the key of {} has '//', '.' or '..' in it, which no path on disk can; rename it", path));
     }
     add(path, {.size = object.size, .modified = object.modified, .is_folder = object.is_folder, .is_listed = true});
     for (auto above = parent_of(path); path_within(folder, above); above = parent_of(above))

@@ -37,7 +37,9 @@ class IpcTable : public BatchTable {
   }
 
  private:
-  [[nodiscard]] bool lacks_end_marker() const { return last_bytes(8) != std::string_view("\xff\xff\xff\xff\0\0\0\0", 8); }
+  [[nodiscard]] bool lacks_end_marker() const {
+    return last_bytes(8) != std::string_view("\xff\xff\xff\xff\0\0\0\0", 8);
+  }
 
   void open_stream() {
     check(input_->Seek(0));
@@ -50,7 +52,8 @@ class IpcTable : public BatchTable {
   }
 
   Batch next_batch() override {
-    if (indexed_) return position_ < indexed_->num_record_batches() ? checked(indexed_->ReadRecordBatch(position_++)) : nullptr;
+    if (indexed_)
+      return position_ < indexed_->num_record_batches() ? checked(indexed_->ReadRecordBatch(position_++)) : nullptr;
     Batch batch;
     const arrow::Status status = stream_->ReadNext(&batch);
     // The format allows a stream without its end marker, but Hugging Face always writes one.

@@ -76,7 +76,8 @@ class ParquetTable : public BatchTable {
     for (int i = 0; i < metadata_->num_row_groups(); ++i) {
       const auto group = metadata_->RowGroup(i);
       if (group->num_rows() < 0) throw Damage("is corrupt: a row group has a negative number of rows");
-      description.groups.push_back({rows, static_cast<std::uint64_t>(std::max<std::int64_t>(group->total_byte_size(), 1))});
+      description.groups.push_back(
+          {rows, static_cast<std::uint64_t>(std::max<std::int64_t>(group->total_byte_size(), 1))});
       rows += group->num_rows();
     }
     description.rows = rows;

@@ -200,7 +200,8 @@ void read_row(const arrow::RecordBatch& batch, std::int64_t at, Row& row) {
 std::shared_ptr<arrow::Array> array_of(const std::shared_ptr<arrow::DataType>& type, const std::vector<Value>& values,
                                        const std::vector<std::string>& blobs) {
   auto array = build_array(type, values, blobs);
-  if (!array.ok()) fail("a repair does not fit a column of the type {}: {}", type->ToString(), array.status().message());
+  if (!array.ok())
+    fail("a repair does not fit a column of the type {}: {}", type->ToString(), array.status().message());
   return *std::move(array);
 }
 
