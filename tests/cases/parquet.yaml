@@ -19,7 +19,7 @@
   run: make-tables
   status: 1
   kept: 2
-  fires: label-out-of-range
+  fires: [label-out-of-range, empty-class]
   quarantined: data/train.parquet/2/image
   says: 'data/train.parquet:2 '
   clean: {data/train.parquet.indices: "0\n2\n"}
@@ -30,7 +30,7 @@
   run: make-tables
   status: 1
   kept: 2
-  fires: label-out-of-range
+  fires: [label-out-of-range, empty-class]
   quarantined: data/train.parquet/2/image
 - name: minus one in a test split
   base: embedded
@@ -40,13 +40,14 @@
   run: make-tables
   status: 0
   kept: 4
+  fires: unlabelled-split
   spares: label-out-of-range
 - name: a truncated image
   base: embedded
   run: truncate -s -30 p2.png; make-tables
   status: 1
   kept: 2
-  fires: truncated-image
+  fires: [truncated-image, quarantine-side-effect]
   quarantined: data/train.parquet/3/image
   damaged: data/train.parquet/3/image
 - name: a null image, and one with neither bytes nor a path
@@ -76,7 +77,6 @@
   status: 1
   kept: 3
   fires: missing-file
-  quarantined: /home/them/set/x.png
 - name: a web address is not fetched, and its token is not shown
   base: embedded
   files:
@@ -151,8 +151,8 @@
   flags: --num-classes 3
   status: 1
   kept: 1
-  fires: mask-value
-  quarantined: [train.parquet/2/image, train.parquet/2/mask]
+  fires: label-out-of-range
+  quarantined: train.parquet/2/image
 - name: nested boxes take their classes from the feature
   base: pictures
   files:
@@ -184,7 +184,7 @@
     preview.png: '@png'
   status: 1
   kept: 0
-  fires: [table-damaged, empty-dataset]
+  fires: table-damaged
   incurable: true
 - name: a shard with a further column
   base: repository
@@ -194,7 +194,7 @@
   status: 1
   kept: 5
   fires: shard-schema
-  says: "the schema has 'id'"
+  says: "schema has 'id'"
   incurable: true
 - name: a test split without the column of labels
   base: repository
@@ -203,6 +203,7 @@
   run: make-tables
   status: 0
   kept: 5
+  fires: unlabelled-split
   spares: shard-schema
 - name: a shard with its classes in another order
   base: repository

@@ -1,4 +1,4 @@
-"""What the cases cannot show of Parquet and Arrow files: random damage, repairs of their images, and the cost of Arrow."""
+"""What the cases cannot show of Parquet and Arrow files: random damage, image repairs, and when Arrow is loaded."""
 
 import json
 import random

@@ -168,18 +168,18 @@ TEST_CASE("members are fetched again by their references, as far as the budget g
   const auto samples = read_samples(*layout);
   const std::vector<ImageRef> refs{ref_of(samples.at(2).images.at(0), samples.at(2)),
                                    ref_of(samples.at(1).images.at(0), samples.at(1))};
-  const auto all = fetch_images(*layout->tree, refs, 1 << 20);
+  const auto all = fetch_images(*layout, refs, 1 << 20);
   CHECK(all.at(0).bytes.value_or("") == "third");
   CHECK(all.at(1).bytes.value_or("") == "second");
 
-  const auto beyond_budget = fetch_images(*layout->tree, refs, 1);
+  const auto beyond_budget = fetch_images(*layout, refs, 1);
   CHECK(beyond_budget.at(0).state == FileState::missing);
 }
 
 TEST_CASE("an image that is a file of its own is fetched and read through the source") {
   const auto layout = open_in_memory({{"cat/a.png", "first"}, {"dog/b.png", "second"}});
   const FileTree& tree = *layout->tree;
-  auto images = fetch_images(tree, {{"dog/b.png"}, {"dog/c.png"}, {"dog"}}, 0);
+  auto images = fetch_images(*layout, {{"dog/b.png"}, {"dog/c.png"}, {"dog"}}, 0);
   const auto look_at = [&](ImageFile& image) { return look_at_image(tree.source(), tree.absolute(image.path), image); };
 
   const FileIdentity identity = look_at(images.at(0));

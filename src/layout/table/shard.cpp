@@ -16,7 +16,7 @@ const Rule damaged_table{{
     .severity = Severity::error,
     .finds = "A Parquet or Arrow file that is truncated or corrupt.",
     .effect = "{loader} stops at the file or loses rows, and the rows that cannot be read were not checked.",
-    .cure = "Download or write the file again. `datavet fix` leaves it as it is.",
+    .cure = "Download or write the file again.",
 }};
 
 const Rule shard_schema{{
