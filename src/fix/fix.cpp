@@ -195,6 +195,11 @@ class Fixer {
     if (fix.has_runs()) result_.backup = backup;
   }
 
+  /// If --images names a folder of the dataset, it must name the same folder of the copy from now on.
+  void move_image_folder(const std::string& from, const std::string& to) {
+    if (const auto inside = path_within(from, settings_.images)) settings_.images = normalise_path(join_path(to, *inside));
+  }
+
   void revise(const std::string& copy, const std::string& inside) {
     for (int round = 1; round < most_rounds; ++round) {
       check_.reset();
@@ -214,7 +219,9 @@ class Fixer {
     const bool has_lists = held.kind == Holdings::Kind::yolo && held.index_files.size() > 1;
     Destination destination(request_.to);
     result_.copy = build_copy(first, *check_, destination.building(), request_.only_copies);
+    move_image_folder(root_, destination.building());
     revise(destination.building(), inside);
+    move_image_folder(destination.building(), request_.to);
     result_.was_up_to_date = !destination.put_in_place();
     if (has_lists && !result_.was_up_to_date) revise(request_.to, inside);
     check_result(join_path(request_.to, inside), out);

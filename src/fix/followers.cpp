@@ -42,7 +42,10 @@ class Follower {
     line = trim(line);
     // VOC's lists hold ids, and it has other images with the same id that no sample uses.
     if (contains(list, "ImageSets/") || is_split_name(without_extension(name_of(list)))) {
-      const auto images = images_named(line);
+      // Its list for each class has a number after each id.
+      const bool has_number = line.ends_with(" 1") || line.ends_with(" -1") || line.ends_with(" 0");
+      auto images = images_named(line);
+      if (images.empty() && has_number && contains(list, "ImageSets/")) images = images_named(trim(line.substr(0, line.rfind(' '))));
       const auto is_leaving = [&](std::string_view image) { return leaves(image); };
       if (std::ranges::any_of(images, is_leaving) && std::ranges::none_of(images, is_needed_)) return true;
     }

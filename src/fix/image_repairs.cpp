@@ -29,6 +29,7 @@ std::string describe(const image::Rewrite& wanted) {
   if (wanted.replace_non_finite)
     steps.push_back(fmt::format("NaN as {} and infinity as {}", wanted.nan_value, wanted.inf_value));
   if (wanted.map_255_to_1) steps.emplace_back("255 as 1");
+  if (!wanted.colours.empty()) steps.emplace_back("colours as class indices");
   return join(steps, ", ");
 }
 
@@ -82,7 +83,8 @@ void rewrite_batch(std::span<const ImageRepairs::Repair> repairs, worker::Pool& 
 
 }  // namespace
 
-void ImageRepairs::add(const Sample& sample, const Finding& finding, const Repairs& asked) {
+void ImageRepairs::add(const Sample& sample, const Finding& finding, const Check& check) {
+  const Repairs& asked = check.settings.repairs;
   if (finding.remedy < Remedy::strip_metadata || !finding.repaired || !path_within("", finding.path)) return;
   const auto image = std::ranges::find(sample.images, finding.path, &ImageFile::path);
   if (image == sample.images.end()) return;
@@ -96,6 +98,7 @@ void ImageRepairs::add(const Sample& sample, const Finding& finding, const Repai
   wanted.to_rgb8 |= finding.remedy == Remedy::to_rgb8;
   wanted.replace_non_finite |= finding.remedy == Remedy::replace_non_finite;
   wanted.map_255_to_1 |= finding.remedy == Remedy::map_255_to_1;
+  if (finding.remedy == Remedy::colours_to_indices) wanted.colours = check.layout->dataset.colours.colours;
   wanted.nan_value = asked.nan_value.value_or(0);
   wanted.inf_value = asked.inf_value.value_or(0);
 }

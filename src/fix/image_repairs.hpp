@@ -18,7 +18,7 @@ class ImageRepairs {
   };
 
   /// Notes what a finding's remedy asks for, if it is about an image's bytes.
-  void add(const Sample& sample, const Finding& finding, const Repairs& asked);
+  void add(const Sample& sample, const Finding& finding, const Check& check);
 
   /// Writes the new files under `folder`, and the new members of tables where the layout's writer looks for them. An
   /// image that cannot be rewritten is left for the final check to name.

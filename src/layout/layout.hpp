@@ -45,6 +45,8 @@ class Layout : public Conventions {
   /// Whether a loader generated this file from the others, so that a fix would leave it stale.
   [[nodiscard]] virtual bool is_derived(std::string_view /*path*/) const { return false; }
 
+  [[nodiscard]] const ColourMap& colour_map() const final { return dataset.colours; }
+
   /// Whether `complete` reads a file for each sample, and so may wait on storage.
   bool completes_from_files = false;
   /// A bound on the parts that are read at once, besides --jobs.

@@ -46,6 +46,8 @@ void report_ignored_labels(const Holdings& held, Findings& findings) {
       {Kind::coco, "the labels are in COCO's JSON"},
       {Kind::shards, "the samples are in tar shards"},
       {Kind::tables, "the samples are in Parquet or Arrow files"},
+      {Kind::label_files, "the labels are in the files of Pascal VOC, LabelMe or CVAT"},
+      {Kind::pairs, "the images are in pairs of folders"},
   };
   report(findings, ignored_labels, "{}, which this loader does not read", forms.at(held.kind));
 }

@@ -35,7 +35,7 @@ const std::array<Model, 7>& models() {
        hugging_face::compare},
       {"torchvision",
        {Kind::class_folders, Kind::manifests, Kind::captions, Kind::masks, Kind::yolo, Kind::coco, Kind::shards,
-        Kind::tables},
+        Kind::tables, Kind::label_files, Kind::pairs},
        torchvision::takes_extension,
        torchvision::compare},
       {"ultralytics",

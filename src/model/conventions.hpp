@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/colour_map.hpp"
 #include "model/sample.hpp"
 
 namespace datavet {
@@ -9,6 +10,11 @@ class Conventions {
  public:
   virtual ~Conventions() = default;
 
+  /// The colours of the classes in masks. It is empty if none are known.
+  [[nodiscard]] virtual const ColourMap& colour_map() const {
+    static const ColourMap none;
+    return none;
+  }
   /// Whether the samples have a place for captions or prompts.
   [[nodiscard]] virtual bool has_texts() const { return false; }
   /// Whether the label column's name, such as "score", says that it holds a quantity.

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "model/colour_map.hpp"
 #include "model/rule.hpp"
 
 namespace datavet {
@@ -71,6 +72,7 @@ struct Dataset {
   std::vector<std::string> traits;
   Profile profile;
   Classes classes;
+  ColourMap colours;
   BoxFormat box_format = BoxFormat::unknown;
   /// The number of channels that the model takes, where the dataset says so; otherwise 0.
   std::int64_t channels = 0;

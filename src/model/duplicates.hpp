@@ -54,7 +54,7 @@ struct Duplicates {
   static std::uint64_t key_of(const Sample& sample) {
     std::uint64_t key = hash64(sample.split);
     for (const ImageFile& image : sample.images) {
-      if (!image.is_mask) key = hash64(image.path, key);
+      if (!image.is_mask && !image.is_embedded_copy) key = hash64(image.path, key);
     }
     return key;
   }

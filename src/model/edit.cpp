@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "parse/csv.hpp"
+#include "parse/xml.hpp"
 #include "util/text.hpp"
 
 namespace datavet {
@@ -24,6 +25,7 @@ std::size_t remove_comma(std::string& before, std::string_view record, std::size
 
 std::string spell(const Edit& edit, Syntax syntax) {
   if (edit.kind != Edit::Kind::string || syntax == Syntax::text) return edit.text;
+  if (syntax == Syntax::xml) return xml_escape(edit.text);
   return syntax == Syntax::json ? json_quote(edit.text) : csv_quote(edit.text);
 }
 
@@ -38,7 +40,7 @@ std::string apply_edits(std::string_view record, std::vector<Edit> edits, Syntax
     edited += record.substr(at, edit.span.begin - at);
     edited += spell(edit, syntax);
     at = edit.span.end;
-    if (edit.kind == Edit::Kind::removal && syntax != Syntax::text) at = remove_comma(edited, record, at);
+    if (edit.kind == Edit::Kind::removal && (syntax == Syntax::json || syntax == Syntax::csv)) at = remove_comma(edited, record, at);
   }
   edited += record.substr(at);
   return edited;

@@ -8,7 +8,7 @@
 namespace datavet {
 
 /// The notation of a record, which decides how a new value is written into it.
-enum class Syntax : std::uint8_t { json, csv, text };
+enum class Syntax : std::uint8_t { json, csv, text, xml };
 
 /// A change to some bytes of a record. Rules say what the value should be, and need not know the notation.
 struct Edit {

@@ -22,6 +22,7 @@ enum class Remedy : std::uint8_t {
   to_rgb8,
   replace_non_finite,
   map_255_to_1,
+  colours_to_indices,
 };
 
 /// One fault. For a sample's finding, a place that is left empty is filled in from the sample.

@@ -49,6 +49,7 @@ std::string_view name(Topic topic) {
     case Topic::folders: return "Class folders";
     case Topic::yolo: return "YOLO";
     case Topic::coco: return "COCO";
+    case Topic::label_files: return "Pascal VOC, LabelMe and CVAT";
     case Topic::kohya: return "kohya";
     case Topic::duplicates: return "Duplicates";
     case Topic::quality: return "Image quality";

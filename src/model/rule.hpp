@@ -29,6 +29,7 @@ enum class Topic : std::uint8_t {
   folders,
   yolo,
   coco,
+  label_files,
   webdataset,
   kohya,
   duplicates,

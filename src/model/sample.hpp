@@ -31,6 +31,8 @@ struct ImageFile {
   std::string path;  ///< From the root, as spelled on disk. Outside the root it is absolute or starts with "..".
   std::string field;
   bool is_mask = false;
+  /// It is the sample's picture once more, as the record embeds it. It is checked, but is no image of its own.
+  bool is_embedded_copy = false;
   FileState state = FileState::present;
   /// More about `state`: the system's error message, or the file that a missing path may be a typo for.
   std::string detail;
@@ -46,7 +48,7 @@ struct ImageFile {
     return (facts.width == width && facts.height == height) ||
            (facts.orientation >= 5 && facts.width == height && facts.height == width);
   }
-  auto members() { return std::tie(path, field, is_mask, state, detail, link_target, content, facts); }
+  auto members() { return std::tie(path, field, is_mask, is_embedded_copy, state, detail, link_target, content, facts); }
 };
 
 /// What the rules need to know of a polygon.
@@ -85,11 +87,12 @@ struct Annotation {
   Value category;           ///< Absent where the layout has none.
   std::vector<double> box;  ///< Four numbers in the dataset's box format, or none.
   Span box_span;
+  std::vector<Span> number_spans;  ///< In place of `box_span`, where the four numbers are written apart.
   std::vector<Polygon> polygons;
   std::vector<Keypoint> keypoints;
   std::vector<Span> parts;  ///< What must go from the record to drop the annotation.
 
-  auto members() { return std::tie(field, line, category, box, box_span, polygons, keypoints, parts); }
+  auto members() { return std::tie(field, line, category, box, box_span, number_spans, polygons, keypoints, parts); }
 };
 
 /// What every layout is turned into, so that a rule is written once.
@@ -114,6 +117,8 @@ struct Sample {
   std::vector<ImageFile> images;
   std::int64_t declared_width = 0;  ///< What the record says of the image; 0 if it says nothing.
   std::int64_t declared_height = 0;
+  /// Where the width and the height are written, if they are placeholders that the real size can replace.
+  std::vector<Span> size_placeholders;
   std::vector<Value> labels;  ///< Each keyed by its column.
   std::vector<Value> texts;
   std::vector<Annotation> annotations;
@@ -125,7 +130,7 @@ struct Sample {
   }
   auto members() {
     return std::tie(index, part, source, line, split, key, companions, syntax, record, original, ends_in_crlf, broken,
-                    row, images, declared_width, declared_height, labels, texts, annotations, findings);
+                    row, images, declared_width, declared_height, size_placeholders, labels, texts, annotations, findings);
   }
 };
 

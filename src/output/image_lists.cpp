@@ -27,7 +27,7 @@ void ImageLists::add(const Sample& sample, const Verdict& verdict) {
     if (!verdict.quarantined) {
       needed_.push_back(hash64(image.path));
       if (!image.link_target.empty()) needed_.push_back(hash64(image.link_target));
-    } else if (is_listable(image, sample)) {
+    } else if (!image.is_embedded_copy && is_listable(image, sample)) {
       const bool damaged = std::ranges::any_of(verdict.findings, [&](const Finding& finding) {
         return finding.severity == Severity::error && finding.path == image.path && find_rule(finding.rule).damages;
       });

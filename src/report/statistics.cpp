@@ -52,9 +52,11 @@ void Statistics::add_classes(Split& split, const Sample& sample) const {
   };
   for (const Annotation& annotation : sample.annotations) count(annotation.category);
   for (const ImageFile& image : sample.images) {
-    if (!image.is_mask || image.facts.histogram.coloured) continue;
+    const ColourMap& colours = context_.dataset.colours;
+    if (!image.is_mask || (image.facts.histogram.coloured && !colours.applies_to(image.facts))) continue;
     for (const image::ValueCount& value : image.facts.histogram.values) {
-      if (!is_ignored(context_.settings, value.value)) ++split.by_index[value.value];
+      const auto index = colours.class_of(image.facts, value.value);
+      if (index && !is_ignored(context_.settings, *index)) ++split.by_index[*index];
     }
   }
   if (sample.labels.empty()) return;

@@ -9,6 +9,9 @@ namespace datavet {
 void check_files(const Context& context, const Sample& sample, Findings& findings);
 void check_image(const Context& context, const Sample& sample, const ImageFile& file, Findings& findings);
 void check_mask(const Context& context, const Sample& sample, const ImageFile& mask, Findings& findings);
+/// For an image of the sample other than its picture or a mask.
+void check_pair(const Context& context, const Sample& sample, const ImageFile& partner, Findings& findings);
+void check_embedded_copy(const Sample& sample, const ImageFile& copy, Findings& findings);
 void check_for_ultralytics(const Context& context, const image::Facts& facts, Findings& findings);
 /// Returns whether all the polygons' coordinates are finite.
 bool check_polygons(const Context& context, const Sample& sample, const Annotation& annotation, Findings& findings);

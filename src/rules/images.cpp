@@ -158,6 +158,19 @@ void check_colours(const image::Facts& facts, Findings& findings) {
   }
 }
 
+void check_declared_size(const Sample& sample, const ImageFile& file, Findings& findings) {
+  if (sample.declared_width == 0 || file.has_size(sample.declared_width, sample.declared_height)) return;
+  const image::Facts& facts = file.facts;
+  const bool usable = sample.declared_width > 0 && sample.declared_height > 0;
+  Finding& finding = report(findings, declared_size, "the image is {}x{}, but its declared size is {}", facts.width, facts.height,
+         usable ? fmt::format("{}x{}", sample.declared_width, sample.declared_height)
+                : "not two positive whole numbers");
+  if (sample.size_placeholders.empty() || facts.orientation >= 5) return;
+  finding.repair(sample.size_placeholders[0], std::to_string(facts.width))
+      .repair(sample.size_placeholders[1], std::to_string(facts.height))
+      .advise("Write the real size into the label file, or use the corrected copy in clean/.");
+}
+
 void check_loaded_image(const Context& context, const Sample& sample, const ImageFile& file, Findings& findings) {
   const image::Facts& facts = file.facts;
   const image::Format format_by_extension = image::format_of_name(name_of(file.path));
@@ -173,13 +186,9 @@ void check_loaded_image(const Context& context, const Sample& sample, const Imag
   }
   if (file.is_mask) return check_mask(context, sample, file, findings);
 
-  if (sample.declared_width != 0 && &file == sample.picture() &&
-      !file.has_size(sample.declared_width, sample.declared_height)) {
-    const bool usable = sample.declared_width > 0 && sample.declared_height > 0;
-    report(findings, declared_size, "the image is {}x{}, but its declared size is {}", facts.width, facts.height,
-           usable ? fmt::format("{}x{}", sample.declared_width, sample.declared_height)
-                  : "not two positive whole numbers");
-  }
+  if (&file == sample.picture() || file.is_embedded_copy) check_declared_size(sample, file, findings);
+  if (file.is_embedded_copy) return check_embedded_copy(sample, file, findings);
+  if (&file != sample.picture()) check_pair(context, sample, file, findings);
   check_channels(context, file, findings);
   if (facts.orientation > 1) {
     const bool annotated = !sample.annotations.empty() || std::ranges::any_of(sample.images, &ImageFile::is_mask);

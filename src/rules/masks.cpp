@@ -1,5 +1,6 @@
 #include "rules/checks.hpp"
 #include "rules/label_rules.hpp"
+#include "rules/mask_colours.hpp"
 #include "rules/palettes.hpp"
 #include "rules/repairs.hpp"
 #include "util/text.hpp"
@@ -71,7 +72,8 @@ bool are_binary(const Context& context) {
 void check_values(const Context& context, const ImageFile& mask, Findings& findings) {
   const auto& values = mask.facts.histogram.values;
   if (are_binary(context) || values.empty()) return;
-  for (const auto& [value, count] : values) {
+  for (const auto& [stored, count] : values) {
+    const std::int64_t value = context.dataset.colours.class_of(mask.facts, stored).value_or(0);
     // With one output and a sigmoid, 1 is the foreground.
     if (value == 1 && context.dataset.classes.count == 1) continue;
     if (!check_range(context, context.survey.masks.values, value, "the mask's value", findings)) return;
@@ -83,9 +85,17 @@ void check_values(const Context& context, const ImageFile& mask, Findings& findi
 
 }  // namespace
 
-void MaskSpread::add(const ImageFile& mask, const std::string& split) {
+void MaskSpread::add(const ImageFile& mask, const std::string& split, const ColourMap& colours) {
   if (!mask.facts.histogram.measured) return;
   ++masks;
+  const bool is_mapped = colours.applies_to(mask.facts);
+  if (is_mapped || (mask.facts.histogram.coloured && !mask.facts.lossy)) add_unknown_colours(*this, mask.facts, colours);
+  if (is_mapped) {
+    for (const auto& [value, count] : mask.facts.histogram.values) {
+      if (const auto index = colours.class_of(mask.facts, value)) values.add({.kind = Value::Kind::integer, .integer = *index}, split);
+    }
+    return;
+  }
   if (!holds_indices(mask.facts) || has_several_channels(mask.facts)) ++without_indices;
   if (!holds_indices(mask.facts)) return;
   add_palette(*this, mask.facts.histogram);
@@ -100,6 +110,12 @@ void check_mask(const Context& context, const Sample& sample, const ImageFile& m
     report(findings, mask_size, "the mask's size is {}x{}, but the image's size is {}x{}", facts.width, facts.height,
            picture->facts.width, picture->facts.height);
   }
+  if (context.dataset.colours.applies_to(facts)) {
+    if (check_colours(context, sample, mask, findings)) check_values(context, mask, findings);
+    return;
+  }
+  if (context.settings.repairs.colours_to_indices && has_reordered_palette(facts, context.dataset.colours))
+    return offer_indices(context, sample, mask, findings);
   if (!holds_indices(facts)) {
     if (context.survey.masks.mostly_without_indices()) return;
     std::string problem = facts.histogram.coloured ? "is in RGB colours" : "has fractional values";
@@ -126,7 +142,14 @@ void check_all_masks(const Context& context, Findings& findings) {
     report(findings, not_indices,
            "{} of {} are lossy, are in RGB colours, have several channels or have fractional values",
            grouped(spread.without_indices), counted(spread.masks, "mask"));
+    if (spread.mostly_with_unknown_colours() && context.dataset.colours.empty()) {
+      findings.back().advise(
+          "The masks have the colours {}. List the classes in a file, with lines such as road,128,64,128, and pass it "
+          "with --colors.",
+          commonest_unknown_colours(spread));
+    }
   }
+  check_all_colours(context, findings);
   check_all_palettes(spread, findings);
   if (are_binary(context)) {
     report(findings, binary_masks, "the masks hold only 0 and 255, so 255 must be the foreground");

@@ -41,6 +41,7 @@ bool is_asked_for(const Repairs& asked, const image::Facts& facts, Remedy remedy
     case Remedy::turn_upright: return asked.bake_rotation;
     case Remedy::to_rgb8: return asked.to_rgb8;
     case Remedy::map_255_to_1: return asked.mask_255_to_1;
+    case Remedy::colours_to_indices: return asked.colours_to_indices;
     default:
       return (asked.nan_value || facts.pixels.nan_count == 0) && (asked.inf_value || facts.pixels.inf_count == 0);
   }
@@ -58,6 +59,9 @@ std::string unrepairable_kind(const Context& context, const Sample& sample, cons
   if (remedy == Remedy::strip_metadata) return "";
   if (facts.animated || (facts.format == Format::tiff && facts.pages > 1)) return "files with several images";
   if (is_labelled_as_stored(context, sample, facts)) return "rotated images whose labels fit the unrotated pixels";
+  // WebP has no images with one channel.
+  const bool holds_a_byte = facts.format != Format::webp && context.dataset.colours.colours.size() <= 256;
+  if (remedy == Remedy::colours_to_indices && !holds_a_byte) return "WebP files, or more than 256 classes";
   return remedy == Remedy::map_255_to_1 && facts.colour == image::Colour::palette ? "masks with a palette" : "";
 }
 
@@ -67,6 +71,7 @@ std::string_view manual_fix(Remedy remedy) {
     case Remedy::turn_upright: return "Apply the rotation to the pixels";
     case Remedy::to_rgb8: return "Convert the image to 8-bit RGB";
     case Remedy::map_255_to_1: return "Map 255 to 1";
+    case Remedy::colours_to_indices: return "Replace the colours by class indices";
     default: return "Replace the values";
   }
 }
@@ -104,7 +109,7 @@ Corners edges_of_picture(const Context& context, const Sample& sample) {
 
 void clip_box(const Context& context, const Sample& sample, const Annotation& annotation, const Corners& edges,
               Finding& finding) {
-  if (annotation.box_span.empty()) {
+  if (annotation.box_span.empty() && annotation.number_spans.empty()) {
     finding.advise("Move its corners into the image, or check that the image was not resized after it was labelled.");
     return;
   }
@@ -120,6 +125,7 @@ void clip_box(const Context& context, const Sample& sample, const Annotation& an
   if (!context.settings.repairs.clip_boxes) return;
   std::vector<std::string> numbers;
   for (const double number : box_of(cut, format)) numbers.push_back(fmt::format("{:.8g}", number));
+  for (std::size_t i = 0; i < annotation.number_spans.size(); ++i) finding.repair(annotation.number_spans[i], numbers[i]);
   finding.repair(annotation.box_span,
                  sample.syntax == Syntax::text ? join(numbers, " ") : "[" + join(numbers, ", ") + "]");
 }

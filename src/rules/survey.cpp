@@ -53,6 +53,8 @@ void merge_masks(MaskSpread& spread, const MaskSpread& later) {
   spread.values.merge(later.values);
   spread.masks += later.masks;
   spread.without_indices += later.without_indices;
+  spread.with_unknown_colours += later.with_unknown_colours;
+  add_counts(spread.unknown_colours, later.unknown_colours);
   for (const auto& [colour, indices] : later.indices_by_colour) add_counts(spread.indices_by_colour[colour], indices);
 }
 
@@ -115,6 +117,7 @@ void Survey::add(const Sample& sample, const Conventions& conventions) {
   if (sample.broken) return;
 
   pictures.add(sample);
+  pairs.add(sample);
   if (!sample.row.is_missing()) {
     const std::string_view manifest = sample.key.empty() ? std::string_view(sample.source) : "";
     rows.add(sample.row, find_or_add_table(tables, sample.split, manifest), conventions.is_past_first_block(sample));
@@ -129,7 +132,7 @@ void Survey::add(const Sample& sample, const Conventions& conventions) {
   if (!sample.labels.empty()) note_class(sample.labels.front());
   for (const ImageFile& image : sample.images) {
     has_masks = has_masks || image.is_mask;
-    if (image.is_mask) masks.add(image, sample.split);
+    if (image.is_mask) masks.add(image, sample.split, conventions.colour_map());
     if (&image == sample.picture() && is_odd_tiff(image.facts)) ++odd_tiffs;
   }
   for (const Annotation& annotation : sample.annotations) {
@@ -152,7 +155,7 @@ bool Survey::has_room_for(const Survey& later) const {
   for (const Survey* survey : {this, &later}) {
     for (const SplitCounts& split : survey->splits) classes += split.classes.size();
   }
-  const std::size_t colours = masks.indices_by_colour.size() + later.masks.indices_by_colour.size();
+  const std::size_t colours = masks.indices_by_colour.size() + later.masks.indices_by_colour.size() + masks.unknown_colours.size() + later.masks.unknown_colours.size();
   return classes < LabelSpread::most_values && colours < MaskSpread::most_colours && rows.has_room_for(later.rows) &&
          categories.has_room_for(later.categories) && masks.values.has_room_for(later.masks.values);
 }
@@ -170,6 +173,7 @@ void Survey::merge(const Survey& later) {
   categories.merge(later.categories);
   merge_boxes(boxes, later.boxes);
   merge_masks(masks, later.masks);
+  for (const auto& [field, scales] : later.pairs.scales) add_counts(pairs.scales[field], scales);
   pictures.merge(later.pictures);
   odd_tiffs += later.odd_tiffs;
   has_masks = has_masks || later.has_masks;

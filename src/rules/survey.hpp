@@ -62,9 +62,24 @@ struct MaskSpread {
   /// For each colour of a palette, how many masks give it each index.
   std::map<std::uint32_t, std::map<std::int64_t, std::uint64_t>> indices_by_colour;
 
-  void add(const ImageFile& mask, const std::string& split);
+  /// The masks that have colours which the map lacks. With no map, that is every mask in colour.
+  std::uint64_t with_unknown_colours = 0;
+  /// For each such colour that covers much of a mask, how many masks have it.
+  std::map<std::uint32_t, std::uint64_t> unknown_colours;
+
+  void add(const ImageFile& mask, const std::string& split, const ColourMap& colours);
+  /// If so, the map is at fault, and no single mask is.
+  [[nodiscard]] bool mostly_with_unknown_colours() const { return 2 * with_unknown_colours > masks; }
   /// If so, it is reported once for the whole dataset, and not for each mask.
   [[nodiscard]] bool mostly_without_indices() const { return 2 * without_indices > masks; }
+};
+
+/// How the sizes of the other images of samples relate to those of their pictures.
+struct PairSpread {
+  /// For each column or folder, how many samples have each scale.
+  std::map<std::string, std::map<int, std::uint64_t>> scales;
+
+  void add(const Sample& sample);
 };
 
 struct SplitCounts {
@@ -91,6 +106,7 @@ struct Survey {
   LabelSpread categories;
   BoxSpread boxes;
   MaskSpread masks;
+  PairSpread pairs;
   PictureSpread pictures;
   std::uint64_t odd_tiffs = 0;
   bool has_masks = false;

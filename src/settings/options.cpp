@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "settings/class_file.hpp"
+#include "settings/colour_file.hpp"
 #include "source/any_path.hpp"
 #include "util/fail.hpp"
 #include "util/file.hpp"
@@ -106,6 +107,12 @@ void set_classes(Settings& settings, Given given) {
   }
 }
 
+void set_colours(Settings& settings, Given given) {
+  settings.files.push_back(path(given));
+  settings.colours = read_colour_file(open_anywhere(settings.files.back()), settings.encoding);
+  settings.colours.origin = "--colors";
+}
+
 void set_ignore_index(Settings& settings, Given given) {
   settings.ignore_index_declared = true;
   settings.ignore_index = parse_integer(one(given));
@@ -144,11 +151,8 @@ void set_severities(Settings& settings, Given given) {
 }
 
 void set_repairs(Settings& settings, Given given) {
-  const std::vector<std::string> names{"clip-boxes",    "drop-annotations", "bake-rotation", "to-rgb8", "shift-labels",
-                                       "mask-255-to-1", "drop-duplicates",  "nan",           "inf"};
-  constexpr std::array switches{&Repairs::clip_boxes,     &Repairs::drop_annotations, &Repairs::bake_rotation,
-                                &Repairs::to_rgb8,        &Repairs::shift_labels,     &Repairs::mask_255_to_1,
-                                &Repairs::drop_duplicates};
+  const std::vector<std::string> names{"clip-boxes", "drop-annotations", "bake-rotation", "to-rgb8", "shift-labels", "mask-255-to-1", "drop-duplicates", "colors-to-indices", "nan", "inf"};
+  constexpr std::array switches{&Repairs::clip_boxes, &Repairs::drop_annotations, &Repairs::bake_rotation, &Repairs::to_rgb8, &Repairs::shift_labels, &Repairs::mask_255_to_1, &Repairs::drop_duplicates, &Repairs::colours_to_indices};
   for (const std::string& word : several(given)) {
     const auto sides = split(word, '=');
     const std::size_t which = choice({.values = {std::string(sides[0])}}, names);
@@ -197,7 +201,9 @@ constexpr std::string_view speed = "Speed and resources";
 
 // clang-format off
 constexpr auto options = std::to_array<Option>({
-  {"layout", "NAME", reading, "jsonl, csv, parquet, yolo, coco, folders, masks, captions, webdataset or images (default: detected)", "jsonl",
+  {"layout", "NAME", reading,
+   "jsonl, csv, list, parquet, webdataset, yolo, coco, voc, labelme, cvat, masks, pairs, captions, folders or images "
+   "(default: detected)", "jsonl",
    [](Settings& s, Given g) { s.layout = one(g); }},
   {"encoding", "NAME", reading, "The encoding of the text files that have no byte-order mark (default: UTF-8)", "cp1252", set_encoding},
   {"path-column", "A,B", reading, "The columns that hold image paths; write a.b for a nested column", "file_name",
@@ -208,6 +214,9 @@ constexpr auto options = std::to_array<Option>({
    [](Settings& s, Given g) { s.text_columns = several(g); }},
   {"box-format", "FORMAT", reading, "How a manifest gives boxes: xywh, xyxy, yolo, xyxy-unit or xywh-unit", "xywh",
    set_box_format},
+  {"images", "DIR", reading, "The folder that holds the images, if it is not found", "../images",
+   [](Settings& s, Given g) { s.images = path(g); }},
+  {"colors", "FILE", reading, "A file that gives each class its colour in the masks", "class_dict.csv", set_colours},
 
   {"num-classes", "N", training, "The number of classes that the model has", "10",
    [](Settings& s, Given g) { s.num_classes = integer(g, 1, 100'000'000); }},
@@ -223,8 +232,8 @@ constexpr auto options = std::to_array<Option>({
   {"set", "RULE=LEVEL", judging, "Make one rule an error, a warning, a note or off", "{constant-image: error}",
    set_severities},
   {"repair", "NAME", judging,
-   "For fix: clip-boxes, drop-annotations, drop-duplicates, bake-rotation, to-rgb8, nan=V, inf=V, shift-labels or "
-   "mask-255-to-1",
+   "For fix: clip-boxes, drop-annotations, drop-duplicates, bake-rotation, to-rgb8, nan=V, inf=V, shift-labels, "
+   "mask-255-to-1 or colors-to-indices",
    "[clip-boxes, nan=0]", set_repairs},
   {"min-side", "PIXELS", judging, "Refuse images that have a side shorter than this", "32",
    [](Settings& s, Given g) { s.limits.min_side = positive(one(g)); }},

@@ -46,6 +46,7 @@ struct Repairs {
   bool shift_labels = false;
   bool mask_255_to_1 = false;
   bool drop_duplicates = false;
+  bool colours_to_indices = false;
   std::optional<double> nan_value;
   std::optional<double> inf_value;
 };
@@ -79,6 +80,8 @@ struct Settings {
   std::vector<std::string> label_columns;
   std::vector<std::string> text_columns;
   BoxFormat box_format = BoxFormat::unknown;
+  std::string images;
+  ColourMap colours;
 
   std::optional<std::int64_t> num_classes;
   std::vector<std::string> classes;

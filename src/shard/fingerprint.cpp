@@ -78,8 +78,10 @@ Digest fingerprint_of_settings(const Settings& s) {
       is_absolute(s.rules) ? bytes_of_profile(s.rules) : s.rules, s.limits.min_side, s.limits.max_side,
       s.limits.min_aspect, s.limits.max_aspect, s.fast, s.fast && s.fail_on == Severity::warning);
   for (const auto& [id, severity] : severities) add(id, severity);
-  // Add this limit only if it is given, so that the shards of version 1 keep their fingerprint.
+  // Add these only if they are given, so that the shards of version 1 keep their fingerprint.
   if (s.limits.max_pixels > 0) add(s.limits.max_pixels);
+  if (!s.images.empty()) add(std::string(name_of(s.images)));
+  if (!s.colours.empty()) add(s.colours.colours, s.colours.names);
   return digest_of(bytes);
 }
 

@@ -152,13 +152,22 @@ Target Targets::boxes(const Sample& sample) const {
   return target;
 }
 
-Target Targets::mask_values(std::string_view mask) const {
+Target Targets::mask_values(const Sample& sample, std::string_view mask) const {
   const bool has_count = context_.dataset.classes.count || !context_.settings.smoke.model.empty();
   // If either rule is off, the user's loader maps the values.
   const bool is_mapped = !is_error(context_, "masks-0-255") || !is_error(context_, "mask-not-indices");
+  const auto file = std::ranges::find_if(sample.images, &ImageFile::is_mask);
+  const ColourMap& colours = context_.dataset.colours;
+  const bool has_colours = file != sample.images.end() && colours.applies_to(file->facts);
   Target target;
   for (std::int32_t value = 0; !mask.empty(); mask.remove_prefix(sizeof value)) {
     std::memcpy(&value, mask.data(), sizeof value);
+    if (has_colours) {
+      const auto index = colours.index_of(colour_of(file->facts, value));
+      if (!index) throw Unloadable{fmt::format("the mask has the colour {}, which {} does not list", show_colour(colour_of(file->facts, value)), colours.origin)};
+      target.indices.push_back(*index);
+      continue;
+    }
     target.indices.push_back(is_mapped ? std::min(value, 1) : fit_to_head(value, has_count));
   }
   return target;
@@ -176,7 +185,7 @@ std::vector<Target> Targets::of(const Sample& sample, std::string_view mask) con
       const Value& value = sample.labels[column];
       if (!value.is_missing() || is_error(context_, "missing-label")) target = label(spread, loss, value);
     } else if (loss == Loss::mask) {
-      target = mask_values(mask);
+      target = mask_values(sample, mask);
     } else if (loss == Loss::boxes) {
       target = boxes(sample);
     } else if (loss == Loss::points) {

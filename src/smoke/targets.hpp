@@ -38,7 +38,7 @@ class Targets {
   [[nodiscard]] double number_of(const Value& value) const;
   [[nodiscard]] Target label(const LabelSpread& spread, Loss loss, const Value& value) const;
   [[nodiscard]] Target boxes(const Sample& sample) const;
-  [[nodiscard]] Target mask_values(std::string_view mask) const;
+  [[nodiscard]] Target mask_values(const Sample& sample, std::string_view mask) const;
 
   const Context& context_;
   /// Values are read as clean/ holds them, and not as they are on disk.

@@ -36,6 +36,19 @@ cv::Mat to_rgb8(const cv::Mat& pixels) {
   return bytes;
 }
 
+cv::Mat to_indices(const cv::Mat& pixels, const std::vector<std::uint32_t>& colours) {
+  std::vector<cv::Mat> planes;
+  cv::split(pixels, planes);
+  planes.resize(3, planes[0]);
+  cv::Mat indices(pixels.size(), CV_8U, cv::Scalar(0));
+  // From last to first, so that a colour that is listed twice gets its first index.
+  for (std::size_t index = colours.size(); index-- > 0;) {
+    const auto has_level = [&](int plane) { return planes[plane] == ((colours[index] >> (8 * plane)) & 0xff); };
+    indices.setTo(static_cast<double>(index), has_level(0) & has_level(1) & has_level(2));
+  }
+  return indices;
+}
+
 const char* extension_of(Format format) {
   switch (format) {
     case Format::jpeg: return ".jpg";
@@ -63,6 +76,7 @@ void datavet_recode_image(const RecodeJob& job, std::vector<std::uint8_t>& resul
       cv::extractChannel(pixels, pixels, 0);
       pixels.setTo(1, pixels == 255);
     }
+    if (!job.wanted.colours.empty()) pixels = to_indices(pixels, job.wanted.colours);
     constexpr int quality = 95;
     constexpr int lossless_webp = 101;
     std::vector<int> options;

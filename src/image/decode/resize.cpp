@@ -33,9 +33,12 @@ std::string encoded(const char* extension, const cv::Mat& pixels, const std::vec
 }
 
 cv::Mat values_of(const Raster& raster, const Facts& facts, cv::Size size) {
-  cv::Mat values;
-  cv::extractChannel(resized(view_of(raster), size, cv::INTER_NEAREST), values, 0);
-  values.convertTo(values, CV_32S);
+  std::vector<cv::Mat> planes;
+  cv::split(resized(view_of(raster), size, cv::INTER_NEAREST), planes);
+  for (cv::Mat& plane : planes) plane.convertTo(plane, CV_32S);
+  cv::Mat values = planes[0];
+  // As in the histogram, a colour is 0xRRGGBB.
+  if (planes.size() >= 3 && count_values(raster, facts).coloured) values = planes[2] * 0x10000 + planes[1] * 0x100 + planes[0];
   if (facts.bits == 1 && facts.colour == Colour::grey) values = cv::min(values, 1);
   return values;
 }

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "model/colour_map.hpp"
+#include "util/file.hpp"
+
+namespace datavet {
+
+/// Reads the classes and their colours, in index order, from JSON or from a text with one class on each line. Throws
+/// an Error if the file holds no such list.
+ColourMap read_colour_file(std::unique_ptr<InputFile> file, const std::string& encoding);
+
+}  // namespace datavet
