@@ -66,7 +66,7 @@ class S3Source final : public Source {
     if (expected.size == 0 || expected.size > most_in_one_request) return Source::read_whole(path, expected, into);
     const std::string url = normalise_path(path);
     catalog_.note_read(url);
-    requests_.wait_for(requests_.start_reading(url, expected.size, 0, expected.size)).copy(into, expected.size);
+    requests_.wait_for(requests_.start_reading(url, 0, expected.size)).copy(into, expected.size);
     return {.is_complete = true};
   }
 

@@ -71,8 +71,19 @@
   run: make-tables
   status: 1
   kept: 4
-  fires: split-without-rows
+  fires: [split-without-rows, empty-row-group]
   incurable: true
+- name: a shard without rows
+  base: repository
+  files:
+    README.md: '@remove'
+    p3.png: '@remove'
+    data/train-00001-of-00002.parquet.rows: '#{"image": {"bytes": "@p2.png", "path": null}, "label": 0}'
+  run: make-tables
+  status: 1
+  kept: 3
+  fires: empty-row-group
+  advice: {empty-row-group: fix}
 - name: a dash in the name of a split
   base: repository
   run: make-tables; rm README.md; mv data/{,my-}test-00000-of-00001.parquet
@@ -85,7 +96,7 @@
   run: make-tables; rm README.md; mv data/{,my_}test-00000-of-00001.parquet
   status: 0
   kept: 5
-  spares: bad-split-name
+  spares: [bad-split-name, empty-row-group]
 - name: a second configuration with the same features
   base: repository
   files:

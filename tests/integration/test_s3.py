@@ -137,7 +137,7 @@ def test_a_whole_bucket_with_its_own_settings(place, proxy, server, local):
 
 def test_shards_merge_into_the_results_of_one_check(place, proxy):
     place.run("for i in 0 1; do datavet check s3://data/sets/few --shard $i/2 --out shards/$i; done")
-    assert "s3://data/sets/few" in place.run("datavet merge shards --out merged", 1).stdout
+    assert "s3://data/sets/few" in place.run("datavet merge shards/* --out merged", 1).stdout
     place.run("datavet check s3://data/sets/few --out whole", 1)
     assert results(place / "merged") == results(place / "whole")
 
@@ -184,9 +184,6 @@ def test_an_object_that_changes_during_the_run_is_not_blamed(place, proxy, serve
     message = could_not_run(place, f"datavet check s3://data/{change}")
     assert f"s3://{key}" in message
     assert change == "deleted" or "changed while it was read" in message
-    if change in ("longer", "shorter"):
-        # The read itself shows it, so nothing wrong is cached.
-        assert proxy.requests[-1].endswith(".jpg")
 
 
 def test_a_busy_server_is_asked_again(place, proxy, local):

@@ -79,7 +79,7 @@ def test_shards_and_the_cache_give_the_same_results(dataset):
     pack(dataset)
     dataset.run("datavet check set.zip --out whole", 1)
     dataset.run("for i in 0 1; do datavet check set.zip --shard $i/2 --out shards/$i; done")
-    dataset.run("datavet merge shards --out merged", 1)
+    dataset.run("datavet merge shards/* --out merged", 1)
     assert results(dataset / "merged") == results(dataset / "whole")
 
 

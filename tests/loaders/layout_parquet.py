@@ -255,6 +255,11 @@ def first_object(column, value):
     return lambda sample: sample.written[column].__setitem__(0, value)
 
 
+def add_negative_box(sample):
+    sample.written["bbox"].append([30, 30, -9, 9])
+    sample.written["category"].append(0)
+
+
 class ParquetBoxes(Repository):
     """Objects as a struct of lists, with COCO's x, y, width and height."""
 
@@ -265,7 +270,7 @@ class ParquetBoxes(Repository):
     faults = [
         *BYTES_FAULTS,
         Fault("box-nan", "non-finite-number", Harm.LOSS, Cure.DROP, first_object("bbox", [4, float("nan"), 9, 9])),
-        Fault("box-negative", "empty-box", Harm.LOSS, Cure.DROP, first_object("bbox", [30, 30, -9, 9])),
+        Fault("box-negative", "empty-box", Harm.LOSS, Cure.KEEP, add_negative_box),
         Fault("class-too-high", "label-out-of-range", Harm.LOSS, Cure.DROP, first_object("category", len(CLASSES))),
     ]
 

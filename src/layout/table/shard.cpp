@@ -38,6 +38,15 @@ const Rule shard_classes{{
     .cure = "Encode the labels of all files with one ClassLabel, and write them again.",
 }};
 
+const Rule empty_row_group{{
+    .id = "empty-row-group",
+    .topic = Topic::hugging_face,
+    .severity = Severity::error,
+    .finds = "A Parquet file whose first row group has no rows, as when pyarrow writes an empty table.",
+    .effect = "Hugging Face takes its batch size from that group, and crashes.",
+    .cure = "Write the file again without the group. `datavet fix` does this.",
+}};
+
 std::string_view top_of(std::string_view name) { return name.substr(0, name.find('.')); }
 
 std::string type_name(const Column& column) {
@@ -131,6 +140,17 @@ std::optional<std::uint64_t> count_rows(const FileTree& tree, const std::string&
   } catch (const Damage&) {
     return std::nullopt;
   }
+}
+
+bool starts_with_empty_group(const Shard& shard) {
+  if (!shard.description || shard.description->groups.empty()) return false;
+  const std::vector<Group>& groups = shard.description->groups;
+  return groups.size() == 1 ? shard.description->rows == 0 : groups[1].first_row == 0;
+}
+
+void check_groups(const Shard& shard, Findings& findings) {
+  if (starts_with_empty_group(shard))
+    report(findings, empty_row_group, "the first row group has no rows").at(shard.path);
 }
 
 void report_damage(Findings& findings, std::string_view path, std::string_view damage, std::uint64_t row) {

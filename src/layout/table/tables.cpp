@@ -189,6 +189,7 @@ class TableLayout : public Layout {
         report_damage(findings, shard.path, shard.damage);
         continue;
       }
+      check_groups(shard, findings);
       compare_schemas(shard, roles_of(shard), findings);
       if (!has_main_image(shard))
         report_unread_columns(shard.path, "the rows were not read, because they lack the column of images", findings);

@@ -85,7 +85,7 @@ class ShardWriter : public Sink {
       if (is_damaged(layout_.findings, path)) continue;
       counts[path] = kept_[i];
       forget_failed_repairs(changes_[i]);
-      if (changes_[i].empty()) continue;
+      if (changes_[i].empty() && !starts_with_empty_group(shards_[i])) continue;
       const std::string to = join_path(folder_, path);
       make_folders(std::string(parent_of(to)));
       open_table(layout_.tree->open(path))->rewrite(to, changes_[i]);

@@ -49,7 +49,9 @@ class Sdk {
   Sdk() { require(fs::InitializeS3({.log_level = fs::S3LogLevel::Off})); }
   Sdk(const Sdk&) = delete;
   Sdk& operator=(const Sdk&) = delete;
-  ~Sdk() { fs::FinalizeS3().Warn(); }
+  ~Sdk() {
+    if (const arrow::Status status = fs::FinalizeS3(); !status.ok()) status.Warn();
+  }
 };
 
 class ArrowClient final : public Client {
@@ -92,8 +94,7 @@ class ArrowClient final : public Client {
     info.set_size(static_cast<std::int64_t>(offset + size));
     const auto file = value_of(files_->OpenInputFile(info));
     std::string bytes(size, '\0');
-    bytes.resize(
-        value_of(file->ReadAt(static_cast<std::int64_t>(offset), static_cast<std::int64_t>(size), bytes.data())));
+    value_of(file->ReadAt(static_cast<std::int64_t>(offset), static_cast<std::int64_t>(size), bytes.data()));
     return bytes;
   }
 

@@ -34,7 +34,7 @@ class Client {
   /// Everything below a folder, at any depth.
   [[nodiscard]] virtual std::vector<Object> list(const std::string& folder) const = 0;
   [[nodiscard]] virtual std::optional<Object> find(const std::string& path) const = 0;
-  /// One ranged request, which gives fewer bytes if the object ends sooner.
+  /// One ranged request. If the object has shrunk, Arrow does not say so, and the bytes past its end are zeros.
   [[nodiscard]] virtual std::string read(const std::string& path, std::uint64_t offset, std::size_t size) const = 0;
 };
 

@@ -59,7 +59,7 @@ class ObjectFile final : public InputFile {
     } else {
       const std::uint64_t start = start_of(block);
       const std::uint64_t end = std::min(start_of(block + 1), size_);
-      held_.push_front({block, requests_.start_reading(path_, size_, start, end - start)});
+      held_.push_front({block, requests_.start_reading(path_, start, end - start)});
       if (held_.size() > most_blocks_held) held_.pop_back();
     }
     return held_.front().bytes;

@@ -38,9 +38,6 @@ auto Requests::start(std::string action, Job job) -> std::future<decltype(job())
   std::packaged_task<decltype(job())()> task([this, action = std::move(action), job = std::move(job)] {
     try {
       return job();
-    } catch (const Failure& failure) {
-      stop(failure.what());
-      throw;
     } catch (const std::runtime_error& error) {
       stop(fmt::format("cannot {} at {}: {}", action, server_, explain(error.what())));
       throw;
@@ -111,14 +108,9 @@ std::optional<Object> Requests::find(const std::string& path, bool may_be_refuse
   return object.get();
 }
 
-Requests::Bytes Requests::start_reading(const std::string& path, std::uint64_t whole_size, std::uint64_t offset,
-                                        std::size_t size) {
-  return start("read " + path, [this, path, whole_size, offset, size] {
-    // Asking for a byte past the end shows whether the object has grown. Its start would look like a truncated file.
-    std::string bytes = client_->read(without_scheme(path), offset, offset + size == whole_size ? size + 1 : size);
-    if (bytes.size() != size) throw change_of(path);
-    return bytes;
-  });
+Requests::Bytes Requests::start_reading(const std::string& path, std::uint64_t offset, std::size_t size) {
+  return start("read " + path,
+               [this, path, offset, size] { return client_->read(without_scheme(path), offset, size); });
 }
 
 const std::string& Requests::wait_for(const Bytes& bytes) {

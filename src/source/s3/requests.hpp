@@ -33,8 +33,7 @@ class Requests {
   std::vector<Object> list(const std::string& folder);
   /// With `may_be_refused`, a path that these credentials have no access to is taken not to exist.
   std::optional<Object> find(const std::string& path, bool may_be_refused);
-  /// Starts to read a range of an object that was listed with `whole_size` bytes, and fails if it has another size.
-  Bytes start_reading(const std::string& path, std::uint64_t whole_size, std::uint64_t offset, std::size_t size);
+  Bytes start_reading(const std::string& path, std::uint64_t offset, std::size_t size);
   const std::string& wait_for(const Bytes& bytes);
 
  private:
