@@ -23,10 +23,10 @@ std::vector<Row> first_rows(const FileTree& tree, const std::string& path);
 /// Counts the rows of an Arrow file by reading it. Returns nothing if it is damaged.
 std::optional<std::uint64_t> count_rows(const FileTree& tree, const std::string& path);
 
-/// `row` counts from 1, and is 0 if the file cannot be opened at all.
 bool starts_with_empty_group(const Shard& shard);
 void check_groups(const Shard& shard, Findings& findings);
 
+/// `row` counts from 1, and is 0 if the file cannot be opened at all.
 void report_damage(Findings& findings, std::string_view path, std::string_view damage, std::uint64_t row = 0);
 /// Whether `report_damage` has reported this file.
 bool is_damaged(const Findings& findings, std::string_view path);
