@@ -1,5 +1,6 @@
 #include "layout/inline_image.hpp"
 
+#include <algorithm>
 #include "util/base64.hpp"
 #include "util/text.hpp"
 

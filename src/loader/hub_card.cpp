@@ -3,6 +3,7 @@
 #include <cctype>
 #include <set>
 
+#include <algorithm>
 #include "parse/json.hpp"
 #include "parse/yaml.hpp"
 #include "util/path.hpp"

@@ -1,4 +1,5 @@
 // The counts of rows in a repository's metadata files: whether they are right, and how they are corrected.
+#include <algorithm>
 #include "loader/hub_card.hpp"
 #include "loader/hub_repository.hpp"
 #include "parse/yaml.hpp"

@@ -1,6 +1,7 @@
 // The features of a card, which are written in a short form of YAML, in the form that a file's schema has them.
 #include <cctype>
 
+#include <algorithm>
 #include "loader/hub_card.hpp"
 #include "loader/hub_repository.hpp"
 #include "util/path.hpp"

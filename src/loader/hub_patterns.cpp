@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include <algorithm>
 #include "util/path.hpp"
 #include "util/text.hpp"
 

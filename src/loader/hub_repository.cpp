@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include <algorithm>
 #include "loader/hub_card.hpp"
 #include "loader/hub_numbering.hpp"
 #include "loader/hub_patterns.hpp"

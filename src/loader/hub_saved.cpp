@@ -1,5 +1,6 @@
 #include "loader/hub_saved.hpp"
 
+#include <algorithm>
 #include "loader/hub_card.hpp"
 #include "loader/hub_numbering.hpp"
 #include "model/splits.hpp"

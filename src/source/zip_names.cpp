@@ -2,6 +2,7 @@
 
 #include <climits>
 
+#include <algorithm>
 #include "source/zip_stream.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include <mutex>
 #include "source/zip_large_member.hpp"
 #include "source/zip_names.hpp"
 #include "util/fail.hpp"

@@ -39,7 +39,10 @@ class Repository:
         if "row" in self.oddities and self.rng.random() < 0.4:
             cut = {"bytes": picture(500)[:60], "path": None}
             elsewhere = {"bytes": None, "path": "/home/someone/a.png"}
-            faults = [{"label": -2}, {"label": 3}, {"image": None}, {"image": cut}, {"image": elsewhere}]
+            faults = [{"label": -2}, {"label": 3}, {"image": None}, {"image": cut}]
+            # save_to_disk opens each path, to embed its bytes.
+            if path != split:
+                faults.append({"image": elsewhere})
             rows[-1] |= self.rng.choice(faults)
             self.trial.oddities.append(f"{path}: {rows[-1]!r:.200}")
         return table_of(rows, FEATURES)

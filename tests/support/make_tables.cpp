@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <set>
 
+#include <algorithm>
 #include "parse/json.hpp"
 #include "table/arrow/batch_table.hpp"
 #include "table/arrow/values.hpp"

@@ -1,5 +1,6 @@
 #include "layout/manifest/unread_columns.hpp"
 
+#include <algorithm>
 #include "layout/coverage/refusals.hpp"
 #include "layout/coverage/unread.hpp"
 #include "layout/manifest/label_columns.hpp"

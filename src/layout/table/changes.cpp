@@ -1,5 +1,6 @@
 #include "layout/table/changes.hpp"
 
+#include <algorithm>
 #include "layout/table/image_columns.hpp"
 #include "model/image_ref.hpp"
 #include "parse/json.hpp"

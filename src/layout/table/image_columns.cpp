@@ -1,5 +1,6 @@
 #include "layout/table/image_columns.hpp"
 
+#include <algorithm>
 #include "layout/inline_image.hpp"
 #include "layout/locate.hpp"
 #include "layout/manifest/column_names.hpp"

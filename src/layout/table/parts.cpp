@@ -1,5 +1,6 @@
 #include "layout/table/parts.hpp"
 
+#include <algorithm>
 #include "model/splits.hpp"
 #include "util/interrupt.hpp"
 

@@ -1,5 +1,6 @@
 #include "layout/table/roles.hpp"
 
+#include <algorithm>
 #include "layout/manifest/column_names.hpp"
 #include "layout/manifest/label_columns.hpp"
 #include "layout/manifest/roles.hpp"

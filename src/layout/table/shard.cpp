@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include "layout/coverage/unread.hpp"
 #include "model/splits.hpp"
 #include "util/interrupt.hpp"

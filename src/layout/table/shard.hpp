@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include "layout/table/roles.hpp"
 #include "listing/file_tree.hpp"
 #include "loader/hub_repository.hpp"

@@ -1,5 +1,6 @@
 #include "layout/table/tables.hpp"
 
+#include <algorithm>
 #include "layout/class_list.hpp"
 #include "layout/coverage/unread.hpp"
 #include "layout/file_list.hpp"

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include <atomic>
 #include "source/s3/client.hpp"
 
 namespace datavet::s3 {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <mutex>
 #include "util/path.hpp"
 #include "util/text.hpp"
 

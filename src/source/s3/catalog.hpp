@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include <mutex>
 #include "source/s3/requests.hpp"
 
 namespace datavet::s3 {

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <stdexcept>
 
+#include <atomic>
 #include "source/s3/client.hpp"
 
 namespace datavet::s3 {
