@@ -51,7 +51,8 @@ std::string Changes::changed_definition() const {
     if (files_.contains(path) || commit_.lacks(path)) return display_path(file);
   }
   for (const std::string& file : files_) {
-    if (file == layout_.dataset.classes.origin || may_define_dataset(file)) return file;
+    if (is_one_of(file, {layout_.dataset.classes.origin, layout_.dataset.colours.origin}) || may_define_dataset(file))
+      return file;
     if (!history_->may_hold_categories(file) || layout_.tree->file(file) == nullptr) continue;
     const auto old = commit_.file(file);
     if (old && history_->categories_differ(file, {*folder_source(), old->path}))

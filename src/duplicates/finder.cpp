@@ -89,7 +89,8 @@ void DuplicateFinder::add(const Sample& sample, std::uint64_t collection) {
   // only if all their images have the same bytes.
   Digest content = picture->content;
   for (const ImageFile& other : std::span(sample.images).subspan(1)) {
-    if (!other.is_mask && !other.is_embedded_copy) content = digest_of(wire::encode(content) + wire::encode(other.content));
+    if (!other.is_mask && !other.is_embedded_copy)
+      content = digest_of(wire::encode(content) + wire::encode(other.content));
   }
   const bool is_comparable = !details.likeness.grid.empty() && content == picture->content;
   // Flipping the same bits in all the hashes of a collection keeps their distances, and moves them away from the

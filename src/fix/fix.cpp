@@ -197,7 +197,8 @@ class Fixer {
 
   /// If --images names a folder of the dataset, it must name the same folder of the copy from now on.
   void move_image_folder(const std::string& from, const std::string& to) {
-    if (const auto inside = path_within(from, settings_.images)) settings_.images = normalise_path(join_path(to, *inside));
+    if (const auto inside = path_within(from, settings_.images))
+      settings_.images = normalise_path(join_path(to, *inside));
   }
 
   void revise(const std::string& copy, const std::string& inside) {

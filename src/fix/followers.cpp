@@ -45,7 +45,8 @@ class Follower {
       // Its list for each class has a number after each id.
       const bool has_number = line.ends_with(" 1") || line.ends_with(" -1") || line.ends_with(" 0");
       auto images = images_named(line);
-      if (images.empty() && has_number && contains(list, "ImageSets/")) images = images_named(trim(line.substr(0, line.rfind(' '))));
+      if (images.empty() && has_number && contains(list, "ImageSets/"))
+        images = images_named(trim(line.substr(0, line.rfind(' '))));
       const auto is_leaving = [&](std::string_view image) { return leaves(image); };
       if (std::ranges::any_of(images, is_leaving) && std::ranges::none_of(images, is_needed_)) return true;
     }

@@ -133,8 +133,7 @@ class Planner : public Sink {
 
   void add_repair(const Sample& sample, const Finding& finding) {
     if (finding.remedy == Remedy::set_aside) set_aside(finding);
-    if (finding.remedy >= Remedy::strip_metadata && !spare_image())
-      images_.add(sample, finding, check_);
+    if (finding.remedy >= Remedy::strip_metadata && !spare_image()) images_.add(sample, finding, check_);
     if (!finding.repaired || finding.remedy != Remedy::none) return;
     for (const Edit& edit : finding.edits) log_repair(finding, edit.span.of(sample.record), spell(edit, sample.syntax));
     if (!finding.edits.empty()) return;

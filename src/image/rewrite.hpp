@@ -23,10 +23,13 @@ struct Rewrite {
   /// Replaces each of these colours, given as 0xRRGGBB, by its position. The image must have no others.
   std::vector<std::uint32_t> colours;
 
-  [[nodiscard]] bool changes_pixels() const { return turn_upright || to_rgb8 || replace_non_finite || map_255_to_1 || !colours.empty(); }
+  [[nodiscard]] bool changes_pixels() const {
+    return turn_upright || to_rgb8 || replace_non_finite || map_255_to_1 || !colours.empty();
+  }
   [[nodiscard]] bool any() const { return strip_metadata || changes_pixels(); }
   auto members() {
-    return std::tie(strip_metadata, turn_upright, to_rgb8, replace_non_finite, nan_value, inf_value, map_255_to_1, colours);
+    return std::tie(strip_metadata, turn_upright, to_rgb8, replace_non_finite, nan_value, inf_value, map_255_to_1,
+                    colours);
   }
 };
 

@@ -3,6 +3,7 @@
 #include "loader/hugging_face.hpp"
 #include "parse/json.hpp"
 #include "settings/class_file.hpp"
+#include "settings/colour_file.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
@@ -71,7 +72,62 @@ Classes classes_in_files(const Settings& settings, const FileTree& tree, std::st
   }
 }
 
+bool is_named_as_colour_map(std::string_view name) {
+  return name.starts_with("class_dict") || name.starts_with("label_colo") || name.starts_with("class_colo");
+}
+
+bool may_be_colour_map(std::string_view path) {
+  const std::string name = to_lower(name_of(path));
+  if (is_hidden(path) || std::ranges::count(path, '/') > 1 ||
+      !is_one_of(extension_of(name), {"txt", "csv", "tsv", "json"}))
+    return false;
+  return is_named_as_colour_map(name) || contains(name, "color") || contains(name, "colour") ||
+         contains(name, "palette") ||
+         is_one_of(without_extension(name), {"labelmap", "label_map", "classes", "meta", "config"});
+}
+
+ColourMap colours_in_files(const Settings& settings, const FileTree& tree, Findings& findings) {
+  constexpr std::size_t most_opened = 20;
+  std::vector<std::string_view> candidates;
+  for (const FileTree::Entry& file : tree.files()) {
+    if (may_be_colour_map(file.path)) candidates.push_back(file.path);
+  }
+  std::ranges::stable_sort(candidates, {}, [](std::string_view path) {
+    return std::pair(!is_named_as_colour_map(to_lower(name_of(path))), contains(path, "/"));
+  });
+  for (const std::string_view path : std::span(candidates).first(std::min(candidates.size(), most_opened))) {
+    try {
+      ColourMap map = read_colour_file(tree.open(path), settings.encoding);
+      map.origin = path;
+      return map;
+    } catch (const Error& error) {
+      if (!is_named_as_colour_map(to_lower(name_of(path)))) continue;
+      report(findings, unreadable_class_file, "{}", replace_all(error.what(), tree.absolute(path), "the file"))
+          .at(path)
+          .advise("Give each class a line with its name and its colour.");
+    }
+  }
+  return {};
+}
+
 }  // namespace
+
+void find_colour_map(Layout& layout, const Settings& settings) {
+  if (!layout.held.has_masks) return;
+  Dataset& dataset = layout.dataset;
+  dataset.colours =
+      settings.colours.empty() ? colours_in_files(settings, *layout.tree, layout.findings) : settings.colours;
+  const ColourMap& map = dataset.colours;
+  if (map.empty()) return;
+  // A file such as classes.json has been tried as a plain list of names too.
+  std::erase_if(layout.findings, [&](const Finding& finding) {
+    return finding.rule == unreadable_class_file.id && finding.source == map.origin;
+  });
+  layout.held.accounted_for.insert(map.origin);
+  dataset.traits.push_back(fmt::format("{} gives the colours of the classes", map.origin));
+  if (!dataset.classes.count || dataset.classes.origin == map.origin)
+    dataset.classes = {std::ssize(map.names), map.names, map.origin};
+}
 
 Classes classes_from_settings(const Settings& settings) {
   if (!settings.classes.empty()) return {std::ssize(settings.classes), settings.classes, "--classes"};

@@ -1,6 +1,7 @@
 #include "layout/file_list.hpp"
 
 #include "layout/text_faults.hpp"
+#include "layout/xml_file.hpp"
 #include "loader/differences.hpp"
 #include "loader/loader.hpp"
 #include "util/fail.hpp"
@@ -74,6 +75,22 @@ bool is_at_fault(const Source& source, const std::string& path) {
   return !status.is_file() || status.identity.size > max_record_bytes || !source.may_read(path);
 }
 
+bool read_into_record(const FileTree& tree, std::string_view path, Sample& sample,
+                      const std::function<std::string(const std::string&)>& read) {
+  sample.source = path;
+  sample.companions.emplace_back(path);
+  const std::string absolute = tree.absolute(path);
+  try {
+    sample.record = read(absolute);
+    sample.broken = report_undecodable(sample.findings, sample.record);
+  } catch (const Error& error) {
+    if (!is_at_fault(tree.source(), absolute)) throw;
+    report(sample.findings, unreadable_label, "{}", replace_all(error.what(), absolute, "the file"));
+    sample.broken = true;
+  }
+  return !sample.broken;
+}
+
 }  // namespace
 
 bool FileListLayout::next(Sample& /*sample*/) {
@@ -112,20 +129,17 @@ std::vector<const FileTree::Entry*> visible_images(const FileTree& tree, std::st
 }
 
 bool read_side_file(const FileTree& tree, std::string_view path, const std::string& encoding, Sample& sample) {
-  sample.source = path;
-  sample.companions.emplace_back(path);
-  const std::string absolute = tree.absolute(path);
-  try {
+  return read_into_record(tree, path, sample, [&](const std::string& absolute) {
     Text text = read_text(tree.source().open(absolute), max_record_bytes, encoding);
     report_encoding(sample.findings, text.encoding, path);
-    sample.record = std::move(text.utf8);
-    sample.broken = report_undecodable(sample.findings, sample.record);
-  } catch (const Error& error) {
-    if (!is_at_fault(tree.source(), absolute)) throw;
-    report(sample.findings, unreadable_label, "{}", replace_all(error.what(), absolute, "the file"));
-    sample.broken = true;
-  }
-  return !sample.broken;
+    return std::move(text.utf8);
+  });
+}
+
+bool read_xml_side_file(const FileTree& tree, std::string_view path, const std::string& encoding, Sample& sample) {
+  return read_into_record(tree, path, sample, [&](const std::string& absolute) {
+    return read_xml_text(tree.source(), absolute, max_record_bytes, encoding, sample.findings);
+  });
 }
 
 void check_shared_stem(const FileTree& tree, std::string_view picture, std::string_view side_file, Sample& sample) {

@@ -27,6 +27,8 @@ std::vector<const FileTree::Entry*> visible_images(const FileTree& tree, std::st
 /// Reads a small text file of a sample into its record, as UTF-8, and reports how it was saved. Returns false, with a
 /// finding, if it cannot be read.
 bool read_side_file(const FileTree& tree, std::string_view path, const std::string& encoding, Sample& sample);
+/// The same for XML, which may be in any encoding that it declares.
+bool read_xml_side_file(const FileTree& tree, std::string_view path, const std::string& encoding, Sample& sample);
 
 /// Reports another image whose name differs only in its extension, and which therefore has the same label file.
 void check_shared_stem(const FileTree& tree, std::string_view picture, std::string_view side_file, Sample& sample);

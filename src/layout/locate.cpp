@@ -132,7 +132,7 @@ ImageFile& locate(const FileTree& tree, const PathFrame& frame, const Value& wri
     if (contains(as_written, "://")) {
       image.path = written.text;
       image.state = FileState::missing;
-    } else if (!path_within("", path)) {
+    } else if (!path_within("", path) && !frame.is_chosen) {
       add(outside_root, "is outside the dataset");
     }
     image.detail = likely_file(tree, path);
@@ -210,11 +210,22 @@ std::string find_root(const Source& source, const std::string& folder, const std
     }
     if (!roots.empty()) break;
   }
+  const std::string parent(parent_of(folder));
+  for (const char* name : {"images", "JPEGImages"}) {
+    const auto is_there = [&](const std::string& path) {
+      return source.is_file(join_path(join_path(parent, name), path));
+    };
+    const auto is_here = [&](const std::string& path) {
+      return source.is_file(join_path(folder, path)) || source.is_file(join_path(join_path(folder, name), path));
+    };
+    const auto some = std::span(paths).first(count);
+    if (parent != "/" && std::ranges::any_of(some, is_there) && std::ranges::none_of(some, is_here)) return parent;
+  }
   // Bare names in annotations/train.csv usually mean a folder beside annotations/.
   const bool is_side_folder =
       is_one_of(to_lower(name_of(folder)), {"annotations", "labels", "meta", "metadata", "splits"});
   const bool found_here = count > 0 && source.is_file(join_path(folder, paths.front()));
-  return is_side_folder && !found_here ? std::string(parent_of(folder)) : folder;
+  return is_side_folder && !found_here ? parent : folder;
 }
 
 }  // namespace datavet

@@ -13,8 +13,9 @@ ImageFile image_at(const FileTree& tree, const FileTree::Entry& entry);
 
 /// The folder and suffix that a loader adds to the paths in a manifest.
 struct PathFrame {
-  std::string base;    ///< The folder that the paths are relative to, given from the root.
-  std::string suffix;  ///< ".jpg", where the manifest holds only ids.
+  std::string base;        ///< The folder that the paths are relative to, given from the root.
+  std::string suffix;      ///< ".jpg", where the manifest holds only ids.
+  bool is_chosen = false;  ///< The user named the folder, so it may lie outside the dataset.
 };
 
 /// Finds the file that a record names and adds it to the sample's images. Reports problems with how the path is

@@ -1,15 +1,20 @@
 #include <array>
 
 #include "layout/captions/captions.hpp"
+#include "layout/class_list.hpp"
 #include "layout/coco/coco.hpp"
 #include "layout/coverage/refusals.hpp"
 #include "layout/coverage/unread.hpp"
+#include "layout/cvat/cvat.hpp"
 #include "layout/folders/folders.hpp"
+#include "layout/labelme/labelme.hpp"
 #include "layout/layout.hpp"
 #include "layout/manifest/manifest_layout.hpp"
 #include "layout/masks/masks.hpp"
+#include "layout/pairs/pairs.hpp"
 #include "layout/table/tables.hpp"
 #include "layout/tar/webdataset.hpp"
+#include "layout/voc/voc.hpp"
 #include "layout/yolo/yolo.hpp"
 #include "loader/loader.hpp"
 #include "util/fail.hpp"
@@ -32,9 +37,14 @@ constexpr auto layouts = std::to_array<KnownLayout>({
     {"webdataset", "tar shards with images in them", open_webdataset},
     {"yolo", "a data.yaml, or images/ beside labels/ with YOLO's rows of numbers", open_yolo},
     {"coco", "a JSON file with COCO's images, annotations and categories", open_coco},
+    {"cvat", "CVAT's XML file for images", open_cvat},
+    {"voc", "an XML file for each image, as in Pascal VOC", open_voc},
+    {"labelme", "a JSON file for each image, as LabelMe writes it", open_labelme},
     {"parquet", "Parquet or Arrow files with images in them", open_tables},
     {"jsonl csv parquet", "another JSONL, CSV or Parquet file with a column of image paths", open_other_manifests},
+    {"list", "a text file with an image and its label or mask on each line", open_lists},
     {"masks", "images with masks of the same names: in masks/, with _mask, or as in Pascal VOC", open_masks},
+    {"pairs", "images of the same names in two folders, such as source/ and target/", open_pairs},
     {"captions", "images with .txt or .caption files beside them", open_captions},
     {"folders", "a folder of images for each class", open_class_folders},
     {"images", "any images at all", open_images},
@@ -101,6 +111,7 @@ std::unique_ptr<Layout> open_dataset(std::shared_ptr<const Source> source, const
       layout->dataset.root = layout->tree->root();
       layout->held.is_whole_folder = !location.is_file;
       check_loader_name(layout->dataset.profile);
+      find_colour_map(*layout, settings);
       refuse_foreign_files(*layout, settings);
       refuse_idle_flags(*layout, settings);
       report_unlisted_folders(*layout);

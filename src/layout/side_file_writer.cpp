@@ -22,6 +22,8 @@ void SideFileWriter::write(std::string_view source, std::string_view path, std::
   File file = create_with_folders(target);
   file.write(text);
   file.close();
+  // The text of an XML file has been made to declare UTF-8.
+  if (extension_of(path) == "xml") return;
   restore_encoding(layout_.dataset.profile, layout_.tree->source(), layout_.tree->absolute(source), encoding_, target,
                    allows_mark);
 }

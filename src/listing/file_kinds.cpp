@@ -4,6 +4,7 @@
 
 #include "listing/file_tree.hpp"
 #include "model/splits.hpp"
+#include "parse/xml.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 #include "util/text_reader.hpp"
@@ -79,7 +80,8 @@ std::optional<ForeignFormat> format_of_json(const Excerpt& excerpt) {
     return contains(excerpt.start, quoted) || contains(excerpt.end, quoted);
   };
   if (has("segments_info") || (has("isthing") && has("images"))) return ForeignFormat{"panoptic COCO", Holds::labels};
-  if (has("shapes") && (has("imagePath") || has("shape_type"))) return ForeignFormat{"LabelMe", Holds::objects};
+  if (has("shapes") && (has("imagePath") || has("shape_type")))
+    return ForeignFormat{"LabelMe", Holds::objects, "labelme"};
   if (has("from_name") && has("to_name")) return ForeignFormat{"Label Studio", Holds::objects};
   if (has("shape_attributes")) return ForeignFormat{"VGG Image Annotator", Holds::objects};
   if (has("annotations") && has("coordinates")) return ForeignFormat{"Create ML", Holds::objects};
@@ -89,10 +91,13 @@ std::optional<ForeignFormat> format_of_json(const Excerpt& excerpt) {
 }
 
 std::optional<ForeignFormat> format_of_xml(std::string_view text) {
-  if (contains(text, "<annotations>") || contains(text, "<annotations "))
-    return ForeignFormat{"CVAT XML", Holds::objects};
-  if (contains(text, "<annotation>") || contains(text, "<annotation "))
-    return ForeignFormat{"Pascal VOC XML", Holds::objects};
+  const std::string_view root = xml_root_name(text);
+  if (root == "annotations" && contains(text, "<track ")) return ForeignFormat{"CVAT XML for video", Holds::objects};
+  if (root == "annotations") return ForeignFormat{"CVAT XML", Holds::objects, "cvat"};
+  if (root == "annotation" && contains(text, "<object") && !contains(text, "<bndbox") &&
+      contains(text, "</annotation>"))
+    return ForeignFormat{"XML with other shapes than Pascal VOC's boxes", Holds::objects};
+  if (root == "annotation") return ForeignFormat{"Pascal VOC XML", Holds::objects, "voc"};
   return std::nullopt;
 }
 

@@ -14,7 +14,7 @@ namespace datavet {
 /// Whether the name shows that the file holds no images or labels, as with a licence, code, weights or desktop clutter.
 bool is_harmless(std::string_view path);
 
-/// A format that datavet recognises and does not read.
+/// A format that datavet recognises among the files that it did not read.
 struct ForeignFormat {
   enum class Holds : std::uint8_t {
     samples,   ///< Images, with or without labels.
@@ -26,6 +26,7 @@ struct ForeignFormat {
 
   std::string_view name;  ///< With its article, if it takes one.
   Holds holds;
+  std::string_view layout;  ///< The layout that reads it, if it is a dataset's own format.
 };
 
 std::optional<ForeignFormat> foreign_format_by_name(std::string_view path);

@@ -11,13 +11,27 @@ namespace datavet {
 /// What a layout found in the file listing, before any sample is read. Each loader model is compared with this.
 struct Holdings {
   /// Where the labels are.
-  enum class Kind : std::uint8_t { images, class_folders, manifests, captions, masks, yolo, coco, shards, tables, label_files, pairs };
+  enum class Kind : std::uint8_t {
+    images,
+    class_folders,
+    manifests,
+    captions,
+    masks,
+    yolo,
+    coco,
+    shards,
+    tables,
+    label_files,
+    pairs
+  };
 
   Kind kind = Kind::images;
   /// The files that are read for many samples: manifests, data.yaml and its lists, COCO files and shards.
   std::vector<std::string> index_files;
   /// Other files that the layout has read or reported, and those that are known not to be part of the dataset.
   std::set<std::string, std::less<>> accounted_for;
+  /// Files that the layout has not read, and has reported as a group.
+  std::set<std::string, std::less<>> reported;
   /// The images of the samples, for layouts that take them from the listing instead of an index file.
   std::vector<const FileTree::Entry*> pictures;
   /// The folders that hold class folders: one for each labelled split, or the root.

@@ -40,7 +40,8 @@ std::string apply_edits(std::string_view record, std::vector<Edit> edits, Syntax
     edited += record.substr(at, edit.span.begin - at);
     edited += spell(edit, syntax);
     at = edit.span.end;
-    if (edit.kind == Edit::Kind::removal && (syntax == Syntax::json || syntax == Syntax::csv)) at = remove_comma(edited, record, at);
+    if (edit.kind == Edit::Kind::removal && (syntax == Syntax::json || syntax == Syntax::csv))
+      at = remove_comma(edited, record, at);
   }
   edited += record.substr(at);
   return edited;

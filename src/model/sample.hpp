@@ -48,7 +48,9 @@ struct ImageFile {
     return (facts.width == width && facts.height == height) ||
            (facts.orientation >= 5 && facts.width == height && facts.height == width);
   }
-  auto members() { return std::tie(path, field, is_mask, is_embedded_copy, state, detail, link_target, content, facts); }
+  auto members() {
+    return std::tie(path, field, is_mask, is_embedded_copy, state, detail, link_target, content, facts);
+  }
 };
 
 /// What the rules need to know of a polygon.
@@ -59,6 +61,9 @@ struct Polygon {
   double right = 0;
   double bottom = 0;
   double first_non_finite = 0;
+  /// False for the points of a line, or for the bounds of a circle or a turned box. Such a shape may have few points,
+  /// and may cross the edge of the image.
+  bool is_outline = true;
 
   /// Takes x and y in turn.
   void add(double number) {
@@ -69,7 +74,7 @@ struct Polygon {
     if (numbers < 2 || number > highest) highest = number;
     ++numbers;
   }
-  auto members() { return std::tie(numbers, left, top, right, bottom, first_non_finite); }
+  auto members() { return std::tie(numbers, left, top, right, bottom, first_non_finite, is_outline); }
 };
 
 struct Keypoint {
@@ -130,7 +135,8 @@ struct Sample {
   }
   auto members() {
     return std::tie(index, part, source, line, split, key, companions, syntax, record, original, ends_in_crlf, broken,
-                    row, images, declared_width, declared_height, size_placeholders, labels, texts, annotations, findings);
+                    row, images, declared_width, declared_height, size_placeholders, labels, texts, annotations,
+                    findings);
   }
 };
 

@@ -6,6 +6,7 @@
 #include <pugixml.hpp>
 #include <set>
 
+#include <algorithm>
 #include "util/text.hpp"
 
 namespace datavet {
@@ -41,7 +42,8 @@ void check_reference(std::string_view text, std::size_t at) {
   const std::string_view rest = text.substr(at + 1, 12);
   const std::size_t end = rest.find(';');
   const std::string_view name = end == nowhere ? "" : rest.substr(0, end);
-  const bool is_number = name.size() > 1 && name[0] == '#' && name.find_first_not_of("0123456789abcdefABCDEFx", 1) == nowhere;
+  const bool is_number =
+      name.size() > 1 && name[0] == '#' && name.find_first_not_of("0123456789abcdefABCDEFx", 1) == nowhere;
   if (!is_number && !is_one_of(name, {"amp", "lt", "gt", "quot", "apos"}))
     throw Fault{"it has an '&' that must be written as &amp;", at};
 }
@@ -106,7 +108,8 @@ std::vector<Extent> find_elements(std::string_view text) {
 
 Value string_at(std::string_view content, std::string_view text, Span span) {
   const std::string_view written = trim(span.of(text));
-  if (!written.empty()) span = span_between(written.data() - text.data(), written.data() - text.data() + written.size());
+  if (!written.empty())
+    span = span_between(written.data() - text.data(), written.data() - text.data() + written.size());
   return {.kind = Value::Kind::string, .text = std::string(trim(content)), .span = span};
 }
 
@@ -222,7 +225,8 @@ Span declared_xml_encoding(std::string_view text) {
 
 std::string xml_escape(std::string_view text) {
   std::string escaped(text);
-  for (const auto& [character, entity] : {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&apos;"}})
+  for (const auto& [character, entity] :
+       {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&apos;"}})
     escaped = replace_all(escaped, character, entity);
   return escaped;
 }

@@ -19,7 +19,9 @@ std::string render_image(worker::Pool& workers, const FileTree& tree, ImageFile&
   image.content = digest_of({buffer.data(), identity.size});
 
   const worker::Job job{
-      .size = identity.size, .request = {.pixels = false, .max_pixels = max_pixels}, .render = wanted};
+      .size = identity.size,
+      .request = {.pixels = false, .histogram = wanted.kind == image::Render::Kind::indices, .max_pixels = max_pixels},
+      .render = wanted};
   worker::Outcome outcome = std::move(workers.probe(buffer.descriptor(), {&job, 1}).front());
   image.state = outcome.state;
   image.detail = std::move(outcome.detail);

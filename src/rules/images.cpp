@@ -162,9 +162,9 @@ void check_declared_size(const Sample& sample, const ImageFile& file, Findings& 
   if (sample.declared_width == 0 || file.has_size(sample.declared_width, sample.declared_height)) return;
   const image::Facts& facts = file.facts;
   const bool usable = sample.declared_width > 0 && sample.declared_height > 0;
-  Finding& finding = report(findings, declared_size, "the image is {}x{}, but its declared size is {}", facts.width, facts.height,
-         usable ? fmt::format("{}x{}", sample.declared_width, sample.declared_height)
-                : "not two positive whole numbers");
+  Finding& finding = report(
+      findings, declared_size, "the image is {}x{}, but its declared size is {}", facts.width, facts.height,
+      usable ? fmt::format("{}x{}", sample.declared_width, sample.declared_height) : "not two positive whole numbers");
   if (sample.size_placeholders.empty() || facts.orientation >= 5) return;
   finding.repair(sample.size_placeholders[0], std::to_string(facts.width))
       .repair(sample.size_placeholders[1], std::to_string(facts.height))

@@ -1,5 +1,6 @@
 #include "rules/mask_colours.hpp"
 
+#include <algorithm>
 #include "rules/repairs.hpp"
 #include "util/text.hpp"
 
@@ -29,7 +30,8 @@ std::vector<image::ValueCount> unknown_colours_of(const image::Facts& mask, cons
 std::string list_colours(const std::vector<image::ValueCount>& colours, std::size_t most) {
   std::vector<std::string> shown;
   shown.reserve(colours.size());
-  for (const image::ValueCount& colour : colours) shown.push_back(show_colour(static_cast<std::uint32_t>(colour.value)));
+  for (const image::ValueCount& colour : colours)
+    shown.push_back(show_colour(static_cast<std::uint32_t>(colour.value)));
   return listed(shown, most);
 }
 
@@ -88,9 +90,10 @@ void check_all_colours(const Context& context, Findings& findings) {
   if (context.dataset.colours.empty() || !spread.mostly_with_unknown_colours()) return;
   report(findings, unknown_colour, "{} of {} have colours that {} does not list", grouped(spread.with_unknown_colours),
          counted(spread.masks, "mask"), context.dataset.colours.origin)
-      .advise("The colours are {}. If they are classes, correct the map. If they are blends of its colours, export the "
-              "masks again without smoothing.",
-              commonest_unknown_colours(spread));
+      .advise(
+          "The colours are {}. If they are classes, correct the map. If they are blends of its colours, export the "
+          "masks again without smoothing.",
+          commonest_unknown_colours(spread));
 }
 
 }  // namespace datavet

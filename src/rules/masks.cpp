@@ -89,10 +89,12 @@ void MaskSpread::add(const ImageFile& mask, const std::string& split, const Colo
   if (!mask.facts.histogram.measured) return;
   ++masks;
   const bool is_mapped = colours.applies_to(mask.facts);
-  if (is_mapped || (mask.facts.histogram.coloured && !mask.facts.lossy)) add_unknown_colours(*this, mask.facts, colours);
+  if (is_mapped || (mask.facts.histogram.coloured && !mask.facts.lossy))
+    add_unknown_colours(*this, mask.facts, colours);
   if (is_mapped) {
     for (const auto& [value, count] : mask.facts.histogram.values) {
-      if (const auto index = colours.class_of(mask.facts, value)) values.add({.kind = Value::Kind::integer, .integer = *index}, split);
+      if (const auto index = colours.class_of(mask.facts, value))
+        values.add({.kind = Value::Kind::integer, .integer = *index}, split);
     }
     return;
   }

@@ -1,6 +1,7 @@
 // The images of a sample that must go with its picture.
 #include <cmath>
 
+#include <algorithm>
 #include "duplicates/resemblance.hpp"
 #include "rules/checks.hpp"
 #include "util/text.hpp"
@@ -47,7 +48,8 @@ int scale_between(const ImageFile& picture, const ImageFile& partner) {
   if (is_smaller) std::swap(large, small);
   const double factor = std::round(2 * large.width / small.width) / 2;
   // Shrinking an image rounds its sides.
-  const bool fits = std::abs(large.width - factor * small.width) < factor && std::abs(large.height - factor * small.height) < factor;
+  const bool fits =
+      std::abs(large.width - factor * small.width) < factor && std::abs(large.height - factor * small.height) < factor;
   const int scale = fits && factor < 1000 ? static_cast<int>(2 * factor) : 0;
   return is_smaller ? -scale : scale;
 }

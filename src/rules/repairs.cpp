@@ -125,7 +125,8 @@ void clip_box(const Context& context, const Sample& sample, const Annotation& an
   if (!context.settings.repairs.clip_boxes) return;
   std::vector<std::string> numbers;
   for (const double number : box_of(cut, format)) numbers.push_back(fmt::format("{:.8g}", number));
-  for (std::size_t i = 0; i < annotation.number_spans.size(); ++i) finding.repair(annotation.number_spans[i], numbers[i]);
+  for (std::size_t i = 0; i < annotation.number_spans.size(); ++i)
+    finding.repair(annotation.number_spans[i], numbers[i]);
   finding.repair(annotation.box_span,
                  sample.syntax == Syntax::text ? join(numbers, " ") : "[" + join(numbers, ", ") + "]");
 }

@@ -11,8 +11,8 @@ const Rule odd_polygon{{
     .id = "odd-polygon",
     .topic = Topic::boxes,
     .severity = Severity::warning,
-    .finds =
-        "A polygon that has an odd number of coordinates, has fewer than three points, or extends outside the image.",
+    .finds = "A polygon that has an odd number of coordinates, has fewer than three points, or extends outside the "
+             "image. Also a line, a point or a circle of which no part is in the image.",
     .effect = "The mask that is drawn from the polygon is silently empty, clipped or misshapen.",
     .cure = "Correct the polygon.",
 }};
@@ -36,13 +36,21 @@ const Rule keypoint_visibility{{
     .cure = "Write 0 for not labelled, 1 for hidden and 2 for visible.",
 }};
 
+bool misses_picture(const Polygon& shape, const ImageFile* picture) {
+  const double nearest_x = std::min(std::max(shape.left, 0.0), shape.right);
+  const double nearest_y = std::min(std::max(shape.top, 0.0), shape.bottom);
+  return !is_inside({nearest_x, nearest_y, nearest_x, nearest_y}, BoxFormat::xyxy, picture);
+}
+
 }  // namespace
 
 bool check_polygons(const Context& context, const Sample& sample, const Annotation& annotation, Findings& findings) {
   const BoxFormat format = context.survey.boxes.format;
   for (const Polygon& polygon : annotation.polygons) {
     if (!check_finite(polygon.first_non_finite, "a number of the polygon", findings)) return false;
-    if (polygon.numbers < 6 || polygon.numbers % 2 != 0) {
+    if (!polygon.is_outline) {
+      if (misses_picture(polygon, sample.picture())) report(findings, odd_polygon, "the shape lies outside the image");
+    } else if (polygon.numbers < 6 || polygon.numbers % 2 != 0) {
       report(findings, odd_polygon, "a polygon has {}", counted(polygon.numbers, "number"));
     } else if (is_in_pixels(format) &&
                !is_inside({polygon.left, polygon.top, polygon.right, polygon.bottom}, format, sample.picture())) {

@@ -155,7 +155,8 @@ bool Survey::has_room_for(const Survey& later) const {
   for (const Survey* survey : {this, &later}) {
     for (const SplitCounts& split : survey->splits) classes += split.classes.size();
   }
-  const std::size_t colours = masks.indices_by_colour.size() + later.masks.indices_by_colour.size() + masks.unknown_colours.size() + later.masks.unknown_colours.size();
+  const std::size_t colours = masks.indices_by_colour.size() + later.masks.indices_by_colour.size() +
+                              masks.unknown_colours.size() + later.masks.unknown_colours.size();
   return classes < LabelSpread::most_values && colours < MaskSpread::most_colours && rows.has_room_for(later.rows) &&
          categories.has_room_for(later.categories) && masks.values.has_room_for(later.masks.values);
 }

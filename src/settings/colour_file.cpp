@@ -3,6 +3,7 @@
 #include <charconv>
 #include <span>
 
+#include <algorithm>
 #include "parse/json.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
@@ -21,7 +22,8 @@ constexpr std::size_t most_colours = 4096;
 Colour from_hex(std::string_view word) {
   std::uint32_t colour = 0;
   const char* end = word.data() + word.size();
-  const bool is_hex = word.size() == 7 && word[0] == '#' && std::from_chars(word.data() + 1, end, colour, 16).ptr == end;
+  const bool is_hex =
+      word.size() == 7 && word[0] == '#' && std::from_chars(word.data() + 1, end, colour, 16).ptr == end;
   return is_hex ? Colour(colour) : std::nullopt;
 }
 
@@ -58,7 +60,8 @@ bool add_line(ColourMap& map, std::string_view line) {
   Colour colour;
   Words name;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    const Colour found = i >= 2 && !from_hex(words[i]) ? from_levels(std::span(words).subspan(i - 2, 3)) : from_hex(words[i]);
+    const Colour found =
+        i >= 2 && !from_hex(words[i]) ? from_levels(std::span(words).subspan(i - 2, 3)) : from_hex(words[i]);
     if (found) colour = found;
     if (!found && !parse_integer(words[i])) name.push_back(words[i]);
   }
@@ -70,8 +73,9 @@ bool add_line(ColourMap& map, std::string_view line) {
 std::vector<std::size_t> level_columns(const Words& header) {
   std::vector<std::size_t> columns;
   for (const std::string_view level : {"red", "green", "blue"}) {
-    const auto found = std::ranges::find_if(
-        header, [&](const std::string& name) { return is_one_of(to_lower(name), {level, level.substr(0, 1)}); });
+    const auto found = std::ranges::find_if(header, [&](const std::string& name) {
+      return is_one_of(to_lower(name), {level, level.substr(0, 1)});
+    });
     if (found == header.end()) return {};
     columns.push_back(found - header.begin());
   }
@@ -106,7 +110,8 @@ Colour colour_in(const Value& value) {
   for (const std::string_view key : {"color", "colour", "rgb"}) {
     if (!value[key].is_missing()) return colour_in(value[key]);
   }
-  if (value.is(Value::Kind::string)) return value.text.starts_with('#') ? from_hex(value.text) : from_levels(words_of(value.text));
+  if (value.is(Value::Kind::string))
+    return value.text.starts_with('#') ? from_hex(value.text) : from_levels(words_of(value.text));
   Words levels;
   for (const Value& item : value.items) levels.push_back(item.text);
   return value.is(Value::Kind::list) ? from_levels(levels) : std::nullopt;

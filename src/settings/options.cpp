@@ -151,8 +151,12 @@ void set_severities(Settings& settings, Given given) {
 }
 
 void set_repairs(Settings& settings, Given given) {
-  const std::vector<std::string> names{"clip-boxes", "drop-annotations", "bake-rotation", "to-rgb8", "shift-labels", "mask-255-to-1", "drop-duplicates", "colors-to-indices", "nan", "inf"};
-  constexpr std::array switches{&Repairs::clip_boxes, &Repairs::drop_annotations, &Repairs::bake_rotation, &Repairs::to_rgb8, &Repairs::shift_labels, &Repairs::mask_255_to_1, &Repairs::drop_duplicates, &Repairs::colours_to_indices};
+  const std::vector<std::string> names{
+      "clip-boxes",    "drop-annotations", "bake-rotation",     "to-rgb8", "shift-labels",
+      "mask-255-to-1", "drop-duplicates",  "colors-to-indices", "nan",     "inf"};
+  constexpr std::array switches{&Repairs::clip_boxes,      &Repairs::drop_annotations,  &Repairs::bake_rotation,
+                                &Repairs::to_rgb8,         &Repairs::shift_labels,      &Repairs::mask_255_to_1,
+                                &Repairs::drop_duplicates, &Repairs::colours_to_indices};
   for (const std::string& word : several(given)) {
     const auto sides = split(word, '=');
     const std::size_t which = choice({.values = {std::string(sides[0])}}, names);

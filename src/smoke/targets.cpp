@@ -164,7 +164,9 @@ Target Targets::mask_values(const Sample& sample, std::string_view mask) const {
     std::memcpy(&value, mask.data(), sizeof value);
     if (has_colours) {
       const auto index = colours.index_of(colour_of(file->facts, value));
-      if (!index) throw Unloadable{fmt::format("the mask has the colour {}, which {} does not list", show_colour(colour_of(file->facts, value)), colours.origin)};
+      if (!index)
+        throw Unloadable{fmt::format("the mask has the colour {}, which {} does not list",
+                                     show_colour(colour_of(file->facts, value)), colours.origin)};
       target.indices.push_back(*index);
       continue;
     }

@@ -38,7 +38,8 @@ cv::Mat values_of(const Raster& raster, const Facts& facts, cv::Size size) {
   for (cv::Mat& plane : planes) plane.convertTo(plane, CV_32S);
   cv::Mat values = planes[0];
   // As in the histogram, a colour is 0xRRGGBB.
-  if (planes.size() >= 3 && count_values(raster, facts).coloured) values = planes[2] * 0x10000 + planes[1] * 0x100 + planes[0];
+  if (planes.size() >= 3 && count_values(raster, facts).coloured)
+    values = planes[2] * 0x10000 + planes[1] * 0x100 + planes[0];
   if (facts.bits == 1 && facts.colour == Colour::grey) values = cv::min(values, 1);
   return values;
 }

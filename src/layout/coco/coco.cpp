@@ -8,6 +8,7 @@
 #include "layout/coco/records.hpp"
 #include "layout/coco/writer.hpp"
 #include "layout/coverage/refusals.hpp"
+#include "layout/image_folder.hpp"
 #include "layout/record_layout.hpp"
 #include "loader/coco_trainers_classes.hpp"
 #include "model/splits.hpp"
@@ -97,6 +98,8 @@ class CocoLayout : public RecordLayout {
     tree = std::move(listing);
     dataset.layout = "coco";
     held.kind = Holdings::Kind::coco;
+    held.has_objects = true;
+    held.takes_image_folder = true;
     dataset.profile = load_profile(settings, "coco");
     dataset.box_format = settings.box_format == BoxFormat::unknown ? BoxFormat::xywh : settings.box_format;
     held.lists_every_image = !location.is_file;
@@ -108,7 +111,9 @@ class CocoLayout : public RecordLayout {
     for (auto& [path, index] : indexed) {
       CocoFile& file = files_.emplace_back(std::move(path), std::move(index), dataset.profile, settings, findings);
       held.index_files.push_back(file.path);
-      file.frame = frame_of(*tree, file);
+      file.frame = settings.images.empty()
+                       ? frame_of(*tree, file)
+                       : frame_in_image_folder(*tree, settings, file.split, file.index.some_file_names);
       contents.push_back(file.contents());
       total_ += file.index.images.size();
       add_trait(task_name(file));

@@ -75,11 +75,12 @@ bool outweigh_the_rest(const FileTree& tree, const std::vector<std::string_view>
   return true;
 }
 
-bool must_refuse(const Layout& layout, const ForeignFiles& files) {
+bool must_refuse(const Layout& layout, const ForeignFiles& files, const Settings& settings) {
   const Kind kind = layout.held.kind;
   if (kind == Kind::images) return true;
   switch (files.format.holds) {
-    case Holds::objects: return kind != Kind::yolo && kind != Kind::coco;
+    case Holds::objects:
+      return !layout.held.has_objects && !(layout.held.has_masks && settings.task == Task::segmentation);
     case Holds::archive: return outweigh_the_rest(*layout.tree, files.paths);
     case Holds::anything: return false;
     default: return true;
@@ -96,6 +97,11 @@ bool must_refuse(const Layout& layout, const ForeignFiles& files) {
         "zip file as the path to check it alone{}",
         display_path(tree.root()), listed(names, 3), way_out);
   }
+  if (!files.format.layout.empty()) {
+    fail(
+        "{} has files ({}) that are not part of the dataset that was found there: {}. Pass --layout {} to check them{}",
+        display_path(tree.root()), files.format.name, listed(names, 3), files.format.layout, way_out);
+  }
   const std::string_view cure = files.format.holds == Holds::archive
                                     ? "Unpack the files"
                                     : "Convert them to a manifest (JSONL or CSV), YOLO or COCO";
@@ -108,13 +114,15 @@ bool must_refuse(const Layout& layout, const ForeignFiles& files) {
 void refuse_foreign_files(Location& location) {
   const auto tree = location.tree(location.folder);
   const auto paths = location.is_file ? std::vector{name_of(location.path)} : other_files(*tree, {});
-  for (const ForeignFiles& files : find_foreign_files(*tree, paths)) refuse(*tree, files, "");
+  for (const ForeignFiles& files : find_foreign_files(*tree, paths)) {
+    if (files.format.layout != location.settings.layout || files.format.layout.empty()) refuse(*tree, files, "");
+  }
 }
 
 void refuse_foreign_files(const Layout& layout, const Settings& settings) {
   if (!settings.layout.empty() || !layout.held.is_whole_folder) return;
   for (const ForeignFiles& files : find_foreign_files(*layout.tree, other_files(*layout.tree, layout.held))) {
-    if (!must_refuse(layout, files)) continue;
+    if (!must_refuse(layout, files, settings)) continue;
     // The files that look like captions may really be the unsupported annotations.
     const bool has_other_labels = layout.held.kind != Kind::images && layout.held.kind != Kind::captions;
     const std::string rest =
@@ -132,12 +140,25 @@ std::string_view label_flag(const Settings& settings) {
 
 void refuse_idle_flags(const Layout& layout, const Settings& settings) {
   const Kind kind = layout.held.kind;
+  const std::string root = display_path(layout.tree->root());
+  if (!settings.images.empty() && !layout.held.takes_image_folder) {
+    fail(
+        "--images has nothing to apply to: {} was read with the layout {}, in which the loader decides where the "
+        "images are. Leave the flag out",
+        root, layout.dataset.layout);
+  }
+  if (!settings.colours.empty() && !layout.held.has_masks) {
+    fail(
+        "--colors has nothing to apply to: {} was read with the layout {}, and has no masks. Pass --layout masks if it "
+        "has some, or leave the flag out",
+        root, layout.dataset.layout);
+  }
   if (kind == Kind::manifests || kind == Kind::shards || kind == Kind::tables || settings.layout == "images") return;
   const auto names_columns = [](const std::vector<std::string>& columns) {
     return !columns.empty() && columns.front() != "none";
   };
   std::string_view flag;
-  if (kind == Kind::images || kind == Kind::captions) flag = label_flag(settings);
+  if (kind == Kind::images || kind == Kind::captions || kind == Kind::pairs) flag = label_flag(settings);
   if (names_columns(settings.path_columns)) flag = "--path-column";
   if (names_columns(settings.text_columns)) flag = "--text-column";
   if (names_columns(settings.label_columns)) flag = "--label-column";
@@ -151,8 +172,7 @@ void refuse_idle_flags(const Layout& layout, const Settings& settings) {
                                 ? "Pass the folder or the manifest that has them"
                                 : fmt::format("If they are in {}, give that file as the path", listed(candidates, 3));
   fail("{} has nothing to apply to: {} was read with the layout {}, which has no {}. {}, or leave the flag out", flag,
-       display_path(layout.tree->root()), layout.dataset.layout, flag.ends_with("-column") ? "columns" : "labels",
-       meant);
+       root, layout.dataset.layout, flag.ends_with("-column") ? "columns" : "labels", meant);
 }
 
 }  // namespace datavet

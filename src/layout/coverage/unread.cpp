@@ -94,6 +94,8 @@ std::string sign_of_data(const FileTree& tree, std::string_view path, bool may_o
   const Excerpt excerpt = !format && may_open ? read_excerpt(tree, path) : Excerpt();
   if (!format) format = foreign_format_by_content(path, excerpt);
   if (format && format->name == "zip") return "a zip file is checked only if it is given as the path";
+  if (format && !format->layout.empty())
+    return fmt::format("--layout {} reads the format ({})", format->layout, format->name);
   if (format) return fmt::format("datavet does not read the format ({})", format->name);
   if (is_one_of(extension_of(path), {"npy", "npz", "pkl", "pickle", "pt", "pth", "db", "sqlite"}))
     return "the format often holds labels";
@@ -189,8 +191,8 @@ void report_unlisted_folders(Layout& layout) {
   }
 }
 
-void report_unread_columns(std::string_view manifest, std::string_view what, Findings& findings) {
-  report(findings, unread_files, "{}", what).at(manifest);
+Finding& report_unread_part(std::string_view path, std::string_view what, Findings& findings) {
+  return report(findings, unread_files, "{}", what).at(path);
 }
 
 UnreadFiles find_unread_files(const Layout& layout, const Settings& settings,
@@ -213,7 +215,7 @@ UnreadFiles find_unread_files(const Layout& layout, const Settings& settings,
     if (!held.is_whole_folder && !should_be_listed) continue;
     if (is_used(file.path) || read.contains(file.path) || needs_no_reading(tree, held, file.path)) continue;
     unread.paths.push_back(file.path);
-    if (mentioned.contains(file.path)) continue;
+    if (mentioned.contains(file.path) || held.reported.contains(file.path)) continue;
     if (should_be_listed) {
       unread.unlisted_images.push_back(file.path);
     } else if (!report_if_broken_link(tree, file, unread.findings)) {

@@ -13,8 +13,8 @@ bool needs_no_reading(const FileTree& tree, const Holdings& held, std::string_vi
 /// Reports the folders that could not be listed.
 void report_unlisted_folders(Layout& layout);
 
-/// Reports a manifest that has columns which were not read.
-void report_unread_columns(std::string_view manifest, std::string_view what, Findings& findings);
+/// Reports a file or a folder of which some part, such as a column, was not read.
+Finding& report_unread_part(std::string_view path, std::string_view what, Findings& findings);
 
 struct UnreadFiles {
   std::vector<std::string_view> paths;

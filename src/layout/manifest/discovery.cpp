@@ -2,8 +2,11 @@
 
 #include <functional>
 
+#include "layout/image_folder.hpp"
+#include "layout/manifest/box_columns.hpp"
 #include "layout/manifest/column_names.hpp"
 #include "layout/manifest/label_columns.hpp"
+#include "layout/manifest/path_list.hpp"
 #include "listing/file_kinds.hpp"
 #include "model/splits.hpp"
 #include "table/table.hpp"
@@ -28,6 +31,13 @@ bool is_allowed(Form form, const Settings& settings) {
                                       : form == (settings.layout == "csv" ? Form::table : Form::json);
 }
 
+bool may_be_list(std::string_view path) { return is_one_of(extension_of(path), {"txt", "lst", "list", "flist", ""}); }
+
+/// Whether the file is one for `find_lists`, although it may have tabs as a table does.
+bool is_list(const FileTree& tree, std::string_view path, const Settings& settings) {
+  return settings.layout.empty() && may_be_list(path) && list_form_of(tree, path) > ListForm::bare;
+}
+
 /// Decides by the extension if it is a known one, and otherwise by the first lines.
 Form form_of(const FileTree& tree, std::string_view path) {
   if (is_table(path)) return Form::table;
@@ -43,6 +53,7 @@ Form form_of(const FileTree& tree, std::string_view path) {
 
 std::unique_ptr<Manifest> open_manifest(const FileTree& tree, std::string_view path, const Settings& settings) {
   if (table::is_table_name(path)) return open_table_manifest(tree, path);
+  if (settings.layout == "list") return open_path_list(tree, path, settings.encoding);
   const bool named = is_one_of(settings.layout, {"csv", "jsonl"});
   const bool csv =
       named && !is_table(path) && !is_json_lines(path) ? settings.layout == "csv" : form_of(tree, path) == Form::table;
@@ -84,6 +95,10 @@ bool settle_frame(Manifests& found, const Settings& settings) {
   if (column == nullptr) return false;
   // Hugging Face always resolves paths from the manifest's folder.
   if (manifest.is_metadata && is_file_name_key(column->key())) return true;
+  if (!settings.images.empty()) {
+    manifest.frame = frame_in_image_folder(*found.tree, settings, manifest.split, column->texts);
+    return 2 * column->image_names > column->values || !manifest.frame.suffix.empty();
+  }
   const auto frame = find_frame(*found.tree, manifest.frame.base, column->texts);
   if (!frame) return false;
   manifest.frame = *frame;
@@ -105,11 +120,10 @@ void require_path_column(const Manifests& found, const Settings& settings) {
 bool is_one_object(const Manifests& found) {
   const Manifest& manifest = *found.files.back();
   return !is_table(manifest.path) && !is_json_lines(manifest.path) && !table::is_table_name(manifest.path) &&
-         !manifest.is_array_file && found.samples.back().rows <= 1;
+         manifest.format() != "list" && !manifest.is_array_file && found.samples.back().rows <= 1;
 }
 
-Manifests open_one_file(Location& location) {
-  const Settings& settings = location.settings;
+Manifests open_one_file(Location& location, const Settings& settings) {
   if (has_image_name(location.path)) return {};
   Manifests found{location.tree(location.folder)};
   if (settings.layout.empty() && form_of(*found.tree, name_of(location.path)) == Form::none) return {};
@@ -158,7 +172,7 @@ bool describes_dataset(const Manifests& found, const Settings& settings) {
   const bool has_named_labels = !schema.labels.empty() && (schema.labels_are_quantities ||
                                                            label_name_rank(sample.find(schema.labels.front())->key()));
   if (has_named_labels || !schema.texts.empty() || !schema.box.empty() || schema.paths.size() > 1) return true;
-  if (find_unread_columns(sample, schema).are_essential) return true;
+  if (find_unread_columns(sample, schema).are_essential || find_box_columns(sample, schema, settings)) return true;
   // If the images are in several folders, the folders are more likely to be the classes than an unknown column is.
   const auto& paths = find_path_column(sample, settings)->texts;
   const auto is_beside_first = [&](const std::string& path) { return parent_of(path) == parent_of(paths.front()); };
@@ -179,7 +193,7 @@ Manifests find_in_folder(Location& location, const std::function<bool(std::strin
       if (candidates > most_candidates) break;
     }
     const Form form = form_of(*found.tree, path);
-    if (form == Form::none || !is_allowed(form, settings)) continue;
+    if (form == Form::none || !is_allowed(form, settings) || is_list(*found.tree, path, settings)) continue;
     add(found, path, settings, sampled_rows);
     const bool names_images =
         !is_one_object(found) && (settle_frame(found, settings) || is_split_of_missing_images(found, settings));
@@ -198,6 +212,65 @@ bool is_beside_its_picture(const FileTree& tree, std::string_view path) {
   namesakes = namesakes.first(std::min(namesakes.size(), most_namesakes));
   return has_image_name(without_extension(path)) ||
          std::ranges::any_of(namesakes, has_image_name, &FileTree::Entry::path);
+}
+
+/// The second paths of a list may start in a folder of their own, as in "a.jpg a.png".
+void settle_second_paths(Manifests& found) {
+  Manifest& list = *found.files.back();
+  for (const char* name : {"mask_path", "target_path"}) {
+    const ColumnSample* column = found.samples.back().find(name);
+    if (column == nullptr) continue;
+    const auto frame = list.frame.is_chosen ? std::nullopt : find_frame(*found.tree, list.frame.base, column->texts);
+    list.column_frames[name] = frame.value_or(list.frame);
+  }
+}
+
+/// Leaves out the lists that have no split of their own, and only join the others.
+void drop_unions(Manifests& found) {
+  const auto is_split = [](const Manifest& list) { return splits_in_name(to_lower(name_of(list.path))).size() == 1; };
+  std::vector<const Manifest*> splits;
+  for (const auto& list : found.files) {
+    if (is_split(*list)) splits.push_back(list.get());
+  }
+  for (auto i = std::ssize(found.files) - 1; i >= 0 && !splits.empty(); --i) {
+    if (is_split(*found.files[i]) || !repeats_others(*found.files[i], splits)) continue;
+    found.covered.insert(found.files[i]->path);
+    found.files.erase(found.files.begin() + i);
+    found.samples.erase(found.samples.begin() + i);
+  }
+}
+
+Manifests find_lists_in_folder(Location& location, const Settings& settings) {
+  constexpr std::size_t most_candidates = 200;
+  Manifests found{location.tree(location.folder)};
+  std::vector<std::string_view> lists;
+  std::vector<std::string_view> bare_lists;
+  std::size_t candidates = 0;
+  for (const FileTree::Entry& file : found.tree->files()) {
+    if (!may_be_list(file.path) || std::ranges::count(file.path, '/') > 3 || is_harmless(file.path) ||
+        is_beside_its_picture(*found.tree, file.path))
+      continue;
+    // Label files of another kind must not use up the tries.
+    const bool has_split = !splits_in_name(to_lower(name_of(file.path))).empty();
+    if (!has_split) ++candidates;
+    if (!has_split && candidates > most_candidates) continue;
+    const ListForm form = list_form_of(*found.tree, file.path);
+    if (form > ListForm::bare) lists.push_back(file.path);
+    if (form == ListForm::bare && (split_by_folder_or_name(file.path) == "test" || !location.settings.layout.empty()))
+      bare_lists.push_back(file.path);
+  }
+  if (!lists.empty() || !location.settings.layout.empty())
+    lists.insert(lists.end(), bare_lists.begin(), bare_lists.end());
+  for (const std::string_view path : lists) {
+    add(found, path, settings, sampled_rows);
+    if (settle_frame(found, settings) || is_split_of_missing_images(found, settings)) {
+      settle_second_paths(found);
+    } else {
+      drop_last(found);
+    }
+  }
+  drop_unions(found);
+  return found;
 }
 
 }  // namespace
@@ -233,9 +306,23 @@ Manifests find_metadata(Location& location) {
   return found;
 }
 
+Manifests find_lists(Location& location) {
+  Settings as_lists = location.settings;
+  as_lists.layout = "list";
+  if (!location.is_file) return find_lists_in_folder(location, as_lists);
+  const ListForm form = list_form_of(*location.tree(location.folder), name_of(location.path));
+  if (form == ListForm::none && location.settings.layout.empty()) return {};
+  Manifests found = open_one_file(location, as_lists);
+  if (!found.files.empty()) settle_second_paths(found);
+  return found;
+}
+
 Manifests find_other_manifests(Location& location) {
-  if (location.is_file) return open_one_file(location);
   const auto tree = location.tree(location.folder);
+  if (location.is_file) {
+    return is_list(*tree, name_of(location.path), location.settings) ? Manifests()
+                                                                     : open_one_file(location, location.settings);
+  }
   const auto has_usual_extension = [](std::string_view path) {
     return is_table(path) || is_json_lines(path) || table::is_table_name(path);
   };

@@ -10,9 +10,12 @@ struct Manifests {
   std::shared_ptr<const FileTree> tree;
   std::vector<std::unique_ptr<Manifest>> files;
   std::vector<ManifestSample> samples;
+  /// Lists such as trainval.txt, which only repeat the lines of `files`.
+  std::set<std::string, std::less<>> covered;
 };
 
 Manifests find_metadata(Location& location);
 Manifests find_other_manifests(Location& location);
+Manifests find_lists(Location& location);
 
 }  // namespace datavet

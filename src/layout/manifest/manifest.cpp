@@ -17,6 +17,15 @@ const Rule malformed_row{{
     .cure = "Correct the row, and write manifests with a JSON or CSV library.",
 }};
 
+const Rule empty_manifest{{
+    .id = "empty-manifest",
+    .topic = Topic::manifests,
+    .severity = Severity::error,
+    .finds = "A manifest with no rows.",
+    .effect = "{loader} crashes, or the split has no samples.",
+    .cure = "Export the manifest again, or remove it.",
+}};
+
 }  // namespace
 
 Manifest::Manifest(const FileTree& tree, std::string_view relative, std::string fallback_encoding)
@@ -35,6 +44,12 @@ void Manifest::start_sample(Frame row, Sample& sample) const {
   sample.record = std::move(row.text);
   sample.ends_in_crlf = row.line_ending.size() == 2;
   if (row.too_long) report_malformed(sample, "it is longer than " + byte_size(max_record_bytes));
+}
+
+void Manifest::report_whole_file(const RowStream& finished, std::uint64_t row_count, Findings& findings) const {
+  if (row_count == 0 && !finished.is_damaged())
+    report(findings, empty_manifest, "the manifest is empty: it has no rows").at(path);
+  finished.report_oddities(findings);
 }
 
 void mend_record(Sample& sample, std::string mended) {

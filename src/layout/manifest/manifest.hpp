@@ -45,7 +45,7 @@ class RowStream {
   BetweenRows kept;
 };
 
-/// A JSONL, CSV or Parquet file.
+/// A JSONL, CSV or Parquet file, or a list of paths.
 class Manifest {
  public:
   Manifest(const FileTree& tree, std::string_view relative, std::string fallback_encoding);
@@ -81,6 +81,8 @@ class Manifest {
   [[nodiscard]] TextReader open_text() const { return {source.open(absolute), encoding}; }
   /// Puts the unparsed row into the sample.
   void start_sample(Frame row, Sample& sample) const;
+  /// Reports what is wrong with the file as a whole, after its last row.
+  void report_whole_file(const RowStream& finished, std::uint64_t row_count, Findings& findings) const;
 
   const Source& source;
   std::string path;  ///< From the root.
@@ -88,6 +90,8 @@ class Manifest {
   std::string encoding;
   std::string split;
   PathFrame frame;
+  /// For the columns whose paths start in another folder than those of the images.
+  std::map<std::string, PathFrame> column_frames;
   Rearrangement rearrangement;
   /// Null until the manifest is known to be one of the dataset's.
   const Profile* profile = nullptr;

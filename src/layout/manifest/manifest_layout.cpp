@@ -1,6 +1,7 @@
 #include "layout/manifest/manifest_layout.hpp"
 
 #include "layout/class_list.hpp"
+#include "layout/manifest/box_table.hpp"
 #include "layout/manifest/column_names.hpp"
 #include "layout/manifest/discovery.hpp"
 #include "layout/manifest/roles.hpp"
@@ -36,15 +37,6 @@ const Rule column_clash{{
     .cure = "Put file_name first and rename the image column, or use the corrected copy in clean/.",
 }};
 
-const Rule empty_manifest{{
-    .id = "empty-manifest",
-    .topic = Topic::manifests,
-    .severity = Severity::error,
-    .finds = "A manifest with no rows.",
-    .effect = "{loader} crashes, or the split has no samples.",
-    .cure = "Export the manifest again, or remove it.",
-}};
-
 class ManifestLayout : public RecordLayout {
  public:
   ManifestLayout(Manifests found, const Location& location) : manifests_(std::move(found.files)) {
@@ -62,8 +54,10 @@ class ManifestLayout : public RecordLayout {
     held.lists_every_image = hugging_face || !location.is_file;
     held.is_one_of_several = !held.lists_every_image;
     has_split_column_ = !hugging_face && found.samples.front().find("split") != nullptr;
-    const bool has_masks = std::ranges::any_of(schema_.paths, &PathColumn::is_mask);
-    if (!schema_.labels.empty() || !schema_.category.empty() || has_masks) {
+    held.has_masks = std::ranges::any_of(schema_.paths, &PathColumn::is_mask);
+    held.takes_image_folder = !hugging_face;
+    held.accounted_for = std::move(found.covered);
+    if (!schema_.labels.empty() || !schema_.category.empty() || held.has_masks) {
       const std::string& column = schema_.labels.empty() ? schema_.category : schema_.labels.front();
       dataset.classes = declared_classes(settings, *tree, column, findings);
     }
@@ -109,9 +103,7 @@ class ManifestLayout : public RecordLayout {
         manifest.start_sample(std::move(*row), sample);
         return true;
       }
-      if (row_number_ == 0 && !rows_->is_damaged())
-        report(findings, empty_manifest, "the manifest is empty: it has no rows").at(manifest.path);
-      rows_->report_oddities(findings);
+      manifest.report_whole_file(*rows_, row_number_, findings);
       finished_bytes_ += rows_->bytes_read();
       rows_.reset();
     }
@@ -155,7 +147,12 @@ class ManifestLayout : public RecordLayout {
     const auto add = [&](std::string_view role, const std::string& column) {
       dataset.traits.push_back(fmt::format("{} are in the column {}", role, quote(column)));
     };
-    for (const PathColumn& column : schema_.paths) add(column.is_mask ? "mask paths" : "image paths", column.name);
+    const bool has_columns = first.format() != "list";
+    if (has_columns) {
+      for (const PathColumn& column : schema_.paths) add(column.is_mask ? "mask paths" : "image paths", column.name);
+    } else if (held.has_masks || !schema_.labels.empty()) {
+      dataset.traits.push_back(fmt::format("each line has an image and its {}", held.has_masks ? "mask" : "label"));
+    }
     std::vector<std::string> frames;
     for (const auto& manifest : manifests_) {
       const PathFrame& frame = manifest->frame;
@@ -165,7 +162,7 @@ class ManifestLayout : public RecordLayout {
     }
     if (!frames.empty())
       dataset.traits.push_back(fmt::format("each path NAME in the manifest is resolved as {}", listed(frames, 3)));
-    describe_targets(schema_, dataset.traits);
+    if (has_columns) describe_targets(schema_, dataset.traits);
   }
 
   void find_clashes(Manifest& manifest, const ManifestSample& sample) {
@@ -215,12 +212,16 @@ class ManifestLayout : public RecordLayout {
 };
 
 std::unique_ptr<Layout> open_if_any(Manifests found, const Location& location) {
-  return found.files.empty() ? nullptr : std::make_unique<ManifestLayout>(std::move(found), location);
+  if (found.files.empty()) return nullptr;
+  if (auto boxes = open_box_tables(found, location)) return boxes;
+  return std::make_unique<ManifestLayout>(std::move(found), location);
 }
 
 }  // namespace
 
 std::unique_ptr<Layout> open_metadata(Location& location) { return open_if_any(find_metadata(location), location); }
+
+std::unique_ptr<Layout> open_lists(Location& location) { return open_if_any(find_lists(location), location); }
 
 std::unique_ptr<Layout> open_other_manifests(Location& location) {
   return open_if_any(find_other_manifests(location), location);

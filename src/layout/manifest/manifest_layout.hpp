@@ -10,4 +10,7 @@ std::unique_ptr<Layout> open_metadata(Location& location);
 /// One JSONL or CSV file, or a folder with some that name images.
 std::unique_ptr<Layout> open_other_manifests(Location& location);
 
+/// One text file with a path and a label or a mask on each line, or a folder with some.
+std::unique_ptr<Layout> open_lists(Location& location);
+
 }  // namespace datavet

@@ -146,7 +146,10 @@ std::vector<Value*> claim(Value& row, std::string_view column) {
 }
 
 void assign_roles(const Schema& schema, const FileTree& tree, const Manifest& manifest, Sample& sample) {
-  for (const PathColumn& column : schema.paths) add_images(column, tree, manifest.frame, sample);
+  for (const PathColumn& column : schema.paths) {
+    const auto own = manifest.column_frames.find(column.name);
+    add_images(column, tree, own == manifest.column_frames.end() ? manifest.frame : own->second, sample);
+  }
   assign_targets(schema, sample);
 }
 

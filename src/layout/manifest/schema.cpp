@@ -241,7 +241,7 @@ Schema find_schema(const std::vector<ManifestSample>& samples, const Settings& s
       };
       // Hugging Face opens only file_name columns. Treat any other column as paths only if its files exist.
       const bool own_names = picture != nullptr && is_file_name_key(picture->key()) && first.is_metadata;
-      const bool opened = own_names && is_file_name_key(column.key());
+      const bool opened = (own_names && is_file_name_key(column.key())) || first.column_frames.contains(column.name);
       if (opened || ((!own_names || is_mask_name(column.name)) && holds_images(column) && is_beside_pictures())) {
         schema.paths.push_back({.name = column.name, .required = column.rows > 0});
       }

@@ -53,7 +53,7 @@ bool report_annotation_columns(const Layout& layout, const std::string& path, co
         "rest without them",
         display_path(layout.tree->absolute(path)), unread.what, layout.dataset.layout);
   }
-  report_unread_columns(path, fmt::format("{} were not read", unread.what), findings);
+  report_unread_part(path, fmt::format("{} were not read", unread.what), findings);
   return true;
 }
 

@@ -28,6 +28,7 @@ class MaskLayout : public FileListLayout {
     tree = std::move(files);
     dataset.layout = "masks";
     held.kind = Holdings::Kind::masks;
+    held.has_masks = true;
     held.index_files = pairing.lists;
     dataset.profile = load_profile(settings, "torchvision");
     dataset.classes = declared_classes(settings, *tree, "", findings);

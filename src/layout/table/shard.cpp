@@ -166,7 +166,7 @@ bool is_damaged(const Findings& findings, std::string_view path) {
 void report_skipped_cells(const Row& row, std::string_view path, std::set<std::string>& reported, Findings& findings) {
   for (const std::string& column : row.skipped) {
     if (!reported.insert(column).second) continue;
-    report_unread_columns(
+    report_unread_part(
         path,
         fmt::format("cells of {} with more than {} values were not read", quote(column), grouped(max_cell_values)),
         findings);

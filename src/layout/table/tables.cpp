@@ -95,7 +95,7 @@ class TableLayout : public Layout {
     // A configuration without images, such as a table of class names, has no samples.
     std::erase_if(shards_, [&](const Shard& shard) {
       const bool is_idle = shard.description && roles_of(shard).images.columns.empty();
-      if (is_idle) report_unread_columns(shard.path, "the rows were not read, because they hold no images", findings);
+      if (is_idle) report_unread_part(shard.path, "the rows were not read, because they hold no images", findings);
       return is_idle;
     });
     check_shards();
@@ -193,7 +193,7 @@ class TableLayout : public Layout {
       check_groups(shard, findings);
       compare_schemas(shard, roles_of(shard), findings);
       if (!has_main_image(shard))
-        report_unread_columns(shard.path, "the rows were not read, because they lack the column of images", findings);
+        report_unread_part(shard.path, "the rows were not read, because they lack the column of images", findings);
       const auto rows = shard.description->rows || !has_card ? shard.description->rows : count_rows(*tree, shard.path);
       if (rows) counts[shard.path] = *rows;
     }
@@ -228,7 +228,7 @@ class TableLayout : public Layout {
             .in(column.name);
       }
       for (const std::string& column : roles.images.other_bytes)
-        report_unread_columns(first->path, fmt::format("the bytes in {} were not read", quote(column)), findings);
+        report_unread_part(first->path, fmt::format("the bytes in {} were not read", quote(column)), findings);
       if (!roles.is_main)
         report(findings, other_configuration, "the configuration {} has other features", quote(roles.config));
     }

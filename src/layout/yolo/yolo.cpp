@@ -112,6 +112,7 @@ class YoloLayout : public FileListLayout {
     completes_from_files = true;
     dataset.layout = "yolo";
     held.kind = Holdings::Kind::yolo;
+    held.has_objects = true;
     for (const ListFile& list : found_.images.lists) held.index_files.push_back(list.path);
     dataset.profile = found_.profile;
     dataset.classes = found_.classes;

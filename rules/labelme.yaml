@@ -1,0 +1,4 @@
+# The reader of LabelMe itself, which its export scripts use.
+format_version: 1
+extends: plain
+loader: LabelMe
