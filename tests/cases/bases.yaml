@@ -206,3 +206,85 @@ machine:
   frameworks: [{name: torch, version: 2.7.0, cuda: "12.6", kernels: [sm_75, sm_80, sm_90], devices: *devices}]
   limits: {open_files: 65536, open_files_ceiling: 1048576, shm_free: 34359738368, machine_memory: 68719476736,
            usable_memory: 68719476736, visible_cores: 16, usable_cores: 16}
+
+voc:
+  files:
+    JPEGImages/p{0,1,2}.jpg: "@jpeg"
+    Annotations/p{0,1,2}.xml: |
+      <annotation>
+        <size><width>64</width><height>48</height><depth>3</depth></size>
+        <object><name>cat</name><difficult>0</difficult><bndbox><xmin>4</xmin><ymin>5</ymin><xmax>30</xmax><ymax>31</ymax></bndbox></object>
+        <object><name>dog</name><difficult>1</difficult><bndbox><xmin>1</xmin><ymin>1</ymin><xmax>64</xmax><ymax>48</ymax></bndbox></object>
+      </annotation>
+    ImageSets/Main/train.txt: "p0\np1\n"
+    ImageSets/Main/val.txt: "p2\n"
+    ImageSets/Main/trainval.txt: "p0\np1\np2\n"
+
+voc-beside:
+  base: pictures
+  files:
+    p{0,1,2}.xml: |
+      <annotation><size><width>64</width><height>48</height></size>
+      <object><name>cat</name><difficult>0</difficult><bndbox><xmin>4</xmin><ymin>5</ymin><xmax>30</xmax><ymax>31</ymax></bndbox></object>
+      <object><name>dog</name><difficult>0</difficult><bndbox><xmin>9</xmin><ymin>9</ymin><xmax>20</xmax><ymax>21</ymax></bndbox></object>
+      </annotation>
+
+labelme:
+  base: pictures
+  files:
+    p0.json: |
+      {"imagePath": "p0.png", "imageData": null, "imageWidth": 64, "imageHeight": 48, "flags": {}, "shapes": [
+        {"label": "cat", "shape_type": "polygon", "points": [[4, 4], [30, 4], [20, 30]]},
+        {"label": "dog", "shape_type": "rectangle", "points": [[9, 8], [40, 41]]}]}
+    p1.json: |
+      {"imagePath": "p1.png", "imageData": null, "imageWidth": 64, "imageHeight": 48, "flags": {}, "shapes": [
+        {"label": "cat", "shape_type": "polygon", "points": [[4, 4], [30, 4], [20, 30]]},
+        {"label": "dog", "shape_type": "rectangle", "points": [[9, 8], [40, 41]]}]}
+    p2.json: |
+      {"imagePath": "p2.png", "imageData": null, "imageWidth": 64, "imageHeight": 48, "flags": {}, "shapes": [
+        {"label": "cat", "shape_type": "polygon", "points": [[4, 4], [30, 4], [20, 30]]},
+        {"label": "dog", "shape_type": "rectangle", "points": [[9, 8], [40, 41]]}]}
+
+cvat:
+  files:
+    images/p{0,1,2}.png: "@png"
+    annotations.xml: |
+      <?xml version="1.0" encoding="utf-8"?>
+      <annotations>
+        <meta><job><labels><label><name>cat</name></label><label><name>dog</name></label></labels></job></meta>
+        <image id="0" name="p0.png" width="64" height="48">
+          <box label="cat" xtl="4.5" ytl="4" xbr="30" ybr="30"/>
+          <polygon label="dog" points="4,4;30,4;20,30"/>
+        </image>
+        <image id="1" name="p1.png" width="64" height="48">
+          <box label="dog" xtl="9" ytl="8" xbr="40" ybr="41"></box>
+          <tag label="cat"/>
+        </image>
+        <image id="2" name="p2.png" width="64" height="48"/>
+      </annotations>
+
+box-rows:
+  files:
+    images/p{0,1,2}.png: "@png"
+    boxes.csv: |
+      filename,width,height,class,xmin,ymin,xmax,ymax
+      p0.png,64,48,cat,4,5,30,31
+      p1.png,64,48,dog,9,8,40,41
+      p2.png,64,48,cat,1,2,20,21
+      p0.png,64,48,dog,0,0,64,48
+      p1.png,64,48,cat,7,6,22,23
+
+list:
+  files:
+    images/p{0,1,2}.png: "@png"
+    train.txt: "images/p0.png 0\nimages/p1.png 1\nimages/p2.png 0\n"
+
+pairs:
+  files:
+    "{source,target}/p{0,1,2}.png": "@png"
+
+colour-masks:
+  files:
+    images/p{0,1,2}.png: "@png"
+    masks/p{0,1,2}.png: "@colours 000000,804080,008000"
+    class_dict.csv: "name,r,g,b\nvoid,0,0,0\nroad,128,64,128\ntree,0,128,0\n"

@@ -85,17 +85,12 @@
     db/data.mdb: x
   status: 2
   prints: LMDB
-- name: VOC
+- name: XML without boxes
   base: pictures
   files:
     'Annotations/p{0,1,2}.xml': <annotation><object/></annotation>
   status: 2
-  prints: [Pascal VOC, Annotations/p0.xml]
-- name: VOC in UTF-16
-  base: pictures
-  run: printf '<annotation/><annotation>' | iconv -t utf-16 > p0.xml
-  status: 2
-  prints: Pascal VOC
+  prints: [other shapes, Annotations/p0.xml]
 - name: the pictures of VOC alone
   base: pictures
   files:
@@ -112,18 +107,12 @@
   status: 0
   kept: 3
   fires: unread-files
-- name: CVAT
-  base: pictures
+- name: Pascal VOC beside a manifest
+  base: rows
   files:
-    annotations.xml: '<?xml version="1.0"?><annotations><image name="p0.png"/></annotations>'
+    'p{0,1,2}.xml': '<annotation><size/></annotation>'
   status: 2
-  prints: CVAT
-- name: LabelMe
-  base: pictures
-  files:
-    'p{0,1,2}.json': '{"shapes": [], "imagePath": "p0.png"}'
-  status: 2
-  prints: LabelMe
+  prints: '--layout voc'
 - name: KITTI
   base: nothing
   files:
@@ -149,22 +138,10 @@
     panoptic.json: '{"images": [{"id": 1}], "annotations": [{"image_id": 1, "segments_info": []}], "categories": []}'
   status: 2
   prints: [panoptic COCO, --layout coco]
-- name: a list of images and labels
+- name: boxes in a list of objects, with a key for each coordinate
   base: pictures
   files:
-    index.txt: "p0.png 0\np1.png 1\ngone.png 1\n"
-  status: 2
-  prints: [a list of images and labels, index.txt]
-- name: a row for each box
-  base: pictures
-  files:
-    boxes.csv: "filename,class,xmin,ymin,xmax,ymax\np0.png,cat,1,1,9,9\np0.png,dog,1,1,9000,9\n"
-  status: 2
-  prints: boxes with a column for each coordinate
-- name: a row for each box, with no header
-  base: pictures
-  files:
-    boxes.csv: "p0.png,3,4,9,9,cat\np0.png,5,6,9000,9,dog\n"
+    'boxes.jsonl': "{\"image\": \"p0.png\", \"objects\": [{\"x1\": 1, \"y1\": 1, \"x2\": 9, \"y2\": 9}, {\"x1\": 2, \"y1\": 1, \"x2\": 9, \"y2\": 9}]}\n{\"image\": \"p1.png\", \"objects\": []}\n"
   status: 2
   prints: boxes with a column for each coordinate
 - name: run lengths in a table

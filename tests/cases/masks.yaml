@@ -76,6 +76,86 @@
   incurable: true
   kept: 3
   fires: mask-not-indices
+- name: colours without a map
+  base: colour-masks
+  files:
+    'class_dict.csv': '@remove'
+  run: 'printf ''void,0,0,0\nroad,128,64,128\ntree,0,128,0\n'' > ../map.csv'
+  status: 1
+  kept: 3
+  incurable: true
+  fires: mask-not-indices
+  says: '(128, 64, 128)'
+  advice: {"mask-not-indices": "--colors map.csv"}
+- name: colours with their map
+  base: colour-masks
+  status: 0
+  kept: 3
+  prints: class_dict.csv gives the colours
+- name: a mask with only some of the colours
+  base: colour-masks
+  files:
+    'masks/p1.png': '@colours 008000'
+  status: 0
+  kept: 3
+  spares: mask-color
+- name: a blended colour
+  base: colour-masks
+  files:
+    'masks/p1.png': '@colours 000000,004000,008000'
+  status: 1
+  kept: 2
+  fires: mask-color
+  says: '(0, 64, 0)'
+  quarantined: images/p1.png
+- name: a map that is stale
+  base: colour-masks
+  files:
+    'class_dict.csv': '@replace 0,128,0 => 0,192,0'
+  status: 1
+  kept: 3
+  incurable: true
+  fires: mask-color
+  says: '(0, 128, 0)'
+- name: CVAT's labelmap.txt
+  base: colour-masks
+  files:
+    'class_dict.csv': '@remove'
+    'labelmap.txt': "# label:color_rgb:parts:actions\nbackground:0,0,0::\nroad:128,64,128::\ntree:0,128,0::\n"
+  status: 0
+  kept: 3
+  spares: mask-color
+- name: CamVid's label_colors.txt
+  base: colour-masks
+  files:
+    'class_dict.csv': '@remove'
+    'label_colors.txt': "0 0 0\t\tVoid\r\n128 64 128\tRoad\r\n0 128 0\tTree\r\n"
+  status: 0
+  kept: 3
+  spares: mask-color
+- name: colours in JSON
+  base: colour-masks
+  files:
+    'class_dict.csv': '@remove'
+    'classes.json': '{"classes": [{"title": "void", "color": "#000000"}, {"title": "road", "color": "#804080"}, {"title": "tree", "color": "#008000"}]}'
+  status: 0
+  kept: 3
+  spares: ["mask-color", "unreadable-class-file"]
+- name: more colours than classes
+  base: colour-masks
+  files:
+    'masks/p{0,2}.png': '@colours 000000,804080'
+  flags: '--num-classes 2'
+  status: 1
+  kept: 2
+  fires: label-out-of-range
+  quarantined: images/p1.png
+- name: --colors without masks
+  base: folders
+  run: 'echo road,1,2,3 > ../map.csv'
+  flags: '--colors map.csv'
+  status: 2
+  prints: '--colors has nothing to apply to'
 - name: indices in grey with alpha
   base: masks
   files:

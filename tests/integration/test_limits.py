@@ -40,6 +40,10 @@ def yolo(place, label=BOX, more=""):
         ("metadata.jsonl", ROW * 3 + '{"file_name": "a.png", "label": 0, "x": [', "0,", 30_000_000, "2,000,000"),
         ("metadata.csv", "file_name,label\na.png,0\na.png,0", ",", 60_000_000, "cells"),
         ("instances.json", COCO[:-4] + '{"bbox": ', "[", 1_000_000, "100"),
+        ("a.xml", "<annotation>", "<a>", 1_000_000, "cannot be read"),
+        ("a.xml", "<annotation>", "<a/>", 20_000_000, "limit is 64"),
+        ("a.json", '{"imagePath": "a.png", "shapes": ', "[", 1_000_000, "100"),
+        ("train.txt", "a.png 0\n" * 3 + "a.png ", "x" * 1000, 300_000, "longer than 64"),
         ("datavet.yaml", "classes: ", "[", 1_000_000, "nest"),
         ("datavet.yaml", "", "# comment\n", 2_000_000, "limit is 16"),
         ("datavet.yaml", LAUGHS, "", 0, "aliases"),
@@ -52,6 +56,15 @@ def test_text(place, name, start, unit, times, words):
     place.write(f"set/{name}", start + unit * times + ("0]}\n" if unit == "0," else ""))
     assert words in refusal(place)
     (place / f"set/{name}").unlink()
+
+
+@pytest.mark.parametrize(
+    "start, end, times, words", [("<a>", "</a>", 1_000_000, "100 deep"), ("<a/>", "", 2_000_001, "2,000,000")]
+)
+def test_xml(place, start, end, times, words):
+    place.picture("set/a.png")
+    place.write("set/a.xml", f"<annotation>{start * times}{end * times}</annotation>")
+    assert words in refusal(place)
 
 
 def test_aliases_in_data_yaml(place):

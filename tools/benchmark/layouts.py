@@ -66,6 +66,46 @@ def coco(count: int) -> Files:
     yield "instances.json", json.dumps(whole).encode()
 
 
+def voc(count: int) -> Files:
+    yield from pictures(count, "JPEGImages")
+    box = "<bndbox><xmin>2</xmin><ymin>2</ymin><xmax>9</xmax><ymax>9</ymax></bndbox>"
+    size = "<size><width>16</width><height>16</height></size>"
+    text = f"<annotation>{size}<object><name>a</name><difficult>0</difficult>{box}</object></annotation>"
+    yield from ((f"Annotations/{n}.xml", text.encode()) for n in range(count))
+    for name in ("train", "trainval"):
+        yield f"ImageSets/Main/{name}.txt", "".join(f"{n}\n" for n in range(count)).encode()
+
+
+def labelme(count: int) -> Files:
+    yield from pictures(count, "images")
+    shapes = [{"label": "a", "shape_type": "polygon", "points": [[2, 2], [9, 2], [5, 9]]}]
+    for n in range(count):
+        yield f"images/{n}.json", json.dumps({"shapes": shapes, "imagePath": f"{n}.png", "imageData": None}).encode()
+
+
+def cvat(count: int) -> Files:
+    yield from pictures(count, "images")
+    box = '<box label="a" xtl="2" ytl="2" xbr="9" ybr="9"/>'
+    images = "".join(f'<image id="{n}" name="{n}.png" width="16" height="16">{box}</image>\n' for n in range(count))
+    yield "annotations.xml", f"<annotations>{images}</annotations>".encode()
+
+
+def boxes(count: int) -> Files:
+    yield from pictures(count, "images")
+    rows = "".join(f"{n}.png,{name},2,2,9,9\n" for name in "ab" for n in range(count))
+    yield "boxes.csv", f"filename,class,xmin,ymin,xmax,ymax\n{rows}".encode()
+
+
+def lists(count: int) -> Files:
+    yield from pictures(count, "images")
+    yield "train.txt", "".join(f"images/{n}.png {n % 10}\n" for n in range(count)).encode()
+
+
+def pairs(count: int) -> Files:
+    yield from pictures(count, "source")
+    yield from pictures(count, "target")
+
+
 def webdataset(count: int) -> Files:
     for first in range(0, count, 1000):
         out = io.BytesIO()
@@ -90,4 +130,4 @@ def compressed_shards(photos: list[bytes]) -> Files:
         yield f"{number}.tar.bz2", out.getvalue()
 
 
-WRITERS: list[Callable[[int], Files]] = [jsonl, csv, folders, captions, masks, yolo, coco, webdataset]
+WRITERS: list[Callable[[int], Files]] = [jsonl, csv, folders, captions, masks, yolo, coco, voc, labelme, cvat, boxes, lists, pairs, webdataset]

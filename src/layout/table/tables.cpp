@@ -91,6 +91,7 @@ class TableLayout : public Layout {
     for (const Shard& shard : shards_) held.index_files.push_back(shard.path);
     list_accounted_files();
     if (roles_.empty()) roles_.emplace_back();
+    held.has_masks = std::ranges::any_of(main().schema.paths, &PathColumn::is_mask);
 
     // A configuration without images, such as a table of class names, has no samples.
     std::erase_if(shards_, [&](const Shard& shard) {

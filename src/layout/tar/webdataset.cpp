@@ -166,6 +166,7 @@ class WebDatasetLayout : public Layout {
     tree = std::move(files);
     dataset.layout = "webdataset";
     held.kind = Holdings::Kind::shards;
+    held.has_masks = !expected_.roles.masks.empty();
     for (const Shard& shard : shards_) held.index_files.push_back(shard.path);
     dataset.profile = load_profile(settings, "webdataset");
     dataset.box_format = settings.box_format;

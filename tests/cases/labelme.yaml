@@ -1,0 +1,220 @@
+# LabelMe.
+- name: healthy
+  base: labelme
+  flags: '--classes cat,dog'
+  status: 0
+  kept: 3
+  prints: layout labelme
+- name: a rectangle drawn backwards
+  base: labelme
+  files:
+    'p1.json': '@replace "rectangle", "points": [[9, 8], [40, 41]] => "rectangle", "points": [[40, 8], [9, 41]]'
+  status: 0
+  kept: 3
+  spares: ["empty-box", "labelme-field"]
+- name: a rectangle outside
+  base: labelme
+  files:
+    'p1.json': '@replace "rectangle", "points": [[9, 8], [40, 41]] => "rectangle", "points": [[90, 8], [9, 41]]'
+  status: 1
+  kept: 2
+  fires: box-outside-image
+  quarantined: p1.png
+  advice: {"box-outside-image": "fix --repair clip-boxes"}
+- name: a rectangle without area
+  base: labelme
+  files:
+    'p1.json': '@replace "rectangle", "points": [[9, 8], [40, 41]] => "rectangle", "points": [[9, 8], [9, 41]]'
+  status: 1
+  kept: 3
+  fires: empty-box
+  clean: {"p1.json": "~[20, 30]]}]}"}
+- name: a rectangle of four corners
+  base: labelme
+  files:
+    'p1.json': '@replace "rectangle", "points": [[9, 8], [40, 41]] => "rectangle", "points": [[9, 8], [40, 8], [40, 41], [9, 41]]'
+  status: 1
+  kept: 3
+  fires: labelme-field
+  clean: {"p1.json": "@base"}
+- name: a circle across the edge
+  base: labelme
+  files:
+    'p1.json': '@replace "rectangle", "points": [[9, 8], [40, 41]] => "circle", "points": [[2, 2], [12, 2]]'
+  status: 0
+  kept: 3
+  spares: odd-polygon
+- name: a line
+  base: labelme
+  files:
+    'p1.json': '@replace "rectangle", "points": [[9, 8], [40, 41]] => "line", "points": [[2, 2], [12, 2]]'
+  status: 0
+  kept: 3
+  spares: odd-polygon
+- name: a strip of lines
+  base: labelme
+  files:
+    'p1.json': '@replace "rectangle", "points": [[9, 8], [40, 41]] => "linestrip", "points": [[2, 2], [12, 2], [12, 9]]'
+  status: 0
+  kept: 3
+- name: a turned rectangle
+  base: labelme
+  files:
+    'p1.json': '@replace "rectangle", "points": [[9, 8], [40, 41]] => "oriented_rectangle", "points": [[10, 2], [20, 12], [10, 22], [0, 12]]'
+  status: 0
+  kept: 3
+- name: a point outside
+  base: labelme
+  files:
+    'p1.json': '@replace "rectangle", "points": [[9, 8], [40, 41]] => "point", "points": [[90, 2]]'
+  status: 0
+  kept: 3
+  fires: odd-polygon
+- name: a mask without pixels
+  base: labelme
+  files:
+    'p1.json': '@replace "rectangle", "points": [[9, 8], [40, 41]] => "mask", "points": [[2, 2], [12, 9]]'
+  status: 1
+  kept: 2
+  fires: malformed-annotation
+  quarantined: p1.png
+- name: a polygon of two points
+  base: labelme
+  files:
+    'p1.json': '@replace "rectangle", "points": [[9, 8], [40, 41]] => "polygon", "points": [[2, 2], [12, 2]]'
+  status: 1
+  kept: 2
+  fires: malformed-annotation
+  says: polygon has 2 points
+  quarantined: p1.png
+- name: no points
+  base: labelme
+  files:
+    'p1.json': '@replace "rectangle", "points": [[9, 8], [40, 41]] => "polygon", "points": []'
+  status: 1
+  kept: 2
+  fires: malformed-annotation
+  quarantined: p1.png
+- name: an unknown type
+  base: labelme
+  files:
+    'p1.json': '@replace "rectangle", "points": [[9, 8], [40, 41]] => "star", "points": [[2, 2]]'
+  status: 1
+  kept: 2
+  fires: malformed-annotation
+  quarantined: p1.png
+- name: no shape_type
+  base: labelme
+  files:
+    'p1.json': '@replace "shape_type": "polygon",  => '
+  status: 1
+  kept: 3
+  fires: labelme-field
+  clean: {"p1.json": "~{\"shape_type\": \"polygon\", \"label\": \"cat\""}
+- name: no imageData
+  base: labelme
+  files:
+    'p1.json': '@replace "imageData": null,  => '
+  status: 1
+  kept: 3
+  fires: labelme-field
+  clean: {"p1.json": "~{\"imageData\": null, \"imagePath\""}
+- name: a misspelt label
+  base: labelme
+  files:
+    'p1.json': '@replace "cat" => "cta"'
+  flags: '--classes cat,dog'
+  status: 1
+  kept: 2
+  fires: unknown-class
+  quarantined: p1.png
+- name: a region to ignore
+  base: labelme
+  files:
+    'p1.json': '@replace "cat" => "__ignore__"'
+  flags: '--classes cat,dog'
+  status: 0
+  kept: 3
+  spares: unknown-class
+- name: another size
+  base: labelme
+  files:
+    'p1.json': '@replace : 64 => : 640'
+  status: 1
+  kept: 2
+  fires: declared-size
+  quarantined: p1.png
+- name: truncated
+  base: labelme
+  files:
+    'p1.json': '{"shapes": [{"lab'
+  status: 1
+  kept: 2
+  fires: malformed-label-file
+  quarantined: p1.png
+- name: a byte-order mark
+  base: labelme
+  files:
+    'p1.json': "@replace {\"imagePath => \uFEFF{\"imagePath"
+  status: 1
+  kept: 3
+  fires: byte-order-mark
+  clean: {"p1.json": "@base"}
+- name: paths from Windows
+  base: labelme
+  run: 'mkdir images labels; mv *.png images; mv *.json labels; sed -i ''s/Path": "/&..\\\\images\\\\/'' labels/*'
+  status: 0
+  kept: 3
+  spares: ["labelme-image-path", "backslash-path"]
+- name: a path from another machine
+  base: labelme
+  files:
+    'p1.json': '@replace "p1.png" => "D:\\work\\p1.png"'
+  status: 1
+  kept: 3
+  fires: labelme-image-path
+  clean: {"p1.json": "@base"}
+- name: the path of another image
+  base: labelme
+  files:
+    'p1.json': '@replace "p1.png" => "p0.png"'
+  status: 0
+  kept: 3
+  fires: ["label-names-other-image", "listed-twice"]
+- name: imageData that is the image
+  base: labelme
+  run: 'python3 -c "import base64,sys; t=open(''p1.json'').read(); open(''p1.json'',''w'').write(t.replace(''null'',''\"''+base64.b64encode(open(''p1.png'',''rb'').read()).decode()+''\"''))"'
+  status: 0
+  kept: 3
+  spares: ["stale-image-data", "exact-duplicate"]
+- name: imageData of another image
+  base: labelme
+  run: 'python3 -c "import base64,sys; t=open(''p1.json'').read(); open(''p1.json'',''w'').write(t.replace(''null'',''\"''+base64.b64encode(open(''p0.png'',''rb'').read()).decode()+''\"''))"'
+  status: 0
+  kept: 3
+  fires: stale-image-data
+- name: imageData alone
+  base: labelme
+  run: 'python3 -c "import base64,sys; t=open(''p1.json'').read(); open(''p1.json'',''w'').write(t.replace(''null'',''\"''+base64.b64encode(open(''p1.png'',''rb'').read()).decode()+''\"''))"; rm p1.png'
+  status: 0
+  kept: 3
+  spares: missing-file
+- name: imageData that is cut
+  base: labelme
+  files:
+    'p1.json': '@replace null => "iVBORw0KGgoAAAANSUhEU"'
+  status: 1
+  kept: 2
+  fires: bad-base64
+  quarantined: p1.png
+- name: flags as classes
+  base: pictures
+  files:
+    'p0.json': '{"imagePath": "p0.png", "imageData": null, "shapes": [], "flags": {"cat": true, "bird": false}}'
+    'p1.json': '{"imagePath": "p1.png", "imageData": null, "shapes": [], "flags": {"cow": true, "bird": false}}'
+    'p2.json': '{"imagePath": "p2.png", "imageData": null, "shapes": [], "flags": {"dog": true, "bird": false}}'
+  flags: '--classes cat,dog'
+  status: 1
+  kept: 2
+  fires: unknown-class
+  quarantined: p1.png
