@@ -8,11 +8,12 @@ target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS SO
 
 add_subdirectory(image)
 
+find_package(JPEG REQUIRED)
 find_package(ZLIB REQUIRED)
 add_library(test_support STATIC
   support/advice.cpp support/cases.cpp support/pictures.cpp support/program.cpp support/scratch.cpp)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC datavet_parse PRIVATE ZLIB::ZLIB)
+target_link_libraries(test_support PUBLIC datavet_parse PRIVATE JPEG::JPEG ZLIB::ZLIB)
 target_compile_options(test_support PRIVATE -O0)
 target_compile_definitions(test_support PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 

@@ -45,11 +45,19 @@ std::vector<std::string> expand(const std::string& name) {
   return names;
 }
 
+std::vector<std::uint32_t> colours_in(std::string_view list) {
+  std::vector<std::uint32_t> colours;
+  for (const std::string_view colour : split(list, ',')) colours.push_back(std::stoul(std::string(colour), nullptr, 16));
+  return colours;
+}
+
 std::string generate(const std::string& name, const std::vector<std::string_view>& words) {
   const auto number = [&](std::size_t at, std::int64_t otherwise) {
     return static_cast<std::uint32_t>(at < words.size() ? parse_integer(words[at]).value() : otherwise);
   };
   if (words[0] == "@png") return picture(hash64(name), number(1, 64), number(2, 48));
+  if (words[0] == "@jpeg") return jpeg_picture(hash64(name));
+  if (words[0] == "@colours") return stripes_in_colours(colours_in(words.at(1)));
   if (words[0] == "@same") return picture(number(1, 0));
   if (words[0] == "@tiles") return tiles(number(1, 0), number(2, 96), number(3, 96), number(4, 100), number(5, 0));
   if (words[0] == "@ramp") {
@@ -66,12 +74,7 @@ std::string generate(const std::string& name, const std::vector<std::string_view
   std::vector<int> values;
   for (const std::string_view value : split(words.at(1), ',')) values.push_back(std::stoi(std::string(value)));
   if (words[0] == "@channels") return stripes_in_channels(values, static_cast<int>(number(2, 3)));
-  if (words[0] == "@palette") {
-    std::vector<std::uint32_t> colours;
-    for (const std::string_view colour : split(words.at(2), ','))
-      colours.push_back(std::stoul(std::string(colour), nullptr, 16));
-    return stripes_in_palette(values, colours);
-  }
+  if (words[0] == "@palette") return stripes_in_palette(values, colours_in(words.at(2)));
   return stripes(values, number(2, 64), number(3, 48));
 }
 

@@ -2,7 +2,13 @@
 
 #include <zlib.h>
 
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
 #include <random>
+
+// jpeglib.h needs <cstdio> before it.
+#include <jpeglib.h>
 
 namespace datavet::test {
 namespace {
@@ -47,6 +53,36 @@ std::string picture(std::uint32_t seed, std::uint32_t width, std::uint32_t heigh
   return png(width, height, 8, 2, rows);
 }
 
+std::string jpeg_picture(std::uint32_t seed) {
+  jpeg_compress_struct encoder{};
+  jpeg_error_mgr errors{};
+  encoder.err = jpeg_std_error(&errors);
+  jpeg_create_compress(&encoder);
+  unsigned char* bytes = nullptr;
+  unsigned long size = 0;
+  jpeg_mem_dest(&encoder, &bytes, &size);
+  encoder.image_width = 64;
+  encoder.image_height = 48;
+  encoder.input_components = 3;
+  encoder.in_color_space = JCS_RGB;
+  jpeg_set_defaults(&encoder);
+  jpeg_start_compress(&encoder, TRUE);
+
+  constexpr std::size_t cell = 4;
+  std::mt19937 random(seed);
+  std::vector<JSAMPLE> row(std::size_t{3} * encoder.image_width);
+  while (encoder.next_scanline < encoder.image_height) {
+    for (std::size_t at = 0; at < row.size() && encoder.next_scanline % cell == 0; ++at)
+      row[at] = at / 3 % cell == 0 ? static_cast<JSAMPLE>(random()) : row[at - 3];
+    JSAMPROW start = row.data();
+    jpeg_write_scanlines(&encoder, &start, 1);
+  }
+  jpeg_finish_compress(&encoder);
+  jpeg_destroy_compress(&encoder);
+  const std::unique_ptr<unsigned char, decltype(&std::free)> owner(bytes, &std::free);
+  return {reinterpret_cast<const char*>(bytes), size};
+}
+
 std::string tiles(std::uint32_t seed, std::uint32_t width, std::uint32_t height, int gain_percent, int lift) {
   constexpr std::uint32_t count = 8;
   std::mt19937 random(seed);
@@ -87,6 +123,14 @@ std::string stripes_in_palette(const std::vector<int>& values, const std::vector
     palette.replace(std::size_t{3} * values[i], 3, big_endian(colours.at(i)).substr(1));
   const std::string header = chunk("IHDR" + big_endian(64) + big_endian(48) + std::string{8, 3, 0, 0, 0});
   return stripes(values).replace(8, header.size(), header + chunk("PLTE" + palette));
+}
+
+std::string stripes_in_colours(const std::vector<std::uint32_t>& colours) {
+  std::string row(1, '\0');
+  for (std::size_t x = 0; x < 64; ++x) row += big_endian(colours[x * colours.size() / 64]).substr(1);
+  std::string rows;
+  for (int y = 0; y < 48; ++y) rows += row;
+  return png(64, 48, 8, 2, rows);
 }
 
 std::string vast_picture(std::uint32_t width, std::uint32_t height) {
