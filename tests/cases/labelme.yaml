@@ -189,7 +189,11 @@
   spares: ["stale-image-data", "exact-duplicate"]
 - name: imageData of another image
   base: labelme
-  run: 'python3 -c "import base64,sys; t=open(''p1.json'').read(); open(''p1.json'',''w'').write(t.replace(''null'',''\"''+base64.b64encode(open(''p0.png'',''rb'').read()).decode()+''\"''))"'
+  files:
+    p1.png: '@tiles 1 64 64'
+    other.png: '@tiles 2 64 64'
+    p1.json: '@replace "imageHeight": 48 => "imageHeight": 64'
+  run: sed -i "s|null|\"$(base64 -w0 other.png)\"|" p1.json; rm other.png
   status: 0
   kept: 3
   fires: stale-image-data

@@ -71,6 +71,7 @@
     'images/p3.png': '@png'
   status: 0
   kept: 4
+  fires: unlabelled-split
   spares: ["missing-label", "unread-files"]
 - name: a list that joins the splits
   base: list

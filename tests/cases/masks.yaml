@@ -115,7 +115,7 @@
   status: 1
   kept: 3
   incurable: true
-  fires: mask-color
+  fires: [mask-color, empty-class]
   says: '(0, 128, 0)'
 - name: CVAT's labelmap.txt
   base: colour-masks

@@ -132,7 +132,7 @@
   status: 1
   kept: 3
   fires: unknown-class
-  clean: {"Annotations/p1.xml": "@base"}
+  clean: {"Annotations/p1.xml": "~<name>cat</name>"}
 - name: a box without area
   base: voc
   files:
@@ -182,7 +182,7 @@
   status: 1
   kept: 3
   fires: declared-size
-  clean: {"Annotations/p1.xml": "@base"}
+  clean: {"Annotations/p1.xml": "~<width>64</width><height>48</height>"}
 - name: no difficult
   base: voc
   files:
@@ -265,6 +265,7 @@
   status: 1
   kept: 3
   fires: ["missing-label-file", "missing-file"]
+  quarantined: JPEGImages/gone.jpg
   says: gone
   clean: {"ImageSets/Main/train.txt": "@base"}
 - name: a test split without labels
@@ -336,6 +337,7 @@
   kept: 3
   fires: unread-files
   says: '--task segmentation'
+  advice: {unread-files: --task segmentation}
 - name: the masks in place of the boxes
   base: voc
   files:

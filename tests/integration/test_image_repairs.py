@@ -137,3 +137,24 @@ def test_mask_255_to_1_leaves_0_and_the_pictures(place, layout):
         place.write("data/metadata.csv", "".join(",".join(row) + "\n" for row in [rows[0], *map(dict.values, rows)]))
     for fixed in fix(place, "mask-255-to-1 --num-classes 2", masks):
         assert_same(fixed, halves("L", 0, 1))
+
+
+def test_colors_to_indices_writes_the_class_of_each_pixel(place):
+    colours = [(0, 0, 0), (128, 64, 128), (0, 128, 0)]
+    place.write("set/class_dict.csv", "name,r,g,b\nvoid,0,0,0\nroad,128,64,128\ntree,0,128,0\n")
+    (place / "set/masks").mkdir()
+    for number in range(3):
+        place.picture(f"set/images/{number}.png")
+        mask = Image.new("RGB", (160, 120), colours[number])
+        mask.paste(colours[number - 1], (0, 0, 40, 120))
+        mask.save(place / f"set/masks/{number}.png")
+    before = (place / "set/masks/1.png").read_bytes()
+
+    place.run("datavet fix set --in-place --repair colors-to-indices")
+    for number in range(3):
+        mask = Image.open(place / f"set/masks/{number}.png")
+        assert mask.mode in ("L", "P")
+        assert (mask.getpixel((0, 0)), mask.getpixel((159, 119))) == ((number - 1) % 3, number)
+    place.run("datavet check set")
+    place.run("datavet undo set")
+    assert (place / "set/masks/1.png").read_bytes() == before
