@@ -2,3 +2,4 @@
 format_version: 1
 extends: plain
 loader: LabelMe
+loads-like: labelme

@@ -69,11 +69,16 @@ void describe_group(DuplicateGroup& group) {
 }  // namespace
 
 void DuplicateFinder::add(const Sample& sample, std::uint64_t collection) {
-  const ImageFile* picture = sample.picture();
-  if (sample.broken || picture == nullptr || picture->state != FileState::present) return;
+  if (sample.broken || sample.picture() == nullptr) return;
+  if (!finds_only_leaks_) return add_images(sample, sample.images, Duplicates::key_of(sample), collection);
+  for (const ImageFile& image : sample.images) add_images(sample, {&image, 1}, Duplicates::key_of(sample, image), collection);
+}
+
+void DuplicateFinder::add_images(const Sample& sample, std::span<const ImageFile> images, std::uint64_t key,
+                                 std::uint64_t collection) {
+  const ImageFile* picture = &images.front();
   const image::Facts& facts = picture->facts;
-  if (facts.content != image::Content::image || facts.damage >= image::Damage::truncated) return;
-  const std::uint64_t key = Duplicates::key_of(sample);
+  if (picture->state != FileState::present || facts.content != image::Content::image || facts.damage >= image::Damage::truncated) return;
   const bool is_new = seen_.insert(key).second;
   if (!is_new) return;
 
@@ -88,7 +93,7 @@ void DuplicateFinder::add(const Sample& sample, std::uint64_t collection) {
   // One input image with two different outputs is not a duplicate. So samples with several images are duplicates
   // only if all their images have the same bytes.
   Digest content = picture->content;
-  for (const ImageFile& other : std::span(sample.images).subspan(1)) {
+  for (const ImageFile& other : images.subspan(1)) {
     if (!other.is_mask && !other.is_embedded_copy)
       content = digest_of(wire::encode(content) + wire::encode(other.content));
   }
@@ -143,7 +148,7 @@ Duplicates DuplicateFinder::finish() {
     for (const Entry& entry : std::span(first, end)) group.copies.push_back(details_at(details_, entry.position).copy);
     drop_unsplit_repeats(group.copies);
     describe_group(group);
-    if (group.copies.size() > 1) duplicates.groups.push_back(std::move(group));
+    if (group.copies.size() > 1 && (group.crosses_splits || !finds_only_leaks_)) duplicates.groups.push_back(std::move(group));
   }
   entries_ = std::vector<Entry>();
   std::ranges::sort(duplicates.groups, {}, [](const DuplicateGroup& group) { return group.copies.front().sample; });

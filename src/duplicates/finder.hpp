@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <unordered_set>
 
 #include "model/dataset.hpp"
@@ -12,7 +13,9 @@ namespace datavet {
 /// 80 bytes of memory.
 class DuplicateFinder {
  public:
-  DuplicateFinder(const std::string& folder, const Classes& classes) : classes_(classes), details_(folder) {}
+  /// With `finds_only_leaks`, each image of a sample is compared alone, and only groups that cross splits count.
+  DuplicateFinder(const std::string& folder, const Classes& classes, bool finds_only_leaks = false)
+      : classes_(classes), finds_only_leaks_(finds_only_leaks), details_(folder) {}
 
   /// Takes every sample, in input order. It is quick for a file that an earlier sample has named. Samples of
   /// different collections are not compared.
@@ -31,9 +34,11 @@ class DuplicateFinder {
     bool is_comparable = false;
   };
 
+  void add_images(const Sample& sample, std::span<const ImageFile> images, std::uint64_t key, std::uint64_t collection);
   void assign_groups();
 
   const Classes& classes_;
+  bool finds_only_leaks_;
   Spool details_;
   std::unordered_set<std::uint64_t> seen_;
   std::vector<Entry> entries_;

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "layout/captions/captions.hpp"
+#include "layout/chat/chat.hpp"
 #include "layout/class_list.hpp"
 #include "layout/coco/coco.hpp"
 #include "layout/coverage/refusals.hpp"
@@ -40,7 +41,8 @@ constexpr auto layouts = std::to_array<KnownLayout>({
     {"cvat", "CVAT's XML file for images", open_cvat},
     {"voc", "an XML file for each image, as in Pascal VOC", open_voc},
     {"labelme", "a JSON file for each image, as LabelMe writes it", open_labelme},
-    {"parquet", "Parquet or Arrow files with images in them", open_tables},
+    {"parquet chat", "Parquet or Arrow files with images in them", open_tables},
+    {"chat", "a JSON, JSONL or Parquet file whose rows have `messages` or `conversations`", open_chat},
     {"jsonl csv parquet", "another JSONL, CSV or Parquet file with a column of image paths", open_other_manifests},
     {"list", "a text file with an image and its label or mask on each line", open_lists},
     {"masks", "images with masks of the same names: in masks/, with _mask, or as in Pascal VOC", open_masks},

@@ -39,6 +39,7 @@ struct Holdings {
   /// Whether the layout reads boxes or shapes, and whether it reads masks.
   bool has_objects = false;
   bool has_masks = false;
+  bool has_conversations = false;
   /// Whether the layout looks for its images in the folder that --images names.
   bool takes_image_folder = false;
   /// False if the user named one file, in which case the files next to it are not part of the dataset.

@@ -2,10 +2,12 @@
 
 #include <array>
 
+#include "loader/chat_trainers.hpp"
 #include "loader/differences.hpp"
 #include "loader/hugging_face.hpp"
 #include "loader/keras.hpp"
 #include "loader/kohya.hpp"
+#include "loader/labelme.hpp"
 #include "loader/torchvision.hpp"
 #include "loader/ultralytics_classify.hpp"
 #include "util/fail.hpp"
@@ -27,8 +29,8 @@ struct Model {
 };
 
 // The COCO trainers, webdataset and Ultralytics' detectors read an index file, so their layouts run those checks.
-const std::array<Model, 7>& models() {
-  static const std::array<Model, 7> all{{
+const std::array<Model, 13>& models() {
+  static const std::array<Model, 13> all{{
       {"huggingface",
        {Kind::class_folders, Kind::manifests, Kind::shards, Kind::tables},
        hugging_face::takes_extension,
@@ -50,6 +52,12 @@ const std::array<Model, 7>& models() {
        kohya::check_sample},
       {"coco", {Kind::coco}},
       {"webdataset", {Kind::shards}},
+      {"labelme", {Kind::label_files}, nullptr, nullptr, labelme::check_sample},
+      {"llava", {Kind::manifests, Kind::tables}, nullptr, chat::compare},
+      {"qwen-vl", {Kind::manifests, Kind::tables}, nullptr, chat::compare},
+      {"llamafactory", {Kind::manifests, Kind::tables}, nullptr, chat::compare},
+      {"swift", {Kind::manifests, Kind::tables}, nullptr, chat::compare},
+      {"trl", {Kind::manifests, Kind::tables}, nullptr, chat::compare},
   }};
   return all;
 }

@@ -5,6 +5,12 @@
 
 namespace datavet {
 
+/// One turn of a conversation, as a person reads it.
+struct Utterance {
+  std::string role;
+  std::string text;
+};
+
 /// What the rules may ask a layout about its format and its loader. A layout overrides the answers that differ.
 class Conventions {
  public:
@@ -17,6 +23,9 @@ class Conventions {
   }
   /// Whether the samples have a place for captions or prompts.
   [[nodiscard]] virtual bool has_texts() const { return false; }
+  /// Whether the samples are conversations. They have any number of images, and several may be about the same image.
+  [[nodiscard]] virtual bool has_conversations() const { return false; }
+  [[nodiscard]] virtual std::vector<Utterance> conversation_of(const Sample& /*sample*/) const { return {}; }
   /// Whether the label column's name, such as "score", says that it holds a quantity.
   [[nodiscard]] virtual bool labels_are_quantities() const { return false; }
   /// Whether the loss can skip a label.

@@ -48,6 +48,17 @@ struct Limits {
   double max_pixels = 0;  ///< 0 is the limit at which Pillow raises.
 };
 
+/// How many tokens a vision-language model spends on an image.
+struct ImageTokens {
+  double fixed = 0;  ///< If it is not 0, the size of the image does not matter.
+  /// Each square of this side is a token, after the image has been resized to lie within the two bounds.
+  double patch_side = 28;
+  double min_pixels = 56 * 56;
+  double max_pixels = 16384 * 28 * 28;
+  /// The trainer's own bound, to which it shrinks an image before the model's processor sees it; 0 if it has none.
+  double trainer_max_pixels = 0;
+};
+
 /// How much each rule matters to one loader.
 struct Profile {
   std::string name;
@@ -57,6 +68,7 @@ struct Profile {
   std::map<const Rule*, Severity> severities;
   std::map<const Rule*, std::string> effects;  ///< Where this loader does something else than the rule says.
   Limits limits;
+  ImageTokens image_tokens;
 
   [[nodiscard]] Severity severity(const Rule& rule) const;
   [[nodiscard]] bool reports(const Rule& rule) const { return severity(rule) != Severity::off; }

@@ -58,6 +58,10 @@ struct Duplicates {
     }
     return key;
   }
+  /// For an image that is compared without the other images of its sample.
+  static std::uint64_t key_of(const Sample& sample, const ImageFile& image) {
+    return hash64(image.path, hash64(sample.split));
+  }
 };
 
 }  // namespace datavet

@@ -41,6 +41,7 @@ std::string_view name(Topic topic) {
     case Topic::labels: return "Labels";
     case Topic::boxes: return "Boxes, polygons and keypoints";
     case Topic::text: return "Captions";
+    case Topic::chat: return "Conversations";
     case Topic::columns: return "Numbers and columns";
     case Topic::text_files: return "Text files";
     case Topic::manifests: return "JSONL and CSV";

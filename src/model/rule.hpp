@@ -22,6 +22,7 @@ enum class Topic : std::uint8_t {
   boxes,
   masks,
   text,
+  chat,
   columns,
   text_files,
   manifests,

@@ -100,6 +100,19 @@ struct Annotation {
   auto members() { return std::tie(field, line, category, box, box_span, number_spans, polygons, keypoints, parts); }
 };
 
+/// A box or a point that a conversation speaks of.
+struct Grounding {
+  enum class Scale : std::uint8_t { pixels, unit, thousand, pixels_or_thousand };
+
+  std::string field;
+  std::vector<double> numbers;  ///< x and y in turn.
+  Scale scale = Scale::pixels;
+  /// The position of its image in `Sample::images`, or -1 if that is not known.
+  std::int64_t image = -1;
+
+  auto members() { return std::tie(field, numbers, scale, image); }
+};
+
 /// What every layout is turned into, so that a rule is written once.
 struct Sample {
   std::uint64_t index = 0;  ///< In input order, from 0.
@@ -127,6 +140,7 @@ struct Sample {
   std::vector<Value> labels;  ///< Each keyed by its column.
   std::vector<Value> texts;
   std::vector<Annotation> annotations;
+  std::vector<Grounding> groundings;
   Findings findings;  ///< What the reader found.
 
   /// The image that labels and annotations are about, if there is one.
@@ -136,7 +150,7 @@ struct Sample {
   auto members() {
     return std::tie(index, part, source, line, split, key, companions, syntax, record, original, ends_in_crlf, broken,
                     row, images, declared_width, declared_height, size_placeholders, labels, texts, annotations,
-                    findings);
+                    groundings, findings);
   }
 };
 

@@ -30,7 +30,7 @@ void merge_survey(Survey& whole, const Survey& of_batch, const Batch& batch, con
 Analysis analyse(Check& check, const SampleStore& samples, const std::string& folder, const Progress& progress) {
   const Layout& layout = *check.layout;
   Analysis analysis;
-  DuplicateFinder finder(folder, layout.dataset.classes);
+  DuplicateFinder finder(folder, layout.dataset.classes, layout.has_conversations());
   const auto survey_batch = [&](const Batch& batch) { return survey_of(batch, layout); };
   samples.replay(check.settings.jobs, survey_batch, [&](const Batch& batch, const Survey& of_batch) {
     merge_survey(analysis.survey, of_batch, batch, layout);

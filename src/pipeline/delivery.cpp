@@ -54,7 +54,7 @@ Coverage coverage_of(const Survey& survey, const std::vector<std::string_view>& 
   const auto has_text = [](const SplitCounts& split) { return split.with_text > 0; };
   if (std::ranges::any_of(survey.labels, has_values) || has_values(survey.categories))
     coverage.checked.emplace_back("labels");
-  if (survey.boxes.boxes > 0) coverage.checked.emplace_back("boxes");
+  if (survey.boxes.boxes > 0 || survey.has_groundings) coverage.checked.emplace_back("boxes");
   if (survey.has_polygons) coverage.checked.emplace_back("polygons");
   if (survey.has_keypoints) coverage.checked.emplace_back("keypoints");
   if (survey.has_masks) coverage.checked.emplace_back("masks");

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "util/text.hpp"
+
 namespace datavet {
 namespace {
 
@@ -49,7 +51,7 @@ std::optional<Scene> scene_of(const Finding& finding, const Sample& sample, BoxF
   const bool is_of_mask = named != sample.images.end() && named->is_mask;
   const ImageFile* picture = named == sample.images.end() || is_of_mask ? sample.picture() : &*named;
   if (picture == nullptr || !can_be_shown(*picture)) return std::nullopt;
-  Scene scene{thumbnail_of(*picture, sample)};
+  Scene scene{{thumbnail_of(*picture, sample)}};
   const auto mask = is_of_mask ? named : std::ranges::find_if(sample.images, &ImageFile::is_mask);
   const Topic topic = find_rule(finding.rule).topic;
   if (mask != sample.images.end() && can_be_shown(*mask) &&
@@ -60,6 +62,24 @@ std::optional<Scene> scene_of(const Finding& finding, const Sample& sample, BoxF
   return scene;
 }
 
+Scene scene_of_conversation(const Finding& finding, const Sample& sample, const Conventions& conventions) {
+  constexpr std::size_t most_pictures = 4;
+  constexpr std::size_t most_turns = 8;
+  Scene scene;
+  for (const ImageFile& image : sample.images) {
+    if (can_be_shown(image)) scene.pictures.push_back(thumbnail_of(image, sample));
+  }
+  std::ranges::stable_partition(scene.pictures, [&](const Thumbnail& shown) { return shown.ref.path == finding.path; });
+  scene.pictures.resize(std::min(scene.pictures.size(), most_pictures));
+  if (!sample.broken) scene.conversation = conventions.conversation_of(sample);
+  if (scene.conversation.size() > most_turns) {
+    const std::string rest = "and " + counted(scene.conversation.size() - most_turns, "more turn");
+    scene.conversation.resize(most_turns);
+    scene.conversation.push_back({"", rest});
+  }
+  return scene;
+}
+
 }  // namespace
 
 void Gallery::add_reported(const Finding& finding, const Sample* sample) {
@@ -67,7 +87,11 @@ void Gallery::add_reported(const Finding& finding, const Sample* sample) {
   if (scenes.size() == most_scenes) return;
   // A finding about two images is shown in the section on duplicates.
   const bool has_scene = sample != nullptr && finding.other.empty();
-  scenes.push_back(has_scene ? scene_of(finding, *sample, context_.survey.boxes.format) : std::nullopt);
+  if (has_scene && context_.conventions.has_conversations()) {
+    scenes.emplace_back(scene_of_conversation(finding, *sample, context_.conventions));
+  } else {
+    scenes.push_back(has_scene ? scene_of(finding, *sample, context_.survey.boxes.format) : std::nullopt);
+  }
 }
 
 void Gallery::add_thumbnail(const Thumbnail& thumbnail) {
@@ -86,7 +110,7 @@ void Gallery::choose(const Summary& summary) {
     for (const RuleCount& rule : summary.rules) {
       const Scene* shown = scene(*rule.rule, nth);
       if (shown == nullptr || (nth > 0 && thumbnails.size() >= budget)) continue;
-      add_thumbnail(shown->picture);
+      for (const Thumbnail& picture : shown->pictures) add_thumbnail(picture);
       if (shown->mask) add_thumbnail(*shown->mask);
     }
     if (nth >= groups.size()) continue;

@@ -26,10 +26,12 @@ struct Outline {
 
 /// The thumbnail and overlays that illustrate one finding.
 struct Scene {
-  Thumbnail picture;
+  /// The one that the finding is about comes first. Only a conversation has several, or none.
+  std::vector<Thumbnail> pictures;
   std::optional<Thumbnail> mask;
   std::vector<Outline> outlines;
   std::string caption;
+  std::vector<Utterance> conversation;
 };
 
 /// Decides which findings and duplicates the report shows as images.

@@ -51,8 +51,21 @@ std::vector<std::string> thumbnails_json(const Gallery& gallery) {
   return items;
 }
 
+void add_conversation(JsonObject& object, const Scene& scene, const Gallery& gallery) {
+  std::vector<std::string> pictures;
+  for (const Thumbnail& thumbnail : scene.pictures) {
+    if (const auto picture = gallery.find(thumbnail.content)) pictures.push_back(std::to_string(*picture));
+  }
+  std::vector<std::string> turns;
+  turns.reserve(scene.conversation.size());
+  for (const Utterance& turn : scene.conversation)
+    turns.push_back(JsonObject().text("role", shown(turn.role)).text("text", shown(replace_all(turn.text, "\n", " "))).json());
+  object.list("pictures", pictures).list("conversation", turns);
+}
+
 void add_scene(JsonObject& object, const Scene& scene, const Gallery& gallery) {
-  const auto picture = gallery.find(scene.picture.content);
+  if (!scene.conversation.empty()) return add_conversation(object, scene, gallery);
+  const auto picture = scene.pictures.empty() ? std::nullopt : gallery.find(scene.pictures.front().content);
   if (!picture) return;
   object.value("picture", *picture).text_if_any("caption", shown(scene.caption));
   const auto mask = scene.mask ? gallery.find(scene.mask->content, true) : std::nullopt;

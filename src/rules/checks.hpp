@@ -19,6 +19,7 @@ void check_keypoints(const Context& context, const Sample& sample, const Annotat
 void check_labels(const Context& context, const Sample& sample, Findings& findings);
 void check_annotations(const Context& context, const Sample& sample, Findings& findings);
 void check_texts(const Context& context, const Sample& sample, Findings& findings);
+void check_conversation(const Context& context, const Sample& sample, Findings& findings);
 void check_columns(const Context& context, const Sample& sample, Findings& findings);
 void check_duplicates(const Context& context, const Sample& sample, Findings& findings);
 void check_quality(const Context& context, const Sample& sample, Findings& findings);

@@ -81,20 +81,18 @@ void report_copy(const Profile& profile, const Sample& sample, const Copy& copy,
           "intended.");
     }
   }
-  findings.back().other = kept_copy.path;
+  findings.back().about(copy.path).other = kept_copy.path;
 }
 
-}  // namespace
-
-std::vector<const Rule*> rules_for_copies() { return {&duplicate_image, &near_duplicate, &split_leak}; }
-
-void check_duplicates(const Context& context, const Sample& sample, Findings& findings) {
-  if (context.duplicates == nullptr || context.duplicates->groups.empty() || sample.picture() == nullptr) return;
-  const auto place = context.duplicates->places.find(Duplicates::key_of(sample));
+void check_copy(const Context& context, const Sample& sample, std::uint64_t key, Findings& findings) {
+  const auto place = context.duplicates->places.find(key);
   if (place == context.duplicates->places.end()) return;
   const DuplicateGroup& group = context.duplicates->groups[place->second.group];
   const Copy& copy = group.copies[place->second.copy];
   const Profile& profile = context.dataset.profile;
+
+  // Several conversations about one image are normal.
+  if (context.conventions.has_conversations() && !copy.is_in_other_split_than(group.copies.front())) return;
 
   Findings found;
   if (&copy != &group.copies.front()) {
@@ -114,6 +112,16 @@ void check_duplicates(const Context& context, const Sample& sample, Findings& fi
   std::ranges::copy_if(found, std::back_inserter(findings), [&](const Finding& finding) {
     return sample.index == copy.sample || profile.severity(find_rule(finding.rule)) == Severity::error;
   });
+}
+
+}  // namespace
+
+std::vector<const Rule*> rules_for_copies() { return {&duplicate_image, &near_duplicate, &split_leak}; }
+
+void check_duplicates(const Context& context, const Sample& sample, Findings& findings) {
+  if (context.duplicates == nullptr || context.duplicates->groups.empty() || sample.picture() == nullptr) return;
+  if (!context.conventions.has_conversations()) return check_copy(context, sample, Duplicates::key_of(sample), findings);
+  for (const ImageFile& image : sample.images) check_copy(context, sample, Duplicates::key_of(sample, image), findings);
 }
 
 }  // namespace datavet

@@ -113,6 +113,7 @@ void check_files(const Context& context, const Sample& sample, Findings& finding
     check_was_examined(context.dataset.profile, file, first, findings);
     for (std::size_t i = first; i < findings.size(); ++i) findings[i].about(file.path).in(file.field);
   }
+  if (context.conventions.has_conversations()) return;
   const auto* repeat = context.survey.files.repeat_at(sample);
   if (repeat != nullptr && (repeat->first_line > 0 || !context.conventions.files_share_images())) {
     const std::string first = repeat->first_line > 0 ? fmt::format(", first on line {}", repeat->first_line) : "";

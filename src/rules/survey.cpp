@@ -117,12 +117,13 @@ void Survey::add(const Sample& sample, const Conventions& conventions) {
   if (sample.broken) return;
 
   pictures.add(sample);
-  pairs.add(sample);
+  if (!conventions.has_conversations()) pairs.add(sample);
+  has_groundings = has_groundings || !sample.groundings.empty();
   if (!sample.row.is_missing()) {
     const std::string_view manifest = sample.key.empty() ? std::string_view(sample.source) : "";
     rows.add(sample.row, find_or_add_table(tables, sample.split, manifest), conventions.is_past_first_block(sample));
   }
-  if (!std::ranges::all_of(sample.texts, &Value::is_missing)) ++split.with_text;
+  if (conventions.has_conversations() || !std::ranges::all_of(sample.texts, &Value::is_missing)) ++split.with_text;
   if (labels.size() < sample.labels.size()) labels.resize(sample.labels.size());
   for (std::size_t i = 0; i < sample.labels.size(); ++i) labels[i].add(sample.labels[i], sample.split);
   const auto note_class = [&](const Value& label) {
@@ -178,6 +179,7 @@ void Survey::merge(const Survey& later) {
   pictures.merge(later.pictures);
   odd_tiffs += later.odd_tiffs;
   has_masks = has_masks || later.has_masks;
+  has_groundings = has_groundings || later.has_groundings;
   has_polygons = has_polygons || later.has_polygons;
   has_keypoints = has_keypoints || later.has_keypoints;
   files.merge(later.files);

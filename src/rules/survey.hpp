@@ -110,6 +110,7 @@ struct Survey {
   PictureSpread pictures;
   std::uint64_t odd_tiffs = 0;
   bool has_masks = false;
+  bool has_groundings = false;
   bool has_polygons = false;
   bool has_keypoints = false;
   FileUse files;

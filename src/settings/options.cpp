@@ -206,8 +206,8 @@ constexpr std::string_view speed = "Speed and resources";
 // clang-format off
 constexpr auto options = std::to_array<Option>({
   {"layout", "NAME", reading,
-   "jsonl, csv, list, parquet, webdataset, yolo, coco, voc, labelme, cvat, masks, pairs, captions, folders or images "
-   "(default: detected)", "jsonl",
+   "jsonl, csv, list, parquet, chat, webdataset, yolo, coco, voc, labelme, cvat, masks, pairs, captions, folders or "
+   "images (default: detected)", "jsonl",
    [](Settings& s, Given g) { s.layout = one(g); }},
   {"encoding", "NAME", reading, "The encoding of the text files that have no byte-order mark (default: UTF-8)", "cp1252", set_encoding},
   {"path-column", "A,B", reading, "The columns that hold image paths; write a.b for a nested column", "file_name",
@@ -231,6 +231,8 @@ constexpr auto options = std::to_array<Option>({
    "classification", set_task},
   {"precision", "TYPE", training, "The type that numbers are cast to: fp32, fp16 or bf16", "fp16",
    [](Settings& s, Given g) { s.precision = Precision(choice(g, {"fp32", "fp16", "bf16"})); }},
+  {"max-tokens", "N", training, "The trainer's sequence length, which the images of a conversation must fit in", "2048",
+   [](Settings& s, Given g) { s.max_tokens = integer(g, 1, 1'000'000'000); }},
 
   {"rules", "PROFILE|FILE", judging, "The profile that gives each rule its severity", "strict", set_rules},
   {"set", "RULE=LEVEL", judging, "Make one rule an error, a warning, a note or off", "{constant-image: error}",

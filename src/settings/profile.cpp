@@ -31,6 +31,25 @@ void promote_warnings(Profile& profile, Severity severity) {
   }
 }
 
+void set_image_tokens(ImageTokens& tokens, const Value& member) {
+  static const std::map<std::string, double ImageTokens::*> numbers{
+      {"fixed", &ImageTokens::fixed},
+      {"patch-side", &ImageTokens::patch_side},
+      {"min-pixels", &ImageTokens::min_pixels},
+      {"max-pixels", &ImageTokens::max_pixels},
+      {"trainer-max-pixels", &ImageTokens::trainer_max_pixels}};
+  const auto number = numbers.find(member.key);
+  if (number == numbers.end()) {
+    fail("image-tokens has no key {}; it has fixed, patch-side, min-pixels, max-pixels and trainer-max-pixels",
+         quote(member.key));
+  }
+  const bool may_be_zero = is_one_of(member.key, {"fixed", "trainer-max-pixels"});
+  const std::int64_t value = member.whole_number().value_or(-1);
+  if (value < (may_be_zero ? 0 : 1) || value > 1'000'000'000)
+    fail("{} is not a whole number from {} to 1,000,000,000", show(member), may_be_zero ? 0 : 1);
+  tokens.*number->second = static_cast<double>(value);
+}
+
 /// `name` is that of a built-in profile, or an absolute path.
 Profile load(const std::string& name, const std::string& layout_default, int depth) {
   constexpr int longest_chain = 16;
@@ -53,14 +72,14 @@ Profile load(const std::string& name, const std::string& layout_default, int dep
       fail("{}:{}: {}", shown, line_of(member, text), error.what());
     }
   };
-  const std::vector<std::string> keys{"extends", "loader", "loads-like", "warnings", "rules", "effects", "limits"};
+  const std::vector<std::string> keys{"extends", "loader", "loads-like", "warnings", "rules", "effects", "limits", "image-tokens"};
   for (const Value& member : file.items) {
     at_line_of(member, [&] {
       if (std::ranges::count(keys, member.key) == 0) {
         fail("a profile has no key {}{}", quote(member.key), did_you_mean(member.key, keys));
       }
       const bool is_map = member.is(Value::Kind::object);
-      if (!member.is_missing() && is_map != is_one_of(member.key, {"rules", "effects", "limits"})) {
+      if (!member.is_missing() && is_map != is_one_of(member.key, {"rules", "effects", "limits", "image-tokens"})) {
         fail("{} must hold {}", quote(member.key), is_map ? "one value" : "lines of `name: value`");
       }
       if (member.key == "loader") profile.loader = member.text;
@@ -75,6 +94,8 @@ Profile load(const std::string& name, const std::string& layout_default, int dep
     at_line_of(rule, [&] { profile.effects[&find_rule(rule.key)] = rule.text; });
   }
   for (const Value& limit : file["limits"].items) apply_limit(profile.limits, assignment_of(limit, text, shown));
+  for (const Value& number : file["image-tokens"].items)
+    at_line_of(number, [&] { set_image_tokens(profile.image_tokens, number); });
   return profile;
 }
 

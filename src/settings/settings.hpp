@@ -89,6 +89,7 @@ struct Settings {
   std::optional<std::int64_t> ignore_index;
   Task task = Task::unknown;
   Precision precision = Precision::fp32;
+  std::uint64_t max_tokens = 0;
 
   std::string rules;
   std::vector<std::pair<const Rule*, Severity>> severities;

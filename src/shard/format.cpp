@@ -80,8 +80,9 @@ struct Version2 : Common {
   static auto members(Sample& s) {
     return std::tie(s.index, s.part, s.source, s.line, s.split, s.key, s.companions, s.syntax, s.record, s.original,
                     s.ends_in_crlf, s.broken, s.row, s.images, s.declared_width, s.declared_height, s.labels, s.texts,
-                    s.annotations, s.findings);
+                    s.annotations, s.groundings, s.findings);
   }
+  static auto members(Grounding& g) { return std::tie(g.field, g.numbers, g.scale, g.image); }
   static auto members(StoredSample& s) { return std::tie(s.part, s.sample, s.stamps); }
   static auto members(Ending& e) { return std::tuple_cat(Version1::members(e), std::tie(e.archives)); }
 };

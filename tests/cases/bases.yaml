@@ -288,3 +288,53 @@ colour-masks:
     images/p{0,1,2}.png: "@png"
     masks/p{0,1,2}.png: "@colours 000000,804080,008000"
     class_dict.csv: "name,r,g,b\nvoid,0,0,0\nroad,128,64,128\ntree,0,128,0\n"
+
+messages:
+  base: pictures
+  files:
+    rows.jsonl: |
+      {"messages": [{"role": "user", "content": "<image>What is it?"}, {"role": "assistant", "content": "Noise."}], "images": ["p0.png"]}
+      {"messages": [{"role": "user", "content": "<image>What is it?"}, {"role": "assistant", "content": "Noise."}], "images": ["p1.png"]}
+      {"messages": [{"role": "user", "content": "<image>What is it?"}, {"role": "assistant", "content": "Noise."}], "images": ["p2.png"]}
+
+llava:
+  base: pictures
+  files:
+    rows.jsonl: |
+      {"id": "p0.png", "image": "p0.png", "conversations": [{"from": "human", "value": "<image>\nWhat is it?"}, {"from": "gpt", "value": "Noise."}]}
+      {"id": "p1.png", "image": "p1.png", "conversations": [{"from": "human", "value": "<image>\nWhat is it?"}, {"from": "gpt", "value": "Noise."}]}
+      {"id": "p2.png", "image": "p2.png", "conversations": [{"from": "human", "value": "<image>\nWhat is it?"}, {"from": "gpt", "value": "Noise."}]}
+
+blocks:
+  base: pictures
+  files:
+    rows.jsonl: |
+      {"messages": [{"role": "user", "content": [{"type": "image"}, {"type": "text", "text": "What is it?"}]}, {"role": "assistant", "content": [{"type": "text", "text": "Noise."}]}], "images": ["p0.png"]}
+      {"messages": [{"role": "user", "content": [{"type": "image"}, {"type": "text", "text": "What is it?"}]}, {"role": "assistant", "content": [{"type": "text", "text": "Noise."}]}], "images": ["p1.png"]}
+      {"messages": [{"role": "user", "content": [{"type": "image"}, {"type": "text", "text": "What is it?"}]}, {"role": "assistant", "content": [{"type": "text", "text": "Noise."}]}], "images": ["p2.png"]}
+
+renamed:
+  base: pictures
+  files:
+    rows.jsonl: |
+      {"talk": [{"who": "asker", "says": "<image>What is it?"}, {"who": "model", "says": "Noise."}], "pictures": ["p0.png"]}
+      {"talk": [{"who": "asker", "says": "<image>What is it?"}, {"who": "model", "says": "Noise."}], "pictures": ["p1.png"]}
+      {"talk": [{"who": "asker", "says": "<image>What is it?"}, {"who": "model", "says": "Noise."}], "pictures": ["p2.png"]}
+    dataset_info.json: |
+      {"mine": {"file_name": "rows.jsonl", "formatting": "sharegpt", "columns": {"messages": "talk", "images": "pictures"}, "tags": {"role_tag": "who", "content_tag": "says", "user_tag": "asker", "assistant_tag": "model"}}}
+
+preferences:
+  base: pictures
+  files:
+    rows.jsonl: |
+      {"conversations": [{"from": "human", "value": "<image>Which?"}], "chosen": {"from": "gpt", "value": "Noise."}, "rejected": {"from": "gpt", "value": "A cat."}, "images": ["p0.png"]}
+      {"conversations": [{"from": "human", "value": "<image>Which?"}], "chosen": {"from": "gpt", "value": "Noise."}, "rejected": {"from": "gpt", "value": "A cat."}, "images": ["p1.png"]}
+      {"conversations": [{"from": "human", "value": "<image>Which?"}], "chosen": {"from": "gpt", "value": "Noise."}, "rejected": {"from": "gpt", "value": "A cat."}, "images": ["p2.png"]}
+
+grounded:
+  base: pictures
+  files:
+    rows.jsonl: |
+      {"messages": [{"role": "user", "content": "<image>Find <ref-object>."}, {"role": "assistant", "content": "<bbox>"}], "images": ["p0.png"], "objects": {"ref": ["noise"], "bbox": [[1, 2, 30, 40]]}}
+      {"messages": [{"role": "user", "content": "<image>Find <ref-object>."}, {"role": "assistant", "content": "<bbox>"}], "images": ["p1.png"], "objects": {"ref": ["noise"], "bbox": [[1, 2, 30, 40]]}}
+      {"messages": [{"role": "user", "content": "<image>Find <ref-object>."}, {"role": "assistant", "content": "<bbox>"}], "images": ["p2.png"], "objects": {"ref": ["noise"], "bbox": [[1, 2, 30, 40]]}}

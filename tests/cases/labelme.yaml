@@ -78,6 +78,25 @@
   kept: 2
   fires: malformed-annotation
   quarantined: p1.png
+- name: a CMYK image
+  base: labelme
+  files:
+    p1.jpg: '@image cmyk.jpg'
+    p1.png: '@remove'
+    p1.json: '{"imagePath": "p1.jpg", "imageData": null, "flags": {}, "shapes": []}'
+  status: 1
+  kept: 2
+  fires: labelme-image-format
+  quarantined: p1.jpg
+- name: a CMYK TIFF
+  base: labelme
+  files:
+    p1.tif: '@image cmyk.tif'
+    p1.png: '@remove'
+    p1.json: '{"imagePath": "p1.tif", "imageData": null, "flags": {}, "shapes": []}'
+  status: 0
+  kept: 3
+  spares: labelme-image-format
 - name: a polygon of two points
   base: labelme
   files:

@@ -20,7 +20,9 @@ namespace {
 
 /// The three passes on one thread, with the same facts for every image in place of the workers'.
 void check(const Scratch& scratch, bool fixing) {
-  Settings settings{.num_classes = 3, .jobs = 1};
+  Settings settings{.jobs = 1};
+  // With a class count, conversations would be read as a plain manifest.
+  if (!scratch.has("set/rows.jsonl")) settings.num_classes = 3;
   if (fixing)
     settings.repairs = {.renumber_id_zero = true,
                         .make_paths_relative = true,
@@ -136,6 +138,8 @@ std::vector<FuzzTarget> layout_targets() {
           target("boxes", "box-rows", {"boxes.csv"}),
           target("list", "list", {"train.txt"}),
           target("colours", "colour-masks", {"class_dict.csv"}),
+          target("chat", "messages", {"rows.jsonl"}),
+          target("dataset-info", "renamed", {"dataset_info.json", "rows.jsonl"}),
           target("tar", "nothing", {"shard.tar"}),
           target("parquet", "nothing", {"data/train.parquet"}),
           target("card", "repository", {"README.md"}),

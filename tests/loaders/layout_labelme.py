@@ -7,7 +7,7 @@ import sys
 from unittest import mock
 
 import numpy as np
-from image_faults import few_file_faults
+from image_faults import few_file_faults, saved_as
 from layout_coco import halved
 from layout_voc import detection_loss, objects_of
 from pictures import HEIGHT, WIDTH
@@ -68,14 +68,15 @@ class LabelMe(Layout):
     name = "labelme"
     flags = ("--classes", ",".join(CLASSES))
     faults = [
-        *few_file_faults(),
+        *[fault for fault in few_file_faults() if fault.name != "cmyk-jpeg"],
+        Fault("cmyk-jpeg", "labelme-image-format", Harm.CRASH, Cure.DROP, saved_as("CMYK")),
         Fault("missing-image", "missing-file", Harm.CRASH, Cure.DROP, assign("image", lambda _: None)),
         Fault("picture-halved", "declared-size", Harm.CRASH, Cure.DROP, assign("image", halved)),
         Fault("stale-path", "labelme-image-path", Harm.CRASH, Cure.KEEP, path("D:\\work\\{0.name}")),
         Fault("cut-image-data", "truncated-image", Harm.CRASH, Cure.DROP, embed_cut),
         Fault("unknown-class", "unknown-class", Harm.LOSS, Cure.DROP, shape(0, label="cow")),
         malformed("label-is-number", shape(0, label=1)),
-        malformed("two-points", shape(1, points=[[1, 1], [9, 9]])),
+        Fault("two-points", "malformed-annotation", Harm.MISREAD, Cure.DROP, shape(1, points=[[1, 1], [9, 9]])),
         malformed("no-points", shape(1, points=[])),
         malformed("three-corners", rectangle_through(0, 1, 2)),
         malformed("unknown-shape", shape(1, shape_type="star")),

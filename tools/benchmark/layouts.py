@@ -106,6 +106,13 @@ def pairs(count: int) -> Files:
     yield from pictures(count, "target")
 
 
+def chat(count: int) -> Files:
+    yield from pictures(count, "images")
+    turns = [{"from": "human", "value": "<image>\nWhat is it?"}, {"from": "gpt", "value": "Noise."}]
+    rows = [{"id": n, "image": f"images/{n}.png", "conversations": turns} for n in range(count)]
+    yield "instruct.json", json.dumps(rows).encode()
+
+
 def webdataset(count: int) -> Files:
     for first in range(0, count, 1000):
         out = io.BytesIO()
@@ -130,4 +137,4 @@ def compressed_shards(photos: list[bytes]) -> Files:
         yield f"{number}.tar.bz2", out.getvalue()
 
 
-WRITERS: list[Callable[[int], Files]] = [jsonl, csv, folders, captions, masks, yolo, coco, voc, labelme, cvat, boxes, lists, pairs, webdataset]
+WRITERS: list[Callable[[int], Files]] = [jsonl, csv, folders, captions, masks, yolo, coco, voc, labelme, cvat, boxes, lists, pairs, chat, webdataset]

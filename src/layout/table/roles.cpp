@@ -1,6 +1,8 @@
 #include "layout/table/roles.hpp"
 
 #include <algorithm>
+#include "layout/chat/find_dialect.hpp"
+#include "layout/chat/row.hpp"
 #include "layout/manifest/column_names.hpp"
 #include "layout/manifest/label_columns.hpp"
 #include "layout/manifest/roles.hpp"
@@ -102,6 +104,32 @@ void shorten_inline_images(const Roles& roles, Sample& sample) {
   for (const ImageColumn& column : roles.images.columns) claim(sample.row, column.name);
 }
 
+/// Leaves the images that are written into the turns as text to the reader of conversations, and takes the others from it.
+void find_conversations(const std::vector<Row>& rows, const Settings& settings, Roles& roles) {
+  std::vector<Value> parsed;
+  parsed.reserve(rows.size());
+  for (const Row& row : rows) parsed.push_back(parse_json(row.json).value);
+  roles.dialect = chat::find_dialect(parsed, settings);
+  if (!roles.dialect) return;
+  std::erase_if(roles.images.columns, [](const ImageColumn& column) { return column.is_text && contains(column.name, "."); });
+  for (ImageColumn& column : roles.images.columns) {
+    column.is_required = false;
+    roles.dialect->has_images = true;
+  }
+}
+
+void read_conversation(const Roles& roles, const FileTree& tree, Sample& sample) {
+  if (!roles.dialect) return;
+  const PathFrame frame;
+  chat::Places places{tree, frame, fmt::format("{}/{}", sample.source, sample.line)};
+  for (const ImageColumn& column : roles.images.columns) {
+    if (contains(column.name, ".")) continue;
+    const Value& cell = sample.row[column.name];
+    places.embedded += cell.is(Kind::list) ? cell.items.size() : static_cast<std::size_t>(!cell.is_missing());
+  }
+  chat::read_row(*roles.dialect, places, sample);
+}
+
 }  // namespace
 
 Roles find_roles(const Description& description, Features features, const std::vector<Row>& rows,
@@ -111,7 +139,8 @@ Roles find_roles(const Description& description, Features features, const std::v
   const Settings& flags = is_main ? settings : without_flags;
   Roles roles{.is_main = is_main, .columns = description.columns, .features = std::move(features)};
   roles.images = find_image_columns(roles.columns, roles.features, rows, flags);
-  if (roles.images.columns.empty()) return roles;
+  if (chat::may_be_chat(flags)) find_conversations(rows, flags, roles);
+  if (roles.images.columns.empty() || roles.dialect) return roles;
 
   roles.sampled = sample_as_manifest(rows, roles.images);
   roles.schema = find_schema_without_paths(roles.sampled, flags);
@@ -137,6 +166,7 @@ void start_sample(const Roles& roles, const FileTree& tree, Row& row, Sample& sa
   sample.row = std::move(json.value);
   for (const ImageColumn& column : roles.images.columns) add_images(column, tree, row.blobs, sample);
   shorten_inline_images(roles, sample);
+  read_conversation(roles, tree, sample);
 }
 
 void finish_sample(const Roles& roles, const Settings& settings, Sample& sample) {

@@ -2,6 +2,7 @@
 
 #include "layout/manifest/schema.hpp"
 #include "layout/table/image_columns.hpp"
+#include "loader/chat_dialect.hpp"
 
 namespace datavet::table {
 
@@ -20,6 +21,8 @@ struct Roles {
   std::string class_column;
   /// The other ClassLabel columns that are labels. Each is checked against its own classes.
   std::vector<std::string> own_labels;
+  /// Is set if the rows are conversations, which then have no other targets.
+  std::optional<chat::Dialect> dialect;
 };
 
 Roles find_roles(const Description& description, Features features, const std::vector<Row>& rows,

@@ -1,12 +1,15 @@
 #include "layout/table/tables.hpp"
 
 #include <algorithm>
+#include "layout/chat/row.hpp"
+#include "layout/chat/turns.hpp"
 #include "layout/class_list.hpp"
 #include "layout/coverage/unread.hpp"
 #include "layout/file_list.hpp"
 #include "layout/manifest/unread_columns.hpp"
 #include "layout/table/parts.hpp"
 #include "layout/table/writer.hpp"
+#include "loader/chat_trainers.hpp"
 #include "model/splits.hpp"
 #include "settings/profile.hpp"
 #include "util/path.hpp"
@@ -84,13 +87,12 @@ class TableLayout : public Layout {
       : settings_(settings), repository_(std::move(repository)), shards_(std::move(shards)), roles_(std::move(roles)) {
     tree = std::move(files);
     findings = std::move(of_repository);
-    dataset.layout = "parquet";
-    dataset.profile = load_profile(settings, "huggingface");
+    if (roles_.empty()) roles_.emplace_back();
+    choose_profile();
     dataset.box_format = settings.box_format;
     held.kind = Holdings::Kind::tables;
     for (const Shard& shard : shards_) held.index_files.push_back(shard.path);
     list_accounted_files();
-    if (roles_.empty()) roles_.emplace_back();
     held.has_masks = std::ranges::any_of(main().schema.paths, &PathColumn::is_mask);
 
     // A configuration without images, such as a table of class names, has no samples.
@@ -133,7 +135,13 @@ class TableLayout : public Layout {
     return read_embedded_images(reading(shard - shards_.begin()), images, budget);
   }
 
-  [[nodiscard]] bool has_texts() const override { return !main().schema.texts.empty(); }
+  [[nodiscard]] bool has_texts() const override { return !main().schema.texts.empty() || has_conversations(); }
+  [[nodiscard]] bool has_conversations() const override { return held.has_conversations; }
+  [[nodiscard]] std::vector<Utterance> conversation_of(const Sample& sample) const override {
+    const Roles& roles = roles_of(shards_[sample.part]);
+    if (!roles.dialect) return {};
+    return chat::utterances_of(*roles.dialect, roles.is_main ? sample.row : sample.row[roles.config]);
+  }
   [[nodiscard]] bool labels_are_quantities() const override { return main().schema.labels_are_quantities; }
   [[nodiscard]] bool has_fixed_types() const override { return true; }
 
@@ -159,6 +167,18 @@ class TableLayout : public Layout {
 
   [[nodiscard]] ShardReading reading(std::size_t i) const {
     return {*tree, shards_[i], roles_of(shards_[i]), static_cast<std::uint32_t>(i)};
+  }
+
+  void choose_profile() {
+    const std::optional<chat::Dialect>& dialect = main().dialect;
+    held.has_conversations = dialect.has_value();
+    dataset.layout = dialect && settings_.layout != "parquet" ? "chat" : "parquet";
+    dataset.profile = load_profile(settings_, dialect ? chat::usual_profile(*dialect) : "huggingface");
+    for (Roles& roles : roles_) {
+      const Shard* first = first_shard(shards_, roles.config);
+      if (!roles.dialect || first == nullptr) continue;
+      chat::settle_dialect(dataset.profile, !settings_.rules.empty(), first->path, first->split, *roles.dialect, findings);
+    }
   }
 
   /// A shard that lacks the column has a finding for its schema, and its rows are not blamed for that.
@@ -233,6 +253,7 @@ class TableLayout : public Layout {
       if (!roles.is_main)
         report(findings, other_configuration, "the configuration {} has other features", quote(roles.config));
     }
+    if (has_conversations()) return;
     const Shard* first = first_shard(shards_, main().config);
     report_annotation_columns(*this, first->path, main().sampled, main().schema, settings_, findings);
     if (!has_classes(main().schema) && main().own_labels.empty())
@@ -246,6 +267,10 @@ class TableLayout : public Layout {
       dataset.traits.push_back(
           fmt::format("{} are in the column {}", column.is_mask ? "masks" : "images", quote(column.name)));
     describe_targets(main().schema, dataset.traits);
+    if (std::optional<chat::Dialect> dialect = main().dialect) {
+      dialect->images.clear();
+      chat::describe(*dialect, settings_.max_tokens, dataset.traits);
+    }
     for (const std::string& column : main().own_labels)
       dataset.traits.push_back("labels are in the column " + quote(column));
   }
@@ -299,7 +324,7 @@ std::unique_ptr<Layout> open_tables(Location& location) {
   constexpr std::size_t few_images = 3;
   const bool is_dataset = roles.empty() ? location.is_file || visible_images(*tree).size() < few_images
                                         : !roles.front().images.columns.empty();
-  if (!is_dataset) return nullptr;
+  if (!is_dataset || (location.settings.layout == "chat" && (roles.empty() || !roles.front().dialect))) return nullptr;
   return std::make_unique<table::TableLayout>(std::move(tree), std::move(repository), std::move(shards),
                                               std::move(roles), std::move(findings), location.settings);
 }

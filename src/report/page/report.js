@@ -119,6 +119,13 @@ function details(finding) {
   ].flat();
 }
 
+function conversationRow(finding) {
+  return make("div.talk", {},
+    make("div.pictures", {}, finding.pictures.map((picture) => frame({ picture }))),
+    make("div", {}, details(finding),
+      make("dl", {}, finding.conversation.map((turn) => [make("dt", {}, turn.role), make("dd", {}, turn.text)]))));
+}
+
 function ruleCard(rule, position) {
   const found = matches(rule.id) ? rule.findings : rule.findings.filter((f) => matches(f.place, f.path, f.what, f.caption));
   if (view.hidden.has(rule.severity) || (view.query && found.length === 0)) return null;
@@ -132,7 +139,7 @@ function ruleCard(rule, position) {
     make("p", {}, prose(`${rule.finds} ${rule.effect}`)),
     make("p", {}, make("b", {}, "Fix: "), prose(rule.cure)),
     paged(make("div.tiles", {}), found.filter(hasPicture), tile, 10),
-    paged(make("div.rows", {}), found.filter((f) => !hasPicture(f)), (f) => make("div", {}, details(f)), 3),
+    paged(make("div.rows", {}), found.filter((f) => !hasPicture(f)), (f) => (f.conversation ? conversationRow(f) : make("div", {}, details(f))), 3),
     rule.findings.length < rule.count && make("p.faint.left-out", {},
       `This page holds the first ${grouped(rule.findings.length)}. All ${grouped(rule.count)} are in findings.jsonl.`));
 }
