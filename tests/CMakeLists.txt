@@ -55,6 +55,8 @@ target_link_libraries(consumer PRIVATE datavet_api)
 
 add_executable(hash-search ../tools/benchmark/hash_search.cpp)
 target_link_libraries(hash-search PRIVATE datavet_duplicates)
+add_executable(neighbour-search ../tools/benchmark/neighbour_search.cpp)
+target_link_libraries(neighbour-search PRIVATE datavet_semantic)
 
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*_targets.cpp)
 add_executable(fuzzer fuzz/main.cpp ${fuzz_targets})
@@ -72,7 +74,7 @@ endif()
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 datavet_test(unit
   SOURCES ${unit_tests} support/memory_dataset.cpp support/memory_source.cpp
-  USES test_support datavet_pipeline datavet_smoke_trace)
+  USES test_support datavet_semantic datavet_smoke_trace)
 
 # One program for each file, so that CTest can run them side by side.
 file(GLOB end_to_end_tests CONFIGURE_DEPENDS end_to_end/*_test.cpp)
@@ -82,7 +84,7 @@ foreach(file IN LISTS end_to_end_tests)
     continue()
   endif()
   datavet_test(${name} SOURCES ${file} USES test_support)
-  add_dependencies(${name}_tests datavet faulty-worker faulty-trainer file-faults stand-in-nvidia-ml stand-in-cuda)
+  add_dependencies(${name}_tests datavet tiny-model faulty-worker faulty-trainer file-faults stand-in-nvidia-ml stand-in-cuda)
 endforeach()
 
 # The smoke cases count as coverage of their rules. A build that cannot run them reports a skip, which in CI's release

@@ -6,10 +6,10 @@ build_packages=(
   g++ python3 procps cmake ninja-build pkg-config
   libopencv-core-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libtbb-dev nlohmann-json3-dev libcli11-dev
   doctest-dev libfmt-dev libyaml-cpp-dev libutf8proc-dev libxxhash-dev libsqlite3-dev libarchive-dev libpugixml-dev
-  libdeflate-dev libpng-dev libgif-dev libwebp-dev libavif-dev libjpeg-dev libtiff-dev zlib1g-dev libzip-dev
+  libdeflate-dev libpng-dev libgif-dev libwebp-dev libavif-dev libjpeg-dev libtiff-dev zlib1g-dev libzip-dev libhnswlib-dev
 )
 # What the smoke test and the tests need besides.
-full_packages=("${build_packages[@]}" libtorch-dev librapidcheck-dev)
+full_packages=("${build_packages[@]}" libtorch-dev libopenblas0-serial librapidcheck-dev)
 integration_packages=(chromium git git-lfs slurmctld slurmd slurm-client munge)
 
 # need_packages NAME... installs those that are missing. Where there is no apt, CMake says what it lacks.

@@ -4,6 +4,7 @@
 #include "output/terminal.hpp"
 #include "pipeline/observe.hpp"
 #include "pipeline/results.hpp"
+#include "semantic/semantic.hpp"
 #include "shard/share.hpp"
 #include "shard/writer.hpp"
 #include "util/fail.hpp"
@@ -27,13 +28,17 @@ Summary check_dataset(const std::string& path, const Settings& settings) {
   // Find what is true of the whole: the types of columns, the spread of labels, the duplicates.
   Analysis analysis = analyse(check, samples, folder, run.progress);
 
+  // Under --semantic, a pretrained model finds more duplicates, and guesses at wrong labels.
+  FurtherFindings further;
+  if (settings.semantic.wanted) further = semantic::examine(check, samples, tools, {}, folder, run.progress, analysis);
+
   // The judge runs the rules on each sample, and the profile turns their findings into a verdict.
   Judge judge(check, samples, std::move(analysis), folder);
-  const FurtherFindings further = run.run_doctor_and_smoke_test(judge);
+  run.run_doctor_and_smoke_test(judge, further);
 
   // The verdicts go through the filter of --baseline and --changed-since, to the sinks that write the results.
   run.gate.find_touched(samples);
-  Results results(check, judge.context(), run.out);
+  Results results(check, judge.context(), further.guesses, run.out);
   Summary summary = judge.deliver(further, run.gate, results.sinks(), run.progress);
   results.publish(summary, tools);
   return summary;
@@ -44,6 +49,7 @@ ExitStatus check_shard(const Arguments& arguments, const std::string& path, cons
   if (settings.update_baseline) fail("--update-baseline needs every finding, so give it to merge");
   const Share share = shard::parse_share(arguments.value("shard"));
   Check check = open_check(path, settings);
+  if (settings.semantic.wanted) semantic::require_model(settings);
   // All the tasks of a job array get the same --out, so each writes to its own subfolder.
   const bool is_shared = arguments.value("shard").starts_with("auto") ||
                          std::ranges::count(arguments.assignments, "out", &Assignment::name) == 0;
@@ -53,7 +59,9 @@ ExitStatus check_shard(const Arguments& arguments, const std::string& path, cons
   shard::Writer writer(check, share, path, all_assignments(arguments, path), out);
   ImageTools tools(check.layout->dataset.root, check.settings);
   std::optional<ProgressBar> bar(std::in_place);
-  const SampleStore samples = observe(check, share, tools, out.staging(), std::bind_front(&ProgressBar::show, &*bar));
+  const Progress progress = std::bind_front(&ProgressBar::show, &*bar);
+  const SampleStore samples = observe(check, share, tools, out.staging(), progress);
+  if (settings.semantic.wanted) semantic::embed_share(check, samples, share, tools, out.staging(), progress);
   const std::string json = writer.publish(samples);
   bar.reset();
 

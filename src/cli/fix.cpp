@@ -61,6 +61,10 @@ std::string describe_result(const fix::Request& request, const fix::Result& resu
                         byte_size(result.unreadable_bytes), dry ? "would be" : "was",
                         result.unreadable_samples > 0 ? ": about " + counted(result.unreadable_samples, "sample") : "");
   }
+  if (result.absent_decisions > 0) {
+    text += fmt::format("The dataset has no image for {}, which an earlier fix may have applied.\n",
+                        counted(result.absent_decisions, "decision"));
+  }
   if (result.spared_images) {
     text +=
         "Other manifests may use the same images, so none was moved or rewritten. Use --to to fix them in a copy.\n";

@@ -4,12 +4,20 @@
 #include "cli/run.hpp"
 #include "listing/dataset_path.hpp"
 #include "pipeline/results.hpp"
+#include "semantic/semantic.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 
 namespace datavet::cli {
 namespace {
+
+std::vector<std::string> folders_of(const std::vector<shard::Reader>& shards) {
+  std::vector<std::string> folders;
+  folders.reserve(shards.size());
+  for (const shard::Reader& shard : shards) folders.push_back(shard.folder);
+  return folders;
+}
 
 /// The stages of `check`, with the samples taken from the shards' results.
 Summary merge_shards(std::vector<shard::Reader>& shards, const std::string& path, const Settings& settings) {
@@ -20,11 +28,15 @@ Summary merge_shards(std::vector<shard::Reader>& shards, const std::string& path
 
   ImageTools tools(check.layout->dataset.root, check.settings);
   const SampleStore samples = shard::join_samples(shards, check, tools, folder);
-  Judge judge(check, samples, analyse(check, samples, folder, run.progress), folder);
-  const FurtherFindings further = run.run_doctor_and_smoke_test(judge);
+  Analysis analysis = analyse(check, samples, folder, run.progress);
+  FurtherFindings further;
+  if (settings.semantic.wanted)
+    further = semantic::examine(check, samples, tools, folders_of(shards), folder, run.progress, analysis);
+  Judge judge(check, samples, std::move(analysis), folder);
+  run.run_doctor_and_smoke_test(judge, further);
 
   run.gate.find_touched(samples);
-  Results results(check, judge.context(), run.out);
+  Results results(check, judge.context(), further.guesses, run.out);
   Summary summary = judge.deliver(further, run.gate, results.sinks(), run.progress);
   results.publish(summary, tools);
   return summary;
@@ -63,7 +75,7 @@ Command merge_command() {
                     update_baseline_flag},
           .takes_settings = true,
           .shown_options = {"out", "format", "fail-on", "max-quarantined", "baseline", "changed-since", "exit-zero",
-                            "jobs", "no-cache", "cache-dir", "timings"},
+                            "decisions", "device", "jobs", "no-cache", "cache-dir", "timings"},
           .run = run};
 }
 

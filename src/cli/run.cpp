@@ -4,6 +4,7 @@
 #include "datavet/error.hpp"
 #include "doctor/diagnosis.hpp"
 #include "doctor/gather/gather.hpp"
+#include "semantic/semantic.hpp"
 #include "smoke/smoke.hpp"
 #include "util/path.hpp"
 
@@ -11,7 +12,8 @@ namespace datavet::cli {
 namespace {
 
 std::optional<doctor::Snapshot> look_at_machine(const Settings& settings) {
-  // This throws if there is no trainer.
+  // These throw if a helper or the model is absent.
+  if (settings.semantic.wanted) semantic::require_model(settings);
   if (settings.smoke.wanted) smoke::find_trainer();
   if (!settings.doctor.wanted) return std::nullopt;
   return doctor::gather({settings.doctor.python, settings.timeout_seconds});
@@ -42,18 +44,18 @@ Run::Run(std::string dataset_path, const Settings& settings, std::string_view de
   check.timings.testing = check.watch.lap();
 }
 
-FurtherFindings Run::ask_doctor() const {
-  if (!machine) return {};
+void Run::ask_doctor(FurtherFindings& found) const {
+  if (!machine) return;
   auto [findings, section] = doctor::diagnose(*machine, check.settings.doctor, check.layout->dataset.profile);
-  return {.of_dataset = std::move(findings), .sections = {std::move(section)}};
+  found.of_dataset.insert(found.of_dataset.end(), findings.begin(), findings.end());
+  found.sections.push_back(std::move(section));
 }
 
-FurtherFindings Run::run_doctor_and_smoke_test(Judge& judge) {
-  FurtherFindings found = ask_doctor();
+void Run::run_doctor_and_smoke_test(Judge& judge, FurtherFindings& found) {
+  ask_doctor(found);
   if (check.settings.smoke.wanted)
     smoke::run_smoke_test(path, judge.context(), smoke::Input::as_cleaned, judge.kept_samples(), progress, found);
   check.timings.testing += check.watch.lap();
-  return found;
 }
 
 }  // namespace datavet::cli

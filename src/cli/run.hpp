@@ -16,10 +16,10 @@ struct Run {
   /// The results go to --out, or else to `default_subfolder` of the usual place.
   Run(std::string dataset_path, const Settings& settings, std::string_view default_subfolder = "");
 
-  /// The doctor's findings, if the settings ask for them.
-  [[nodiscard]] FurtherFindings ask_doctor() const;
-  /// The doctor's findings, and the findings of a smoke test on the kept samples if the settings ask for one.
-  FurtherFindings run_doctor_and_smoke_test(Judge& judge);
+  /// Adds the doctor's findings, if the settings ask for them.
+  void ask_doctor(FurtherFindings& found) const;
+  /// Adds the doctor's findings, and those of a smoke test on the kept samples, if the settings ask for them.
+  void run_doctor_and_smoke_test(Judge& judge, FurtherFindings& found);
 
   const std::string path;
   Check check;

@@ -24,7 +24,8 @@ Summary smoke_test(const std::string& path, const Settings& settings) {
   const Survey survey = survey_some(check, samples, all, run.progress);
   check.timings.surveying = check.watch.lap();
 
-  FurtherFindings found = run.ask_doctor();
+  FurtherFindings found;
+  run.ask_doctor(found);
   const Context context{dataset, *check.layout, check.settings, survey};
   const std::uint64_t tried = smoke::run_smoke_test(path, context, smoke::Input::as_on_disk, all, run.progress, found);
   check.timings.testing += check.watch.lap();
@@ -54,6 +55,7 @@ ExitStatus run(const Arguments& arguments) {
   const std::string path = dataset_path(arguments.operands.front());
   Settings settings = settings_for_checking(arguments, path);
   settings.fast = false;
+  settings.semantic.wanted = false;
   settings.smoke.wanted = true;
   if (arguments.has("record")) settings.smoke.record = absolute_path(arguments.value("record"));
   return present(smoke_test(path, settings), settings);

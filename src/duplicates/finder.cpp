@@ -1,6 +1,7 @@
 #include "duplicates/finder.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "duplicates/hash_index.hpp"
@@ -71,14 +72,17 @@ void describe_group(DuplicateGroup& group) {
 void DuplicateFinder::add(const Sample& sample, std::uint64_t collection) {
   if (sample.broken || sample.picture() == nullptr) return;
   if (!finds_only_leaks_) return add_images(sample, sample.images, Duplicates::key_of(sample), collection);
-  for (const ImageFile& image : sample.images) add_images(sample, {&image, 1}, Duplicates::key_of(sample, image), collection);
+  for (const ImageFile& image : sample.images)
+    add_images(sample, {&image, 1}, Duplicates::key_of(sample, image), collection);
 }
 
 void DuplicateFinder::add_images(const Sample& sample, std::span<const ImageFile> images, std::uint64_t key,
                                  std::uint64_t collection) {
   const ImageFile* picture = &images.front();
   const image::Facts& facts = picture->facts;
-  if (picture->state != FileState::present || facts.content != image::Content::image || facts.damage >= image::Damage::truncated) return;
+  if (picture->state != FileState::present || facts.content != image::Content::image ||
+      facts.damage >= image::Damage::truncated)
+    return;
   const bool is_new = seen_.insert(key).second;
   if (!is_new) return;
 
@@ -102,11 +106,16 @@ void DuplicateFinder::add_images(const Sample& sample, std::span<const ImageFile
   // others.
   const std::uint64_t salt = collection == 0 ? 0 : hash64(wire::encode(collection));
   content.low ^= salt;
+  const std::size_t first_signature = signatures_.size();
+  if (is_comparable) {
+    for (const Signature& signature : signatures_of(details.likeness))
+      signatures_.push_back({signature.hash ^ salt, signature.weak});
+  }
   entries_.push_back({.content = content,
-                      .hash = details.likeness.hash ^ salt,
+                      .first_signature = first_signature,
                       .position = details_.append(wire::encode(details)),
                       .pixels = std::uint64_t{facts.width} * facts.height,
-                      .is_comparable = is_comparable});
+                      .signatures = static_cast<std::uint8_t>(signatures_.size() - first_signature)});
 }
 
 /// A group's number is the position of its leading entry.
@@ -116,39 +125,77 @@ void DuplicateFinder::assign_groups() {
                     [](const Entry& entry) { return std::pair(entry.pixels, entry.content); });
   const auto repeats = [&](std::size_t at) { return at > 0 && entries_[at].content == entries_[at - 1].content; };
   std::vector<std::uint32_t> compared;
-  std::vector<std::uint64_t> hashes;
   for (std::uint32_t at = 0; at < entries_.size(); ++at) {
     entries_[at].group = at;
-    if (repeats(at) || !entries_[at].is_comparable) continue;
-    compared.push_back(at);
-    hashes.push_back(entries_[at].hash);
+    if (!repeats(at) && entries_[at].signatures > 0) compared.push_back(at);
   }
+  const auto signatures_at = [&](std::uint32_t at) {
+    const Entry& entry = entries_[compared[at]];
+    return std::span<const Signature>(signatures_).subspan(entry.first_signature, entry.signatures);
+  };
   const auto likeness_at = [&](std::uint32_t at) {
     return details_at(details_, entries_[compared[at]].position).likeness;
   };
-  const auto leaders = find_leaders(hashes, [&](std::uint32_t leader, std::uint32_t other) {
-    return show_same_picture(likeness_at(leader), likeness_at(other));
+  const auto leaders = find_leaders(compared.size(), signatures_at, [&](std::uint32_t leader, std::uint32_t other) {
+    const auto pose = pose_of_copy(likeness_at(leader), likeness_at(other));
+    entries_[compared[other]].pose = static_cast<std::uint8_t>(pose.value_or(0));
+    return pose.has_value();
   });
   for (std::size_t at = 0; at < compared.size(); ++at) entries_[compared[at]].group = compared[leaders[at]];
   for (std::size_t at = 0; at < entries_.size(); ++at) {
-    if (repeats(at)) entries_[at].group = entries_[at - 1].group;
+    Entry& entry = entries_[at];
+    if (repeats(at)) std::tie(entry.group, entry.pose) = std::tie(entries_[at - 1].group, entries_[at - 1].pose);
+    entry.view = entry.group;
+  }
+  signatures_ = std::vector<Signature>();
+}
+
+/// A group takes in its altered copies and theirs, and no more, so that the frames of a panning camera form no chain.
+void DuplicateFinder::join_groups(const std::vector<AlteredCopy>& altered) {
+  std::map<Digest, std::uint32_t> group_of;
+  for (const auto& [first, second] : altered) group_of.insert({{first, UINT32_MAX}, {second, UINT32_MAX}});
+  for (const Entry& entry : entries_) {
+    if (const auto known = group_of.find(entry.content); known != group_of.end()) known->second = entry.group;
+  }
+  std::map<std::uint32_t, std::set<std::uint32_t>> linked;
+  for (const auto& [first, second] : altered) {
+    if (group_of[first] == UINT32_MAX || group_of[second] == UINT32_MAX) continue;
+    linked[group_of[first]].insert(group_of[second]);
+    linked[group_of[second]].insert(group_of[first]);
+  }
+  std::map<std::uint32_t, std::uint32_t> joined_to;
+  for (const auto& [leader, copies] : linked) {
+    if (!joined_to.try_emplace(leader, leader).second) continue;
+    for (const std::uint32_t copy : copies) {
+      if (joined_to.try_emplace(copy, leader).first->second != leader) continue;
+      for (const std::uint32_t further : linked.at(copy)) joined_to.try_emplace(further, leader);
+    }
+  }
+  for (Entry& entry : entries_) {
+    if (const auto leader = joined_to.find(entry.group); leader != joined_to.end()) entry.group = leader->second;
   }
 }
 
-Duplicates DuplicateFinder::finish() {
+Duplicates DuplicateFinder::finish(const std::vector<AlteredCopy>& altered) {
   seen_ = std::unordered_set<std::uint64_t>();
   details_.finish_writing();
   assign_groups();
+  join_groups(altered);
   std::ranges::sort(entries_, {}, [](const Entry& entry) { return std::pair(entry.group, entry.position); });
   Duplicates duplicates;
   for (auto first = entries_.begin(), end = first; first != entries_.end(); first = end) {
     end = std::find_if(first, entries_.end(), [&](const Entry& entry) { return entry.group != first->group; });
     if (end - first < 2) continue;
     DuplicateGroup group;
-    for (const Entry& entry : std::span(first, end)) group.copies.push_back(details_at(details_, entry.position).copy);
+    for (const Entry& entry : std::span(first, end)) {
+      Copy& copy = group.copies.emplace_back(details_at(details_, entry.position).copy);
+      copy.pose = entry.pose;
+      copy.view = entry.view;
+    }
     drop_unsplit_repeats(group.copies);
     describe_group(group);
-    if (group.copies.size() > 1 && (group.crosses_splits || !finds_only_leaks_)) duplicates.groups.push_back(std::move(group));
+    if (group.copies.size() > 1 && (group.crosses_splits || !finds_only_leaks_))
+      duplicates.groups.push_back(std::move(group));
   }
   entries_ = std::vector<Entry>();
   std::ranges::sort(duplicates.groups, {}, [](const DuplicateGroup& group) { return group.copies.front().sample; });

@@ -1,19 +1,21 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
+
+#include "duplicates/signature.hpp"
 
 namespace datavet {
 
 /// Two hashes that differ in at most this many bits may be of the same image.
 inline constexpr int near_distance = 8;
 
-/// Finds the 64-bit hashes near a given one, without looking at most of the others.
-/// Each hash is stored under each of its four 16-bit quarters. A hash that differs by at least 3 bits in the first
-/// quarter and at least 2 in each other quarter is at least 9 bits away. So a search only needs the buckets within 2
-/// bits for the first quarter, and within 1 bit for the others.
+/// Finds the hashes near a signature, in a time that does not grow with their number.
+/// Each of four tables has another run of the bits as its key, which is longer the more hashes there are. A search
+/// tries each key with its weak bits either way. So it misses a hash only if a strong bit differs in all four runs.
 class HashIndex {
  public:
   struct Match {
@@ -23,36 +25,35 @@ class HashIndex {
     auto operator<=>(const Match&) const = default;
   };
 
-  /// `expected` only decides the size of the tables.
-  explicit HashIndex(std::size_t expected);
+  /// Ids are below `count`.
+  explicit HashIndex(std::size_t count);
 
   void add(std::uint64_t hash, std::uint32_t id);
 
-  /// All that are within `near_distance`, nearest first. If there are more than `most`, only some of them.
-  [[nodiscard]] std::vector<Match> near(std::uint64_t hash, std::size_t most) const;
+  /// Appends those that it finds within `near_distance`, in any order and with repeats.
+  void find_near(const Signature& signature, std::vector<Match>& matches) const;
 
  private:
-  struct Bucket {
-    std::vector<std::uint64_t> hashes;
-    std::vector<std::uint32_t> ids;
-  };
-  /// A bucket to look in: a quarter's own, with these bits of its key flipped.
-  struct Probe {
-    std::uint32_t quarter = 0;
-    std::uint32_t flipped = 0;
+  static constexpr int tables = 4;
+  static constexpr std::uint32_t none = UINT32_MAX;
+
+  struct Node {
+    std::uint64_t hash = 0;
+    std::array<std::uint32_t, tables> next{};  ///< The one before it that has the same key in each table.
   };
 
-  [[nodiscard]] std::size_t position(std::uint64_t hash, Probe probe) const;
+  [[nodiscard]] std::uint32_t key_of(std::uint64_t bits, int table) const;
 
   int key_bits_;
-  std::vector<Probe> probes_;
-  std::vector<Bucket> buckets_;
+  std::vector<std::uint32_t> latest_;  ///< For each table and key.
+  std::vector<Node> nodes_;
 };
 
-/// Groups the hashes, and returns the position of each hash's group leader. That is the nearest earlier leader within
-/// `near_distance` for which `confirm(leader, position)` is true. If there is none, the hash leads a new group. Every
-/// member resembles its leader directly, so a chain of small differences cannot join unrelated images.
-std::vector<std::uint32_t> find_leaders(std::span<const std::uint64_t> hashes,
+/// Groups `count` images, and returns the position of each one's group leader. That is the nearest earlier leader
+/// within `near_distance` for which `confirm(leader, position)` is true. If there is none, the image leads a new group.
+/// Every member resembles its leader directly, so a chain of small differences cannot join unrelated images.
+std::vector<std::uint32_t> find_leaders(std::size_t count,
+                                        const std::function<std::span<const Signature>(std::uint32_t)>& signatures_at,
                                         const std::function<bool(std::uint32_t, std::uint32_t)>& confirm);
 
 }  // namespace datavet

@@ -72,7 +72,32 @@ bool have_same_colours(const std::string& first, const std::string& second) {
   return fainter < faintest_tint || tints.cosine() >= least_agreement;
 }
 
+/// Moves the cells of a square, each of `depth` bytes. The three bits of `pose` mirror, flip and transpose it.
+std::string posed(const std::string& cells, std::size_t cells_across, unsigned pose) {
+  const std::size_t depth = cells.size() / (cells_across * cells_across);
+  std::string moved = cells;
+  for (std::size_t y = 0; y < cells_across; ++y) {
+    for (std::size_t x = 0; x < cells_across; ++x) {
+      std::size_t column = (pose & 1) != 0 ? cells_across - 1 - x : x;
+      std::size_t row = (pose & 2) != 0 ? cells_across - 1 - y : y;
+      if ((pose & 4) != 0) std::swap(row, column);
+      for (std::size_t byte = 0; byte < depth; ++byte)
+        moved[(y * cells_across + x) * depth + byte] = cells[(row * cells_across + column) * depth + byte];
+    }
+  }
+  return moved;
+}
+
 }  // namespace
+
+std::optional<unsigned> pose_of_copy(const image::Likeness& original, const image::Likeness& copy) {
+  if (show_same_picture(original, copy)) return 0;
+  for (unsigned pose = 1; pose < 8; ++pose) {
+    const image::Likeness turned{posed(copy.grid, side, pose), posed(copy.tint, image::Likeness::tint_side, pose)};
+    if (show_same_picture(original, turned)) return pose;
+  }
+  return std::nullopt;
+}
 
 bool show_same_picture(const image::Likeness& first, const image::Likeness& second) {
   if (first.grid.size() != side * side || second.grid.size() != side * side) return false;

@@ -9,6 +9,7 @@
 #include "pipeline/judge.hpp"
 #include "pipeline/observe.hpp"
 #include "pipeline/results.hpp"
+#include "rules/decisions.hpp"
 #include "source/folder_source.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
@@ -35,7 +36,8 @@ Summary check_and_publish(const std::string& path, const Settings& settings, Out
   ImageTools tools(check.layout->dataset.root, check.settings);
   const SampleStore samples = observe(check, {}, tools, out.staging(), progress);
   Judge judge(check, samples, analyse(check, samples, out.staging(), progress), out.staging());
-  Results results(check, judge.context(), out);
+  const Guesses none;
+  Results results(check, judge.context(), none, out);
   Filter report_all;
   Summary summary = judge.deliver({}, report_all, results.sinks(), progress);
   results.publish(summary, tools);
@@ -97,6 +99,7 @@ class Fixer {
     if (settings.repairs.drop_duplicates) {
       for (const Rule* rule : rules_for_copies()) settings.severities.emplace_back(rule, Severity::error);
     }
+    settings.severities.emplace_back(&pending_decision, Severity::error);
     return std::make_unique<Check>(path, settings);
   }
 
@@ -124,6 +127,7 @@ class Fixer {
     if (rounds_ == 0) result_.samples = next.summary.samples;
     count_left(next.empty() ? next.summary.samples : next.summary.kept);
     result_.repaired += next.empty() ? 0 : next.summary.repaired;
+    result_.absent_decisions += next.absent_decisions;
     result_.removed_files += next.removed.size();
     result_.written_files += next.written.size();
     result_.unreadable_bytes += next.unreadable_bytes;
@@ -154,6 +158,9 @@ class Fixer {
     require_half_to_stay(next.summary);
     append_file(next.log, *log_);
     ++rounds_;
+    // Rows move up when others are dropped, so a later round would apply a decision to another row.
+    std::erase_if(settings_.decisions.by_path,
+                  [](const auto& entry) { return entry.second.action != Decision::Action::keep; });
     // This round converts every text file to UTF-8, and later rounds must not decode them a second time.
     if (!next.empty() && converts_to_utf8(*check_)) settings_.encoding.clear();
     return next;

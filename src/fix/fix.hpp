@@ -26,6 +26,7 @@ struct Result {
   std::uint64_t repaired = 0;
   std::uint64_t removed_files = 0;
   std::uint64_t written_files = 0;
+  std::uint64_t absent_decisions = 0;
   CopyCounts copy;
   std::string backup;           ///< Empty if nothing went there.
   bool rolled_back = false;     ///< An earlier run had been interrupted.

@@ -11,6 +11,8 @@
 #include "loader/ultralytics.hpp"
 #include "pipeline/judge.hpp"
 #include "pipeline/observe.hpp"
+#include "rules/decisions.hpp"
+#include "semantic/semantic.hpp"
 #include "source/folder_source.hpp"
 #include "util/fail.hpp"
 #include "util/hash.hpp"
@@ -22,6 +24,11 @@ namespace datavet::fix {
 namespace {
 
 namespace fs = std::filesystem;
+
+struct Renaming {
+  std::string to;
+  std::string rule;
+};
 
 class Planner : public Sink {
  public:
@@ -39,7 +46,8 @@ class Planner : public Sink {
     if (finding.remedy == Remedy::set_aside) set_aside(finding);
     if (finding.remedy == Remedy::rewrite) plan_.unreadable_bytes += tar::unreadable_bytes(tree_.open(finding.source));
     if (finding.remedy != Remedy::rename || spare_image()) return;
-    for (auto& [from, to] : renamings_for(tree_, finding.path)) renamed_.emplace(std::move(from), std::move(to));
+    for (auto& [from, to] : renamings_for(tree_, finding.path))
+      renamed_.emplace(std::move(from), Renaming{std::move(to), finding.rule});
   }
 
   void add(const Sample& sample, const Verdict& verdict) override {
@@ -75,7 +83,7 @@ class Planner : public Sink {
     }
     follow_removed_images(
         *check_.layout, [&](std::string_view path) { return is_needed(path); }, plan_, log_);
-    for (const auto& [from, to] : renamed_) rename(from, to);
+    for (const auto& [from, renaming] : renamed_) rename(from, renaming.to, renaming.rule);
     estimate_unreadable_samples();
     for (const FileTree::Entry& file : tree_.files()) {
       if (!plan_.empty() && check_.layout->is_derived(file.path)) plan_.removed.emplace(file.path);
@@ -133,7 +141,8 @@ class Planner : public Sink {
 
   void add_repair(const Sample& sample, const Finding& finding) {
     if (finding.remedy == Remedy::set_aside) set_aside(finding);
-    if (finding.remedy >= Remedy::strip_metadata && !spare_image()) images_.add(sample, finding, check_);
+    if (finding.remedy == Remedy::move && finding.repaired) move(finding.path, finding.other);
+    if (rewrites_image(finding.remedy) && !spare_image()) images_.add(sample, finding, check_);
     if (!finding.repaired || finding.remedy != Remedy::none) return;
     for (const Edit& edit : finding.edits) log_repair(finding, edit.span.of(sample.record), spell(edit, sample.syntax));
     if (!finding.edits.empty()) return;
@@ -182,10 +191,21 @@ class Planner : public Sink {
     for (const std::string& inner : below) remove_folder(inner);
   }
 
-  /// The new name differs only in letter case, so the next round repairs the rows that use the old one.
-  void rename(const std::string& from, const std::string& to) {
+  /// The folder of the new class may already have an image of that name.
+  void move(const std::string& from, const std::string& wanted) {
+    std::string to = wanted;
+    const std::string_view stem = without_extension(wanted);
+    for (int number = 2; tree_.stat(to).exists() || !move_targets_.insert(to).second; ++number)
+      to = fmt::format("{}-{}{}", stem, number, wanted.substr(stem.size()));
+    renamed_.emplace(from, Renaming{to, std::string(pending_decision.id)});
+  }
+
+  /// If the new name differs only in letter case, the next round repairs the rows that use the old one.
+  void rename(const std::string& from, const std::string& to, const std::string& rule) {
     if (plan_.removed.contains(from) || tree_.file(to) != nullptr || !tree_.source().is_file(tree_.absolute(from)))
       return;
+    if (move_targets_.contains(to) && linked_to_.contains(from))
+      fail("--decisions: {} cannot move to another class, because a link points to it", quote(from));
     const std::string staged = join_path(plan_.staged, to);
     make_folders(std::string(parent_of(staged)));
     if (plan_.written.erase(from) > 0) {
@@ -197,7 +217,7 @@ class Planner : public Sink {
     }
     plan_.removed.insert(from);
     plan_.written.insert(to);
-    log_.add({.action = "rename", .rule = "split-word-in-name", .path = from, .before = from, .after = to});
+    log_.add({.action = "rename", .rule = rule, .path = from, .before = from, .after = to});
   }
 
   const Check& check_;
@@ -210,7 +230,8 @@ class Planner : public Sink {
   std::set<std::string> unneeded_;
   std::vector<std::uint64_t> needed_;
   std::set<std::string> linked_to_;  ///< The files that kept samples link to. They are never removed.
-  std::map<std::string, std::string> renamed_;
+  std::map<std::string, Renaming> renamed_;
+  std::set<std::string> move_targets_;
   ImageRepairs images_;
 };
 
@@ -230,7 +251,15 @@ Plan make_plan(Check& check, bool in_place, const std::string& work, const Progr
   ChangeLog log(plan.log);
   ImageTools tools(check.layout->dataset.root, check.settings);
   const SampleStore samples = observe(check, {}, tools, work, progress);
-  Judge judge(check, samples, analyse(check, samples, work, progress), work);
+  Analysis analysis = analyse(check, samples, work, progress);
+  if (check.settings.semantic.wanted && check.settings.repairs.drop_duplicates)
+    semantic::examine(check, samples, tools, {}, work, progress, analysis);
+  Judge judge(check, samples, std::move(analysis), work);
+  if (!check.settings.decisions.by_path.empty()) {
+    DecisionAudit audit(judge.context());
+    samples.for_each(check.settings.jobs, [&](const Sample& sample) { audit.add(sample); });
+    plan.absent_decisions = audit.finish();
+  }
   const auto writer = check.layout->writer(plan.staged, Purpose::fix);
   Planner planner(check, in_place, plan, log);
   Filter report_all;

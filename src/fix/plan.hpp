@@ -27,6 +27,8 @@ struct Plan {
   std::string outside_image;
   /// The first file that is to be converted from another encoding, although it is valid UTF-8; empty if none is.
   std::string doubtful_text;
+  /// The drops and new labels of --decisions that name no image of the dataset.
+  std::uint64_t absent_decisions = 0;
 
   [[nodiscard]] bool empty() const { return removed.empty() && removed_folders.empty() && written.empty(); }
 };

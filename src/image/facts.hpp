@@ -93,14 +93,13 @@ struct Likeness {
   static constexpr int grid_side = 16;
   static constexpr int tint_side = 4;
 
-  std::uint64_t hash = 0;  ///< Of the lowest frequencies. Copies differ in few bits.
   /// Grey levels row by row, stretched to fill a byte. Empty if the image is too small or too flat to be compared.
   std::string grid;
   /// For each cell of a coarser grid, how far its blue and its red are from its grey, as signed bytes.
   std::string tint;
 
   bool operator==(const Likeness&) const = default;
-  auto members() { return std::tie(hash, grid, tint); }
+  auto members() { return std::tie(grid, tint); }
 };
 
 /// What the image looks like, measured at down to an eighth of its size.

@@ -16,7 +16,7 @@ bool hides_too_many_scans(Bytes file, const Facts& facts) {
 
 }  // namespace
 
-std::string render(std::span<const std::uint8_t> file, const Facts& facts, Render wanted) {
+std::string render(std::span<const std::uint8_t> file, const Facts& facts, const Render& wanted) {
   std::string result;
   if (facts.content == Content::image && facts.support == Support::checked && !hides_too_many_scans(file, facts))
     datavet_render_image({file, facts, wanted}, result);

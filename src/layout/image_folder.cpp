@@ -1,6 +1,7 @@
 #include "layout/image_folder.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "model/splits.hpp"
 #include "util/fail.hpp"

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "util/text.hpp"
 
 namespace datavet {
@@ -24,7 +26,8 @@ std::string Classes::describe(std::int64_t index) const {
 
 Severity Profile::severity(const Rule& rule) const {
   const auto found = severities.find(&rule);
-  return found == severities.end() ? rule.severity : found->second;
+  const Severity chosen = found == severities.end() ? rule.severity : found->second;
+  return rule.is_guess ? std::min(chosen, Severity::warning) : chosen;
 }
 
 std::string Profile::effect(const Rule& rule) const {

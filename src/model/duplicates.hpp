@@ -20,6 +20,10 @@ struct Copy : ImageRef {
   std::uint64_t key = 0;     ///< Its `Duplicates::key_of`.
   bool has_targets = false;  ///< A label, an object or a caption.
   bool is_link = false;
+  // These two are set once the groups are known. Two copies that differ in `pose` are mirrored or turned, and two that
+  // differ in `view` show different parts of the picture, or have something drawn on it.
+  unsigned pose = 0;
+  std::uint32_t view = 0;
 
   [[nodiscard]] bool is_in_other_split_than(const Copy& other) const {
     return split != other.split && !split.empty() && !other.split.empty();
@@ -40,6 +44,9 @@ struct DuplicateGroup {
   bool crosses_splits = false;
   bool crosses_labels = false;
 };
+
+/// Two images, by their contents, of which one is a cropped, captioned or watermarked copy of the other.
+using AlteredCopy = std::pair<Digest, Digest>;
 
 struct Duplicates {
   struct Place {

@@ -23,7 +23,12 @@ enum class Remedy : std::uint8_t {
   replace_non_finite,
   map_255_to_1,
   colours_to_indices,
+  move,  ///< The file at `path` moves to `other`, or to a free name like it.
 };
+
+inline bool rewrites_image(Remedy remedy) {
+  return remedy >= Remedy::strip_metadata && remedy <= Remedy::colours_to_indices;
+}
 
 /// One fault. For a sample's finding, a place that is left empty is filled in from the sample.
 struct Finding {

@@ -15,7 +15,8 @@ inline constexpr auto result_names = std::to_array<std::string_view>(
      "report.html", "shard.bin", "shard.json", "summary.json"});
 
 inline bool is_result_name(std::string_view name) {
-  return name == "clean" || name == ledger_name || name == staging_name || std::ranges::count(result_names, name) > 0;
+  return name == "clean" || name == "scores.jsonl" || name == "embeddings.bin" || name == ledger_name ||
+         name == staging_name || std::ranges::count(result_names, name) > 0;
 }
 
 }  // namespace datavet

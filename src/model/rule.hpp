@@ -35,6 +35,7 @@ enum class Topic : std::uint8_t {
   kohya,
   duplicates,
   quality,
+  semantic,
   smoke,
   machine,
 };
@@ -57,6 +58,8 @@ struct RuleText {
   bool needs_pixels = false;
   /// It finds more with decoded pixels, so --fast decodes after all if it can fail the gate.
   bool helped_by_pixels = false;
+  /// A model guesses it, so no profile or flag makes it an error.
+  bool is_guess = false;
 };
 
 /// Defining a Rule, beside the code that reports it, is all that it takes to add one.

@@ -13,7 +13,8 @@ struct Timings {
   double surveying = 0;
   double comparing = 0;
   double judging = 0;
-  double testing = 0;  ///< The doctor and the smoke test.
+  double testing = 0;    ///< The doctor and the smoke test.
+  double embedding = 0;  ///< All that --semantic adds.
   double reporting = 0;
 
   // Parts of observing, each summed over the threads.
@@ -32,7 +33,7 @@ struct Timings {
   std::string cache_trouble;
 
   [[nodiscard]] double total() const {
-    return listing + observing + surveying + comparing + judging + testing + reporting;
+    return listing + observing + surveying + comparing + judging + testing + embedding + reporting;
   }
 };
 

@@ -22,6 +22,7 @@ std::string timings_report(const Summary& summary) {
   row("  scan and decode", timings.probing, counted(timings.probed, "image"));
   row("survey", timings.surveying);
   row("find duplicates", timings.comparing);
+  if (timings.embedding > 0) row("semantic", timings.embedding);
   row("judge and write", timings.judging);
   row("report", timings.reporting);
   row("total", summary.seconds);

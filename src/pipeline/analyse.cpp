@@ -46,6 +46,15 @@ Analysis analyse(Check& check, const SampleStore& samples, const std::string& fo
   return analysis;
 }
 
+Duplicates find_duplicates(const Check& check, const SampleStore& samples, const std::vector<AlteredCopy>& altered,
+                           const std::string& folder) {
+  const Layout& layout = *check.layout;
+  DuplicateFinder finder(folder, layout.dataset.classes, layout.has_conversations());
+  samples.for_each(check.settings.jobs,
+                   [&](const Sample& sample) { finder.add(sample, layout.collection_of(sample)); });
+  return finder.finish(altered);
+}
+
 Survey survey_some(const Check& check, const SampleStore& samples, const std::vector<bool>& wanted,
                    const Progress& progress) {
   const Layout& layout = *check.layout;

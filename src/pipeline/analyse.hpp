@@ -18,6 +18,10 @@ struct Analysis {
 /// Uses `folder` for a temporary file.
 Analysis analyse(Check& check, const SampleStore& samples, const std::string& folder, const Progress& progress);
 
+/// Groups the duplicates again, together with copies that were found in another way.
+Duplicates find_duplicates(const Check& check, const SampleStore& samples, const std::vector<AlteredCopy>& altered,
+                           const std::string& folder);
+
 /// A survey of the samples whose index is marked in `wanted`.
 Survey survey_some(const Check& check, const SampleStore& samples, const std::vector<bool>& wanted,
                    const Progress& progress);

@@ -17,7 +17,7 @@ unsigned jobs_within_descriptor_limit(unsigned wanted) {
 
 }  // namespace
 
-Check::Check(const std::string& path, Settings given) : settings(std::move(given)) {
+Check::Check(std::string dataset_path, Settings given) : path(std::move(dataset_path)), settings(std::move(given)) {
   settings.jobs = jobs_within_descriptor_limit(settings.jobs == 0 ? usable_cores() : settings.jobs);
   if (settings.max_memory == 0) settings.max_memory = usable_memory() / 2;
   // Listing folders mostly waits for storage, so it uses more threads than jobs.

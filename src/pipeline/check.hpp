@@ -15,13 +15,14 @@ using Progress = std::function<void(std::string_view stage, std::uint64_t sample
 /// A dataset that has been recognised, with its settings. Its samples can be read only once.
 struct Check {
   /// Throws an Error if the path is not a dataset that datavet can read.
-  Check(const std::string& path, Settings given);
+  Check(std::string dataset_path, Settings given);
 
   /// The rules that go unchecked because images are not decoded. Only --fast leaves any out.
   [[nodiscard]] std::vector<std::string> skipped_rules() const;
   /// What the probe has to measure in each image.
   [[nodiscard]] image::Request image_request() const;
 
+  std::string path;
   Settings settings;
   std::unique_ptr<Layout> layout;
   Timings timings;

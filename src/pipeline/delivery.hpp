@@ -2,17 +2,19 @@
 
 #include <map>
 
+#include "model/guesses.hpp"
 #include "model/sink.hpp"
 #include "pipeline/check.hpp"
 #include "rules/survey.hpp"
 
 namespace datavet {
 
-/// The findings of the doctor and the smoke test, which do not come from running the rules.
+/// The findings of the doctor, the smoke test and --semantic, which do not come from running the rules.
 struct FurtherFindings {
   Findings of_dataset;
   std::map<std::uint64_t, Findings> of_samples;  ///< By the sample's index.
   std::vector<Section> sections;
+  Guesses guesses;
 
   /// Adds the findings about one sample to `findings`.
   void append_to(Findings& findings, const Sample& sample) const;

@@ -69,7 +69,7 @@ Digest FactKeys::by_identity(const std::string& path, const FileIdentity& identi
   return key_of('i', version(), path, identity, request);
 }
 
-Digest FactKeys::for_rendering(const Digest& content, image::Render render) {
+Digest FactKeys::for_rendering(const Digest& content, const image::Render& render) {
   return key_of('r', version(), content, render);
 }
 

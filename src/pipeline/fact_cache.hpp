@@ -19,7 +19,7 @@ class FactKeys {
   Digest by_content(const Digest& content, image::Request request);
   /// A shortcut that saves reading the file.
   Digest by_identity(const std::string& path, const FileIdentity& identity, image::Request request);
-  Digest for_rendering(const Digest& content, image::Render render);
+  Digest for_rendering(const Digest& content, const image::Render& render);
 
  private:
   const Digest& version();

@@ -3,6 +3,7 @@
 #include "duplicates/finder.hpp"
 #include "layout/coverage/unread.hpp"
 #include "pipeline/plain_errors.hpp"
+#include "rules/decisions.hpp"
 #include "util/wire.hpp"
 
 namespace datavet {
@@ -59,6 +60,7 @@ std::vector<bool> Judge::judge_early(const std::vector<bool>& wanted) {
             examination.findings.empty() ? no_findings : early_.append(wire::encode(examination));
       }
       Findings findings = with_duplicates(context_, sample, std::move(examination));
+      apply_decisions(context_, sample, findings);
       if (!judge(context_.dataset.profile, sample, std::move(findings)).quarantined) kept.push_back(sample.index);
     }
     return kept;
@@ -95,6 +97,7 @@ Summary Judge::deliver(const FurtherFindings& further, Filter& filter, std::vect
     for (Sample& sample : batch.samples) {
       Findings findings = with_duplicates(context_, sample, examine_once(sample));
       further.append_to(findings, sample);
+      apply_decisions(context_, sample, findings);
       plain_errors.add(findings);
       verdicts.push_back(judge(layout.dataset.profile, sample, std::move(findings)));
     }

@@ -5,7 +5,7 @@
 
 namespace datavet {
 
-std::string render_image(worker::Pool& workers, const FileTree& tree, ImageFile& image, image::Render wanted,
+std::string render_image(worker::Pool& workers, const FileTree& tree, ImageFile& image, const image::Render& wanted,
                          std::uint64_t max_pixels) {
   if (image.state != FileState::present) return {};
   const std::string path = tree.absolute(image.path);

@@ -17,22 +17,24 @@ void write_groups(const Duplicates& duplicates, const std::string& path) {
 
 }  // namespace
 
-Results::Results(Check& check, const Context& context, OutFolder& out)
+Results::Results(Check& check, const Context& context, const Guesses& guesses, OutFolder& out)
     : check_(check),
       out_(out),
       verdicts_(out.staging(), context.dataset.profile),
       lists_(out.staging()),
       clean_(check.layout->writer(join_path(out.staging(), "clean"), Purpose::check)),
       statistics_(context),
-      gallery_(context) {}
+      gallery_(context),
+      review_(context, guesses) {}
 
-std::vector<Sink*> Results::sinks() { return {&verdicts_, &lists_, clean_.get(), &statistics_, &gallery_}; }
+std::vector<Sink*> Results::sinks() { return {&verdicts_, &lists_, clean_.get(), &statistics_, &gallery_, &review_}; }
 
 void Results::publish(Summary& summary, ImageTools& tools) {
   write_groups(gallery_.duplicates(), join_path(out_.staging(), "duplicates.jsonl"));
   gallery_.choose(summary);
+  review_.choose(gallery_);
   make_thumbnails(gallery_.thumbnails, *check_.layout, check_.settings.jobs, tools);
-  write_new_file(join_path(out_.staging(), "report.html"), html_report(summary, statistics_, gallery_));
+  write_new_file(join_path(out_.staging(), "report.html"), html_report(summary, statistics_, gallery_, review_));
   tools.cache.flush();
   check_.timings.cache_trouble = tools.cache.trouble();
   check_.timings.reporting = check_.watch.lap();

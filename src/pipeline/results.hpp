@@ -6,6 +6,7 @@
 #include "pipeline/check.hpp"
 #include "pipeline/image_tools.hpp"
 #include "report/gallery.hpp"
+#include "report/review.hpp"
 #include "report/statistics.hpp"
 
 namespace datavet {
@@ -13,7 +14,7 @@ namespace datavet {
 /// The sinks that write the result files of a check.
 class Results {
  public:
-  Results(Check& check, const Context& context, OutFolder& out);
+  Results(Check& check, const Context& context, const Guesses& guesses, OutFolder& out);
 
   [[nodiscard]] std::vector<Sink*> sinks();
 
@@ -28,6 +29,7 @@ class Results {
   std::unique_ptr<Sink> clean_;
   Statistics statistics_;
   Gallery gallery_;
+  Review review_;
 };
 
 /// Writes summary.json, and replaces the results of the last run with those in the staging folder.

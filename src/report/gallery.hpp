@@ -44,6 +44,8 @@ class Gallery : public Sink {
   /// Fills in `thumbnails` and `groups`. Every rule and kind of group gets a first image before any gets a second.
   void choose(const Summary& summary);
 
+  void add_thumbnail(const Thumbnail& thumbnail);
+
   /// The scene of a rule's nth finding; null if it has none.
   [[nodiscard]] const Scene* scene(const Rule& rule, std::size_t nth) const;
   /// A position in `thumbnails`, if it was chosen and could be made.
@@ -57,8 +59,6 @@ class Gallery : public Sink {
   std::vector<const DuplicateGroup*> groups;  ///< All of them, the most serious first.
 
  private:
-  void add_thumbnail(const Thumbnail& thumbnail);
-
   const Context& context_;
   std::map<std::string, std::vector<std::optional<Scene>>, std::less<>> scenes_;  ///< By rule.
   std::map<std::pair<Digest, bool>, std::size_t> positions_;

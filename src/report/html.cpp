@@ -11,7 +11,7 @@ namespace {
 
 // With the page itself and the statistics, these come to less than 10 MB.
 constexpr std::size_t thumbnail_bytes = 5'000'000;
-constexpr std::size_t finding_bytes = 2'500'000;
+constexpr std::size_t finding_bytes = 2'000'000;
 constexpr std::size_t group_bytes = 1'000'000;
 constexpr std::size_t statistics_bytes = 500'000;
 
@@ -59,7 +59,8 @@ void add_conversation(JsonObject& object, const Scene& scene, const Gallery& gal
   std::vector<std::string> turns;
   turns.reserve(scene.conversation.size());
   for (const Utterance& turn : scene.conversation)
-    turns.push_back(JsonObject().text("role", shown(turn.role)).text("text", shown(replace_all(turn.text, "\n", " "))).json());
+    turns.push_back(
+        JsonObject().text("role", shown(turn.role)).text("text", shown(replace_all(turn.text, "\n", " "))).json());
   object.list("pictures", pictures).list("conversation", turns);
 }
 
@@ -108,6 +109,7 @@ std::vector<std::string> groups_json(const Gallery& gallery) {
       object.text("path", shown(copy.path))
           .text_if_any("split", shown(copy.split))
           .text_if_any("label", shown(copy.label));
+      object.raw("identity", identity_json(copy.path, copy.split, copy.content));
       if (const auto picture = gallery.find(copy.content)) object.value("picture", *picture);
       copies.push_back(object.value("width", copy.width).value("height", copy.height).json());
     }
@@ -120,7 +122,8 @@ std::vector<std::string> groups_json(const Gallery& gallery) {
   return groups;
 }
 
-std::string results_json(const Summary& summary, const Statistics& statistics, const Gallery& gallery) {
+std::string results_json(const Summary& summary, const Statistics& statistics, const Gallery& gallery,
+                         const Review& review) {
   const Dataset& dataset = summary.dataset;
   const auto all_shown = [](std::vector<std::string> texts) {
     for (std::string& text : texts) text = shown(text);
@@ -148,18 +151,20 @@ std::string results_json(const Summary& summary, const Statistics& statistics, c
   object.value("pictures_only", summary.coverage.is_pictures_only());
   object.value("damaged", summary.damaged_images).texts("remarks", all_shown(remarks_on(summary)));
   object.list("sections", sections).list("rules", rules).raw("statistics", fits(splits, left) ? splits : "{}");
+  object.raw("review", review.json(gallery));
   object.value("group_count", gallery.groups.size()).list("groups", groups_json(gallery));
   return object.list("thumbnails", thumbnails_json(gallery)).json();
 }
 
 }  // namespace
 
-std::string html_report(const Summary& summary, const Statistics& statistics, const Gallery& gallery) {
+std::string html_report(const Summary& summary, const Statistics& statistics, const Gallery& gallery,
+                        const Review& review) {
   std::string page(page_file("report.html"));
-  for (const std::string_view name : {"report.css", "report.js"})
+  for (const std::string_view name : {"report.css", "review.js", "report.js"})
     page = replace_all(page, fmt::format("/* {} */", name), page_file(name));
   // Insert the results last, so that text in them is never mistaken for a placeholder.
-  return replace_all(page, "/* results */", escape_for_script(results_json(summary, statistics, gallery)));
+  return replace_all(page, "/* results */", escape_for_script(results_json(summary, statistics, gallery, review)));
 }
 
 }  // namespace datavet

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "report/gallery.hpp"
+#include "report/review.hpp"
 #include "report/statistics.hpp"
 
 namespace datavet {
 
 /// One page that needs no other file, of less than 10 MB. The results are in it as JSON, which page/report.js shows.
-std::string html_report(const Summary& summary, const Statistics& statistics, const Gallery& gallery);
+std::string html_report(const Summary& summary, const Statistics& statistics, const Gallery& gallery,
+                        const Review& review);
 
 }  // namespace datavet

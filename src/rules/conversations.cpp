@@ -1,5 +1,6 @@
 // The rules for conversations that need the sizes of their images.
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "rules/checks.hpp"
@@ -22,7 +23,8 @@ const Rule too_many_tokens{{
     .topic = Topic::chat,
     .severity = Severity::error,
     .finds = "A conversation whose images alone fill --max-tokens, by the profile's formula. Its text is not counted.",
-    .effect = "The sequence is cut inside an image, so the forward pass crashes, or the answer is lost and the loss is NaN.",
+    .effect =
+        "The sequence is cut inside an image, so the forward pass crashes, or the answer is lost and the loss is NaN.",
     .cure = "Shrink the images, lower the processor's max_pixels, or train with a longer sequence.",
 }};
 
@@ -60,7 +62,8 @@ std::array<double, 2> range_of(const Grounding& box, const Sample& sample) {
   constexpr double thousand = 1000;
   if (box.scale == Scale::unit) return {1, 1};
   if (box.scale == Scale::thousand) return {thousand, thousand};
-  if (box.image < 0 || box.image >= std::ssize(sample.images) || !sample.images[box.image].has_size()) return {INFINITY, INFINITY};
+  if (box.image < 0 || box.image >= std::ssize(sample.images) || !sample.images[box.image].has_size())
+    return {INFINITY, INFINITY};
   const image::Facts& facts = sample.images[box.image].facts;
   std::array<double, 2> size{static_cast<double>(facts.width), static_cast<double>(facts.height)};
   // Trainers differ in whether they turn the image upright.
@@ -102,7 +105,8 @@ void check_conversation(const Context& context, const Sample& sample, Findings& 
     if (!image.has_size()) continue;
     const auto [shorter, longer] = std::minmax(image.facts.width, image.facts.height);
     if (longer > highest_ratio * shorter) {
-      report(findings, processor_aspect, "the image is {}x{}, an aspect ratio above 200", image.facts.width, image.facts.height)
+      report(findings, processor_aspect, "the image is {}x{}, an aspect ratio above 200", image.facts.width,
+             image.facts.height)
           .about(image.path)
           .in(image.field);
     }

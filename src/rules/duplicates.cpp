@@ -18,7 +18,8 @@ const Rule near_duplicate{{
     .id = "near-duplicate",
     .topic = Topic::duplicates,
     .severity = Severity::warning,
-    .finds = "An image that looks the same as another image, even if their size, format or brightness differs.",
+    .finds = "An image that looks the same as another image, even if their size, format or brightness differs, or one "
+             "is mirrored or turned. Under --semantic, it may also be cropped, captioned or watermarked.",
     .effect = "The image is trained on more than once, and a random split can put its copies in both training and "
               "validation.",
     .cure = "Compare the images in report.html. `datavet fix --repair drop-duplicates` keeps one image of each group.",
@@ -64,8 +65,10 @@ bool has_caption(const Sample& sample) {
 void report_copy(const Profile& profile, const Sample& sample, const Copy& copy, const Copy& kept_copy,
                  Findings& findings) {
   const bool is_exact = copy.content == kept_copy.content;
-  const std::string relation =
-      fmt::format("{} {}", is_exact ? "the file is a copy of" : "the image looks the same as", kept_copy.path);
+  const char* likeness = "the image looks the same as";
+  if (copy.pose != kept_copy.pose) likeness = "the image is a mirrored or turned copy of";
+  if (copy.view != kept_copy.view) likeness = "the image is a cropped or marked version of the same picture as";
+  const std::string relation = fmt::format("{} {}", is_exact ? "the file is a copy of" : likeness, kept_copy.path);
   if (copy.path == kept_copy.path && copy.split != kept_copy.split) {
     report(findings, split_leak, "the file is in the split '{}' and in '{}'", copy.split, kept_copy.split);
   } else if (copy.is_in_other_split_than(kept_copy) && profile.reports(split_leak)) {
@@ -120,7 +123,8 @@ std::vector<const Rule*> rules_for_copies() { return {&duplicate_image, &near_du
 
 void check_duplicates(const Context& context, const Sample& sample, Findings& findings) {
   if (context.duplicates == nullptr || context.duplicates->groups.empty() || sample.picture() == nullptr) return;
-  if (!context.conventions.has_conversations()) return check_copy(context, sample, Duplicates::key_of(sample), findings);
+  if (!context.conventions.has_conversations())
+    return check_copy(context, sample, Duplicates::key_of(sample), findings);
   for (const ImageFile& image : sample.images) check_copy(context, sample, Duplicates::key_of(sample, image), findings);
 }
 

@@ -48,7 +48,8 @@ Examination examine(const Context& context, Sample& sample) {
   Examination examination{std::move(sample.findings)};
   if (sample.broken) return examination;
   Findings& findings = examination.findings;
-  for (const auto check : {check_files, check_labels, check_annotations, check_texts, check_conversation, check_columns})
+  for (const auto check :
+       {check_files, check_labels, check_annotations, check_texts, check_conversation, check_columns})
     check(context, sample, findings);
   if (context.conventions.has_fixed_types()) std::erase_if(findings, is_about_types_in_text);
   examination.place_for_duplicates = findings.size();

@@ -1,6 +1,7 @@
 #include "settings/colour_file.hpp"
 
 #include <charconv>
+#include <optional>
 #include <span>
 
 #include <algorithm>

@@ -5,6 +5,7 @@
 
 #include "settings/class_file.hpp"
 #include "settings/colour_file.hpp"
+#include "settings/decision_file.hpp"
 #include "source/any_path.hpp"
 #include "util/fail.hpp"
 #include "util/file.hpp"
@@ -113,6 +114,17 @@ void set_colours(Settings& settings, Given given) {
   settings.colours.origin = "--colors";
 }
 
+void set_decisions(Settings& settings, Given given) {
+  settings.files.push_back(path(given));
+  settings.decisions = read_decision_file(open_anywhere(settings.files.back()));
+}
+
+void set_embedding_model(Settings& settings, Given given) {
+  const std::string& name = one(given);
+  const bool is_path = name.starts_with('/') || name.starts_with('.') || is_folder(path(given));
+  settings.semantic.model = is_path ? path(given) : name;
+}
+
 void set_ignore_index(Settings& settings, Given given) {
   settings.ignore_index_declared = true;
   settings.ignore_index = parse_integer(one(given));
@@ -196,6 +208,7 @@ void set_device(Settings& settings, Given given) {
 }
 
 constexpr std::string_view smoke = "The smoke test";
+constexpr std::string_view semantic = "Wrong labels and disguised copies";
 constexpr std::string_view machine = "The machine";
 constexpr std::string_view reading = "Reading the dataset";
 constexpr std::string_view training = "The planned training";
@@ -252,9 +265,17 @@ constexpr auto options = std::to_array<Option>({
   {"max-aspect", "W:H", judging, "Refuse images with a wider aspect ratio", "4",
    [](Settings& s, Given g) { s.limits.max_aspect = ratio(g); }},
 
+  {"semantic", "", semantic, "Use a pretrained model to find wrong labels, outliers and cropped copies", "true",
+   [](Settings& s, Given g) { s.semantic.wanted = truth(g); }},
+  {"embedding-model", "NAME|DIR", semantic,
+   "A DINOv2 model in the Hugging Face cache or in a folder (default: facebook/dinov2-small)", "facebook/dinov2-base",
+   set_embedding_model},
+  {"decisions", "FILE", semantic, "What you decided in report.html: fix applies it, and check leaves out what you kept",
+   "../decisions.json", set_decisions},
+
   {"smoke", "", smoke, "For check: send the kept samples through libtorch too", "true",
    [](Settings& s, Given g) { s.smoke.wanted = truth(g); }},
-  {"device", "DEVICE", smoke, "auto, cpu, cuda or cuda:N", "cuda", set_device},
+  {"device", "DEVICE", smoke, "Where the smoke test and --semantic run: auto, cpu, cuda or cuda:N", "cuda", set_device},
   {"size", "PIXELS", smoke, "The width and height that images are resized to (default: 224)", "512",
    [](Settings& s, Given g) { s.smoke.size = integer(g, 8, 2048); }},
   {"batch-size", "N", smoke, "The number of samples in a batch (default: 32)", "64",

@@ -72,7 +72,8 @@ Profile load(const std::string& name, const std::string& layout_default, int dep
       fail("{}:{}: {}", shown, line_of(member, text), error.what());
     }
   };
-  const std::vector<std::string> keys{"extends", "loader", "loads-like", "warnings", "rules", "effects", "limits", "image-tokens"};
+  const std::vector<std::string> keys{"extends", "loader",  "loads-like", "warnings",
+                                      "rules",   "effects", "limits",     "image-tokens"};
   for (const Value& member : file.items) {
     at_line_of(member, [&] {
       if (std::ranges::count(keys, member.key) == 0) {

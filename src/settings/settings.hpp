@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/dataset.hpp"
+#include "model/decisions.hpp"
 
 namespace datavet {
 
@@ -64,6 +65,11 @@ struct SmokeSettings {
   std::string record;
 };
 
+struct SemanticSettings {
+  bool wanted = false;
+  std::string model = "facebook/dinov2-small";  ///< A name on the Hugging Face Hub, or an absolute path.
+};
+
 struct DoctorSettings {
   bool wanted = false;
   bool require_gpu = false;
@@ -96,6 +102,8 @@ struct Settings {
   Limits limits;
 
   Repairs repairs;
+  Decisions decisions;
+  SemanticSettings semantic;
   SmokeSettings smoke;
   DoctorSettings doctor;
 

@@ -38,7 +38,11 @@ struct Common {
   }
   static auto members(image::ValueCount& v) { return std::tie(v.value, v.count); }
   static auto members(image::Channel& c) { return std::tie(c.mean, c.deviation); }
-  static auto members(image::Likeness& l) { return std::tie(l.hash, l.grid, l.tint); }
+  static auto members(image::Likeness& l) {
+    thread_local std::uint64_t unused = 0;
+    unused = 0;  // What was read last must not be written.
+    return std::tie(unused, l.grid, l.tint);
+  }
   static auto members(image::Look& l) {
     return std::tie(l.measured, l.red, l.green, l.blue, l.shadows, l.highlights, l.entropy, l.sharpness, l.likeness);
   }

@@ -97,7 +97,7 @@ std::uint64_t run_smoke_test(const std::string& path, const Context& context, In
       Findings& findings = loaded[i].findings;
       if (!item && findings.empty()) ++loading.skipped;
       if (item) batch.push_back(std::move(*item));
-      if (!findings.empty()) found.of_samples[samples[i].index] = std::move(findings);
+      for (Finding& finding : findings) found.of_samples[samples[i].index].push_back(std::move(finding));
     }
     if (batch.empty() || (batch.size() < batch_size && position < wanted.size())) continue;
     if (recorder) recorder->add(batch);

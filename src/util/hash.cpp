@@ -1,5 +1,7 @@
 #include "util/hash.hpp"
 
+#include <fmt/core.h>
+
 #include <xxhash.h>
 
 namespace datavet {
@@ -12,5 +14,7 @@ Digest digest_of(std::string_view bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
   return {hash.low64, hash.high64};
 }
+
+std::string to_hex(const Digest& digest) { return fmt::format("{:016x}{:016x}", digest.high, digest.low); }
 
 }  // namespace datavet

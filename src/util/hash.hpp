@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <tuple>
 
@@ -20,5 +21,8 @@ struct Digest {
 };
 
 Digest digest_of(std::string_view bytes);
+
+/// 32 hexadecimal digits, as `xxhsum -H2` prints them.
+std::string to_hex(const Digest& digest);
 
 }  // namespace datavet

@@ -338,3 +338,8 @@ grounded:
       {"messages": [{"role": "user", "content": "<image>Find <ref-object>."}, {"role": "assistant", "content": "<bbox>"}], "images": ["p0.png"], "objects": {"ref": ["noise"], "bbox": [[1, 2, 30, 40]]}}
       {"messages": [{"role": "user", "content": "<image>Find <ref-object>."}, {"role": "assistant", "content": "<bbox>"}], "images": ["p1.png"], "objects": {"ref": ["noise"], "bbox": [[1, 2, 30, 40]]}}
       {"messages": [{"role": "user", "content": "<image>Find <ref-object>."}, {"role": "assistant", "content": "<bbox>"}], "images": ["p2.png"], "objects": {"ref": ["noise"], "bbox": [[1, 2, 30, 40]]}}
+
+tints:
+  files:
+    red/r{0,1,2}{0,1,2,3,4,5,6,7,8,9}.png: "@tint ff0000"
+    blue/b{0,1,2}{0,1,2,3,4,5,6,7,8,9}.png: "@tint 0000ff"

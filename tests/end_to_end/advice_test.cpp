@@ -69,7 +69,7 @@ void follow(const Value& test_case, const std::string& rule, const std::string& 
 TEST_CASE("following the advice clears the finding and keeps the sample") {
   static const bool has_trainer = shell(Scratch(), "test -e $BUILD/libexec/datavet/datavet-trainer").status == 0;
   for (const Value& test_case : all_cases()) {
-    if (test_case["advice"].is_missing() || (test_case["group"].text == "smoke" && !has_trainer)) continue;
+    if (test_case["advice"].is_missing() || (needs_trainer(test_case) && !has_trainer)) continue;
     SUBCASE((test_case["group"].text + ": " + test_case["name"].text).c_str()) {
       for (const Value& entries : test_case["advice"].items) {
         for (const std::string& advice : words_of(entries)) follow(test_case, entries.key, advice);

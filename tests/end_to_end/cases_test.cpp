@@ -90,7 +90,7 @@ void run_case(const Value& expected) {
   if (run.status == 2) return;
   compare_findings(scratch, expected);
   if (!of_machine) compare_files(scratch, expected);
-  if (command == "check" && !needs_trainer(expected)) compare_with_shards(scratch, check, run.status);
+  if (command == "check" && expected["group"].text != "smoke") compare_with_shards(scratch, check, run.status);
 }
 
 TEST_CASE("datasets get the verdicts of tests/cases, whatever the jobs, the cache and the shards") {

@@ -14,7 +14,7 @@ namespace {
 
 bool is_failing_dataset(const Value& test_case) {
   return test_case["status"].integer == 1 && test_case["environment"].is_missing() &&
-         !is_one_of(test_case["group"].text, {"smoke", "doctor"});
+         !is_one_of(test_case["group"].text, {"smoke", "semantic", "doctor"});
 }
 
 /// A sanitizer also exits with status 1, so the status alone does not show that fix came to its verdict.

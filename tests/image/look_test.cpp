@@ -1,7 +1,6 @@
 #include "image/decode/look.hpp"
 
 #include <array>
-#include <bit>
 
 #include "support/doctest.hpp"
 
@@ -29,11 +28,11 @@ Look look_of(std::uint8_t orientation, int channels, Sample scale) {
       {.width = last + 1, .height = last + 1, .orientation = orientation, .pixels = {.highest = 255.0 * scale}});
 }
 
-TEST_CASE("a picture has one hash, whichever way up and in whatever samples it is stored") {
+TEST_CASE("a picture has one likeness, whichever way up and in whatever samples it is stored") {
   const Look upright = look_of<std::uint8_t>(1, 3, 1);
-  REQUIRE(std::popcount(upright.likeness.hash) > 24);
+  REQUIRE(upright.likeness.grid.size() == 256);
   for (std::uint8_t orientation = 2; orientation <= 8; ++orientation)
-    CHECK(look_of<std::uint8_t>(orientation, 3, 1).likeness.hash == upright.likeness.hash);
+    CHECK(look_of<std::uint8_t>(orientation, 3, 1).likeness == upright.likeness);
   CHECK(look_of<std::uint8_t>(1, 1, 1) == upright);
   CHECK(look_of<std::uint8_t>(1, 4, 1) == upright);
   CHECK(look_of<std::uint16_t>(1, 2, 16) == upright);

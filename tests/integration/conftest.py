@@ -3,11 +3,13 @@
 import json
 import os
 import random
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 from PIL import Image
+from playwright.sync_api import sync_playwright
 
 PROJECT = Path(__file__).resolve().parents[2]
 
@@ -68,3 +70,30 @@ def repository(place):
     place.write_rows("data/metadata.jsonl", [{"file_name": f"{n}.jpg", "label": n % 3 if n else 9} for n in range(6)])
     place.run("git init -q; git lfs install; git lfs track '*.jpg'; git add -A; git commit -qm first")
     return place
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def open_report(browser, place):
+    """Opens the report, and at the end requires that it ran cleanly and asked for no other file."""
+    trouble = []
+
+    def load(**options):
+        page = browser.new_page(**options)
+        address = (place / "datavet-out/report.html").as_uri()
+        page.on("pageerror", trouble.append)
+        page.on("dialog", trouble.append)
+        page.on("console", trouble.append)
+        page.on("request", lambda request: request.url == address or trouble.append(request))
+        page.goto(address)
+        return page
+
+    yield load
+    assert trouble == []
+
+

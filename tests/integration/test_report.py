@@ -7,31 +7,6 @@ from playwright.sync_api import sync_playwright
 HOSTILE = "</script><img src=x onerror=alert(1)> /* results */ `a` <!--"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def open_report(browser, place):
-    """Opens the report, and at the end requires that it ran cleanly and asked for no other file."""
-    trouble = []
-
-    def load(**options):
-        page = browser.new_page(**options)
-        address = (place / "datavet-out/report.html").as_uri()
-        page.on("pageerror", trouble.append)
-        page.on("dialog", trouble.append)
-        page.on("console", trouble.append)
-        page.on("request", lambda request: request.url == address or trouble.append(request))
-        page.goto(address)
-        return page
-
-    yield load
-    assert trouble == []
-
-
 def test_verdict_comes_first_and_search_filter_and_theme_work(place, open_report):
     place.run(f"datavet check {place.project}/testdata/demo --num-classes 3", status=1)
     page = open_report(color_scheme="dark")
@@ -113,3 +88,19 @@ def test_the_report_and_the_summary_say_what_was_checked(place, open_report):
     verdict = open_report().inner_text(".verdict")
     assert "1 sample (pictures only)" in verdict
     assert "1 file was not read" in verdict
+
+
+def test_a_conversation_stands_beside_its_images(place, open_report):
+    for name in "abc":
+        place.picture(f"set/{name}.png")
+
+    def row(prompt, *images):
+        return {"messages": [{"role": "user", "content": prompt}, {"role": "assistant", "content": HOSTILE}], "images": images}
+
+    place.write_rows("set/sft.jsonl", [row("<image>", "a.png"), row("<image>Alike?", "b.png", "c.png"), row("<image>")])
+    place.run("datavet check set", status=1)
+    page = open_report()
+    talk = page.locator("#rule-too-few-placeholders .talk")
+    assert talk.locator("img").count() == 2
+    assert talk.locator("dd").all_inner_texts() == ["<image>Alike?", HOSTILE]
+    assert page.locator("#rule-too-many-placeholders dt").all_inner_texts() == ["user", "assistant"]

@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 
 PROGRAM = Path(os.environ.get("DATAVET") or Path(__file__).parents[2] / "build/bin/datavet").resolve()
+# As it was before the loaders were taken offline, for the one test that downloads a model.
+OWN_ENVIRONMENT = dict(os.environ)
 LOADERS = ["torch", "torchvision", "pillow", "datasets", "pyarrow", "ultralytics", "pycocotools", "webdataset"]
 
 

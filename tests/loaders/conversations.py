@@ -15,8 +15,8 @@ SPECIAL = ["<|im_start|>", "<|im_end|>", "<|vision_start|>", "<|vision_end|>", "
 # As in Qwen2-VL, a turn is its role and then its images and texts in order.
 TEMPLATE = (
     "{% for turn in messages %}<|im_start|>{{ turn.role }}\n{% for block in turn.content %}"
-    "{% if block.type == 'image' %}<|vision_start|><|image_pad|><|vision_end|>{% else %}{{ block.text + '' }}{% endif %}"
-    "{% endfor %}<|im_end|>\n{% endfor %}"
+    "{% if block.type == 'image' %}<|vision_start|><|image_pad|><|vision_end|>"
+    "{% else %}{{ block.text + '' }}{% endif %}{% endfor %}<|im_end|>\n{% endfor %}"
 )
 FAULTS = [
     *["fewer", "more", "missing", "cut", "wide", "string"],

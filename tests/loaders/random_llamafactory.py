@@ -28,12 +28,16 @@ DIALECTS = [
 
 def tokenize(root, stage):
     """The rows of the entry `rows`, as the trainer gets them."""
-    data = DataArguments(dataset="rows", dataset_dir=str(root), template="qwen2_vl", cutoff_len=10**6, default_system="")
+    data = DataArguments(
+        dataset="rows", dataset_dir=str(root), template="qwen2_vl", cutoff_len=10**6, default_system=""
+    )
     template = get_template_and_fix_tokenizer(processor().tokenizer, data)
     with tempfile.TemporaryDirectory() as cache:
         model = types.SimpleNamespace(cache_dir=cache, hf_hub_token=None)
         training = transformers.Seq2SeqTrainingArguments(output_dir=cache, use_cpu=True, report_to="none")
-        return list(get_dataset(template, model, data, training, stage, processor().tokenizer, processor())["train_dataset"])
+        return list(
+            get_dataset(template, model, data, training, stage, processor().tokenizer, processor())["train_dataset"]
+        )
 
 
 class LlamaFactory(Subject):
@@ -53,17 +57,23 @@ class LlamaFactory(Subject):
             records.append({column: turns, "images": row.image_cell()})
             if ranking:
                 answer = turns.pop() if turns else None
-                records[-1] |= {"chosen": answer, "rejected": {role_key: names.get("assistant", "assistant"), text_key: "No."}}
+                records[-1] |= {
+                    "chosen": answer,
+                    "rejected": {role_key: names.get("assistant", "assistant"), text_key: "No."},
+                }
         tags = {f"{role}_tag": names.get(role, role) for role in ("user", "assistant", "system")}
         entry = {
             "file_name": write_rows(rng, trial, records),
             "formatting": "sharegpt",
             "ranking": ranking,
-            "columns": {"messages": column, "images": "images"} | ({"chosen": "chosen", "rejected": "rejected"} if ranking else {}),
+            "columns": {"messages": column, "images": "images"}
+            | ({"chosen": "chosen", "rejected": "rejected"} if ranking else {}),
             "tags": tags | {"role_tag": role_key, "content_tag": text_key},
         }
         if rng.random() < 0.15:
-            group, key = rng.choice([("columns", "images"), ("columns", "messages"), ("tags", "user_tag"), ("tags", "system_tag")])
+            group, key = rng.choice(
+                [("columns", "images"), ("columns", "messages"), ("tags", "user_tag"), ("tags", "system_tag")]
+            )
             del entry[group][key]
             trial.oddities.append(f"no {key} in the entry")
         trial.files["dataset_info.json"] = json.dumps({"rows": entry})

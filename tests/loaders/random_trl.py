@@ -21,7 +21,10 @@ class Trl(Subject):
         trial, rows = random_rows(rng)
         content = typed if rng.random() < 0.7 else lambda _, text: text
         records = [
-            {"messages": [{"role": role, "content": content(*rest)} for role, *rest in row.turns], "images": row.image_cell()}
+            {
+                "messages": [{"role": role, "content": content(*rest)} for role, *rest in row.turns],
+                "images": row.image_cell(),
+            }
             for row in rows
         ]
         write_rows(rng, trial, records)

@@ -39,7 +39,11 @@ def test_the_formula_of_the_profile(profile, datavet, tmp_path):
         Image.new("L", size).save(root / f"{number}.png")
     rows = [{"image": f"{number}.png", "conversations": turns} for number in range(len(SIZES))]
     (root / "rows.json").write_text(json.dumps(rows))
-    entry = {"file_name": "rows.json", "formatting": "sharegpt", "columns": {"messages": "conversations", "images": "image"}}
+    entry = {
+        "file_name": "rows.json",
+        "formatting": "sharegpt",
+        "columns": {"messages": "conversations", "images": "image"},
+    }
     (root / "dataset_info.json").write_text(json.dumps({"rows": entry}))
 
     status, report = datavet.run("check", root, "--rules", profile, "--max-tokens", "1", "--out", "out")

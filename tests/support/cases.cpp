@@ -47,7 +47,8 @@ std::vector<std::string> expand(const std::string& name) {
 
 std::vector<std::uint32_t> colours_in(std::string_view list) {
   std::vector<std::uint32_t> colours;
-  for (const std::string_view colour : split(list, ',')) colours.push_back(std::stoul(std::string(colour), nullptr, 16));
+  for (const std::string_view colour : split(list, ','))
+    colours.push_back(std::stoul(std::string(colour), nullptr, 16));
   return colours;
 }
 
@@ -58,6 +59,7 @@ std::string generate(const std::string& name, const std::vector<std::string_view
   if (words[0] == "@png") return picture(hash64(name), number(1, 64), number(2, 48));
   if (words[0] == "@jpeg") return jpeg_picture(hash64(name));
   if (words[0] == "@colours") return stripes_in_colours(colours_in(words.at(1)));
+  if (words[0] == "@tint") return tinted(hash64(name), colours_in(words.at(1)).front());
   if (words[0] == "@same") return picture(number(1, 0));
   if (words[0] == "@tiles") return tiles(number(1, 0), number(2, 96), number(3, 96), number(4, 100), number(5, 0));
   if (words[0] == "@ramp") {
@@ -166,7 +168,7 @@ std::vector<const Value*> cases_to_run(const std::function<bool(const Value&)>& 
 
 std::string title_of(const Value& test_case) { return test_case["group"].text + ": " + test_case["name"].text; }
 
-bool needs_trainer(const Value& test_case) { return test_case["group"].text == "smoke"; }
+bool needs_trainer(const Value& test_case) { return is_one_of(test_case["group"].text, {"smoke", "semantic"}); }
 
 bool changes_its_base(const Value& test_case) {
   if (!test_case["machine"].is_missing()) {

@@ -83,6 +83,19 @@ std::string jpeg_picture(std::uint32_t seed) {
   return {reinterpret_cast<const char*>(bytes), size};
 }
 
+std::string tinted(std::uint32_t seed, std::uint32_t colour) {
+  constexpr std::uint32_t side = 32;
+  std::mt19937 random(seed);
+  std::string rows;
+  for (std::uint32_t y = 0; y < side; ++y) {
+    rows += '\0';
+    for (std::uint32_t x = 0; x < side; ++x) {
+      for (const char level : big_endian(colour).substr(1)) rows += static_cast<char>(static_cast<std::uint8_t>(level) / 2 + random() % 128);
+    }
+  }
+  return png(side, side, 8, 2, rows);
+}
+
 std::string tiles(std::uint32_t seed, std::uint32_t width, std::uint32_t height, int gain_percent, int lift) {
   constexpr std::uint32_t count = 8;
   std::mt19937 random(seed);

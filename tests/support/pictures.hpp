@@ -12,6 +12,9 @@ std::string picture(std::uint32_t seed, std::uint32_t width = 64, std::uint32_t 
 /// A healthy JPEG of 64 by 48 pixels, different for each seed.
 std::string jpeg_picture(std::uint32_t seed);
 
+/// A PNG of 32 by 32 pixels around a colour 0xRRGGBB, different for each seed.
+std::string tinted(std::uint32_t seed, std::uint32_t colour);
+
 /// Picture number `seed` as a grid of 8 by 8 colours, at any size. `gain_percent` and `lift` scale and shift its
 /// levels.
 std::string tiles(std::uint32_t seed, std::uint32_t width, std::uint32_t height, int gain_percent = 100, int lift = 0);

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <random>
 
 #include "duplicates/hash_index.hpp"
@@ -9,35 +9,47 @@
 namespace datavet::test {
 namespace {
 
-/// Families of hashes that are up to 12 bits from a common one, so that many pairs are just near and many just not.
-std::vector<std::uint64_t> families(std::size_t count) {
-  std::mt19937_64 random(count);
-  std::vector<std::uint64_t> hashes;
-  for (std::uint64_t common = 0; hashes.size() < count;) {
-    std::uint64_t hash = common = hashes.size() % 10 == 0 ? random() : common;
-    for (std::uint64_t flips = random() % 13; flips > 0; --flips) hash ^= std::uint64_t{1} << random() % 64;
-    hashes.push_back(hash);
-  }
-  return hashes;
+std::vector<std::uint32_t> leaders_of(const std::vector<std::uint64_t>& hashes, const std::function<bool(std::uint32_t, std::uint32_t)>& confirm) {
+  std::vector<Signature> signatures;
+  signatures.reserve(hashes.size());
+  for (const std::uint64_t hash : hashes) signatures.push_back({hash});
+  return find_leaders(hashes.size(), [&](std::uint32_t at) { return std::span(signatures).subspan(at, 1); }, confirm);
 }
 
-TEST_CASE("the index finds what a comparison of all pairs finds") {
-  const auto hashes = families(1500);
-  for (const std::size_t expected : {1, 1500, 1'000'000}) {
-    HashIndex index(expected);
-    for (std::uint32_t id = 0; id < hashes.size(); ++id) index.add(hashes[id], id);
-    std::size_t at_the_edge = 0;
-    for (const std::uint64_t hash : hashes) {
-      std::vector<HashIndex::Match> all;
-      for (std::uint32_t id = 0; id < hashes.size(); ++id) {
-        const int distance = std::popcount(hashes[id] ^ hash);
-        if (distance <= near_distance) all.push_back({distance, id});
-        at_the_edge += distance == near_distance ? 1 : 0;
+/// As in a photo, neighbouring cells are alike.
+image::Likeness smooth_picture(std::mt19937& random) {
+  std::array<int, 256> levels{};
+  for (std::size_t at = 0; at < levels.size(); ++at) {
+    const int left = at % 16 > 0 ? levels[at - 1] : 120;
+    const int above = at >= 16 ? levels[at - 16] : 120;
+    levels[at] = std::clamp((left + above) / 2 + static_cast<int>(random() % 81) - 40, 0, 245);
+  }
+  return {.grid = {levels.begin(), levels.end()}};
+}
+
+TEST_CASE("an index of any size finds nearly all noisy copies, however they are mirrored and turned") {
+  constexpr std::uint32_t count = 400;
+  for (const std::size_t size : {count, 2'000'000U}) {
+    std::mt19937 random(count);
+    HashIndex index(size);
+    std::uint32_t found = 0;
+    for (std::uint32_t id = 0; id < count; ++id) {
+      const image::Likeness original = smooth_picture(random);
+      index.add(signatures_of(original).front().hash, id);
+      image::Likeness copy = original;
+      for (std::size_t at = 0; at < copy.grid.size(); ++at) {
+        const std::size_t column = id % 2 == 1 ? 15 - at % 16 : at % 16;
+        const std::size_t row = id / 2 % 2 == 1 ? 15 - at / 16 : at / 16;
+        copy.grid[at] = static_cast<char>(original.grid[id / 4 % 2 == 1 ? 16 * column + row : 16 * row + column] + random() % 10);
       }
-      std::ranges::sort(all);
-      REQUIRE(index.near(hash, SIZE_MAX) == all);
+      std::vector<HashIndex::Match> matches;
+      for (const Signature& signature : signatures_of(copy)) index.find_near(signature, matches);
+      found += std::ranges::count(matches, id, &HashIndex::Match::id) > 0 ? 1 : 0;
+      REQUIRE(pose_of_copy(original, copy).has_value());
+      CHECK((pose_of_copy(original, copy) == 0U) == (id % 8 == 0));
+      CHECK(!pose_of_copy(original, smooth_picture(random)));
     }
-    CHECK(at_the_edge > 500);
+    CHECK(found >= count * 99 / 100);
   }
 }
 
@@ -61,14 +73,14 @@ TEST_CASE("the second measure takes noise, but no other picture, moved object or
 
 TEST_CASE("groups do not chain") {
   const auto leaders =
-      find_leaders(std::vector<std::uint64_t>{0, 0xff, 0xffff, 0xffffff}, [](auto, auto) { return true; });
+      leaders_of({0, 0xff, 0xffff, 0xffffff}, [](auto, auto) { return true; });
   CHECK(leaders == std::vector<std::uint32_t>{0, 0, 2, 2});
 }
 
 TEST_CASE("many different pictures with one hash are not all compared with each other") {
   std::size_t comparisons = 0;
   const auto leaders =
-      find_leaders(std::vector<std::uint64_t>(2000, 7), [&](auto, auto) { return ++comparisons == 0; });
+      leaders_of(std::vector<std::uint64_t>(2000, 7), [&](auto, auto) { return ++comparisons == 0; });
   CHECK(leaders.back() == 1999);
   CHECK(comparisons <= 2000 * 32);
 }

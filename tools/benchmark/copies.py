@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from PIL import Image, ImageEnhance, ImageOps
+from PIL import Image, ImageDraw, ImageEnhance, ImageOps
 
 Change = Callable[[Image.Image], Image.Image]
 
@@ -27,15 +27,50 @@ KINDS: dict[str, tuple[Change, str, int]] = {
 }
 
 
-def plant(folder: Path, jpegs: list[bytes]) -> int:
+def posed(pose: Image.Transpose) -> Change:
+    return lambda image: image.transpose(pose)
+
+
+def cropped(left: float, top: float, share: float) -> Change:
+    def crop(image: Image.Image) -> Image.Image:
+        x, y = left * (1 - share) * image.width, top * (1 - share) * image.height
+        return image.crop((x, y, x + share * image.width, y + share * image.height))
+
+    return crop
+
+
+def captioned(image: Image.Image) -> Image.Image:
+    framed = ImageOps.expand(image, (0, 0, 0, image.height // 5), "white")
+    ImageDraw.Draw(framed).text((10, image.height + 4), "A caption below", "black", font_size=image.height / 9)
+    return framed
+
+
+def watermarked(image: Image.Image) -> Image.Image:
+    marked = image.copy()
+    ImageDraw.Draw(marked).text((image.width / 4, image.height * 0.45), "© stock", "white", font_size=image.width / 8)
+    return Image.blend(image, marked, 0.7)
+
+
+Kinds = dict[str, tuple[Change, str, int]]
+TURNED: Kinds = {pose.name.lower(): (posed(pose), "jpg", 85) for pose in Image.Transpose}
+ALTERED: Kinds = {
+    "Cropped to 75% of each side, in a corner": (cropped(1, 0, 0.75), "jpg", 85),
+    "The same off centre, and stretched to a square": (lambda image: cropped(0.3, 0.8, 0.75)(image).resize((224, 224)), "jpg", 85),
+    "Cropped to 85%, and mirrored": (lambda image: ImageOps.mirror(cropped(0.5, 0.5, 0.85)(image)), "jpg", 85),
+    "Captioned": (captioned, "jpg", 85),
+    "Watermarked": (watermarked, "jpg", 85),
+}
+
+
+def plant(folder: Path, jpegs: list[bytes], kinds: Kinds) -> int:
     """Writes NUMBER-original.jpg and a NUMBER-KIND beside it for each kind. Returns the number of copies."""
     folder.mkdir(parents=True)
     for number, jpeg in enumerate(jpegs):
         (folder / f"{number}-original.jpg").write_bytes(jpeg)
         image = ImageOps.exif_transpose(Image.open(io.BytesIO(jpeg))).convert("RGB")
-        for kind, (change, extension, quality) in KINDS.items():
+        for kind, (change, extension, quality) in kinds.items():
             change(image).save(folder / f"{number}-{kind}.{extension}", quality=quality, compress_level=1)
-    return len(jpegs) * len(KINDS)
+    return len(jpegs) * len(kinds)
 
 
 def score(groups: Iterable[list[str]]) -> tuple[int, int]:

@@ -137,4 +137,20 @@ def compressed_shards(photos: list[bytes]) -> Files:
         yield f"{number}.tar.bz2", out.getvalue()
 
 
-WRITERS: list[Callable[[int], Files]] = [jsonl, csv, folders, captions, masks, yolo, coco, voc, labelme, cvat, boxes, lists, pairs, chat, webdataset]
+WRITERS: list[Callable[[int], Files]] = [
+    jsonl,
+    csv,
+    folders,
+    captions,
+    masks,
+    yolo,
+    coco,
+    voc,
+    labelme,
+    cvat,
+    boxes,
+    lists,
+    pairs,
+    chat,
+    webdataset,
+]

@@ -17,6 +17,7 @@ import copies
 import datasets
 import layouts
 import s3
+import wrong_labels
 from measure import Command, peak_mib, race, seconds
 
 HERE = Path(__file__).resolve().parent
@@ -31,6 +32,7 @@ class Bench:
     pngs: list[bytes]
     rounds: int
     other_build: Path | None
+    noisy: Path | None
 
     def datavet(self, root: Path | str, *flags: str) -> Command:
         places = ["--out", str(self.scratch / "out"), "--cache-dir", str(self.scratch / "cache")]
@@ -68,7 +70,8 @@ def row(*cells: str) -> None:
 
 
 def peer(name: str, path: Path, jobs: int = JOBS) -> Command:
-    return Command([sys.executable, str(HERE / "peers.py"), name, str(path), str(jobs)])
+    python = BUILD / "loaders/bin/python" if name in ("transformers", "cleanlab") else sys.executable
+    return Command([str(python), str(HERE / "peers.py"), name, str(path), str(jobs)])
 
 
 def compare(bench: Bench, title: str, images: list[bytes], count: int, checker: str) -> None:
@@ -155,24 +158,73 @@ def coco(bench: Bench) -> None:
         row(name, f"{times[name]:.1f}", f"{ratio:.1f}x", f"{peak_mib(command):.0f}")
 
 
+def groups_found(bench: Bench) -> list[list[str]]:
+    return [json.loads(line)["paths"] for line in (bench.scratch / "out/duplicates.jsonl").read_text().splitlines()]
+
+
 def duplicates(bench: Bench) -> None:
     root = bench.scratch / "planted"
-    planted = copies.plant(root, bench.jpegs)
-    commands = {"CleanVision": peer("cleanvision", root), "datavet": bench.datavet(root, "--no-cache")}
-    times = race(commands, bench.rounds)
-    ours = [json.loads(line)["paths"] for line in (bench.scratch / "out/duplicates.jsonl").read_text().splitlines()]
-    groups = {"CleanVision": json.loads(root.with_suffix(".json").read_text()), "datavet": ours}
-    title = f"{len(bench.jpegs)} photos and {planted:,} planted copies"
-    table(title, "Tool", "Copies found", "False groups", "Seconds", "Against CleanVision")
-    for name in commands:
-        found, false = copies.score(groups[name])
-        ratio = times["CleanVision"] / times[name]
-        row(name, f"{found / planted:.1%}", str(false), f"{times[name]:.1f}", f"{ratio:.1f}x")
+    for name_of_kinds, kinds in (("planted copies", copies.KINDS), ("mirrored or turned copies", copies.TURNED)):
+        planted = copies.plant(root, bench.jpegs, kinds)
+        commands = {"CleanVision": peer("cleanvision", root), "datavet": bench.datavet(root, "--no-cache")}
+        times = race(commands, bench.rounds)
+        groups = {"CleanVision": json.loads(root.with_suffix(".json").read_text()), "datavet": groups_found(bench)}
+        title = f"{len(bench.jpegs)} photos and {planted:,} {name_of_kinds}"
+        table(title, "Tool", "Copies found", "False groups", "Seconds", "Against CleanVision")
+        for name in commands:
+            found, false = copies.score(groups[name])
+            ratio = times["CleanVision"] / times[name]
+            row(name, f"{found / planted:.1%}", str(false), f"{times[name]:.1f}", f"{ratio:.1f}x")
+        shutil.rmtree(root)
 
-    table("Grouping 1,000,000 random hashes", "Of which the same", "Seconds", "Groups")
-    for same in (0, 100_000):
-        took, count = subprocess.check_output([BUILD / "tests/hash-search", str(same)], text=True).split()
-        row(f"{same:,}", took, f"{int(count):,}")
+
+def hashes(bench: Bench) -> None:
+    table("Grouping the hashes of random pictures", "Hashes", "Of which the same", "Seconds", "Copies found")
+    for count, same in ((1_000_000, 0), (1_000_000, 100_000), (10_000_000, 0)):
+        took, share = subprocess.check_output([BUILD / "tests/hash-search", str(count), str(same)], text=True).split()
+        row(f"{count:,}", f"{same:,}", took, f"{float(share):.1%}")
+
+
+def altered(bench: Bench) -> None:
+    table(f"{len(bench.jpegs)} photos and a copy of each, with `--semantic`", "The copy", "Found", "False groups")
+    root = bench.scratch / "altered"
+    for name, kind in copies.ALTERED.items():
+        planted = copies.plant(root, bench.jpegs, {"copy": kind})
+        seconds(bench.datavet(root, "--semantic"))
+        found, false = copies.score(groups_found(bench))
+        row(name, f"{found / planted:.0%}", str(false))
+        shutil.rmtree(root)
+
+
+def embedding(bench: Bench) -> None:
+    root = bench.copies(bench.jpegs, 600)
+    # A shard stops after the embeddings, as the peer does.
+    ours = bench.datavet(root, "--no-cache", "--semantic", "--shard", "0/1")
+    commands = {"transformers": peer("transformers", root / "images"), "datavet": ours}
+    times = race(commands, bench.rounds)
+    table("Embedding 600 JPEGs", "Tool", "Seconds", "Against transformers", "Peak MiB")
+    for name, command in commands.items():
+        row(name, f"{times[name]:.1f}", f"{times['transformers'] / times[name]:.2f}x", f"{peak_mib(command):.0f}")
+
+
+def labels(bench: Bench) -> None:
+    if not bench.noisy:
+        return
+    wrong = set(bench.noisy.with_suffix(".wrong.txt").read_text().splitlines())
+    root = Path(shutil.copytree(bench.noisy, bench.scratch / "noisy"))
+    table(f"Finding {len(wrong)} wrong labels", "Tool", "Average precision", "Precision of the flags", "Recall", "Seconds")
+    took = seconds(peer("cleanlab", root))
+    row("cleanlab", *wrong_labels.quality(wrong, *wrong_labels.of_cleanlab(root.with_suffix(".json"))), f"{took:.0f}")
+    took = seconds(bench.datavet(root, "--no-cache", "--semantic"))
+    row("datavet", *wrong_labels.quality(wrong, *wrong_labels.of_datavet(bench.scratch / "out")), f"{took:.0f}")
+
+
+def neighbours(bench: Bench) -> None:
+    table("Scoring random embeddings of 1,000 classes", "Embeddings", "Seconds", "Wrong labels flagged", "Peak MiB")
+    with subprocess.Popen([BUILD / "tests/neighbour-search", "1000000"], stdout=subprocess.PIPE, text=True) as search:
+        assert search.stdout
+        took, share = search.stdout.read().split()
+        row("1,000,000", took, f"{float(share):.1%}", f"{os.wait4(search.pid, 0)[2].ru_maxrss / 1024:.0f}")
 
 
 def parquet(bench: Bench) -> None:
@@ -246,20 +298,21 @@ def builds(bench: Bench) -> None:
 
 
 def main() -> None:
-    every = (formats, reruns, rows, memory, coco, duplicates, parquet, zips, bucket, growth, builds)
-    parts = {part.__name__: part for part in every}
+    every = (formats, reruns, rows, memory, coco, duplicates, hashes, parquet, zips, bucket, growth, builds)
+    parts = {part.__name__: part for part in (*every, altered, embedding, labels, neighbours)}
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, help="folders of healthy JPEG and PNG photos")
     parser.add_argument("--only", action="append", choices=list(parts), help="run only this part")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each command, whose median is shown")
     parser.add_argument("--other-build", type=Path, help="another datavet program, to time beside this one")
+    parser.add_argument("--noisy", type=Path, help="class folders, beside a FOLDER.wrong.txt that lists their wrong labels")
     arguments = parser.parse_args()
     jpegs, pngs = (datasets.read_images(arguments.folders, start) for start in (b"\xff\xd8", b"\x89PNG"))
     if not jpegs:
         parser.error("the folders hold no JPEG")
     with tempfile.TemporaryDirectory(prefix="datavet-bench-") as scratch:
         for name in arguments.only or parts:
-            parts[name](Bench(Path(scratch), jpegs, pngs, arguments.rounds, arguments.other_build))
+            parts[name](Bench(Path(scratch), jpegs, pngs, arguments.rounds, arguments.other_build, arguments.noisy))
 
 
 if __name__ == "__main__":

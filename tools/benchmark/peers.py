@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from multiprocessing import Pool
 from pathlib import Path
+from typing import Any
 
 
 def with_pillow(path: str) -> None:
@@ -63,7 +64,44 @@ def with_cleanvision(folder: str, jobs: int) -> None:
     Path(folder).with_suffix(".json").write_text(json.dumps(groups))
 
 
+def with_transformers(paths: list[Path], jobs: int) -> Any:
+    """The same model at the same size as datavet's, in fp32."""
+    import torch
+    from PIL import Image
+    from transformers import AutoImageProcessor, AutoModel
+
+    torch.set_num_threads(jobs)
+    name = "facebook/dinov2-small"
+    processor = AutoImageProcessor.from_pretrained(name, size={"height": 168, "width": 168}, do_center_crop=False)
+    model = AutoModel.from_pretrained(name).eval()
+    with torch.inference_mode():
+        batches = ([Image.open(path).convert("RGB") for path in paths[at : at + 16]] for at in range(0, len(paths), 16))
+        rows = [model(**processor(batch, return_tensors="pt")).pooler_output for batch in batches]
+    return torch.nn.functional.normalize(torch.cat(rows)).numpy()
+
+
+def with_cleanlab(folder: Path, jobs: int) -> None:
+    """Datalab on the same embeddings. Each image's path, label quality and flag go to FOLDER.json."""
+    from cleanlab import Datalab
+
+    paths = sorted(folder.glob("*/*"))
+    lab = Datalab({"label": [path.parent.name for path in paths]}, label_name="label", verbosity=0)
+    lab.find_issues(features=with_transformers(paths, jobs), issue_types={"label": {}})
+    issues = lab.get_issues("label")
+    names = [str(path.relative_to(folder)) for path in paths]
+    lines = zip(names, issues["label_score"].tolist(), issues["is_label_issue"].tolist(), strict=True)
+    folder.with_suffix(".json").write_text(json.dumps(list(lines)))
+
+
 def main(name: str, path: str, jobs: str) -> None:
+    if name in ("transformers", "cleanlab"):
+        # The benchmark's own datasets.py would hide Hugging Face's.
+        del sys.path[0]
+    if name == "transformers":
+        with_transformers(sorted(Path(path).iterdir()), int(jobs))
+        return
+    if name == "cleanlab":
+        return with_cleanlab(Path(path), int(jobs))
     if name == "cleanvision":
         return with_cleanvision(path, int(jobs))
     if name == "pyarrow":

@@ -1,4 +1,4 @@
-# The trainer and the doctor alone, for a GPU host that has PyTorch and CMake but none of datavet's other libraries.
+# The trainer, the embedder and the doctor alone, for a GPU host that has PyTorch and CMake but none of datavet's other libraries.
 cmake_minimum_required(VERSION 3.22)
 project(datavet_gpu LANGUAGES CXX)
 
@@ -29,7 +29,7 @@ target_compile_definitions(datavet_worker PUBLIC FMT_HEADER_ONLY FMT_DEPRECATED_
 add_library(datavet_output ALIAS datavet_worker)
 add_library(datavet_rules ALIAS datavet_worker)
 
-foreach(folder smoke/trace smoke/trainer doctor)
+foreach(folder smoke/trace smoke/trainer semantic/embedder doctor)
   add_subdirectory(${root}/src/${folder} ${folder})
 endforeach()
 add_subdirectory(programs)

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numbers>
 
 namespace datavet::image {
 namespace {
@@ -53,37 +52,6 @@ Grid<Colour3> average_cells(const Reduced& picture, int orientation) {
 
 float grey_of(const Colour3& colour) { return 0.114F * colour[0] + 0.587F * colour[1] + 0.299F * colour[2]; }
 
-/// One bit for each of 64 low frequencies of the cosine transform: whether it is above their median.
-std::uint64_t hash_of(const Grid<float>& grey) {
-  static const Grid<float> waves = [] {
-    Grid<float> table{};
-    for (int frequency = 0; frequency < side; ++frequency) {
-      for (int at = 0; at < side; ++at)
-        table[frequency][at] = static_cast<float>(std::cos(std::numbers::pi * frequency * (at + 0.5) / side));
-    }
-    return table;
-  }();
-  Grid<float> down{};
-  for (int frequency = 0; frequency < 8; ++frequency) {
-    for (int y = 0; y < side; ++y) {
-      for (int x = 0; x < side; ++x) down[frequency][x] += waves[frequency][y] * grey[y][x];
-    }
-  }
-  std::array<float, 64> strengths{};
-  for (int i = 0; i < 64; ++i) {
-    // The first would be the brightness, which is above the median in every image.
-    const int across = i == 0 ? 8 : i % 8;
-    for (int x = 0; x < side; ++x) strengths[i] += waves[across][x] * down[i / 8][x];
-  }
-  std::array<float, 64> sorted = strengths;
-  std::ranges::nth_element(sorted, sorted.begin() + 31);
-  // In a symmetric image, half of the frequencies are only noise around 0, which must not decide their bits.
-  const float noise = 0.002F * std::abs(*std::ranges::max_element(strengths, {}, [](float s) { return std::abs(s); }));
-  std::uint64_t hash = 0;
-  for (const float strength : strengths) hash = hash << 1 | (strength > sorted[31] + noise ? 1 : 0);
-  return hash;
-}
-
 std::string tint_of(const Grid<Colour3>& colours, const Grid<float>& grey) {
   constexpr int cells = side / Likeness::tint_side;
   std::array<float, std::size_t{2} * Likeness::tint_side * Likeness::tint_side> sums{};
@@ -113,7 +81,7 @@ Likeness likeness_of(const Reduced& picture, int orientation) {
   }
   constexpr float least_contrast = 8;
   if (highest - lowest < least_contrast) return {};
-  Likeness likeness{.hash = hash_of(grey), .tint = tint_of(colours, grey)};
+  Likeness likeness{.tint = tint_of(colours, grey)};
   for (const auto& row : grey) {
     for (const float level : row)
       likeness.grid += static_cast<char>(std::lrint(255 * (level - lowest) / (highest - lowest)));

@@ -3,13 +3,14 @@
 #include <opencv2/imgproc.hpp>
 #include <set>
 
+#include "image/decode/alignment.hpp"
 #include "image/decode/codecs.hpp"
 #include "image/decode/look.hpp"
 #include "image/decode/matrix.hpp"
 #include "image/decode/measure.hpp"
 #include "image/scan/fault.hpp"
 
-// Resizes images, for the trainer and for thumbnails.
+// Resizes images, for the models and for thumbnails.
 namespace datavet::image {
 namespace {
 
@@ -68,16 +69,20 @@ std::string indices(const Raster& raster, const Facts& facts, int side) {
   return bytes_of(values);
 }
 
-std::string thumbnail(const Raster& raster, const Facts& facts, int side) {
-  constexpr int quality = 72;
-  cv::Mat pixels = colours_of(raster);
-  pixels = resized(pixels, fitted(pixels.size(), side), cv::INTER_AREA);
+cv::Mat as_people_see(cv::Mat pixels, const Facts& facts) {
   if (pixels.depth() != CV_8U) {
     cv::patchNaNs(pixels);
     cv::normalize(pixels, pixels, 0, 255, cv::NORM_MINMAX, CV_8U);
   }
   turn_upright(pixels, facts.orientation);
-  return encoded(".jpg", pixels, {cv::IMWRITE_JPEG_QUALITY, quality});
+  return pixels;
+}
+
+std::string thumbnail(const Raster& raster, const Facts& facts, int side) {
+  constexpr int quality = 72;
+  const cv::Mat pixels = colours_of(raster);
+  return encoded(".jpg", as_people_see(resized(pixels, fitted(pixels.size(), side), cv::INTER_AREA), facts),
+                 {cv::IMWRITE_JPEG_QUALITY, quality});
 }
 
 std::string mask_thumbnail(const Raster& raster, const Facts& facts, int side) {
@@ -90,14 +95,53 @@ std::string mask_thumbnail(const Raster& raster, const Facts& facts, int side) {
   return encoded(".png", colours);
 }
 
+std::string crops(const Raster& raster, const Facts& facts, const std::vector<float>& boxes, int side) {
+  const cv::Mat whole = as_people_see(colours_of(raster), facts);
+  const auto range = [](float begin, float end, int size) {
+    const int first = std::clamp(cvFloor(begin * static_cast<float>(size)), 0, size - 1);
+    return cv::Range(first, std::clamp(cvCeil(end * static_cast<float>(size)), first + 1, size));
+  };
+  std::string bytes;
+  for (std::size_t at = 0; at + 3 < boxes.size(); at += 4) {
+    cv::Mat part = whole(range(boxes[at + 1], boxes[at + 3], whole.rows), range(boxes[at], boxes[at + 2], whole.cols));
+    part = resized(part, {std::min(side, part.cols), std::min(side, part.rows)}, cv::INTER_AREA);
+    part = resized(part, {side, side}, cv::INTER_CUBIC);
+    cv::cvtColor(part, part, cv::COLOR_BGR2RGB);
+    bytes += bytes_of(part);
+  }
+  return bytes;
+}
+
+/// How much smaller a JPEG may be decoded, without a loss to what is wanted.
+int reduction_for(const Render& wanted, const Facts& facts) {
+  if (wanted.kind == Render::Kind::thumbnail)
+    return reduction_to(std::max(facts.width, facts.height), wanted.side * 2 / 3);
+  // A crop must not depend on which others are asked for with it, so only the whole image is decoded smaller.
+  const bool is_whole = wanted.kind == Render::Kind::crops && wanted.boxes == std::vector<float>{0, 0, 1, 1};
+  return is_whole ? reduction_to(std::min(facts.width, facts.height), wanted.side) : 1;
+}
+
+std::string rendered(const Raster& raster, const Facts& facts, const Render& wanted) {
+  using Kind = Render::Kind;
+  const auto side = static_cast<int>(wanted.side);
+  switch (wanted.kind) {
+    case Kind::tensor: return tensor(raster, side);
+    case Kind::indices: return indices(raster, facts, side);
+    case Kind::thumbnail: return thumbnail(raster, facts, side);
+    case Kind::crops: return crops(raster, facts, wanted.boxes, side);
+    case Kind::comparison: {
+      const std::vector<std::uint8_t> other(wanted.other.begin(), wanted.other.end());
+      return {static_cast<char>(is_altered_copy(colours_of(raster), cv::imdecode(other, cv::IMREAD_COLOR)))};
+    }
+    default: return mask_thumbnail(raster, facts, side);
+  }
+}
+
 }  // namespace
 
 void datavet_render_image(const RenderJob& job, std::string& result) {
-  using Kind = Render::Kind;
-  const auto side = static_cast<int>(job.wanted.side);
   Facts facts = job.facts;
-  const int reduction =
-      job.wanted.kind == Kind::thumbnail ? reduction_to(std::max(facts.width, facts.height), side * 2 / 3) : 1;
+  const int reduction = reduction_for(job.wanted, facts);
   try {
     cv::setNumThreads(0);
     // With an end marker, libjpeg shows as much of a truncated image as it can.
@@ -113,11 +157,7 @@ void datavet_render_image(const RenderJob& job, std::string& result) {
     const Request request{.histogram = reduction == 1,
                           .max_pixels = std::max(Request{}.max_pixels, std::uint64_t{facts.width} * facts.height)};
     const auto raster = decode_picture({file, file, true, request, reduction}, facts);
-    if (!raster) return;
-    result = job.wanted.kind == Kind::tensor      ? tensor(*raster, side)
-             : job.wanted.kind == Kind::indices   ? indices(*raster, facts, side)
-             : job.wanted.kind == Kind::thumbnail ? thumbnail(*raster, facts, side)
-                                                  : mask_thumbnail(*raster, facts, side);
+    if (raster) result = rendered(*raster, facts, job.wanted);
   } catch (const Fault&) {
     result.clear();
   } catch (const cv::Exception& error) {

@@ -1,6 +1,7 @@
 #include "layout/chat/chat.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "layout/chat/discovery.hpp"
 #include "layout/chat/row.hpp"
@@ -19,7 +20,9 @@ namespace {
 class ChatLayout : public RecordLayout {
  public:
   ChatLayout(chat::Files found, const Settings& settings)
-      : manifests_(std::move(found.manifests)), dialects_(std::move(found.dialects)), first_indices_(manifests_.size()) {
+      : manifests_(std::move(found.manifests)),
+        dialects_(std::move(found.dialects)),
+        first_indices_(manifests_.size()) {
     tree = std::move(found.tree);
     findings = std::move(found.findings);
     const auto with_images = std::ranges::find_if(dialects_, &chat::Dialect::has_images);
@@ -35,7 +38,8 @@ class ChatLayout : public RecordLayout {
       manifest.profile = &dataset.profile;
       held.index_files.push_back(manifest.path);
       total_bytes_ += tree->open(manifest.path)->size();
-      chat::settle_dialect(dataset.profile, !settings.rules.empty(), manifest.path, manifest.split, dialects_[i], findings);
+      chat::settle_dialect(dataset.profile, !settings.rules.empty(), manifest.path, manifest.split, dialects_[i],
+                           findings);
     }
 
     const Manifest& first = *manifests_.front();

@@ -61,7 +61,8 @@ std::string departure(const Dialect& declared, const std::vector<Value>& rows, c
   if (found && found->has_images && declared.images.front().empty())
     return fmt::format("does not name the column of images, {}", quote(found->images.front()));
   if (found && found->has_images && !declared.has_images && !found->is_typed())
-    return fmt::format("expects the images in {}, but they are in {}", quote(declared.images.front()), quote(found->images.front()));
+    return fmt::format("expects the images in {}, but they are in {}", quote(declared.images.front()),
+                       quote(found->images.front()));
   if (declared.turns.empty()) return "";
   const auto has_prompt = [&](const Value& row) {
     return std::ranges::any_of(row[declared.turns].items, [&](const Value& turn) {
@@ -102,7 +103,9 @@ std::optional<Dialect> declared_dialect(const Value& entry, const std::vector<Va
                                         Findings& findings) {
   Dialect dialect = dialect_of(entry);
   // Text for pre-training is no conversation.
-  if (rows.empty() || (!found && dialect.images.front().empty() && dialect.turns.empty() && entry["formatting"].text != "sharegpt")) return std::nullopt;
+  if (rows.empty() ||
+      (!found && dialect.images.front().empty() && dialect.turns.empty() && entry["formatting"].text != "sharegpt"))
+    return std::nullopt;
   survey_rows(rows, dialect);
   const std::string cause = departure(dialect, rows, found);
   if (cause.empty()) return dialect;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 
 #include "layout/chat/dataset_info.hpp"
 #include "layout/chat/find_dialect.hpp"
@@ -24,7 +25,9 @@ std::vector<Value> first_rows(const Manifest& manifest, std::size_t most) {
     std::optional<Frame> frame = stream->next();
     if (!frame || frame->offset >= enough_bytes) break;
     // Text in an unknown encoding still shows the form of the rows.
-    if (!is_utf8(frame->text)) std::ranges::replace_if(frame->text, [](char c) { return (c & 0x80) != 0; }, '?');
+    if (!is_utf8(frame->text))
+      std::ranges::replace_if(
+          frame->text, [](char c) { return (c & 0x80) != 0; }, '?');
     Sample sample;
     manifest.start_sample(std::move(*frame), sample);
     manifest.parse(sample);
@@ -34,7 +37,8 @@ std::vector<Value> first_rows(const Manifest& manifest, std::size_t most) {
 }
 
 void collect_paths(const Value& value, std::vector<std::string>& paths) {
-  if (value.is(Value::Kind::string) && has_image_name(value.text) && !contains(value.text, "://") && value.key != "text")
+  if (value.is(Value::Kind::string) && has_image_name(value.text) && !contains(value.text, "://") &&
+      value.key != "text")
     paths.push_back(value.text);
   for (const Value& item : value.items) collect_paths(item, paths);
 }
@@ -57,30 +61,35 @@ bool may_hold_rows(std::string_view path) {
 
 class Finder {
  public:
-  Finder(std::shared_ptr<const FileTree> tree, const Settings& settings) : found{std::move(tree)}, settings_(settings) {}
+  Finder(std::shared_ptr<const FileTree> tree, const Settings& settings)
+      : found{std::move(tree)}, settings_(settings) {}
 
   /// Adds the file if it holds conversations, and returns the paths of its first images.
   std::vector<std::string> add(std::string_view path) {
     constexpr std::size_t rows_to_recognise = 10;
     constexpr std::size_t rows_to_survey = 1000;
     const FileTree& tree = *found.tree;
-    auto manifest = table::is_table_name(path) ? open_table_manifest(tree, path) : open_jsonl(tree, path, settings_.encoding);
-    const DatasetInfo& info = infos_.try_emplace(parent_of(path), tree, parent_of(path), settings_.encoding).first->second;
+    auto manifest =
+        table::is_table_name(path) ? open_table_manifest(tree, path) : open_jsonl(tree, path, settings_.encoding);
+    const DatasetInfo& info =
+        infos_.try_emplace(parent_of(path), tree, parent_of(path), settings_.encoding).first->second;
     const Value* entry = info.entry_for(path);
     if (entry == nullptr && !find_dialect(first_rows(*manifest, rows_to_recognise), settings_)) return {};
 
     const std::vector<Value> rows = first_rows(*manifest, rows_to_survey);
     std::optional<Dialect> dialect = find_dialect(rows, settings_);
     if (entry != nullptr) {
-      if (auto declared = declared_dialect(*entry, rows, dialect, manifest->path, found.findings)) dialect = std::move(declared);
+      if (auto declared = declared_dialect(*entry, rows, dialect, manifest->path, found.findings))
+        dialect = std::move(declared);
     }
     if (!dialect) return {};
     if (entry != nullptr || !info.error.empty()) add_description(info);
 
     std::vector<std::string> paths = paths_in(rows, *dialect);
     const std::string_view folder = parent_of(entry != nullptr ? std::string_view(info.path) : path);
-    manifest->frame = settings_.images.empty() ? find_frame(tree, folder, paths).value_or(PathFrame{std::string(folder)})
-                                               : frame_in_image_folder(tree, settings_, manifest->split, paths);
+    manifest->frame = settings_.images.empty()
+                          ? find_frame(tree, folder, paths).value_or(PathFrame{std::string(folder)})
+                          : frame_in_image_folder(tree, settings_, manifest->split, paths);
     manifest->frame.suffix.clear();
     found.manifests.push_back(std::move(manifest));
     found.dialects.push_back(std::move(*dialect));
@@ -92,7 +101,8 @@ class Finder {
  private:
   void add_description(const DatasetInfo& info) {
     const bool is_new = found.descriptions.insert(info.path).second;
-    if (is_new && !info.error.empty()) report(found.findings, wrong_form, "the file is not valid JSON: {}", info.error).at(info.path);
+    if (is_new && !info.error.empty())
+      report(found.findings, wrong_form, "the file is not valid JSON: {}", info.error).at(info.path);
   }
 
   const Settings& settings_;
@@ -122,8 +132,11 @@ Files find_in_folder(Location& location) {
   }
   const auto is_about_images = [](const Dialect& dialect) { return dialect.has_images || dialect.has_tags; };
   // A file of text alone may lie beside a dataset of another kind. But only its first rows may be of text alone.
-  const auto has_images = [&] { return std::ranges::any_of(finder.found.tree->files(), has_image_name, &FileTree::Entry::path); };
-  const bool is_chat = std::ranges::any_of(finder.found.dialects, is_about_images) || location.settings.layout == "chat" || !has_images();
+  const auto has_images = [&] {
+    return std::ranges::any_of(finder.found.tree->files(), has_image_name, &FileTree::Entry::path);
+  };
+  const bool is_chat = std::ranges::any_of(finder.found.dialects, is_about_images) ||
+                       location.settings.layout == "chat" || !has_images();
   return is_chat ? std::move(finder.found) : Files();
 }
 

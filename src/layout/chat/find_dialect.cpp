@@ -22,7 +22,9 @@ bool any_row_has(const Rows& rows, std::string_view column) {
   return std::ranges::any_of(rows, [&](const Value& row) { return is_given(row[column]); });
 }
 
-bool has_tag(const Value& value) { return contains(value.text, image_tag) || std::ranges::any_of(value.items, has_tag); }
+bool has_tag(const Value& value) {
+  return contains(value.text, image_tag) || std::ranges::any_of(value.items, has_tag);
+}
 
 /// Sets the keys of the turns, if the column holds lists of them.
 bool find_keys(const Rows& rows, const std::string& column, Dialect& dialect) {

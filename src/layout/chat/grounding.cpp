@@ -84,8 +84,10 @@ void add_objects(const std::vector<const Turn*>& turns, Sample& sample) {
                   .image = i < owners.size() ? owners[i].whole_number().value_or(-1) : 0};
     const std::vector<Value>& numbers = boxes[i].items;
     if ((numbers.size() != 2 && numbers.size() != 4) || !std::ranges::all_of(numbers, &Value::is_number)) {
-      report(sample.findings, malformed_grounding, "the box {} is not two or four numbers", show(boxes[i])).in(box.field);
-    } else if (i < owners.size() && !sample.images.empty() && (box.image < 0 || box.image >= std::ssize(sample.images))) {
+      report(sample.findings, malformed_grounding, "the box {} is not two or four numbers", show(boxes[i]))
+          .in(box.field);
+    } else if (i < owners.size() && !sample.images.empty() &&
+               (box.image < 0 || box.image >= std::ssize(sample.images))) {
       report(sample.findings, malformed_grounding, "the image_id of a box is {}, but the row has {}", show(owners[i]),
              counted(sample.images.size(), "image"))
           .in(box.field);

@@ -1,6 +1,7 @@
 #include "layout/chat/row.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "layout/chat/find_dialect.hpp"
 #include "layout/chat/grounding.hpp"
@@ -143,7 +144,8 @@ std::size_t add_column_images(const Dialect& dialect, const Places& places, Samp
 bool is_image(const Value* block) { return contains((*block)["type"].text, "image"); }
 
 /// Adds the images that blocks hold themselves, and returns the number of videos and sounds in the row.
-std::size_t add_other_media(const Dialect& dialect, const Places& places, const Conversation& conversation, Sample& sample) {
+std::size_t add_other_media(const Dialect& dialect, const Places& places, const Conversation& conversation,
+                            Sample& sample) {
   std::size_t unchecked = 0;
   for (const std::string& column : dialect.other_media) unchecked += items_of(sample.row[column]).size();
   const bool has_columns = unchecked > 0;
@@ -151,13 +153,15 @@ std::size_t add_other_media(const Dialect& dialect, const Places& places, const 
     for (const Value* block : turn->media) {
       const Value& address = address_in(*block);
       // In a table, a number stands for bytes that the caller has added.
-      const bool has_own_image = (!address.is_missing() && !address.is(Kind::integer)) || (*block)["type"].text == "image_url";
+      const bool has_own_image =
+          (!address.is_missing() && !address.is(Kind::integer)) || (*block)["type"].text == "image_url";
       if (is_image(block) && has_own_image && (!address.is_missing() || places.embedded == 0))
         add_image(places, address, turn->field.substr(0, turn->field.find('[')), sample);
       unchecked += is_image(block) || has_columns ? 0 : 1;
     }
   }
-  if (unchecked > 0) report(sample.findings, unchecked_media, "{} of video or sound went unchecked", counted(unchecked, "item"));
+  if (unchecked > 0)
+    report(sample.findings, unchecked_media, "{} of video or sound went unchecked", counted(unchecked, "item"));
   return unchecked;
 }
 
@@ -170,11 +174,13 @@ void check_placeholders(const Dialect& dialect, const std::vector<const Turn*>& 
   bool has_plain_prompt = false;
   for (const Turn* turn : turns) {
     has_plain_prompt = has_plain_prompt || (turn->is_plain && turn->role == Role::user);
-    blocks += std::ranges::count_if(turn->media, [](const Value* block) { return is_image(block) && address_in(*block).is_missing(); });
+    blocks += std::ranges::count_if(
+        turn->media, [](const Value* block) { return is_image(block) && address_in(*block).is_missing(); });
   }
   if (blocks > 0 || (dialect.is_typed() && !has_plain_prompt)) {
     if (blocks == images) return;
-    report(findings, block_count, "the conversation has {} for {}", counted(blocks, "image placeholder"), counted(images, "image"));
+    report(findings, block_count, "the conversation has {} for {}", counted(blocks, "image placeholder"),
+           counted(images, "image"));
     return;
   }
   // LLaVA's data marks a video with <image> too.
@@ -187,7 +193,9 @@ void check_placeholders(const Dialect& dialect, const std::vector<const Turn*>& 
 /// The endings share turns, and so share some faults.
 void drop_repeats(Findings& findings) {
   for (auto finding = findings.begin(); finding != findings.end();) {
-    const auto is_same = [&](const Finding& earlier) { return earlier.what == finding->what && earlier.field == finding->field; };
+    const auto is_same = [&](const Finding& earlier) {
+      return earlier.what == finding->what && earlier.field == finding->field;
+    };
     finding = std::any_of(findings.begin(), finding, is_same) ? findings.erase(finding) : finding + 1;
   }
 }
@@ -215,8 +223,12 @@ void read_row(const Dialect& dialect, const Places& places, Sample& sample) {
   if (dialect.has_objects) add_objects(conversation.with(conversation.endings.front()), sample);
 
   for (Value& cell : sample.row.items) {
-    const auto is_among = [&](const std::vector<std::string>& columns) { return std::ranges::count(columns, cell.key) > 0; };
-    if (cell.key != dialect.turns && !is_among(dialect.answers) && !is_among(dialect.prompt) && !is_among(dialect.images)) continue;
+    const auto is_among = [&](const std::vector<std::string>& columns) {
+      return std::ranges::count(columns, cell.key) > 0;
+    };
+    if (cell.key != dialect.turns && !is_among(dialect.answers) && !is_among(dialect.prompt) &&
+        !is_among(dialect.images))
+      continue;
     cell.claimed = true;
     forget_inline_images(cell);
   }
@@ -225,7 +237,8 @@ void read_row(const Dialect& dialect, const Places& places, Sample& sample) {
 void settle_dialect(const Profile& profile, bool is_profile_named, const std::string& file, const std::string& split,
                     Dialect& dialect, Findings& findings) {
   fit_to_trainer(profile, file, dialect, findings);
-  if (!dialect.has_answers && split != "test") report(findings, prompts_only, "the conversations have no answers").at(file);
+  if (!dialect.has_answers && split != "test")
+    report(findings, prompts_only, "the conversations have no answers").at(file);
   const bool forgives = profile.severity(too_few) < Severity::warning;
   if (!is_profile_named && forgives && dialect.has_images && !dialect.has_tags && !dialect.is_typed())
     report(findings, no_tags, "the rows have images, and no {} placeholder", image_tag).at(file);

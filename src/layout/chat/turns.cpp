@@ -1,6 +1,7 @@
 #include "layout/chat/turns.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "layout/chat/find_dialect.hpp"
 #include "util/text.hpp"
@@ -83,7 +84,8 @@ class TurnReader {
   void add_list(const Value& list, const std::string& column, std::vector<Turn>& turns) {
     if (!list.is(Kind::list) || list.items.empty()) {
       Turn& turn = turns.emplace_back(Turn{.field = column});
-      return refuse(turn, fmt::format("{} is {}, not a list of turns", quote(column), list.is(Kind::list) ? "empty" : show(list)));
+      return refuse(turn, fmt::format("{} is {}, not a list of turns", quote(column),
+                                      list.is(Kind::list) ? "empty" : show(list)));
     }
     for (std::size_t i = 0; i < list.items.size(); ++i)
       turns.push_back(from_object(list.items[i], fmt::format("{}[{}]", column, i)));
@@ -132,8 +134,10 @@ class TurnReader {
 
   void report_if_empty(const Turn& turn) {
     const bool is_blank = std::ranges::all_of(turn.texts, [](const Value* text) { return trim(text->text).empty(); });
-    if (is_blank && turn.media.empty() && !turn.is_malformed && (turn.role == Role::user || turn.role == Role::assistant))
-      report(findings_, empty_turn, "the {} in {} is empty", turn.role == Role::user ? "prompt" : "answer", turn.field).in(turn.field);
+    if (is_blank && turn.media.empty() && !turn.is_malformed &&
+        (turn.role == Role::user || turn.role == Role::assistant))
+      report(findings_, empty_turn, "the {} in {} is empty", turn.role == Role::user ? "prompt" : "answer", turn.field)
+          .in(turn.field);
   }
 
   Turn from_text(const Value& text, Role role, const std::string& field) {
@@ -182,12 +186,15 @@ class TurnReader {
       add_text(content, turn);
       turn.is_plain = true;
     }
-    if (turn.is_malformed || !turn.role || dialect_.has_image_urls || is_list == dialect_.has_blocks_for(*turn.role)) return;
+    if (turn.is_malformed || !turn.role || dialect_.has_image_urls || is_list == dialect_.has_blocks_for(*turn.role))
+      return;
     // A role that the first rows lack, such as a rare system turn, may be written either way.
     if (is_list && dialect_.is_typed() && turn.role != Role::assistant) return;
     if (is_list) {
-      Finding& finding = report(findings_, malformed_turn, "the text of {} is a list, not a string", turn.field).in(turn.field);
-      if (turn.texts.size() == 1 && turn.media.empty()) finding.repair(content.span, turn.texts.front()->text, Edit::Kind::string);
+      Finding& finding =
+          report(findings_, malformed_turn, "the text of {} is a list, not a string", turn.field).in(turn.field);
+      if (turn.texts.size() == 1 && turn.media.empty())
+        finding.repair(content.span, turn.texts.front()->text, Edit::Kind::string);
       return;
     }
     Finding& finding = report_other_type(content, turn.field, findings_);
@@ -264,7 +271,8 @@ void check_order(const Dialect& dialect, const std::vector<const Turn*>& turns, 
     return;
   }
   if (answers(turns.front())) {
-    report(findings, turn_order, "the first turn is an answer, by {}", quote(turns.front()->role_name)).in(turns.front()->field);
+    report(findings, turn_order, "the first turn is an answer, by {}", quote(turns.front()->role_name))
+        .in(turns.front()->field);
     return;
   }
   for (std::size_t i = 1; i < turns.size(); ++i) {
@@ -275,7 +283,8 @@ void check_order(const Dialect& dialect, const std::vector<const Turn*>& turns, 
     return;
   }
   if (dialect.has_answers && !answers(turns.back()))
-    report(findings, turn_order, "the last turn, by {}, has no answer", quote(turns.back()->role_name)).in(turns.back()->field);
+    report(findings, turn_order, "the last turn, by {}, has no answer", quote(turns.back()->role_name))
+        .in(turns.back()->field);
 }
 
 std::vector<Utterance> utterances_of(const Dialect& dialect, const Value& row) {
@@ -288,7 +297,8 @@ std::vector<Utterance> utterances_of(const Dialect& dialect, const Value& row) {
     for (const Value* text : turn->texts) parts.push_back(text->text);
     const bool is_alternative = dialect.answers.size() > 1 && turn->role == Role::assistant &&
                                 !turn->field.starts_with(dialect.turns + "[") && turn->field != dialect.history;
-    utterances.push_back({is_alternative ? turn->field.substr(0, turn->field.find('[')) : turn->role_name, join(parts, " ")});
+    utterances.push_back(
+        {is_alternative ? turn->field.substr(0, turn->field.find('[')) : turn->role_name, join(parts, " ")});
   }
   return utterances;
 }

@@ -154,11 +154,14 @@ void refuse_idle_flags(const Layout& layout, const Settings& settings) {
         root, layout.dataset.layout);
   }
   if (settings.max_tokens > 0 && !layout.held.has_conversations) {
-    fail("--max-tokens has nothing to apply to: {} was read with the layout {}, and has no conversations. Leave the flag out",
-         root, layout.dataset.layout);
+    fail(
+        "--max-tokens has nothing to apply to: {} was read with the layout {}, and has no conversations. Leave the "
+        "flag out",
+        root, layout.dataset.layout);
   }
   if (layout.held.has_conversations && !label_flag(settings).empty())
-    fail("{} has nothing to apply to: the conversations of {} have no labels. Leave the flag out", label_flag(settings), root);
+    fail("{} has nothing to apply to: the conversations of {} have no labels. Leave the flag out", label_flag(settings),
+         root);
   if (kind == Kind::manifests || kind == Kind::shards || kind == Kind::tables || settings.layout == "images") return;
   const auto names_columns = [](const std::vector<std::string>& columns) {
     return !columns.empty() && columns.front() != "none";

@@ -1,6 +1,7 @@
 #include "layout/cvat/shapes.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <numeric>

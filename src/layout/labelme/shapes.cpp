@@ -1,6 +1,7 @@
 #include "layout/labelme/shapes.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "layout/annotations.hpp"

@@ -1,6 +1,7 @@
 #include "layout/manifest/box_table.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "layout/annotations.hpp"
 #include "layout/class_list.hpp"

@@ -1,6 +1,7 @@
 #include "layout/manifest/path_list.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <unordered_set>
 
 #include "layout/pairs/pairs.hpp"

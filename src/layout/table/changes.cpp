@@ -18,7 +18,7 @@ void note_change(const Sample& sample, const Verdict& verdict, const std::string
   std::vector<std::string_view> image_columns;
   for (const ImageFile& image : sample.images) {
     const auto rewrites_it = [&](const Finding& finding) {
-      return finding.repaired && finding.remedy >= Remedy::strip_metadata && finding.path == image.path;
+      return finding.repaired && rewrites_image(finding.remedy) && finding.path == image.path;
     };
     if (!is_member(image, sample) || std::ranges::none_of(verdict.findings, rewrites_it)) continue;
     const auto blob = blob_of_image(image, sample);

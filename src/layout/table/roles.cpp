@@ -104,14 +104,16 @@ void shorten_inline_images(const Roles& roles, Sample& sample) {
   for (const ImageColumn& column : roles.images.columns) claim(sample.row, column.name);
 }
 
-/// Leaves the images that are written into the turns as text to the reader of conversations, and takes the others from it.
+/// Leaves the images that are written into the turns as text to the reader of conversations, and takes the others from
+/// it.
 void find_conversations(const std::vector<Row>& rows, const Settings& settings, Roles& roles) {
   std::vector<Value> parsed;
   parsed.reserve(rows.size());
   for (const Row& row : rows) parsed.push_back(parse_json(row.json).value);
   roles.dialect = chat::find_dialect(parsed, settings);
   if (!roles.dialect) return;
-  std::erase_if(roles.images.columns, [](const ImageColumn& column) { return column.is_text && contains(column.name, "."); });
+  std::erase_if(roles.images.columns,
+                [](const ImageColumn& column) { return column.is_text && contains(column.name, "."); });
   for (ImageColumn& column : roles.images.columns) {
     column.is_required = false;
     roles.dialect->has_images = true;

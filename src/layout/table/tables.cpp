@@ -177,7 +177,8 @@ class TableLayout : public Layout {
     for (Roles& roles : roles_) {
       const Shard* first = first_shard(shards_, roles.config);
       if (!roles.dialect || first == nullptr) continue;
-      chat::settle_dialect(dataset.profile, !settings_.rules.empty(), first->path, first->split, *roles.dialect, findings);
+      chat::settle_dialect(dataset.profile, !settings_.rules.empty(), first->path, first->split, *roles.dialect,
+                           findings);
     }
   }
 

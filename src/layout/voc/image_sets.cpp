@@ -1,6 +1,7 @@
 #include "layout/voc/image_sets.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <unordered_map>
 #include <unordered_set>
 

@@ -1,5 +1,3 @@
-"use strict";
-
 // The user's text reaches the page only as text nodes, through `make`.
 const results = JSON.parse(document.getElementById("results").textContent);
 const severities = ["error", "warning", "note"];
@@ -27,6 +25,7 @@ const tag = (tone, text) => make(`span.tag.${tone}`, {}, text);
 // Puts a few items on the page, and more on request, so that it opens at once however many there are.
 function paged(container, items, render, first) {
   let count = 0;
+  container.classList.add("paged");
   const show = (more) => {
     container.append(...items.slice(count, count + more).map(render));
     count += more;
@@ -51,6 +50,9 @@ function nextSteps() {
       "Fix the errors below, or make a copy without them: ", code(`datavet fix ${results.path} --to DIR`),
       ", with the same flags as this check.",
     ]);
+  }
+  if (results.review.count > 0) {
+    steps.push(["Decide on the ", make("a", { href: "#review" }, counted(results.review.count, "suspect")), " that the model found."]);
   }
   if (results.group_count > 0) {
     const leaks = results.groups.some((group) => group.crosses_splits);
@@ -145,10 +147,11 @@ function ruleCard(rule, position) {
 }
 
 function groupCard(group) {
-  const tile = (copy, position) => make("figure", {}, frame(copy), make("figcaption", {}, code(copy.path),
+  const figure = (copy, position) => make("figure", {}, frame(copy), make("figcaption", {}, code(copy.path),
     make("div.faint", {}, [`${copy.width}×${copy.height}`, copy.split].filter(Boolean).join(" · ")),
     copy.label && make(group.crosses_labels ? "b" : "div.faint", {}, copy.label),
     position === 0 && !group.crosses_labels && tag("good", "the one to keep")));
+  const tile = (copy, position) => decidable(figure(copy, position), { about: "copy", ...copy.identity }, results.review.image_classes);
   return make("div.card", {},
     make("h3", {}, `${grouped(group.size)} ${group.exact ? "identical files" : "similar images"}`,
       group.size > group.copies.length && make("span.faint", {}, `, ${group.copies.length} shown`),
@@ -157,6 +160,7 @@ function groupCard(group) {
 }
 
 function showMatches() {
+  showReview();
   const cards = results.rules.map(ruleCard).filter(Boolean);
   fill("findings", results.rules.length > 0 &&
     [make("h2", {}, "Findings"), cards.length > 0 ? make("div.rules", {}, cards) : make("p.faint", {}, "No finding on this page matches.")]);
@@ -167,6 +171,7 @@ function showMatches() {
     make("p.faint", {}, `${counted(results.group_count, "group")}, the most serious first`,
       results.groups.length < results.group_count && `; this page holds ${grouped(results.groups.length)}`,
       view.query && `; ${grouped(groups.length)} found`, ". Every file is in duplicates.jsonl."),
+    keyHelp(),
     paged(make("div.groups", {}), groups, groupCard, Math.min(Math.max(pictured, 4), 12)),
   ]);
 }
@@ -212,7 +217,7 @@ function splitCard([name, split]) {
 }
 
 function showControls() {
-  const parts = [["Findings", results.rules.length], ["Duplicates", results.group_count], ["Statistics", results.kept]];
+  const parts = [["Review", results.review.count], ["Findings", results.rules.length], ["Duplicates", results.group_count], ["Statistics", results.kept]];
   fill("links", parts.map(([title, count]) => count > 0 && make("a", { href: `#${title.toLowerCase()}` }, title)));
   fill("filters", severities.filter(countOf).map((severity) => {
     const onclick = ({ target }) => {

@@ -1,0 +1,192 @@
+#include "rules/decisions.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "model/class_names.hpp"
+#include "util/fail.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet {
+namespace {
+
+using Action = Decision::Action;
+
+template <class Map, class Key>
+auto decisions_for(const Map& decisions, const Key& key) {
+  const auto [first, last] = decisions.equal_range(key);
+  return std::ranges::subrange(first, last);
+}
+
+bool is_in_split(const Decision& decision, const Sample& sample) {
+  return !decision.split || *decision.split == sample.split;
+}
+
+/// The label that a decision is about, and its annotation if it has one.
+struct Subject {
+  const Value* label = nullptr;
+  const Annotation* annotation = nullptr;
+};
+
+Subject subject_of(const Decision& decision, const Sample& sample, const Classes& classes) {
+  if (decision.box.empty()) return {sample.labels.empty() ? nullptr : &sample.labels.front()};
+  Subject found;
+  for (const Annotation& annotation : sample.annotations) {
+    // Two annotations may have the same box.
+    const bool is_better = found.label == nullptr || class_name(annotation.category, classes) == decision.was;
+    if (is_better && shape_name(annotation) == decision.box) found = {&annotation.category, &annotation};
+  }
+  return found;
+}
+
+/// The path with the folder of its class replaced; empty if it has no such folder.
+std::string in_other_folder(std::string_view path, std::string_view split, std::string_view old_class,
+                            std::string_view new_class) {
+  std::vector<std::string_view> names = datavet::split(path, '/');
+  // A class may have the name of a split.
+  const bool skips_first = !split.empty() && names.size() > 2;
+  const auto folder = std::find(names.begin() + (skips_first ? 1 : 0), names.end() - 1, old_class);
+  if (folder == names.end() - 1) return "";
+  *folder = new_class;
+  return join({names.begin(), names.end()}, "/");
+}
+
+/// Gives the finding what it takes to change the label. Returns why that cannot be done, or an empty string.
+std::string relabel(const Context& context, const Sample& sample, const Value& label, const std::string& name,
+                    Finding& finding) {
+  const Classes& classes = context.dataset.classes;
+  const auto index = class_index(name, classes);
+  const bool is_index = label.whole_number().has_value();
+  if (!index && (is_index || !classes.names.empty()))
+    return fmt::format("the dataset has no class {}, or several", quote(name));
+  if (context.conventions.folders_number_classes()) {
+    finding.other = in_other_folder(finding.path, sample.split, class_name(label, classes),
+                                    class_name({.kind = Value::Kind::integer, .integer = index.value_or(0)}, classes));
+    finding.cured().remedy = Remedy::move;
+    return finding.other.empty() ? "the image is not in the folder of its class" : "";
+  }
+  if (label.span.empty() || label.is_container()) return "the label is not written as one value";
+  const bool is_quoted = !is_index || (label.is(Value::Kind::string) && !label.untyped);
+  finding.repair(label.span, is_index ? std::to_string(index.value_or(0)) : name,
+                 is_quoted ? Edit::Kind::string : Edit::Kind::literal);
+  return "";
+}
+
+/// Reports a drop or a new label, unless it has been applied. Returns why it cannot be applied, or an empty string.
+std::string carry_out(const Context& context, const Decision& decision, const Sample& sample, const ImageFile& image,
+                      Findings& findings) {
+  if (decision.content && *decision.content != image.content)
+    return "the image has changed since the decision was made";
+  const std::uint64_t samples_then = context.settings.decisions.samples;
+  // The path of an image in a table is the number of its row.
+  if (is_member(image, sample) && context.conventions.has_fixed_types() && samples_then > 0 &&
+      samples_then != context.survey.samples)
+    return "the number of rows has changed since the decision was made";
+  const Classes& classes = context.dataset.classes;
+  const auto [label, annotation] = subject_of(decision, sample, classes);
+  Findings found;
+  if (decision.action == Action::drop && decision.box.empty()) {
+    report(found, pending_decision, "it was decided to drop the image").about(image.path);
+  } else if (decision.action == Action::drop) {
+    if (annotation == nullptr) return "";
+    if (annotation->parts.empty()) return "the box cannot be removed from this kind of file";
+    Finding& finding =
+        report(found, pending_decision, "it was decided to drop the box {}", decision.box).in(annotation->field);
+    for (const Span part : annotation->parts) finding.repair(part, "", Edit::Kind::removal);
+  } else {
+    if (label == nullptr)
+      return decision.box.empty() ? "the image has no label" : "the image no longer has the box " + decision.box;
+    const std::string now = class_name(*label, classes);
+    if (now == decision.label) return "";
+    if (!decision.was.empty() && now != decision.was)
+      return fmt::format("its label has changed from {} to {}", quote(decision.was), quote(now));
+    Finding& finding = report(found, pending_decision, "it was decided to change the label {} to {}", quote(now),
+                              quote(decision.label));
+    std::string obstacle = relabel(context, sample, *label, decision.label, finding.about(image.path));
+    if (!obstacle.empty()) return obstacle;
+  }
+  findings.push_back(std::move(found.front()));
+  return "";
+}
+
+/// A label that a person has chosen is as settled as one that they have kept.
+void silence(const Context& context, const Decision& decision, const Sample& sample, const ImageFile& image,
+             Findings& findings) {
+  if (decision.action == Action::drop || (decision.content && *decision.content != image.content)) return;
+  const Subject subject = subject_of(decision, sample, context.dataset.classes);
+  const std::string& settled = decision.action == Action::keep ? decision.was : decision.label;
+  const bool has_other_label =
+      subject.label != nullptr && !settled.empty() && class_name(*subject.label, context.dataset.classes) != settled;
+  if (has_other_label || (!decision.box.empty() && subject.annotation == nullptr)) return;
+  std::erase_if(findings, [&](const Finding& finding) {
+    if (decision.about == Decision::About::copy) {
+      const bool is_of_image = finding.path.empty() || finding.path == image.path;
+      return decision.action == Action::keep && is_of_image && find_rule(finding.rule).topic == Topic::duplicates;
+    }
+    if (decision.about == Decision::About::outlier) return finding.rule == "outlier";
+    const Annotation* box = subject.annotation;
+    const bool is_same_place = box == nullptr ? subject.label != nullptr && finding.field == subject.label->key
+                                              : finding.field == box->field && finding.line == box->line;
+    return finding.rule == "likely-wrong-label" && is_same_place;
+  });
+}
+
+}  // namespace
+
+const Rule pending_decision{{
+    .id = "pending-decision",
+    .topic = Topic::semantic,
+    .severity = Severity::warning,
+    .finds = "An image or a box that the file of --decisions drops or relabels, and that is still as it was.",
+    .effect = "Training still sees what a person found to be wrong.",
+    .cure = "Run `datavet fix` with the same file of decisions.",
+}};
+
+void apply_decisions(const Context& context, const Sample& sample, Findings& findings) {
+  const Decisions& decisions = context.settings.decisions;
+  if (decisions.by_path.empty() && decisions.by_content.empty()) return;
+  for (const ImageFile& image : sample.images) {
+    for (const auto& [content, decision] : decisions_for(decisions.by_content, image.content))
+      silence(context, decision, sample, image, findings);
+    for (const auto& [path, decision] : decisions_for(decisions.by_path, json_quote(image.path))) {
+      if (!is_in_split(decision, sample)) continue;
+      silence(context, decision, sample, image, findings);
+      if (decision.action != Action::keep) carry_out(context, decision, sample, image, findings);
+    }
+  }
+}
+
+void DecisionAudit::add(const Sample& sample) {
+  for (const ImageFile& image : sample.images) {
+    for (const auto& [path, decision] : decisions_for(context_.settings.decisions.by_path, json_quote(image.path))) {
+      if (decision.action == Action::keep || !is_in_split(decision, sample)) continue;
+      Findings ignored;
+      const std::string obstacle = carry_out(context_, decision, sample, image, ignored);
+      // Several rows may name the image, and it is enough that the decision fits one.
+      const auto [known, is_new] = obstacles_.try_emplace(&decision, obstacle);
+      if (!is_new && obstacle.empty()) known->second.clear();
+    }
+  }
+}
+
+std::uint64_t DecisionAudit::finish() const {
+  const Decisions& decisions = context_.settings.decisions;
+  std::uint64_t absent = 0;
+  std::vector<std::string> refusals;
+  for (const auto& [path, decision] : decisions.by_path) {
+    const auto obstacle = obstacles_.find(&decision);
+    if (obstacle == obstacles_.end()) {
+      absent += decision.action == Action::keep ? 0 : 1;
+    } else if (!obstacle->second.empty()) {
+      refusals.push_back(fmt::format("{} ({})", quote(decision.path), obstacle->second));
+    }
+  }
+  if (refusals.empty()) return absent;
+  fail(
+      "--decisions: nothing was changed, because {} in {} cannot be applied: {}. Check the dataset again, and decide "
+      "in the new report",
+      counted(refusals.size(), "decision"), decisions.file, listed(refusals, 3));
+}
+
+}  // namespace datavet

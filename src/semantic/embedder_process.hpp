@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "semantic/embedder/protocol.hpp"
+#include "worker/process.hpp"
+
+namespace datavet::semantic {
+
+/// Throws an Error that says how to get the helper, if this datavet has none.
+std::string find_embedder();
+
+/// The client of an embedder. Any failure throws an Error, since no sample can be to blame for it.
+class EmbedderProcess {
+ public:
+  EmbedderProcess(const std::string& program, const Setup& setup);
+
+  [[nodiscard]] const Ready& ready() const { return ready_; }
+
+  /// Returns once the embedder has the images, so that the next ones can be decoded while it works.
+  void start(std::string_view pixels) { process_.send(pixels); }
+  std::vector<float> finish();
+
+ private:
+  std::string wait();
+
+  std::string program_;
+  worker::Process process_;
+  Ready ready_;
+};
+
+}  // namespace datavet::semantic

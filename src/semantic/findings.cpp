@@ -1,0 +1,133 @@
+#include "semantic/findings.hpp"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "model/class_names.hpp"
+#include "util/json_text.hpp"
+#include "util/text.hpp"
+
+namespace datavet::semantic {
+namespace {
+
+const Rule wrong_label{{
+    .id = "likely-wrong-label",
+    .topic = Topic::semantic,
+    .severity = Severity::warning,
+    .finds = "Under --semantic, an image or a box that looks more like another class than like its own.",
+    .effect = "If the label is wrong, the model is trained on a mistake, or is scored against one.",
+    .cure = "This is a guess. Look at it in report.html, and keep, drop or relabel it there.",
+    .is_guess = true,
+}};
+
+const Rule outlier{{
+    .id = "outlier",
+    .topic = Topic::semantic,
+    .severity = Severity::note,
+    .finds = "Under --semantic, an image that is unlike the rest of its class, or of a dataset without classes.",
+    .effect = "If the image does not belong, the model learns from noise.",
+    .cure = "This is a guess. Look at it in report.html, and keep or drop it there.",
+    .is_guess = true,
+}};
+
+std::string number_or_null(std::optional<float> number) { return number ? fmt::format("{:.4f}", *number) : "null"; }
+
+class Reporter {
+ public:
+  Reporter(const Scored& whole, const Scored& objects, const std::string& path)
+      : items_(whole.population.items), whole_(whole), objects_(objects), file_(File::create(path)) {}
+
+  /// Takes each sample in input order.
+  void add(const Sample& sample) {
+    const Score* worst = nullptr;
+    std::optional<float> outlier_score;
+    for (auto [scored, next] : {std::tie(whole_, next_whole_), std::tie(objects_, next_object_)}) {
+      for (; next < scored.scores.size() && scored.population.item(next).sample == sample.index; ++next) {
+        const Score& score = scored.scores[next];
+        if (score.label && (worst == nullptr || score.label > worst->label)) worst = &score;
+        if (score.outlier) outlier_score = score.outlier;
+        if (score.is_likely_wrong || score.is_outlier) add_guess(sample, scored, next);
+      }
+    }
+    JsonObject line;
+    line.raw("path", sample.picture() == nullptr ? "null" : json_quote(sample.picture()->path));
+    line.raw("label_score", number_or_null(worst == nullptr ? std::nullopt : worst->label))
+        .raw("outlier_score", number_or_null(outlier_score));
+    file_.write(line.raw("suggested", worst == nullptr ? "null" : json_quote(items_.classes[worst->suggested])).line());
+  }
+
+  /// Needs another pass over the samples, since a neighbour may come before or after its suspect.
+  FurtherFindings finish(const SampleStore& samples, unsigned jobs) {
+    file_.close();
+    if (unnamed_.empty()) return std::move(found_);
+    samples.for_each(jobs, [&](const Sample& sample) {
+      for (auto [entry, end] = unnamed_.equal_range(sample.index); entry != end; ++entry)
+        entry->second->ref = ref_of(sample.images.front(), sample);
+    });
+    return std::move(found_);
+  }
+
+ private:
+  [[nodiscard]] Example example_of(const Item& item) const {
+    return {.content = item.content,
+            .label = item.label < 0 ? "" : items_.classes[item.label],
+            .part = item.is_whole() ? std::nullopt : std::optional(item.crop)};
+  }
+
+  void add_guess(const Sample& sample, const Scored& scored, std::size_t member) {
+    constexpr std::size_t shown_neighbours = 3;
+    const Item& item = scored.population.item(member);
+    const Score& score = scored.scores[member];
+    Guess& guess = found_.guesses.emplace(sample.index, Guess{.suspect = example_of(item)})->second;
+    guess.suspect.ref = ref_of(sample.images.front(), sample);
+    if (item.is_whole()) {
+      guess.field = sample.labels.empty() ? "" : sample.labels.front().key;
+    } else {
+      const Annotation& annotation = sample.annotations[item.annotation];
+      std::tie(guess.field, guess.line, guess.box) =
+          std::tuple(annotation.field, annotation.line, shape_name(annotation));
+    }
+
+    Findings& findings = found_.of_samples[sample.index];
+    if (score.is_likely_wrong) {
+      guess.suggested = items_.classes[score.suggested];
+      report(findings, wrong_label, "the {} is labelled {}, but looks like {}", item.is_whole() ? "image" : "box",
+             quote(guess.suspect.label), quote(guess.suggested));
+    } else {
+      report(findings, outlier, "the image is unlike the rest of {}",
+             item.label < 0 ? "the dataset" : "the class " + quote(guess.suspect.label));
+    }
+    findings.back().in(guess.field).line = guess.line;
+    guess.rule = findings.back().rule;
+    guess.score = (score.is_likely_wrong ? score.label : score.outlier).value_or(0);
+
+    // The pointers into this list must stay valid.
+    guess.neighbours.reserve(shown_neighbours);
+    for (const Neighbour& neighbour : scored.population.neighbours[member]) {
+      if (guess.neighbours.size() == shown_neighbours || !scored.population.is_independent(member, neighbour)) continue;
+      const Item& other = scored.population.item(neighbour.member);
+      unnamed_.emplace(other.sample, &guess.neighbours.emplace_back(example_of(other)));
+    }
+  }
+
+  const Items& items_;
+  const Scored& whole_;
+  const Scored& objects_;
+  std::size_t next_whole_ = 0;
+  std::size_t next_object_ = 0;
+  BufferedFile file_;
+  FurtherFindings found_;
+  std::multimap<std::uint64_t, Example*> unnamed_;  ///< The neighbours that have no path yet, by their sample.
+};
+
+}  // namespace
+
+FurtherFindings report_scores(const Scored& whole, const Scored& objects, const SampleStore& samples, unsigned jobs,
+                              const std::string& path) {
+  Reporter reporter(whole, objects, path);
+  samples.for_each(jobs, [&](const Sample& sample) { reporter.add(sample); });
+  return reporter.finish(samples, jobs);
+}
+
+}  // namespace datavet::semantic
