@@ -160,7 +160,8 @@ std::optional<BoxColumns> from_cell(const ManifestSample& sample, const Schema& 
       schema.box.ends_with('s'))
     return std::nullopt;
   const bool images_repeat = 10 * distinct_values(*paths) < 9 * paths->texts.size();
-  return images_repeat && schema.texts.empty() ? std::optional(BoxColumns{.cell = schema.box}) : std::nullopt;
+  if (!images_repeat || !schema.texts.empty()) return std::nullopt;
+  return BoxColumns{.cell = schema.box};
 }
 
 std::string column_named(const ManifestSample& sample, const BoxColumns& columns,
