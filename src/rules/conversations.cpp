@@ -25,7 +25,8 @@ const Rule too_many_tokens{{
     .finds = "A conversation whose images alone fill --max-tokens, by the profile's formula. Its text is not counted.",
     .effect =
         "The sequence is cut inside an image, so the forward pass crashes, or the answer is lost and the loss is NaN.",
-    .cure = "Shrink the images, lower the processor's max_pixels, or train with a longer sequence.",
+    .cure = "Shrink the images, lower the processor's max_pixels, or train with a longer sequence and give that length "
+            "to --max-tokens.",
 }};
 
 const Rule grounding_range{{

@@ -738,6 +738,5 @@
     dataset_info.json: '@replace , "images": "pictures"} => }'
   status: 1
   kept: 0
-  fires: [too-many-placeholders, unread-files]
+  fires: too-many-placeholders
   incurable: true
-  fix_refuses: would remove 3 of 3

@@ -16,7 +16,7 @@
   flags: --decisions decisions.json
   status: 0
   kept: 3
-  clean: {"metadata.jsonl": "~\"p1.png\", \"label\": 0"}
+  clean: {"metadata.jsonl": "~\"a dog\", \"label\": 0"}
   fires: "pending-decision"
   advice: {"pending-decision": "fix"}
 - name: a new label in class folders

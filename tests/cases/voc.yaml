@@ -345,7 +345,7 @@
   flags: '--task segmentation'
   status: 0
   kept: 3
-  fires: unread-files
+  fires: other-files
   prints: layout masks
 - name: turned boxes
   base: nothing

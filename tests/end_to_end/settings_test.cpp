@@ -88,6 +88,8 @@ TEST_CASE("every example in a new datavet.yaml is a valid setting") {
   const Scratch scratch;
   write_base(scratch, "rows");
   const std::string text = shell(scratch, "datavet init set --print").out;
+  scratch.write("set/class_dict.csv", "name,r,g,b\nroad,128,64,128\n");
+  scratch.write("decisions.json", R"({"decisions": []})");
   std::size_t examples = 0;
   for (const std::string_view line : split_lines(text)) {
     if (!line.starts_with("# ") || line.ends_with('.')) continue;

@@ -136,7 +136,7 @@ Files find_in_folder(Location& location) {
     return std::ranges::any_of(finder.found.tree->files(), has_image_name, &FileTree::Entry::path);
   };
   const bool is_chat = std::ranges::any_of(finder.found.dialects, is_about_images) ||
-                       location.settings.layout == "chat" || !has_images();
+                       !finder.found.descriptions.empty() || location.settings.layout == "chat" || !has_images();
   return is_chat ? std::move(finder.found) : Files();
 }
 

@@ -115,8 +115,15 @@ bool is_figure(std::string_view path) {
   return parent_of(path).empty() || is_one_of(top, {"docs", "doc", "assets", "figures", "runs"});
 }
 
+/// Whether the settings say that training does not use the file, even if it holds labels.
+bool is_for_other_training(std::string_view path, const Settings& settings) {
+  const bool has_voc_boxes = (name_of(parent_of(path)) == "Annotations" && extension_of(path) == "xml") ||
+                             parent_of(path).ends_with("ImageSets/Main");
+  return settings.layout == "images" || (settings.task == Task::segmentation && has_voc_boxes);
+}
+
 /// Reports the files in groups, with one finding for each reason.
-void report_unread(const FileTree& tree, const Paths& paths, bool labels_matter, Findings& findings) {
+void report_unread(const FileTree& tree, const Paths& paths, const Settings& settings, Findings& findings) {
   constexpr std::size_t most_opened = 1000;
   constexpr std::size_t many_side_files = 3;
   std::map<std::string, Paths> by_reason;
@@ -125,7 +132,7 @@ void report_unread(const FileTree& tree, const Paths& paths, bool labels_matter,
   for (const std::string_view path : paths) {
     if (has_image_name(path)) {
       by_reason[is_figure(path) ? "" : "no sample uses the image"].push_back(path);
-    } else if (!labels_matter) {
+    } else if (is_for_other_training(path, settings)) {
       by_reason[""].push_back(path);
     } else {
       Paths& group = is_side_file(tree, path) ? side_files[extension_of(path)] : singles;
@@ -222,7 +229,7 @@ UnreadFiles find_unread_files(const Layout& layout, const Settings& settings,
       unexplained.push_back(file.path);
     }
   }
-  if (!unexplained.empty()) report_unread(tree, unexplained, settings.layout != "images", unread.findings);
+  if (!unexplained.empty()) report_unread(tree, unexplained, settings, unread.findings);
   return unread;
 }
 
