@@ -71,7 +71,7 @@ def row(*cells: str) -> None:
 
 def peer(name: str, path: Path, jobs: int = JOBS) -> Command:
     python = BUILD / "loaders/bin/python" if name in ("transformers", "cleanlab") else sys.executable
-    return Command([str(python), str(HERE / "peers.py"), name, str(path), str(jobs)])
+    return Command([str(python), str(HERE / "peers.py"), name, str(path), str(jobs)], {"TQDM_DISABLE": "1"})
 
 
 def compare(bench: Bench, title: str, images: list[bytes], count: int, checker: str) -> None:

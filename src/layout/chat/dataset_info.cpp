@@ -103,9 +103,9 @@ std::optional<Dialect> declared_dialect(const Value& entry, const std::vector<Va
                                         Findings& findings) {
   Dialect dialect = dialect_of(entry);
   // Text for pre-training is no conversation.
-  if (rows.empty() ||
-      (!found && dialect.images.front().empty() && dialect.turns.empty() && entry["formatting"].text != "sharegpt"))
+  if (!found && dialect.images.front().empty() && dialect.turns.empty() && entry["formatting"].text != "sharegpt")
     return std::nullopt;
+  if (rows.empty()) return dialect;
   survey_rows(rows, dialect);
   const std::string cause = departure(dialect, rows, found);
   if (cause.empty()) return dialect;
