@@ -73,3 +73,19 @@ def write_coco(root: Path, images: int = 118_287, annotations: int = 860_000) ->
             out.write(f'{"," if number > 1 else ""}{{"segmentation": {polygons[number % 1000]}, {json.dumps(rest)[1:]}')
         out.write("]}")
     return root / "instances_train2017.json"
+
+
+def collages(jpegs: list[bytes], count: int) -> list[bytes]:
+    """Pictures of which no two are alike, each made of four random pieces of the photos, at their usual size."""
+    chance = random.Random(0)
+    photos = [Image.open(io.BytesIO(jpeg)).convert("RGB").resize((500, 376)) for jpeg in jpegs]
+    made = []
+    for _ in range(count):
+        collage = Image.new("RGB", (500, 376))
+        for corner in ((0, 0), (250, 0), (0, 188), (250, 188)):
+            left, top = chance.randrange(250), chance.randrange(188)
+            collage.paste(chance.choice(photos).crop((left, top, left + 250, top + 188)), corner)
+        file = io.BytesIO()
+        collage.save(file, "JPEG", quality=96, subsampling=0)
+        made.append(file.getvalue())
+    return made
