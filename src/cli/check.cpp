@@ -5,6 +5,7 @@
 #include "pipeline/observe.hpp"
 #include "pipeline/results.hpp"
 #include "semantic/semantic.hpp"
+#include "shard/listing.hpp"
 #include "shard/share.hpp"
 #include "shard/writer.hpp"
 #include "util/fail.hpp"
@@ -48,7 +49,8 @@ Summary check_dataset(const std::string& path, const Settings& settings) {
 ExitStatus check_shard(const Arguments& arguments, const std::string& path, const Settings& settings) {
   if (settings.update_baseline) fail("--update-baseline needs every finding, so give it to merge");
   const Share share = shard::parse_share(arguments.value("shard"));
-  Check check = open_check(path, settings);
+  Check check = arguments.has("listing") ? Check(shard::listed_source(path, arguments.value("listing")), path, settings)
+                                         : open_check(path, settings);
   if (settings.semantic.wanted) semantic::require_model(settings);
   // All the tasks of a job array get the same --out, so each writes to its own subfolder.
   const bool is_shared = arguments.value("shard").starts_with("auto") ||
@@ -79,6 +81,8 @@ ExitStatus run(const Arguments& arguments) {
   const std::string path = dataset_path(arguments.operands.front());
   const Settings settings = settings_for_checking(arguments, path);
   if (arguments.has("shard")) return check_shard(arguments, path, settings);
+  if (arguments.has("listing"))
+    fail("--listing goes with --shard, since only the merge can tell that it is up to date");
   return present(check_dataset(path, settings), settings);
 }
 
@@ -91,6 +95,7 @@ Command check_command() {
       .operand = "PATH",
       .operand_help = "A folder, a zip file, s3://BUCKET/PREFIX, a file of labels, or a tar, Parquet or Arrow shard",
       .flags = {{"shard", "I/N|auto", "Read only share I of N, counting from 0; merge then gives the verdict"},
+                {"listing", "FILE", "With --shard: take the names of the files from `datavet list`"},
                 update_baseline_flag,
                 model_flag,
                 python_flag},

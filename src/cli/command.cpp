@@ -17,7 +17,7 @@ std::string config_file(const Arguments& arguments, const std::string& dataset_p
 }  // namespace
 
 std::vector<Command> all_commands() {
-  return {check_command(), fix_command(),     undo_command(), smoke_command(), doctor_command(),
+  return {check_command(), fix_command(),     undo_command(), smoke_command(), doctor_command(), list_command(),
           merge_command(), explain_command(), init_command(), cache_command(), print_command()};
 }
 

@@ -65,6 +65,7 @@ Command doctor_command();
 Command explain_command();
 Command fix_command();
 Command init_command();
+Command list_command();
 Command merge_command();
 Command print_command();
 Command smoke_command();

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include "cli/command.hpp"
@@ -34,6 +35,9 @@ int run_and_report(int count, char** words) {
 }  // namespace
 
 int main(int count, char** words) {
+  // By default the memory of each batch would go back to the kernel, and be faulted in again for the next.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
   fill_closed_streams();
   datavet::catch_interrupts();
   datavet::raise_open_file_limit();

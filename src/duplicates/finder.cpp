@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
+#include <span>
+#include <utility>
 
 #include "duplicates/hash_index.hpp"
 #include "duplicates/resemblance.hpp"
@@ -12,17 +15,25 @@
 namespace datavet {
 namespace {
 
-struct Details {
-  Copy copy;
-  image::Likeness likeness;
+constexpr std::size_t signature_block_bytes = 1 << 20;
 
-  auto members() { return std::tie(copy, likeness); }
-};
-
-Details details_at(const Spool& spool, std::uint64_t position) {
+// The details of an image are its Likeness and then its Copy.
+image::Likeness likeness_at(const Spool& details, std::uint64_t position) {
   std::string block;
-  spool.read(position, block);
-  return wire::decode<Details>(block);
+  details.read(position, block);
+  std::string_view unread = block;
+  image::Likeness likeness;
+  wire::get(unread, likeness);
+  return likeness;
+}
+
+Copy copy_at(const Spool& details, std::uint64_t position) {
+  std::string block;
+  details.read(position, block);
+  std::string_view unread = block;
+  image::Likeness skipped;
+  wire::get(unread, skipped);
+  return wire::decode<Copy>(unread);
 }
 
 /// The sample's labels, or the classes of its objects, normalised so that equivalent labels compare equal.
@@ -67,101 +78,62 @@ void describe_group(DuplicateGroup& group) {
   }
 }
 
-}  // namespace
-
-void DuplicateFinder::add(const Sample& sample, std::uint64_t collection) {
-  if (sample.broken || sample.picture() == nullptr) return;
-  if (!finds_only_leaks_) return add_images(sample, sample.images, Duplicates::key_of(sample), collection);
-  for (const ImageFile& image : sample.images)
-    add_images(sample, {&image, 1}, Duplicates::key_of(sample, image), collection);
-}
-
-void DuplicateFinder::add_images(const Sample& sample, std::span<const ImageFile> images, std::uint64_t key,
-                                 std::uint64_t collection) {
-  const ImageFile* picture = &images.front();
-  const image::Facts& facts = picture->facts;
-  if (picture->state != FileState::present || facts.content != image::Content::image ||
+std::optional<DuplicateFinder::Description> describe_images(const Sample& sample, std::span<const ImageFile> images,
+                                                            std::uint64_t key, std::uint64_t collection,
+                                                            const Classes& classes) {
+  const ImageFile& picture = images.front();
+  const image::Facts& facts = picture.facts;
+  if (picture.state != FileState::present || facts.content != image::Content::image ||
       facts.damage >= image::Damage::truncated)
-    return;
-  const bool is_new = seen_.insert(key).second;
-  if (!is_new) return;
+    return std::nullopt;
 
-  Details details{{ref_of(*picture, sample), sample.split, label_of(sample, classes_), sample.index, picture->content,
-                   facts.width, facts.height, key},
-                  facts.look.likeness};
-  Copy& copy = details.copy;
+  Copy copy{ref_of(picture, sample),
+            sample.split,
+            label_of(sample, classes),
+            sample.index,
+            picture.content,
+            facts.width,
+            facts.height,
+            key};
   copy.has_targets =
       !copy.label.empty() || !sample.annotations.empty() ||
       std::ranges::any_of(sample.texts, [](const Value& text) { return !text.text.empty() || !text.items.empty(); });
-  copy.is_link = !picture->link_target.empty();
+  copy.is_link = !picture.link_target.empty();
+  const std::uint64_t pixels = std::uint64_t{facts.width} * facts.height;
+  DuplicateFinder::Description description{
+      .content = picture.content,
+      .key = key,
+      .pixels = static_cast<std::uint32_t>(std::min<std::uint64_t>(pixels, UINT32_MAX)),
+      .details = wire::encode(facts.look.likeness)};
+  wire::put(description.details, copy);
   // One input image with two different outputs is not a duplicate. So samples with several images are duplicates
   // only if all their images have the same bytes.
-  Digest content = picture->content;
+  Digest& content = description.content;
   for (const ImageFile& other : images.subspan(1)) {
     if (!other.is_mask && !other.is_embedded_copy)
       content = digest_of(wire::encode(content) + wire::encode(other.content));
   }
-  const bool is_comparable = !details.likeness.grid.empty() && content == picture->content;
+  if (!facts.look.likeness.grid.empty() && content == picture.content)
+    description.signatures = signatures_of(facts.look.likeness);
   // Flipping the same bits in all the hashes of a collection keeps their distances, and moves them away from the
   // others.
   const std::uint64_t salt = collection == 0 ? 0 : hash64(wire::encode(collection));
   content.low ^= salt;
-  const std::size_t first_signature = signatures_.size();
-  if (is_comparable) {
-    for (const Signature& signature : signatures_of(details.likeness))
-      signatures_.push_back({signature.hash ^ salt, signature.weak});
-  }
-  entries_.push_back({.content = content,
-                      .first_signature = first_signature,
-                      .position = details_.append(wire::encode(details)),
-                      .pixels = std::uint64_t{facts.width} * facts.height,
-                      .signatures = static_cast<std::uint8_t>(signatures_.size() - first_signature)});
+  for (Signature& signature : description.signatures) signature.hash ^= salt;
+  return description;
 }
 
-/// A group's number is the position of its leading entry.
-void DuplicateFinder::assign_groups() {
-  // The largest image leads its group. It is probably the original, so each copy is closer to it than to other copies.
-  std::ranges::sort(entries_, std::greater(),
-                    [](const Entry& entry) { return std::pair(entry.pixels, entry.content); });
-  const auto repeats = [&](std::size_t at) { return at > 0 && entries_[at].content == entries_[at - 1].content; };
-  std::vector<std::uint32_t> compared;
-  for (std::uint32_t at = 0; at < entries_.size(); ++at) {
-    entries_[at].group = at;
-    if (!repeats(at) && entries_[at].signatures > 0) compared.push_back(at);
-  }
-  const auto signatures_at = [&](std::uint32_t at) {
-    const Entry& entry = entries_[compared[at]];
-    return std::span<const Signature>(signatures_).subspan(entry.first_signature, entry.signatures);
-  };
-  const auto likeness_at = [&](std::uint32_t at) {
-    return details_at(details_, entries_[compared[at]].position).likeness;
-  };
-  const auto leaders = find_leaders(compared.size(), signatures_at, [&](std::uint32_t leader, std::uint32_t other) {
-    const auto pose = pose_of_copy(likeness_at(leader), likeness_at(other));
-    entries_[compared[other]].pose = static_cast<std::uint8_t>(pose.value_or(0));
-    return pose.has_value();
-  });
-  for (std::size_t at = 0; at < compared.size(); ++at) entries_[compared[at]].group = compared[leaders[at]];
-  for (std::size_t at = 0; at < entries_.size(); ++at) {
-    Entry& entry = entries_[at];
-    if (repeats(at)) std::tie(entry.group, entry.pose) = std::tie(entries_[at - 1].group, entries_[at - 1].pose);
-    entry.view = entry.group;
-  }
-  signatures_ = std::vector<Signature>();
-}
+/// For the two images of each altered copy, the position of a member with that content.
+using MemberPairs = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
 
 /// A group takes in its altered copies and theirs, and no more, so that the frames of a panning camera form no chain.
-void DuplicateFinder::join_groups(const std::vector<AlteredCopy>& altered) {
-  std::map<Digest, std::uint32_t> group_of;
-  for (const auto& [first, second] : altered) group_of.insert({{first, UINT32_MAX}, {second, UINT32_MAX}});
-  for (const Entry& entry : entries_) {
-    if (const auto known = group_of.find(entry.content); known != group_of.end()) known->second = entry.group;
-  }
+/// Returns the new leader for each leader that is involved.
+std::map<std::uint32_t, std::uint32_t> join_groups(const MemberPairs& altered,
+                                                   const std::vector<std::uint32_t>& leaders) {
   std::map<std::uint32_t, std::set<std::uint32_t>> linked;
   for (const auto& [first, second] : altered) {
-    if (group_of[first] == UINT32_MAX || group_of[second] == UINT32_MAX) continue;
-    linked[group_of[first]].insert(group_of[second]);
-    linked[group_of[second]].insert(group_of[first]);
+    linked[leaders[first]].insert(leaders[second]);
+    linked[leaders[second]].insert(leaders[first]);
   }
   std::map<std::uint32_t, std::uint32_t> joined_to;
   for (const auto& [leader, copies] : linked) {
@@ -171,35 +143,139 @@ void DuplicateFinder::join_groups(const std::vector<AlteredCopy>& altered) {
       for (const std::uint32_t further : linked.at(copy)) joined_to.try_emplace(further, leader);
     }
   }
-  for (Entry& entry : entries_) {
-    if (const auto leader = joined_to.find(entry.group); leader != joined_to.end()) entry.group = leader->second;
-  }
+  return joined_to;
 }
 
-Duplicates DuplicateFinder::finish(const std::vector<AlteredCopy>& altered) {
-  seen_ = std::unordered_set<std::uint64_t>();
-  details_.finish_writing();
-  assign_groups();
-  join_groups(altered);
-  std::ranges::sort(entries_, {}, [](const Entry& entry) { return std::pair(entry.group, entry.position); });
+}  // namespace
+
+DuplicateFinder::DuplicateFinder(const std::string& folder, const Classes& classes, std::uint64_t samples,
+                                 bool finds_only_leaks)
+    : folder_(folder),
+      classes_(classes),
+      finds_only_leaks_(finds_only_leaks),
+      details_(folder),
+      recent_keys_(std::clamp<std::uint64_t>(4 * samples, 1, 1 << 20)) {
+  // A list that grows holds its items twice for a moment, and room that is never used takes no memory.
+  entries_.reserve(samples);
+  signatures_.reserve(3 * samples);
+}
+
+void DuplicateFinder::describe(const Sample& sample, std::uint64_t collection,
+                               std::vector<Description>& descriptions) const {
+  if (sample.broken || sample.picture() == nullptr) return;
+  const auto append = [&](std::span<const ImageFile> images, std::uint64_t key) {
+    if (auto description = describe_images(sample, images, key, collection, classes_))
+      descriptions.push_back(std::move(*description));
+  };
+  if (!finds_only_leaks_) return append(sample.images, Duplicates::key_of(sample));
+  for (const ImageFile& image : sample.images) append({&image, 1}, Duplicates::key_of(sample, image));
+}
+
+void DuplicateFinder::add(const Description& description) {
+  if (std::exchange(recent_keys_[description.key % recent_keys_.size()], description.key) == description.key) return;
+  entries_.push_back({.content = description.content,
+                      .key = description.key,
+                      .position = details_.append(description.details),
+                      .signatures = description.signatures.size(),
+                      .first_signature = static_cast<std::uint32_t>(signatures_.size()),
+                      .pixels = description.pixels});
+  signatures_.insert(signatures_.end(), description.signatures.begin(), description.signatures.end());
+}
+
+void DuplicateFinder::sort_entries() {
+  // Of the samples that name one file, the first stands for all.
+  std::ranges::sort(entries_, {},
+                    [](const Entry& entry) { return std::pair(entry.key, std::uint64_t{entry.position}); });
+  entries_.erase(std::ranges::unique(entries_, {}, &Entry::key).begin(), entries_.end());
+  // The largest image leads its group. It is probably the original, so each copy is closer to it than to other copies.
+  std::ranges::sort(entries_, std::greater(), [](const Entry& entry) { return std::tie(entry.pixels, entry.content); });
+}
+
+void DuplicateFinder::make_members(Spool& ordered) {
+  members_.reserve(entries_.size());
+  std::string block;
+  for (std::size_t at = 0; at < entries_.size(); ++at) {
+    const Entry& entry = entries_[at];
+    const bool repeats = at > 0 && entry.content == entries_[at - 1].content;
+    members_.push_back({.position = entry.position, .pose = 0, .repeats = repeats ? 1U : 0U});
+    wire::put(block, std::span(signatures_).subspan(entry.first_signature, repeats ? 0 : entry.signatures));
+    if (block.size() >= signature_block_bytes || at + 1 == entries_.size()) ordered.append(std::exchange(block, {}));
+  }
+  ordered.finish_writing();
+  entries_ = std::vector<Entry>();
+  signatures_ = std::vector<Signature>();
+}
+
+std::vector<std::uint32_t> DuplicateFinder::find_groups() {
+  // The index needs the memory that the signatures have had.
+  Spool ordered(folder_);
+  make_members(ordered);
+  std::uint64_t position = 0;
+  std::string block;
+  std::string_view unread;
+  std::vector<Signature> signatures;
+  const auto next_signatures = [&] {
+    if (unread.empty() && ordered.read(position, block)) unread = block;
+    wire::get(unread, signatures);
+    return std::span<const Signature>(signatures);
+  };
+  const auto confirm = [&](std::uint32_t leader, std::uint32_t other) {
+    const auto pose =
+        pose_of_copy(likeness_at(details_, members_[leader].position), likeness_at(details_, members_[other].position));
+    members_[other].pose = pose.value_or(0);
+    return pose.has_value();
+  };
+  std::vector<std::uint32_t> leaders = find_leaders(members_.size(), next_signatures, confirm);
+  for (std::size_t at = 1; at < members_.size(); ++at) {
+    if (members_[at].repeats == 0) continue;
+    leaders[at] = leaders[at - 1];
+    members_[at].pose = members_[at - 1].pose;
+  }
+  return leaders;
+}
+
+Duplicates DuplicateFinder::collect(const std::vector<std::uint32_t>& leaders,
+                                    const std::map<std::uint32_t, std::uint32_t>& joined_to) const {
+  std::map<std::uint32_t, std::vector<std::uint32_t>> groups;
+  for (std::uint32_t at = 0; at < leaders.size(); ++at) {
+    const auto joined = joined_to.find(leaders[at]);
+    const std::uint32_t leader = joined == joined_to.end() ? leaders[at] : joined->second;
+    if (leader != at) groups.try_emplace(leader, 1, leader).first->second.push_back(at);
+  }
   Duplicates duplicates;
-  for (auto first = entries_.begin(), end = first; first != entries_.end(); first = end) {
-    end = std::find_if(first, entries_.end(), [&](const Entry& entry) { return entry.group != first->group; });
-    if (end - first < 2) continue;
+  for (auto& [leader, members] : groups) {
+    std::ranges::sort(members, {}, [&](std::uint32_t at) { return std::uint64_t{members_[at].position}; });
     DuplicateGroup group;
-    for (const Entry& entry : std::span(first, end)) {
-      Copy& copy = group.copies.emplace_back(details_at(details_, entry.position).copy);
-      copy.pose = entry.pose;
-      copy.view = entry.view;
+    group.copies.reserve(members.size());
+    for (const std::uint32_t at : members) {
+      Copy& copy = group.copies.emplace_back(copy_at(details_, members_[at].position));
+      copy.pose = members_[at].pose;
+      copy.view = leaders[at];
     }
     drop_unsplit_repeats(group.copies);
     describe_group(group);
     if (group.copies.size() > 1 && (group.crosses_splits || !finds_only_leaks_))
       duplicates.groups.push_back(std::move(group));
   }
-  entries_ = std::vector<Entry>();
-  std::ranges::sort(duplicates.groups, {}, [](const DuplicateGroup& group) { return group.copies.front().sample; });
+  std::ranges::stable_sort(duplicates.groups, {},
+                           [](const DuplicateGroup& group) { return group.copies.front().sample; });
   return duplicates;
+}
+
+Duplicates DuplicateFinder::finish(const std::vector<AlteredCopy>& altered) {
+  details_.finish_writing();
+  sort_entries();
+  std::map<Digest, std::optional<std::uint32_t>> member_with;
+  for (const auto& [first, second] : altered) member_with.insert({{first, std::nullopt}, {second, std::nullopt}});
+  for (std::uint32_t at = 0; at < entries_.size() && !altered.empty(); ++at) {
+    if (const auto wanted = member_with.find(entries_[at].content); wanted != member_with.end()) wanted->second = at;
+  }
+  MemberPairs pairs;
+  for (const auto& [first, second] : altered) {
+    if (member_with[first] && member_with[second]) pairs.emplace_back(*member_with[first], *member_with[second]);
+  }
+  const std::vector<std::uint32_t> leaders = find_groups();
+  return collect(leaders, join_groups(pairs, leaders));
 }
 
 void choose_keepers(Duplicates& duplicates, const std::vector<bool>& is_kept) {

@@ -78,7 +78,7 @@ void HashIndex::find_near(const Signature& signature, std::vector<Match>& matche
 }
 
 std::vector<std::uint32_t> find_leaders(std::size_t count,
-                                        const std::function<std::span<const Signature>(std::uint32_t)>& signatures_at,
+                                        const std::function<std::span<const Signature>()>& next_signatures,
                                         const std::function<bool(std::uint32_t, std::uint32_t)>& confirm) {
   constexpr std::size_t most_candidates = 32;
   HashIndex index(count);
@@ -86,7 +86,7 @@ std::vector<std::uint32_t> find_leaders(std::size_t count,
   std::vector<HashIndex::Match> matches;
   for (std::uint32_t at = 0; at < count; ++at) {
     throw_if_interrupted();
-    const std::span<const Signature> signatures = signatures_at(at);
+    const std::span<const Signature> signatures = next_signatures();
     matches.clear();
     for (const Signature& signature : signatures) index.find_near(signature, matches);
     std::ranges::sort(matches);
@@ -94,7 +94,7 @@ std::vector<std::uint32_t> find_leaders(std::size_t count,
     matches.resize(std::min(matches.size(), most_candidates));
     const auto match = std::ranges::find_if(matches, [&](auto candidate) { return confirm(candidate.id, at); });
     leaders[at] = match == matches.end() ? at : match->id;
-    if (leaders[at] == at) index.add(signatures.front().hash, at);
+    if (leaders[at] == at && !signatures.empty()) index.add(signatures.front().hash, at);
   }
   return leaders;
 }

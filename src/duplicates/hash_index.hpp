@@ -51,9 +51,10 @@ class HashIndex {
 
 /// Groups `count` images, and returns the position of each one's group leader. That is the nearest earlier leader
 /// within `near_distance` for which `confirm(leader, position)` is true. If there is none, the image leads a new group.
+/// `next_signatures` gives those of each image in turn, and an image without any is in no group.
 /// Every member resembles its leader directly, so a chain of small differences cannot join unrelated images.
 std::vector<std::uint32_t> find_leaders(std::size_t count,
-                                        const std::function<std::span<const Signature>(std::uint32_t)>& signatures_at,
+                                        const std::function<std::span<const Signature>()>& next_signatures,
                                         const std::function<bool(std::uint32_t, std::uint32_t)>& confirm);
 
 }  // namespace datavet

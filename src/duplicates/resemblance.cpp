@@ -101,6 +101,7 @@ std::optional<unsigned> pose_of_copy(const image::Likeness& original, const imag
 
 bool show_same_picture(const image::Likeness& first, const image::Likeness& second) {
   if (first.grid.size() != side * side || second.grid.size() != side * side) return false;
+  if (first == second) return true;
   const Grid one = centred(first.grid);
   const Grid other = centred(second.grid);
   return have_same_edges(one, other) && !differ_in_one_place(one, other) && have_same_colours(first.tint, second.tint);

@@ -12,6 +12,8 @@ struct Signature {
   std::uint64_t hash = 0;
   /// The bits that were nearly the other way, and so are the likeliest to differ in a copy.
   std::uint64_t weak = 0;
+
+  auto members() { return std::tie(hash, weak); }
 };
 
 /// The signature of the image once it is mirrored and turned into a standard pose, which its copies share. Where a

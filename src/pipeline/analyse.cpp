@@ -25,16 +25,33 @@ void merge_survey(Survey& whole, const Survey& of_batch, const Batch& batch, con
   }
 }
 
+DuplicateFinder finder_for(const Layout& layout, const SampleStore& samples, const std::string& folder) {
+  return {folder, layout.dataset.classes, samples.size(), layout.has_conversations()};
+}
+
+using Descriptions = std::vector<DuplicateFinder::Description>;
+
+Descriptions descriptions_of(const Batch& batch, const DuplicateFinder& finder, const Layout& layout) {
+  Descriptions descriptions;
+  descriptions.reserve(batch.samples.size());
+  for (const Sample& sample : batch.samples) finder.describe(sample, layout.collection_of(sample), descriptions);
+  return descriptions;
+}
+
 }  // namespace
 
 Analysis analyse(Check& check, const SampleStore& samples, const std::string& folder, const Progress& progress) {
   const Layout& layout = *check.layout;
   Analysis analysis;
-  DuplicateFinder finder(folder, layout.dataset.classes, layout.has_conversations());
-  const auto survey_batch = [&](const Batch& batch) { return survey_of(batch, layout); };
-  samples.replay(check.settings.jobs, survey_batch, [&](const Batch& batch, const Survey& of_batch) {
-    merge_survey(analysis.survey, of_batch, batch, layout);
-    for (const Sample& sample : batch.samples) finder.add(sample, layout.collection_of(sample));
+  analysis.survey.files.reserve(samples.size());
+  DuplicateFinder finder = finder_for(layout, samples, folder);
+  const auto analyse_batch = [&](const Batch& batch) {
+    return std::pair(survey_of(batch, layout), descriptions_of(batch, finder, layout));
+  };
+  samples.replay(check.settings.jobs, analyse_batch, [&](const Batch& batch, const auto& of_batch) {
+    const auto& [survey, descriptions] = of_batch;
+    merge_survey(analysis.survey, survey, batch, layout);
+    for (const auto& description : descriptions) finder.add(description);
     progress("Surveying", analysis.survey.samples, batch.progress);
   });
   analysis.survey.finish(layout.dataset, layout, check.settings);
@@ -49,9 +66,11 @@ Analysis analyse(Check& check, const SampleStore& samples, const std::string& fo
 Duplicates find_duplicates(const Check& check, const SampleStore& samples, const std::vector<AlteredCopy>& altered,
                            const std::string& folder) {
   const Layout& layout = *check.layout;
-  DuplicateFinder finder(folder, layout.dataset.classes, layout.has_conversations());
-  samples.for_each(check.settings.jobs,
-                   [&](const Sample& sample) { finder.add(sample, layout.collection_of(sample)); });
+  DuplicateFinder finder = finder_for(layout, samples, folder);
+  const auto describe_batch = [&](const Batch& batch) { return descriptions_of(batch, finder, layout); };
+  samples.replay(check.settings.jobs, describe_batch, [&](const Batch& /*batch*/, const Descriptions& descriptions) {
+    for (const auto& description : descriptions) finder.add(description);
+  });
   return finder.finish(altered);
 }
 
@@ -59,6 +78,7 @@ Survey survey_some(const Check& check, const SampleStore& samples, const std::ve
                    const Progress& progress) {
   const Layout& layout = *check.layout;
   Survey survey;
+  survey.files.reserve(samples.size());
   const auto survey_batch = [&](Batch& batch) {
     std::erase_if(batch.samples, [&](const Sample& sample) { return !wanted[sample.index]; });
     return survey_of(batch, layout);

@@ -17,11 +17,15 @@ unsigned jobs_within_descriptor_limit(unsigned wanted) {
 
 }  // namespace
 
-Check::Check(std::string dataset_path, Settings given) : path(std::move(dataset_path)), settings(std::move(given)) {
+Check::Check(const std::string& dataset_path, Settings given)
+    : Check(source_for(dataset_path), dataset_path, std::move(given)) {}
+
+Check::Check(std::shared_ptr<const Source> source, std::string dataset_path, Settings given)
+    : path(std::move(dataset_path)), settings(std::move(given)) {
   settings.jobs = jobs_within_descriptor_limit(settings.jobs == 0 ? usable_cores() : settings.jobs);
   if (settings.max_memory == 0) settings.max_memory = usable_memory() / 2;
   // Listing folders mostly waits for storage, so it uses more threads than jobs.
-  with_threads(4 * settings.jobs, [&] { layout = open_dataset(path, settings); });
+  with_threads(4 * settings.jobs, [&] { layout = open_dataset(std::move(source), path, settings); });
   if (!settings.ignore_index_declared && layout->dataset.usual_ignore_index) {
     settings.ignore_index_declared = true;
     settings.ignore_index = layout->dataset.usual_ignore_index;

@@ -15,7 +15,9 @@ using Progress = std::function<void(std::string_view stage, std::uint64_t sample
 /// A dataset that has been recognised, with its settings. Its samples can be read only once.
 struct Check {
   /// Throws an Error if the path is not a dataset that datavet can read.
-  Check(std::string dataset_path, Settings given);
+  Check(const std::string& dataset_path, Settings given);
+  /// The same, with the files taken from `source`.
+  Check(std::shared_ptr<const Source> source, std::string dataset_path, Settings given);
 
   /// The rules that go unchecked because images are not decoded. Only --fast leaves any out.
   [[nodiscard]] std::vector<std::string> skipped_rules() const;

@@ -89,6 +89,7 @@ void FileUse::merge(const FileUse& later) {
 
 void FileUse::finish() {
   std::ranges::sort(pictures_, {}, [](const Use& use) { return std::pair(use.path, use.sample); });
+  paths_.reserve(paths_.size() + pictures_.size());
   for (auto first = pictures_.begin(); first != pictures_.end();) {
     const auto end = std::find_if(first, pictures_.end(), [&](const Use& use) { return use.path != first->path; });
     paths_.push_back(first->path);

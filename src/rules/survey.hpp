@@ -19,6 +19,8 @@ class FileUse {
     std::uint32_t first_line = 0;  ///< 0 if the first use is in another manifest.
   };
 
+  /// A list that grows holds its items twice for a moment.
+  void reserve(std::uint64_t samples) { pictures_.reserve(samples); }
   void add(const Sample& sample);
   void merge(const FileUse& later);
   void finish();

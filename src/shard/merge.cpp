@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "pipeline/parallel.hpp"
 #include "pipeline/prober.hpp"
 #include "shard/fingerprint.hpp"
 #include "shard/reread.hpp"
@@ -63,14 +64,18 @@ void require_each_once(const std::vector<Reader>& results) {
   }
 }
 
-/// Gathers samples into the batches of a store.
+/// Gathers the samples of one part into the batches of a store.
 class StoreWriter {
  public:
-  explicit StoreWriter(SampleStore& store) : store_(store) {}
+  StoreWriter(SampleStore& store, std::uint32_t part) : store_(store), part_(part) {}
+
+  [[nodiscard]] std::uint32_t part() const { return part_; }
 
   void add(Sample sample) {
     constexpr std::size_t most_samples = 256;
     constexpr std::size_t most_bytes = 256 << 10;
+    sample.index = added_;
+    ++added_;
     bytes_ += sample.record.size();
     for (ImageFile& image : sample.images) image.bytes.reset();
     batch_.push_back(std::move(sample));
@@ -79,14 +84,15 @@ class StoreWriter {
 
   void flush() {
     throw_if_interrupted();
-    // The samples are numbered through all the parts already.
-    store_.add(0, batch_);
+    store_.add(part_, batch_);
     batch_.clear();
     bytes_ = 0;
   }
 
  private:
   SampleStore& store_;
+  std::uint32_t part_;
+  std::uint64_t added_ = 0;
   std::vector<Sample> batch_;
   std::size_t bytes_ = 0;
 };
@@ -122,17 +128,26 @@ bool are_archives_unchanged(const std::vector<Reader>& results, const Layout& la
          std::ranges::all_of(results, [&](const Reader& result) { return result.ending.archives == stamp; });
 }
 
-void take_as_stored(std::vector<Reader>& results, Layout& layout, StoreWriter& writer) {
-  Sequence sequence(results);
-  while (auto stored = sequence.next()) writer.add(std::move(stored->sample));
+/// Each part is whole in one shard, so the shards can be copied into the store side by side.
+void take_as_stored(std::vector<Reader>& results, Check& check, SampleStore& store) {
+  for_each_in_parallel(results.size(), check.settings.jobs, [&](std::size_t shard) {
+    Reader& result = results[shard];
+    while (result.front() != nullptr) {
+      StoreWriter writer(store, result.front()->part);
+      for (; result.front() != nullptr && result.front()->part == writer.part(); result.pop())
+        writer.add(std::move(result.front()->sample));
+      writer.flush();
+    }
+  });
   Findings later;
   for (const Reader& result : results)
     later.insert(later.end(), result.ending.findings.begin(), result.ending.findings.end());
   std::ranges::stable_sort(later, {}, &Finding::source);
-  layout.findings.insert(layout.findings.end(), later.begin(), later.end());
+  std::ranges::move(later, std::back_inserter(check.layout->findings));
 }
 
-void take_as_reread(std::vector<Reader>& results, Check& check, ImageTools& tools, StoreWriter& writer) {
+void take_as_reread(std::vector<Reader>& results, Check& check, ImageTools& tools, SampleStore& store) {
+  StoreWriter writer(store, 0);
   std::optional<OldFacts> old_facts;
   if (std::ranges::count(results, 1, &Reader::version) > 0) old_facts.emplace(check, tools);
   Sequence sequence(results);
@@ -140,6 +155,7 @@ void take_as_reread(std::vector<Reader>& results, Check& check, ImageTools& tool
     if (old_facts) old_facts->complete(sample);
     writer.add(std::move(sample));
   });
+  writer.flush();
 }
 
 }  // namespace
@@ -164,13 +180,11 @@ void require_same_input(const Origin& origin, const std::string& path, const Che
 
 SampleStore join_samples(std::vector<Reader>& results, Check& check, ImageTools& tools, const std::string& folder) {
   SampleStore store(folder);
-  StoreWriter writer(store);
   if (are_archives_unchanged(results, *check.layout)) {
-    take_as_stored(results, *check.layout, writer);
+    take_as_stored(results, check, store);
   } else {
-    take_as_reread(results, check, tools, writer);
+    take_as_reread(results, check, tools, store);
   }
-  writer.flush();
   store.finish();
   for (const Reader& result : results) {
     check.timings.by_identity += result.ending.by_identity;

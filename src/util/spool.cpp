@@ -1,5 +1,8 @@
 #include "util/spool.hpp"
 
+#include <array>
+#include <cstring>
+
 #include "util/hash.hpp"
 #include "util/wire.hpp"
 
@@ -22,12 +25,21 @@ std::uint64_t Spool::append(std::string_view block) {
 
 bool Spool::read(std::uint64_t& position, std::string& block) const {
   if (position >= size_) return false;
+  // Most blocks are small, and then come with their header in one read.
+  std::array<char, 1024> start;
+  const std::size_t got =
+      file_.file().read_at(position, start.data(), std::min<std::uint64_t>(start.size(), size_ - position));
   BlockHeader header;
-  position += file_.file().read_at(position, reinterpret_cast<char*>(&header), sizeof header);
-  if (position > size_ || header.length > size_ - position) wire::malformed();
+  if (got < sizeof header) wire::malformed();
+  std::memcpy(&header, start.data(), sizeof header);
+  position += sizeof header;
+  if (header.length > size_ - position) wire::malformed();
+  const std::size_t known = std::min<std::uint64_t>(header.length, got - sizeof header);
+  block.assign(start.data() + sizeof header, known);
   block.resize(header.length);
-  if (file_.file().read_at(position, block.data(), block.size()) != block.size() || hash64(block) != header.checksum)
-    wire::malformed();
+  const std::size_t rest = block.size() - known;
+  if (rest > 0 && file_.file().read_at(position + known, block.data() + known, rest) != rest) wire::malformed();
+  if (hash64(block) != header.checksum) wire::malformed();
   position += block.size();
   return true;
 }

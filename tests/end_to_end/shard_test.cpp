@@ -38,6 +38,28 @@ TEST_CASE("tar shards are dealt out whole, and duplicates and damage across them
   CHECK(contains(merged["duplicates.jsonl"], R"(["0.tar/0-1.png", "4.tar/4-12.png"])"));
 }
 
+TEST_CASE("shards take their names from a listing, and merge notices if that is out of date") {
+  const Scratch scratch;
+  for (int i = 0; i < 6; ++i) scratch.write(fmt::format("set/{}/{}.png", i % 2 == 0 ? "cat" : "dog", i), picture(i));
+  REQUIRE(shell(scratch, "datavet check set --out whole && datavet list set --to names").status == 0);
+  const std::string shards = "for i in 0 1; do datavet check set --shard $i/2 --listing names --out s$i || exit; done";
+  REQUIRE(shell(scratch, shards + "; datavet merge s0 s1 --out both").status == 0);
+  CHECK(exact_results(scratch, "both") == exact_results(scratch, "whole"));
+
+  scratch.write("set/cat/new.png", picture(9));
+  REQUIRE(shell(scratch, shards).status == 0);
+  CHECK(read_json(scratch, "s0/shard.json")["samples"].integer == 3);
+  require_refusal(scratch, "datavet merge s0 s1 --out merged", "has changed since they ran");
+
+  require_refusal(scratch, "datavet check set --listing names", "goes with --shard");
+  require_refusal(scratch, "datavet check set/cat --shard 0/2 --listing names", "not of this dataset");
+  require_refusal(scratch, "datavet list set --to set/names", "inside the dataset");
+  require_refusal(scratch, "datavet list set --to names", "exists");
+  require_refusal(scratch, "truncate -s -3 names; datavet check set --shard 0/2 --listing names", "is damaged");
+  require_refusal(scratch, "datavet list nowhere --to other", "nowhere");
+  CHECK(!scratch.has("other"));
+}
+
 TEST_CASE("merge refuses shards that do not make one check") {
   const Scratch scratch;
   write_base(scratch, "rows");

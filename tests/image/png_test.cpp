@@ -1,6 +1,10 @@
 #include <doctest/doctest.h>
 
+#include <random>
+
+#include "image/decode/codecs.hpp"
 #include "image/samples.hpp"
+#include "image/scan/scan.hpp"
 
 namespace datavet::image::test {
 namespace {
@@ -11,6 +15,35 @@ using namespace std::string_literals;
 const std::string rows = "\0abcd\1efgh\4ijkl"s;
 
 Facts examine_data(const std::string& packed) { return examine(grey_png(4, 3, png_chunk("IDAT", packed))); }
+
+/// Random bytes below `levels`, under random filters. With few levels, the Paeth filter meets many ties.
+std::string noisy_png(std::uint32_t width, int channels, unsigned levels) {
+  constexpr std::uint32_t height = 200;
+  std::minstd_rand random(width * levels);
+  std::string filtered;
+  for (std::uint32_t y = 0; y < height; ++y) {
+    filtered += static_cast<char>(random() % 5);
+    for (std::uint32_t at = 0; at < width * channels; ++at) filtered += static_cast<char>(random() % levels - 1);
+  }
+  const std::string header =
+      big_endian(width, 4) + big_endian(height, 4) + (channels == 3 ? "\x08\x02\0\0\0"s : "\x08\x06\0\0\0"s);
+  return grey_png(width, height, png_chunk("IDAT", zlib_stream(filtered))).replace(8, 25, png_chunk("IHDR", header));
+}
+
+TEST_CASE("the rows without their filters give the pixels that libpng finds in the file itself") {
+  for (const int channels : {3, 4}) {
+    for (const std::uint32_t width : {1, 2, 3, 301}) {
+      for (const unsigned levels : {3, 256}) {
+        const std::string file = noisy_png(width, channels, levels);
+        Facts facts;
+        const Scan scan = scan_png(as_bytes(file), {.simplify = true}, facts);
+        const Raster plain = decode_with_opencv(as_bytes(file), facts).value_or(Raster());
+        CHECK(plain.channels == channels);
+        CHECK((decode_with_opencv(scan.simplified, facts).value_or(Raster()).samples == plain.samples));
+      }
+    }
+  }
+}
 
 TEST_CASE("a PNG's rows must be all there, with known filters and the right checksum") {
   const std::string packed = zlib_stream(rows);

@@ -95,5 +95,3 @@ def open_report(browser, place):
 
     yield load
     assert trouble == []
-
-

@@ -2,7 +2,6 @@ import json
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 HOSTILE = "</script><img src=x onerror=alert(1)> /* results */ `a` <!--"
 
@@ -95,7 +94,10 @@ def test_a_conversation_stands_beside_its_images(place, open_report):
         place.picture(f"set/{name}.png")
 
     def row(prompt, *images):
-        return {"messages": [{"role": "user", "content": prompt}, {"role": "assistant", "content": HOSTILE}], "images": images}
+        return {
+            "messages": [{"role": "user", "content": prompt}, {"role": "assistant", "content": HOSTILE}],
+            "images": images,
+        }
 
     place.write_rows("set/sft.jsonl", [row("<image>", "a.png"), row("<image>Alike?", "b.png", "c.png"), row("<image>")])
     place.run("datavet check set", status=1)

@@ -150,7 +150,9 @@ def test_a_new_label_replaces_no_file_of_the_same_name(place):
     write_folders(place)
     place.picture("set/blue/00.png")
     contents = sorted(path.read_bytes() for path in (place / "set").glob("*/*"))
-    place.write("decisions.json", json.dumps({"decisions": [{"action": "relabel", "path": "red/00.png", "label": "blue"}]}))
+    place.write(
+        "decisions.json", json.dumps({"decisions": [{"action": "relabel", "path": "red/00.png", "label": "blue"}]})
+    )
     place.run("datavet fix set --to fixed --decisions decisions.json")
     assert sorted(path.read_bytes() for path in (place / "fixed").glob("*/*")) == contents
     assert (place / "fixed/blue/00-2.png").read_bytes() == (place / "set/red/00.png").read_bytes()

@@ -1,78 +1,18 @@
-"""A real Slurm of one node, which listens on loopback alone."""
+"""tools/datavet-slurm on a real Slurm."""
 
-import getpass
 import json
-import os
-import socket
-import subprocess
-import tempfile
-import time
-from contextlib import ExitStack
+import sys
 from pathlib import Path
 
 import pytest
 
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-
-
-def configuration(folder):
-    user = getpass.getuser()
-    return f"""
-        ClusterName=test
-        SlurmctldHost=localhost(127.0.0.1)
-        SlurmctldPort={free_port()}
-        SlurmdPort={free_port()}
-        CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
-        SlurmUser={user}
-        SlurmdUser={user}
-        AuthInfo=socket={folder}/munge.socket,cred_expire=5
-        StateSaveLocation={folder}/state
-        SlurmdSpoolDir={folder}/spool
-        SlurmctldPidFile={folder}/slurmctld.pid
-        SlurmdPidFile={folder}/slurmd.pid
-        MailProg=/bin/true
-        MpiDefault=none
-        ProctrackType=proctrack/linuxproc
-        TaskPlugin=task/none
-        SelectType=select/cons_tres
-        SelectTypeParameters=CR_CPU
-        SlurmdParameters=config_overrides
-        SchedulerParameters=batch_sched_delay=0,sched_interval=1
-        ReturnToService=2
-        NodeName=localhost NodeAddr=127.0.0.1 CPUs=16
-        PartitionName=all Nodes=localhost Default=YES
-    """.replace("        ", "")
+sys.path.append(str(Path(__file__).parents[2] / "tools/benchmark"))
+from local_slurm import local_slurm, wait_until
 
 
 @pytest.fixture
 def slurm(place):
-    # Not under `place`, since the path of a socket must be short.
-    with tempfile.TemporaryDirectory() as name, ExitStack() as daemons:
-        folder = Path(name)
-        (folder / "slurm.conf").write_text(configuration(folder))
-        (folder / "key").write_bytes(os.urandom(64))
-        place.environment["SLURM_CONF"] = str(folder / "slurm.conf")
-
-        def start(*words):
-            daemon = daemons.enter_context(subprocess.Popen(words, env=place.environment))
-            daemons.callback(daemon.terminate)
-
-        files = [f"--{kind}-file={folder}/{kind}" for kind in ("key", "pid", "seed")]
-        start("/usr/sbin/munged", "--foreground", "--force", f"--socket={folder}/munge.socket", *files)
-        wait_until((folder / "munge.socket").exists)
-        start("/usr/sbin/slurmctld", "-D")
-        start("/usr/sbin/slurmd", "-D", "-N", "localhost")
-        wait_until(lambda: "idle" in place.run("sinfo -h -o %T || true").stdout)
+    with local_slurm(place.environment):
         yield place
 
 
@@ -91,6 +31,7 @@ def test_an_array_with_a_killed_task_gives_the_results_of_one_run(slurm):
     slurm.run(f"scancel --batch --signal=STOP {array}_1; scontrol requeue {array}_1")
     wait_until(lambda: slurm.run("squeue -h").stdout == "")
 
+    assert len(list((slurm / "o ut/shards").glob("listing-*[0-9]"))) == 1
     assert "Restarts=1" in slurm.run(f"scontrol show job {array}_1").stdout
     assert 0 < json.loads((slurm / f"o ut/shards/{array}/shard-1/shard.json").read_text())["probed"] < 200
     assert "ExitCode=1:0" in slurm.run(f"scontrol show job {merge}").stdout

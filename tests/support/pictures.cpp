@@ -90,7 +90,8 @@ std::string tinted(std::uint32_t seed, std::uint32_t colour) {
   for (std::uint32_t y = 0; y < side; ++y) {
     rows += '\0';
     for (std::uint32_t x = 0; x < side; ++x) {
-      for (const char level : big_endian(colour).substr(1)) rows += static_cast<char>(static_cast<std::uint8_t>(level) / 2 + random() % 128);
+      for (const char level : big_endian(colour).substr(1))
+        rows += static_cast<char>(static_cast<std::uint8_t>(level) / 2 + random() % 128);
     }
   }
   return png(side, side, 8, 2, rows);

@@ -9,11 +9,14 @@
 namespace datavet::test {
 namespace {
 
-std::vector<std::uint32_t> leaders_of(const std::vector<std::uint64_t>& hashes, const std::function<bool(std::uint32_t, std::uint32_t)>& confirm) {
+std::vector<std::uint32_t> leaders_of(const std::vector<std::uint64_t>& hashes,
+                                      const std::function<bool(std::uint32_t, std::uint32_t)>& confirm) {
   std::vector<Signature> signatures;
   signatures.reserve(hashes.size());
   for (const std::uint64_t hash : hashes) signatures.push_back({hash});
-  return find_leaders(hashes.size(), [&](std::uint32_t at) { return std::span(signatures).subspan(at, 1); }, confirm);
+  std::size_t next = 0;
+  return find_leaders(
+      hashes.size(), [&] { return std::span(signatures).subspan(next++, 1); }, confirm);
 }
 
 /// As in a photo, neighbouring cells are alike.
@@ -40,7 +43,8 @@ TEST_CASE("an index of any size finds nearly all noisy copies, however they are 
       for (std::size_t at = 0; at < copy.grid.size(); ++at) {
         const std::size_t column = id % 2 == 1 ? 15 - at % 16 : at % 16;
         const std::size_t row = id / 2 % 2 == 1 ? 15 - at / 16 : at / 16;
-        copy.grid[at] = static_cast<char>(original.grid[id / 4 % 2 == 1 ? 16 * column + row : 16 * row + column] + random() % 10);
+        copy.grid[at] =
+            static_cast<char>(original.grid[id / 4 % 2 == 1 ? 16 * column + row : 16 * row + column] + random() % 10);
       }
       std::vector<HashIndex::Match> matches;
       for (const Signature& signature : signatures_of(copy)) index.find_near(signature, matches);
@@ -72,15 +76,13 @@ TEST_CASE("the second measure takes noise, but no other picture, moved object or
 }
 
 TEST_CASE("groups do not chain") {
-  const auto leaders =
-      leaders_of({0, 0xff, 0xffff, 0xffffff}, [](auto, auto) { return true; });
+  const auto leaders = leaders_of({0, 0xff, 0xffff, 0xffffff}, [](auto, auto) { return true; });
   CHECK(leaders == std::vector<std::uint32_t>{0, 0, 2, 2});
 }
 
 TEST_CASE("many different pictures with one hash are not all compared with each other") {
   std::size_t comparisons = 0;
-  const auto leaders =
-      leaders_of(std::vector<std::uint64_t>(2000, 7), [&](auto, auto) { return ++comparisons == 0; });
+  const auto leaders = leaders_of(std::vector<std::uint64_t>(2000, 7), [&](auto, auto) { return ++comparisons == 0; });
   CHECK(leaders.back() == 1999);
   CHECK(comparisons <= 2000 * 32);
 }

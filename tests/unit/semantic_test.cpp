@@ -48,7 +48,8 @@ TEST_CASE("a wrong label gets the right suggestion, a stranger is an outlier, an
   CHECK(scores[5].is_likely_wrong);
   CHECK(scores[5].suggested == 1);
   CHECK(scores[6].is_outlier);
-  CHECK(std::ranges::count_if(scores, [](const Score& score) { return score.is_likely_wrong || score.is_outlier; }) == 2);
+  CHECK(std::ranges::count_if(scores, [](const Score& score) { return score.is_likely_wrong || score.is_outlier; }) ==
+        2);
 }
 
 TEST_CASE("labels that have nothing to do with the pixels get no findings") {
@@ -73,7 +74,8 @@ TEST_CASE("a search of many finds the true neighbours") {
   std::size_t right = 0;
   for (std::uint32_t own = 0; own < 100; ++own) {
     float best = 0;
-    for (const std::uint32_t other : clouds.members) best = other == own ? best : std::max(best, clouds.vectors.similarity(own, other));
+    for (const std::uint32_t other : clouds.members)
+      best = other == own ? best : std::max(best, clouds.vectors.similarity(own, other));
     right += found[own].front().similarity == best ? 1 : 0;
   }
   CHECK(right >= 97);

@@ -55,7 +55,11 @@ Kinds = dict[str, tuple[Change, str, int]]
 TURNED: Kinds = {pose.name.lower(): (posed(pose), "jpg", 85) for pose in Image.Transpose}
 ALTERED: Kinds = {
     "Cropped to 75% of each side, in a corner": (cropped(1, 0, 0.75), "jpg", 85),
-    "The same off centre, and stretched to a square": (lambda image: cropped(0.3, 0.8, 0.75)(image).resize((224, 224)), "jpg", 85),
+    "The same off centre, and stretched to a square": (
+        lambda image: cropped(0.3, 0.8, 0.75)(image).resize((224, 224)),
+        "jpg",
+        85,
+    ),
     "Cropped to 85%, and mirrored": (lambda image: ImageOps.mirror(cropped(0.5, 0.5, 0.85)(image)), "jpg", 85),
     "Captioned": (captioned, "jpg", 85),
     "Watermarked": (watermarked, "jpg", 85),

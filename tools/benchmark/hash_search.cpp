@@ -38,15 +38,22 @@ int main(int count, char** words) {
   std::vector<std::size_t> starts{0};
   for (std::int64_t at = 0; at < *size; ++at) {
     const bool is_copy = at % every == every - 1;
-    for (const Signature& signature : signatures_of(picture(at < *same ? 0 : at - (is_copy ? 1 : 0), is_copy ? 10 : 0))) signatures.push_back(signature);
+    for (const Signature& signature : signatures_of(picture(at < *same ? 0 : at - (is_copy ? 1 : 0), is_copy ? 10 : 0)))
+      signatures.push_back(signature);
     starts.push_back(signatures.size());
   }
 
   Stopwatch watch;
-  const auto signatures_at = [&](std::uint32_t at) { return std::span(signatures).subspan(starts[at], starts[at + 1] - starts[at]); };
+  std::size_t taken = 0;
+  const auto next_signatures = [&] {
+    ++taken;
+    return std::span(signatures).subspan(starts[taken - 1], starts[taken] - starts[taken - 1]);
+  };
   // This stands in for the comparison of two images, which rejects hashes that are near by chance.
-  const auto confirm = [&](std::uint32_t leader, std::uint32_t at) { return at < *same || (at % every == every - 1 && leader == at - 1); };
-  const auto leaders = find_leaders(*size, signatures_at, confirm);
+  const auto confirm = [&](std::uint32_t leader, std::uint32_t at) {
+    return at < *same || (at % every == every - 1 && leader == at - 1);
+  };
+  const auto leaders = find_leaders(*size, next_signatures, confirm);
   const double seconds = watch.lap();
   double found = 0;
   for (std::uint32_t at = every - 1; at < leaders.size(); at += every) found += leaders[at] == at ? 0 : 1;

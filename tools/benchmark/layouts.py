@@ -125,16 +125,17 @@ def webdataset(count: int) -> Files:
         yield f"{first:07}.tar", out.getvalue()
 
 
-def compressed_shards(photos: list[bytes]) -> Files:
-    """Unpacking bzip2 takes longer than checking the photos, so this shows whether shards are read in parallel."""
+def compressed_shards(photos: list[bytes], compression: str, samples: int) -> Files:
+    """Unpacking takes longer than checking the photos, so this shows whether shards are read in parallel."""
     for number in range(8):
         out = io.BytesIO()
-        with tarfile.open(fileobj=out, mode="w:bz2") as shard:
-            for n, photo in enumerate(photos[:50]):
+        with tarfile.TarFile.open(f"{number}.tar", f"w:{compression}", out) as shard:  # type: ignore[call-overload]
+            for n in range(samples):
+                photo = marked(photos[n % len(photos)], number * samples + n)
                 member = tarfile.TarInfo(f"{number}-{n}.jpg")
                 member.size = len(photo)
                 shard.addfile(member, io.BytesIO(photo))
-        yield f"{number}.tar.bz2", out.getvalue()
+        yield f"{number}.tar.{compression}", out.getvalue()
 
 
 WRITERS: list[Callable[[int], Files]] = [

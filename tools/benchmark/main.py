@@ -1,77 +1,20 @@
 """Times datavet beside its peers on copies of your photos, and prints Markdown tables."""
 
 import argparse
-import json
-import os
+import itertools
 import shlex
 import shutil
-import subprocess
-import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
+import accuracy
+import cluster
 import containers
-import copies
 import datasets
 import layouts
 import s3
-import wrong_labels
+from harness import BUILD, JOBS, Bench, peer, row, settle, table, write_files
 from measure import Command, peak_mib, race, seconds
-
-HERE = Path(__file__).resolve().parent
-BUILD = HERE.parent.parent / "build"
-JOBS = len(os.sched_getaffinity(0))
-
-
-@dataclass
-class Bench:
-    scratch: Path
-    jpegs: list[bytes]
-    pngs: list[bytes]
-    rounds: int
-    other_build: Path | None
-    noisy: Path | None
-
-    def datavet(self, root: Path | str, *flags: str) -> Command:
-        places = ["--out", str(self.scratch / "out"), "--cache-dir", str(self.scratch / "cache")]
-        return Command([str(BUILD / "bin/datavet"), "check", str(root), "--config", "none", *places, *flags])
-
-    def copies(self, images: list[bytes], count: int, rows: int | None = None, name: str = "set") -> Path:
-        shutil.rmtree(self.scratch / name, ignore_errors=True)
-        root = datasets.write_copies(self.scratch / name, images, count, rows)
-        settle()
-        return root
-
-    def clear_cache(self) -> None:
-        shutil.rmtree(self.scratch / "cache", ignore_errors=True)
-
-
-def settle() -> None:
-    """Waits until new files are on disk, and old enough for the cache to trust their identity."""
-    os.sync()
-    time.sleep(2.1)
-
-
-def write_files(root: Path, files: layouts.Files) -> None:
-    for name, content in files:
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(content)
-    settle()
-
-
-def table(title: str, *columns: str) -> None:
-    print(f"\n{title}\n\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}", flush=True)
-
-
-def row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def peer(name: str, path: Path, jobs: int = JOBS) -> Command:
-    python = BUILD / "loaders/bin/python" if name in ("transformers", "cleanlab") else sys.executable
-    return Command([str(python), str(HERE / "peers.py"), name, str(path), str(jobs)], {"TQDM_DISABLE": "1"})
 
 
 def compare(bench: Bench, title: str, images: list[bytes], count: int, checker: str) -> None:
@@ -98,23 +41,58 @@ def compare(bench: Bench, title: str, images: list[bytes], count: int, checker: 
 
 def formats(bench: Bench) -> None:
     compare(bench, "baseline JPEGs", datasets.recoded(bench.jpegs), 3000, "jpeginfo -c")
+    compare(bench, "distinct JPEGs", datasets.collages(bench.jpegs, 3000), 3000, "jpeginfo -c")
     compare(bench, "progressive JPEGs", datasets.recoded(bench.jpegs, "-progressive"), 1500, "jpeginfo -c")
     if bench.pngs:
         compare(bench, "PNGs", bench.pngs, 1000, "pngcheck -q")
 
 
-def reruns(bench: Bench) -> None:
-    root = bench.copies(bench.jpegs, 10_000)
-    cold = bench.datavet(root)
-    cold.prepare = bench.clear_cache
-    moved = bench.datavet(bench.scratch / "checkout")
-    moved.prepare = lambda: bench.copies(bench.jpegs, 10_000, name="checkout")
-    commands = {"Empty cache": cold, "Nothing changed": bench.datavet(root), "A new checkout": moved}
+def time_reruns(bench: Bench, title: str, images: list[bytes]) -> None:
+    root = bench.copies(images, 10_000)
+    numbers = itertools.count(10_000)
+
+    def change_ten() -> None:
+        for path in sorted((root / "images").iterdir())[::1000]:
+            path.write_bytes(datasets.marked(path.read_bytes(), next(numbers)))
+        settle()
+
+    commands = {
+        "Empty cache": Command(bench.datavet(root).words, prepare=bench.clear_cache),
+        "Nothing changed": bench.datavet(root),
+        "Ten files changed": Command(bench.datavet(root).words, prepare=change_ten),
+        "A new checkout": Command(
+            bench.datavet(bench.scratch / "checkout").words,
+            prepare=lambda: shutil.copytree(root, bench.scratch / "checkout", dirs_exist_ok=True),
+        ),
+    }
     times = race(commands, bench.rounds)
-    table("10,000 JPEGs, with the cache", "Run", "Seconds", "Against the empty cache")
+    table(f"10,000 {title}, with the cache", "Run", "Seconds", "Against the empty cache")
     for name in commands:
         row(name, f"{times[name]:.3f}", f"{times['Empty cache'] / times[name]:.1f}x")
+    shutil.rmtree(bench.scratch / "checkout")
 
+
+def reruns(bench: Bench) -> None:
+    time_reruns(bench, "copies of the JPEGs", bench.jpegs)
+    time_reruns(bench, "distinct JPEGs", datasets.collages(bench.jpegs, 10_000))
+
+
+def tars(bench: Bench) -> None:
+    table(f"Eight compressed tar shards, {JOBS} jobs", "Compression", "Seconds", "Against 1 job")
+    root = bench.scratch / "tars"
+    for compression, samples in (("gz", 500), ("bz2", 100)):
+        write_files(root, layouts.compressed_shards(bench.jpegs, compression, samples))
+        commands = {
+            "usual": bench.datavet(root, "--no-cache"),
+            "alone": bench.datavet(root, "--no-cache", "--jobs", "1"),
+        }
+        times = race(commands, bench.rounds)
+        row(compression, f"{times['usual']:.2f}", f"{times['alone'] / times['usual']:.2f}x")
+        shutil.rmtree(root)
+
+
+def jobs(bench: Bench) -> None:
+    root = bench.copies(bench.jpegs, 10_000)
     slow = {"LD_PRELOAD": str(BUILD / "tests/libfile-faults.so"), "FAULT_FOLDER": str(root), "FAULT_DELAY_US": "5000"}
     table(f"10,000 JPEGs, `--no-cache`, {JOBS} jobs", "Mode", "Against 1 job", "Time with 5 ms of latency")
     for flags in ([], ["--fast"]):
@@ -156,75 +134,6 @@ def coco(bench: Bench) -> None:
     for name, command in commands.items():
         ratio = times["pycocotools, loading"] / times[name]
         row(name, f"{times[name]:.1f}", f"{ratio:.1f}x", f"{peak_mib(command):.0f}")
-
-
-def groups_found(bench: Bench) -> list[list[str]]:
-    return [json.loads(line)["paths"] for line in (bench.scratch / "out/duplicates.jsonl").read_text().splitlines()]
-
-
-def duplicates(bench: Bench) -> None:
-    root = bench.scratch / "planted"
-    for name_of_kinds, kinds in (("planted copies", copies.KINDS), ("mirrored or turned copies", copies.TURNED)):
-        planted = copies.plant(root, bench.jpegs, kinds)
-        commands = {"CleanVision": peer("cleanvision", root), "datavet": bench.datavet(root, "--no-cache")}
-        times = race(commands, bench.rounds)
-        groups = {"CleanVision": json.loads(root.with_suffix(".json").read_text()), "datavet": groups_found(bench)}
-        title = f"{len(bench.jpegs)} photos and {planted:,} {name_of_kinds}"
-        table(title, "Tool", "Copies found", "False groups", "Seconds", "Against CleanVision")
-        for name in commands:
-            found, false = copies.score(groups[name])
-            ratio = times["CleanVision"] / times[name]
-            row(name, f"{found / planted:.1%}", str(false), f"{times[name]:.1f}", f"{ratio:.1f}x")
-        shutil.rmtree(root)
-
-
-def hashes(bench: Bench) -> None:
-    table("Grouping the hashes of random pictures", "Hashes", "Of which the same", "Seconds", "Copies found")
-    for count, same in ((1_000_000, 0), (1_000_000, 100_000), (10_000_000, 0)):
-        took, share = subprocess.check_output([BUILD / "tests/hash-search", str(count), str(same)], text=True).split()
-        row(f"{count:,}", f"{same:,}", took, f"{float(share):.1%}")
-
-
-def altered(bench: Bench) -> None:
-    table(f"{len(bench.jpegs)} photos and a copy of each, with `--semantic`", "The copy", "Found", "False groups")
-    root = bench.scratch / "altered"
-    for name, kind in copies.ALTERED.items():
-        planted = copies.plant(root, bench.jpegs, {"copy": kind})
-        seconds(bench.datavet(root, "--semantic"))
-        found, false = copies.score(groups_found(bench))
-        row(name, f"{found / planted:.0%}", str(false))
-        shutil.rmtree(root)
-
-
-def embedding(bench: Bench) -> None:
-    root = bench.copies(bench.jpegs, 600)
-    # A shard stops after the embeddings, as the peer does.
-    ours = bench.datavet(root, "--no-cache", "--semantic", "--shard", "0/1")
-    commands = {"transformers": peer("transformers", root / "images"), "datavet": ours}
-    times = race(commands, bench.rounds)
-    table("Embedding 600 JPEGs", "Tool", "Seconds", "Against transformers", "Peak MiB")
-    for name, command in commands.items():
-        row(name, f"{times[name]:.1f}", f"{times['transformers'] / times[name]:.2f}x", f"{peak_mib(command):.0f}")
-
-
-def labels(bench: Bench) -> None:
-    if not bench.noisy:
-        return
-    wrong = set(bench.noisy.with_suffix(".wrong.txt").read_text().splitlines())
-    root = Path(shutil.copytree(bench.noisy, bench.scratch / "noisy"))
-    table(f"Finding {len(wrong)} wrong labels", "Tool", "Average precision", "Precision of the flags", "Recall", "Seconds")
-    took = seconds(peer("cleanlab", root))
-    row("cleanlab", *wrong_labels.quality(wrong, *wrong_labels.of_cleanlab(root.with_suffix(".json"))), f"{took:.0f}")
-    took = seconds(bench.datavet(root, "--no-cache", "--semantic"))
-    row("datavet", *wrong_labels.quality(wrong, *wrong_labels.of_datavet(bench.scratch / "out")), f"{took:.0f}")
-
-
-def neighbours(bench: Bench) -> None:
-    table("Scoring random embeddings of 1,000 classes", "Embeddings", "Seconds", "Wrong labels flagged", "Peak MiB")
-    with subprocess.Popen([BUILD / "tests/neighbour-search", "1000000"], stdout=subprocess.PIPE, text=True) as search:
-        assert search.stdout
-        took, share = search.stdout.read().split()
-        row("1,000,000", took, f"{float(share):.1%}", f"{os.wait4(search.pid, 0)[2].ru_maxrss / 1024:.0f}")
 
 
 def parquet(bench: Bench) -> None:
@@ -293,26 +202,30 @@ def builds(bench: Bench) -> None:
     for writer in layouts.WRITERS:
         write_files(root, writer(20_000))
         add_row(f"{writer.__name__}, 20,000 samples", root)
-    write_files(root, layouts.compressed_shards(bench.jpegs))
+    write_files(root, layouts.compressed_shards(bench.jpegs, "bz2", 50))
     add_row("8 tar.bz2 shards of photos", root)
 
 
 def main() -> None:
-    every = (formats, reruns, rows, memory, coco, duplicates, hashes, parquet, zips, bucket, growth, builds)
-    parts = {part.__name__: part for part in (*every, altered, embedding, labels, neighbours)}
+    every = (formats, reruns, jobs, rows, memory, coco, tars, parquet, zips, bucket, growth, builds)
+    parts = {part.__name__: part for part in (*every, *accuracy.PARTS, cluster.cluster)}
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, help="folders of healthy JPEG and PNG photos")
     parser.add_argument("--only", action="append", choices=list(parts), help="run only this part")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each command, whose median is shown")
     parser.add_argument("--other-build", type=Path, help="another datavet program, to time beside this one")
-    parser.add_argument("--noisy", type=Path, help="class folders, beside a FOLDER.wrong.txt that lists their wrong labels")
+    parser.add_argument(
+        "--noisy", type=Path, help="class folders, beside a FOLDER.wrong.txt that lists their wrong labels"
+    )
+    parser.add_argument("--samples", type=int, default=10_000_000, help="the size of the dataset for the cluster")
     arguments = parser.parse_args()
     jpegs, pngs = (datasets.read_images(arguments.folders, start) for start in (b"\xff\xd8", b"\x89PNG"))
     if not jpegs:
         parser.error("the folders hold no JPEG")
     with tempfile.TemporaryDirectory(prefix="datavet-bench-") as scratch:
         for name in arguments.only or parts:
-            parts[name](Bench(Path(scratch), jpegs, pngs, arguments.rounds, arguments.other_build, arguments.noisy))
+            options = (arguments.rounds, arguments.other_build, arguments.noisy, arguments.samples)
+            parts[name](Bench(Path(scratch), jpegs, pngs, *options))
 
 
 if __name__ == "__main__":

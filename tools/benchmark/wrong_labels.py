@@ -7,7 +7,9 @@ Result = tuple[dict[str, float], set[str]]
 
 
 def of_datavet(out: Path) -> Result:
-    scores, findings = (map(json.loads, (out / name).read_text().splitlines()) for name in ("scores.jsonl", "findings.jsonl"))
+    scores, findings = (
+        map(json.loads, (out / name).read_text().splitlines()) for name in ("scores.jsonl", "findings.jsonl")
+    )
     flagged = {finding["path"] for finding in findings if finding["rule"] == "likely-wrong-label"}
     return {line["path"]: line["label_score"] for line in scores}, flagged
 

@@ -106,6 +106,8 @@ Buffer write_flattened(const Frame& frame, const Tables& tables, const ScanHeade
   put_headers(out, frame, tables, scan);
   put_blocks(out, scan.plan.blocks, dc);
   put(out, {0xFF, marker::end_of_image});
+  // libjpeg-turbo takes its slow path wherever fewer than 512 bytes for each block of an MCU are left.
+  out.resize(out.size() + 512 * scan.plan.blocks.size());
   return out;
 }
 

@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "image/scan/fault.hpp"
+#include "image/scan/png_filter.hpp"
 #include "image/scan/png_rows.hpp"
 #include "image/scan/png_text.hpp"
 #include "image/scan/scan.hpp"
@@ -58,6 +59,9 @@ class PngScanner {
     }
     const png::Rows rows = png::check_rows(data_.size() > 1 ? joined : data_[0], layout_, facts_);
     if (!options_.simplify || rows.bytes.empty()) return {.proved = true};
+    const std::size_t pixel_size = layout_.bits_per_pixel / 8;
+    if (!layout_.interlaced && facts_.bits == 8 && pixel_size >= 3)
+      png::remove_filters({rows.storage.get(), rows.bytes.size()}, 1 + layout_.width * pixel_size, pixel_size);
     return {.proved = true, .simplified = png::store_rows(essential_, rows.bytes)};
   }
 

@@ -7,6 +7,9 @@
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
 #include <arrow/util/key_value_metadata.h>
+#include <sys/mman.h>
+
+#include <memory>
 
 #include "table/arrow/values.hpp"
 #include "util/fail.hpp"
@@ -15,16 +18,29 @@
 namespace datavet::table {
 namespace {
 
+/// A page of a Parquet file can have 100 MB, and faulting that in 4 KiB at a time takes longer than reading it.
+void ask_for_huge_pages(void* memory, std::size_t size) {
+  constexpr std::size_t huge_page = 2 << 20;
+  if (std::align(huge_page, 8 * huge_page, memory, size) != nullptr)
+    madvise(memory, size / huge_page * huge_page, MADV_HUGEPAGE);
+}
+
 class BoundedPool : public arrow::ProxyMemoryPool {
  public:
   BoundedPool() : ProxyMemoryPool(arrow::system_memory_pool()) {}
 
   arrow::Status Allocate(std::int64_t size, std::int64_t alignment, std::uint8_t** out) override {
-    return size > most_bytes ? refusal() : ProxyMemoryPool::Allocate(size, alignment, out);
+    if (size > most_bytes) return refusal();
+    ARROW_RETURN_NOT_OK(ProxyMemoryPool::Allocate(size, alignment, out));
+    ask_for_huge_pages(*out, size);
+    return arrow::Status::OK();
   }
   arrow::Status Reallocate(std::int64_t old_size, std::int64_t size, std::int64_t alignment,
                            std::uint8_t** buffer) override {
-    return size > most_bytes ? refusal() : ProxyMemoryPool::Reallocate(old_size, size, alignment, buffer);
+    if (size > most_bytes) return refusal();
+    ARROW_RETURN_NOT_OK(ProxyMemoryPool::Reallocate(old_size, size, alignment, buffer));
+    ask_for_huge_pages(*buffer, size);
+    return arrow::Status::OK();
   }
 
  private:

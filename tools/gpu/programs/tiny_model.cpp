@@ -21,7 +21,8 @@ constexpr std::int64_t width = 32;
 constexpr std::int64_t heads = 2;
 
 std::vector<Weight> list_weights() {
-  std::vector<Weight> weights{{"embeddings.cls_token", "F32", {1, 1, width}}, {"embeddings.position_embeddings", "F32", {1, 5, width}}};
+  std::vector<Weight> weights{{"embeddings.cls_token", "F32", {1, 1, width}},
+                              {"embeddings.position_embeddings", "F32", {1, 5, width}}};
   const auto add_layer = [&](const std::string& name, const std::vector<std::int64_t>& shape) {
     weights.push_back({name + ".weight", "F32", shape});
     weights.push_back({name + ".bias", "F32", {shape.front()}});
@@ -30,14 +31,17 @@ std::vector<Weight> list_weights() {
   add_layer("layernorm", {width});
   const std::string block = "encoder.layer.0.";
   for (const char* name : {"norm1", "norm2"}) add_layer(block + name, {width});
-  for (const char* name : {"attention.query", "attention.key", "attention.value", "output.dense"}) add_layer(block + "attention." + name, {width, width});
+  for (const char* name : {"attention.query", "attention.key", "attention.value", "output.dense"})
+    add_layer(block + "attention." + name, {width, width});
   for (const char* name : {"mlp.fc1", "mlp.fc2"}) add_layer(block + name, {width, width});
-  for (const char* name : {"layer_scale1.lambda1", "layer_scale2.lambda1"}) weights.push_back({block + name, "F32", {width}});
+  for (const char* name : {"layer_scale1.lambda1", "layer_scale2.lambda1"})
+    weights.push_back({block + name, "F32", {width}});
   return weights;
 }
 
 std::string values_of(const Weight& weight, std::minstd_rand& random) {
-  std::vector<float> values(std::accumulate(weight.shape.begin(), weight.shape.end(), std::size_t{1}, std::multiplies()));
+  std::vector<float> values(
+      std::accumulate(weight.shape.begin(), weight.shape.end(), std::size_t{1}, std::multiplies()));
   const bool is_added = weight.name.ends_with(".bias") || weight.shape.size() == 3;
   for (float& value : values) value = weight.shape.size() == 1 ? 1 : static_cast<float>(random() % 201) / 500 - 0.2F;
   if (is_added) std::ranges::fill(values, 0);
@@ -45,7 +49,11 @@ std::string values_of(const Weight& weight, std::minstd_rand& random) {
 }
 
 semantic::Setup write_model(const std::string& folder) {
-  semantic::Setup setup{.side = 56, .file = join_path(folder, "model.safetensors"), .weights = list_weights(), .heads = heads, .epsilon = 1e-6};
+  semantic::Setup setup{.side = 56,
+                        .file = join_path(folder, "model.safetensors"),
+                        .weights = list_weights(),
+                        .heads = heads,
+                        .epsilon = 1e-6};
   std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): every run must write the same model.
   JsonObject header;
   std::string data;
@@ -55,14 +63,17 @@ semantic::Setup write_model(const std::string& folder) {
     std::vector<std::string> shape;
     for (const std::int64_t size : weight.shape) shape.push_back(std::to_string(size));
     const std::vector offsets{std::to_string(weight.offset), std::to_string(data.size())};
-    header.raw(weight.name, JsonObject().text("dtype", weight.type).list("shape", shape).list("data_offsets", offsets).json());
+    header.raw(weight.name,
+               JsonObject().text("dtype", weight.type).list("shape", shape).list("data_offsets", offsets).json());
   }
   const std::uint64_t header_size = header.json().size();
   for (Weight& weight : setup.weights) weight.offset += sizeof header_size + header_size;
   make_folders(folder);
-  write_new_file(setup.file, std::string(reinterpret_cast<const char*>(&header_size), sizeof header_size) + header.json() + data);
-  write_new_file(join_path(folder, "config.json"),
-                 JsonObject().text("model_type", "dinov2").value("hidden_size", width).value("num_attention_heads", heads).line());
+  write_new_file(setup.file,
+                 std::string(reinterpret_cast<const char*>(&header_size), sizeof header_size) + header.json() + data);
+  write_new_file(
+      join_path(folder, "config.json"),
+      JsonObject().text("model_type", "dinov2").value("hidden_size", width).value("num_attention_heads", heads).line());
   return setup;
 }
 

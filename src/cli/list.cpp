@@ -1,0 +1,35 @@
+#include "cli/command.hpp"
+#include "listing/dataset_path.hpp"
+#include "output/terminal.hpp"
+#include "shard/listing.hpp"
+#include "util/fail.hpp"
+#include "util/path.hpp"
+#include "util/text.hpp"
+
+namespace datavet::cli {
+namespace {
+
+ExitStatus run(const Arguments& arguments) {
+  const std::string file = arguments.value("to");
+  if (file.empty()) fail("give --to FILE, which the listing is written to");
+  const std::string path = dataset_path(arguments.operands.front());
+  const std::uint64_t names = shard::save_listing(path, settings_for_checking(arguments, path), file);
+  print(fmt::format("Listed {} in {}. Give that file to each shard as --listing.\n", counted(names, "name"),
+                    printable(display_path(file))));
+  return passed;
+}
+
+}  // namespace
+
+Command list_command() {
+  return {.name = "list",
+          .summary = "List a dataset once for all the tasks of `check --shard`",
+          .operand = "PATH",
+          .operand_help = "A dataset, as for check",
+          .flags = {{"to", "FILE", "Write the listing to this new file"}},
+          .takes_settings = true,
+          .shown_options = {"layout", "images", "jobs"},
+          .run = run};
+}
+
+}  // namespace datavet::cli
