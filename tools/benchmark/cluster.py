@@ -71,8 +71,9 @@ def run_array(bench: Bench, root: Path, out: Path) -> Path:
 
     with local_slurm(environment):
         array = run(HERE.parent / "datavet-slurm", str(TASKS), out, root, "--jobs", "1").split()[0]
-        wait_until(lambda: any(file.stat().st_size > 100_000 for file in out.glob("cache/1/*")))
-        run("scancel", "--full", "--signal=STOP", f"{array}_1")
+        wait_until(lambda: any(file.stat().st_size > bench.samples for file in out.glob("cache/1/*")))
+        run("pkill", "-KILL", "--full", f"bin/datavet check --cache-dir {out}/cache/1 ")
+        wait_until(lambda: "JobState=FAILED" in run("scontrol", "show", "job", f"{array}_1"))
         run("scontrol", "requeue", f"{array}_1")
         wait_until(lambda: run("squeue", "-h") == "", seconds=36_000)
     return out / "shards" / array
