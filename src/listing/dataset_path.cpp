@@ -78,7 +78,8 @@ std::string without_wrapping(const Source& source, std::string folder) {
 std::string dataset_path(const std::string& given) {
   if (given.empty()) return given;
   // After a link to a folder, ".." means the parent of the link's target, not the parent of the link.
-  std::string at = contains(given, "..") ? real_path(given) : absolute_path(given);
+  // The dataset's own source is not known yet, so that of the current folder resolves it.
+  std::string at = contains(given, "..") ? source_for(".")->real_path(given) : absolute_path(given);
   std::string chosen = given;
   // A zip file can be made to hold itself.
   constexpr int most_nested = 3;
