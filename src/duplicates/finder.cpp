@@ -272,7 +272,9 @@ Duplicates DuplicateFinder::finish(const std::vector<AlteredCopy>& altered) {
   }
   MemberPairs pairs;
   for (const auto& [first, second] : altered) {
-    if (member_with[first] && member_with[second]) pairs.emplace_back(*member_with[first], *member_with[second]);
+    const auto one = member_with[first];
+    const auto other = member_with[second];
+    if (one && other) pairs.emplace_back(*one, *other);
   }
   const std::vector<std::uint32_t> leaders = find_groups();
   return collect(leaders, join_groups(pairs, leaders));

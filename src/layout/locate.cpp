@@ -210,7 +210,7 @@ std::string find_root(const Source& source, const std::string& folder, const std
     }
     if (!roots.empty()) break;
   }
-  const std::string parent(parent_of(folder));
+  std::string parent(parent_of(folder));
   for (const char* name : {"images", "JPEGImages"}) {
     const auto is_there = [&](const std::string& path) {
       return source.is_file(join_path(join_path(parent, name), path));

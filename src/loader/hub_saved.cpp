@@ -59,6 +59,7 @@ void add_dictionary(const FileTree& tree, const std::string& folder, const std::
   const Document dictionary = read_document(tree, join_path(folder, "dataset_dict.json"), findings);
   const Value& listed_splits = dictionary.value["splits"];
   std::vector<std::string> names;
+  names.reserve(listed_splits.items.size());
   for (const Value& name : listed_splits.items) names.push_back(name.text);
   if (!listed_splits.is(Value::Kind::list)) {
     if (!dictionary.value.is_missing()) report_unreadable(findings, dictionary.path, "it has no list of splits");

@@ -17,14 +17,22 @@ std::string quantise(std::span<const float> embedding) {
   return bytes;
 }
 
+namespace {
+
 #ifdef __x86_64__
 [[gnu::target_clones("avx2", "default")]]
 #endif
 std::int32_t
-dot_product(const std::int8_t* first, const std::int8_t* second, std::size_t dimensions) {
+sum_of_products(const std::int8_t* first, const std::int8_t* second, std::size_t dimensions) {
   std::int32_t sum = 0;
   for (std::size_t i = 0; i < dimensions; ++i) sum += first[i] * second[i];
   return sum;
+}
+
+}  // namespace
+
+std::int32_t dot_product(const std::int8_t* first, const std::int8_t* second, std::size_t dimensions) {
+  return sum_of_products(first, second, dimensions);
 }
 
 void Vectors::set(std::size_t at, std::string_view quantised) {

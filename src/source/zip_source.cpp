@@ -115,7 +115,7 @@ class ZipSource : public Source {
   [[nodiscard]] std::string real_path(std::string_view path) const override {
     const ZipNames::Resolved found = find(path);
     if (found.node != nullptr) return join_path(root_, found.path);
-    const std::string absolute = absolute_path(path);
+    std::string absolute = absolute_path(path);
     if (absolute == root_ || !path_within(root_, absolute)) return absolute;
     return join_path(real_path(parent_of(absolute)), name_of(absolute));
   }

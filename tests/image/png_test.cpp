@@ -19,7 +19,7 @@ Facts examine_data(const std::string& packed) { return examine(grey_png(4, 3, pn
 /// Random bytes below `levels`, under random filters. With few levels, the Paeth filter meets many ties.
 std::string noisy_png(std::uint32_t width, int channels, unsigned levels) {
   constexpr std::uint32_t height = 200;
-  std::minstd_rand random(width * levels);
+  std::minstd_rand random(width + levels);
   std::string filtered;
   for (std::uint32_t y = 0; y < height; ++y) {
     filtered += static_cast<char>(random() % 5);

@@ -24,6 +24,7 @@ struct Folder {
   /// CONFIG:SPLIT of each shard.
   [[nodiscard]] std::string places() const {
     std::vector<std::string> places;
+    places.reserve(repository.shards.size());
     for (const hub::Shard& shard : repository.shards) places.push_back(shard.config + ":" + shard.split);
     return join(places, " ");
   }

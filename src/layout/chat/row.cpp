@@ -88,6 +88,7 @@ std::span<const Value> items_of(const Value& cell) {
 
 /// The member of a block or a cell that says where its image is; an absent value if there is none.
 const Value& address_in(const Value& holder) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the value belongs to a row, and is never a temporary.
   if (!holder.is(Kind::object)) return holder;
   for (const char* key : {"image_url", "image", "url", "bytes", "base64", "path"}) {
     if (!holder[key].is_missing()) return address_in(holder[key]);

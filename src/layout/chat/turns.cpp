@@ -293,6 +293,7 @@ std::vector<Utterance> utterances_of(const Dialect& dialect, const Value& row) {
   std::vector<Utterance> utterances;
   for (const Turn* turn : conversation.all()) {
     std::vector<std::string> parts;
+    parts.reserve(turn->media.size() + turn->texts.size());
     for (const Value* block : turn->media) parts.push_back("<" + (*block)["type"].text + ">");
     for (const Value* text : turn->texts) parts.push_back(text->text);
     const bool is_alternative = dialect.answers.size() > 1 && turn->role == Role::assistant &&

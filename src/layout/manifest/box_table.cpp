@@ -116,6 +116,7 @@ class BoxTableLayout : public RecordLayout {
   void describe() {
     dataset.traits = {manifests_.size() == 1 ? manifests_.front()->path : counted(manifests_.size(), "table")};
     std::vector<std::string> names;
+    names.reserve(columns_.numbers.size());
     for (const std::string& name : columns_.numbers) names.push_back(quote(name));
     dataset.traits.push_back("each row has a box in " + (columns_.cell.empty() ? listed(names) : quote(columns_.cell)));
     if (!columns_.category.empty()) dataset.traits.push_back("classes are in the column " + quote(columns_.category));

@@ -55,6 +55,7 @@ std::vector<const Value*> cells_of(const Value& row, std::string_view column) {
   return cells;
 }
 
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the cell belongs to a row, and is never a temporary.
 const Value& bytes_in(const Value& cell) { return cell.is(Kind::object) ? cell["bytes"] : cell; }
 
 std::string image_path(const Sample& sample, const std::string& column, std::size_t position, std::size_t count) {

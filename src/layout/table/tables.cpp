@@ -56,6 +56,7 @@ const Shard* first_shard(const std::vector<Shard>& shards, const std::string& co
 std::vector<Roles> find_all_roles(const FileTree& tree, const hub::Repository& repository,
                                   const std::vector<Shard>& shards, const Settings& settings) {
   std::vector<std::string> configs;
+  configs.reserve(repository.splits.size() + shards.size());
   for (const hub::Split& split : repository.splits) configs.push_back(split.config);
   for (const Shard& shard : shards) configs.push_back(shard.config);
   std::vector<Roles> all;

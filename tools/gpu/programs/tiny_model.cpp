@@ -61,6 +61,7 @@ semantic::Setup write_model(const std::string& folder) {
     weight.offset = data.size();
     data += values_of(weight, random);
     std::vector<std::string> shape;
+    shape.reserve(weight.shape.size());
     for (const std::int64_t size : weight.shape) shape.push_back(std::to_string(size));
     const std::vector offsets{std::to_string(weight.offset), std::to_string(data.size())};
     header.raw(weight.name,
