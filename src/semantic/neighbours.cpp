@@ -1,6 +1,8 @@
 #include "semantic/neighbours.hpp"
 
 #ifdef DATAVET_HNSWLIB
+// Without this, hnswlib reads past the end of its lists of links to prefetch what they point to.
+#define NO_MANUAL_VECTORIZATION
 #include <hnswlib/hnswlib.h>
 #endif
 #include <algorithm>
