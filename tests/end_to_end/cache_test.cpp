@@ -131,9 +131,11 @@ TEST_CASE("an interrupted run keeps its finished work") {
 TEST_CASE("runs can share a cache") {
   const Scratch scratch;
   write_many(scratch, 300);
-  CHECK(
-      shell(scratch, "for i in 1 2 3; do datavet check set --out out$i & done; wait -n && wait -n && wait -n").status ==
-      0);
+  // Each run is awaited by its id, because `wait -n` overlooks a run that has already ended.
+  const std::string three_at_once =
+      "for i in 1 2 3; do datavet check set --out out$i & ids[i]=$!; done; "
+      "wait ${ids[1]} && wait ${ids[2]} && wait ${ids[3]}";
+  CHECK(shell(scratch, three_at_once).status == 0);
   CHECK(check(scratch).ends_with("/0"));
 }
 
