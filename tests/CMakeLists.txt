@@ -15,6 +15,7 @@ add_library(test_support STATIC
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC datavet_parse PRIVATE JPEG::JPEG ZLIB::ZLIB)
 target_compile_options(test_support PRIVATE -O0)
+datavet_compile_by_folder(test_support)
 target_compile_definitions(test_support PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
 add_executable(make-tables support/make_tables.cpp)
@@ -62,6 +63,7 @@ file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*_targets.cpp)
 add_executable(fuzzer fuzz/main.cpp ${fuzz_targets})
 target_link_libraries(fuzzer PRIVATE
   test_support datavet_ci datavet_fix datavet_shard datavet_image datavet_image_decode datavet_image_scan ZLIB::ZLIB)
+datavet_compile_by_folder(fuzzer)
 target_compile_definitions(fuzzer PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(DATAVET_FUZZ)
   target_compile_definitions(fuzzer PRIVATE DATAVET_FUZZ)

@@ -9,7 +9,7 @@
 namespace datavet::cli {
 namespace {
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_cache(const Arguments& arguments) {
   const std::string action = arguments.operands.empty() ? "show" : arguments.operands.front();
   if (!is_one_of(action, {"show", "clear"})) fail("{} is neither 'show' nor 'clear'", quote(action));
   const Settings settings = make_settings(all_assignments(arguments, "."));
@@ -36,7 +36,7 @@ Command cache_command() {
           .operand = "[ACTION]",
           .operand_help = "show (the default) or clear",
           .flags = {{"cache-dir", "DIR", "The cache's folder"}, {"clear", "", "The same as `cache clear`"}},
-          .run = run};
+          .run = run_cache};
 }
 
 }  // namespace datavet::cli

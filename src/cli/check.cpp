@@ -77,7 +77,7 @@ ExitStatus check_shard(const Arguments& arguments, const std::string& path, cons
   return passed;
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_check(const Arguments& arguments) {
   const std::string path = dataset_path(arguments.operands.front());
   const Settings settings = settings_for_checking(arguments, path);
   if (arguments.has("shard")) return check_shard(arguments, path, settings);
@@ -100,7 +100,7 @@ Command check_command() {
                 model_flag,
                 python_flag},
       .takes_settings = true,
-      .run = run};
+      .run = run_check};
 }
 
 }  // namespace datavet::cli

@@ -42,7 +42,7 @@ void write_results(const std::string& folder, const Findings& findings, Summary&
   out.commit();
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_doctor(const Arguments& arguments) {
   Stopwatch watch;
   const Settings settings = settings_for_checking(arguments, ".");
   const Profile profile = load_profile(settings, "plain");
@@ -72,7 +72,7 @@ Command doctor_command() {
           .takes_settings = true,
           .shown_options = {"require-gpu", "min-free-memory", "loader-workers", "rules", "set", "out", "format",
                             "fail-on", "exit-zero", "timeout"},
-          .run = run};
+          .run = run_doctor};
 }
 
 }  // namespace datavet::cli

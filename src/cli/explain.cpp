@@ -6,7 +6,7 @@
 namespace datavet::cli {
 namespace {
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_explain(const Arguments& arguments) {
   const Terminal terminal = Terminal::of(STDOUT_FILENO);
   if (!arguments.operands.empty()) {
     print(explain_rule(find_rule(arguments.operands.front()), terminal));
@@ -24,7 +24,7 @@ Command explain_command() {
           .operand = "[RULE]",
           .operand_help = "A rule's id",
           .flags = {{"markdown", "", "Print the whole manual as Markdown"}},
-          .run = run};
+          .run = run_explain};
 }
 
 }  // namespace datavet::cli

@@ -78,7 +78,7 @@ std::string place_for_file(const std::string& path) {
   return *place;
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_init(const Arguments& arguments) {
   const std::string path = dataset_path(arguments.operands.front());
   const Settings settings = make_settings(arguments.assignments);
   const auto layout = open_dataset(path, settings);
@@ -111,7 +111,7 @@ Command init_command() {
           .operand_help = "A dataset, as for check",
           .flags = {{"print", "", "Print it instead of writing it"}},
           .takes_settings = true,
-          .run = run};
+          .run = run_init};
 }
 
 }  // namespace datavet::cli

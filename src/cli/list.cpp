@@ -9,7 +9,7 @@
 namespace datavet::cli {
 namespace {
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_list(const Arguments& arguments) {
   const std::string file = arguments.value("to");
   if (file.empty()) fail("give --to FILE, which the listing is written to");
   const std::string path = dataset_path(arguments.operands.front());
@@ -29,7 +29,7 @@ Command list_command() {
           .flags = {{"to", "FILE", "Write the listing to this new file"}},
           .takes_settings = true,
           .shown_options = {"layout", "images", "jobs"},
-          .run = run};
+          .run = run_list};
 }
 
 }  // namespace datavet::cli

@@ -42,7 +42,7 @@ Summary merge_shards(std::vector<shard::Reader>& shards, const std::string& path
   return summary;
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_merge(const Arguments& arguments) {
   std::vector<shard::Reader> results = shard::open_results(arguments.operands, arguments.has("dataset"));
   const shard::Origin& origin = results.front().origin;
   std::vector<Assignment> assignments = origin.assignments;
@@ -76,7 +76,7 @@ Command merge_command() {
           .takes_settings = true,
           .shown_options = {"out", "format", "fail-on", "max-quarantined", "baseline", "changed-since", "exit-zero",
                             "decisions", "device", "jobs", "no-cache", "cache-dir", "timings"},
-          .run = run};
+          .run = run_merge};
 }
 
 }  // namespace datavet::cli

@@ -104,7 +104,7 @@ std::string fish_completion() {
   return text;
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_print(const Arguments& arguments) {
   const std::map<std::string, std::string (*)()> texts{
       {"man", man_page}, {"bash", bash_completion}, {"zsh", zsh_completion}, {"fish", fish_completion}};
   const auto text = texts.find(arguments.operands.front());
@@ -120,7 +120,7 @@ Command print_command() {
           .summary = "Print the man page, or a shell's completions",
           .operand = "WHAT",
           .operand_help = "man, bash, zsh or fish",
-          .run = run};
+          .run = run_print};
 }
 
 }  // namespace datavet::cli

@@ -51,7 +51,7 @@ Summary smoke_test(const std::string& path, const Settings& settings) {
   return summary;
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run_smoke(const Arguments& arguments) {
   const std::string path = dataset_path(arguments.operands.front());
   Settings settings = settings_for_checking(arguments, path);
   settings.fast = false;
@@ -71,7 +71,7 @@ Command smoke_command() {
       .operand_help = "A dataset, as for check",
       .flags = {model_flag, {"record", "FILE", "Also write the batches to a new file, for datavet-trainer --replay"}},
       .takes_settings = true,
-      .run = run};
+      .run = run_smoke};
 }
 
 }  // namespace datavet::cli

@@ -8,27 +8,27 @@
 namespace datavet {
 namespace {
 
-constexpr int side = image::Likeness::grid_side;
+constexpr int grid_side = image::Likeness::grid_side;
 constexpr int frequencies = 8;
 
 /// The strengths of the cosine transform, by the frequency down and then across.
 using Spectrum = std::array<std::array<float, frequencies>, frequencies>;
 
 Spectrum spectrum_of(const std::string& grid) {
-  using Waves = std::array<std::array<float, frequencies>, side>;
+  using Waves = std::array<std::array<float, frequencies>, grid_side>;
   static const Waves waves = [] {
     Waves table{};
-    for (int at = 0; at < side; ++at) {
+    for (int at = 0; at < grid_side; ++at) {
       for (int frequency = 0; frequency < frequencies; ++frequency)
-        table[at][frequency] = static_cast<float>(std::cos(std::numbers::pi * frequency * (at + 0.5) / side));
+        table[at][frequency] = static_cast<float>(std::cos(std::numbers::pi * frequency * (at + 0.5) / grid_side));
     }
     return table;
   }();
   Spectrum spectrum{};
-  for (int y = 0; y < side; ++y) {
+  for (int y = 0; y < grid_side; ++y) {
     std::array<float, frequencies> row{};
-    for (int x = 0; x < side; ++x) {
-      const auto level = static_cast<float>(static_cast<std::uint8_t>(grid[y * side + x]));
+    for (int x = 0; x < grid_side; ++x) {
+      const auto level = static_cast<float>(static_cast<std::uint8_t>(grid[y * grid_side + x]));
       for (int across = 0; across < frequencies; ++across) row[across] += level * waves[x][across];
     }
     for (int down = 0; down < frequencies; ++down) {

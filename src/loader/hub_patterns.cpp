@@ -12,12 +12,12 @@
 namespace datavet::hub {
 namespace {
 
-using Paths = std::vector<std::string_view>;
+using PathViews = std::vector<std::string_view>;
 
 constexpr std::string_view digits = "0123456789";
 constexpr std::string_view numbering = "-[0-9][0-9][0-9][0-9][0-9]-of-[0-9][0-9][0-9][0-9][0-9]*.*";
 
-bool matches(const Paths& pattern, const Paths& names) {
+bool matches(const PathViews& pattern, const PathViews& names) {
   // `reached[n]` says whether the parts of the pattern so far match the first n names.
   std::vector<bool> reached(names.size() + 1);
   reached[0] = true;
@@ -36,21 +36,21 @@ bool matches(const Paths& pattern, const Paths& names) {
   return reached.back();
 }
 
-std::pair<std::size_t, std::size_t> count_skipped(const Paths& names) {
+std::pair<std::size_t, std::size_t> count_skipped(const PathViews& names) {
   const auto hidden = std::ranges::count_if(names, [](std::string_view name) { return name.starts_with('.'); });
   const auto special =
       std::count_if(names.begin(), names.end() - 1, [](std::string_view name) { return name.starts_with("__"); });
   return {hidden, special};
 }
 
-bool finds_any(const std::vector<std::string>& patterns, const Paths& paths) {
+bool finds_any(const std::vector<std::string>& patterns, const PathViews& paths) {
   return std::ranges::any_of(patterns, [&](const std::string& pattern) {
     return std::ranges::any_of(paths, [&](std::string_view path) { return finds(pattern, path); });
   });
 }
 
 /// The splits of the files `folder`/SPLIT-NNNNN-of-NNNNN.
-SplitPatterns numbered_splits(std::string_view folder, const Paths& paths) {
+SplitPatterns numbered_splits(std::string_view folder, const PathViews& paths) {
   const std::string any_split = join_path(folder, fmt::format("*{}", numbering));
   std::set<std::string_view> names;
   for (const std::string_view path : paths) {
@@ -64,7 +64,7 @@ SplitPatterns numbered_splits(std::string_view folder, const Paths& paths) {
 }
 
 /// In `forms`, W stands for a split's word and S for a character that bounds it.
-SplitPatterns splits_by_words(std::initializer_list<std::string_view> forms, const Paths& paths) {
+SplitPatterns splits_by_words(std::initializer_list<std::string_view> forms, const PathViews& paths) {
   const SplitPatterns words = {{"train", {"train", "training"}},
                                {"validation", {"validation", "valid", "dev", "val"}},
                                {"test", {"test", "testing", "eval", "evaluation"}}};
@@ -111,13 +111,13 @@ bool has_wildcards(std::string_view pattern) { return pattern.find_first_of("*?[
 
 bool finds(std::string_view pattern, std::string_view path) {
   if (pattern.empty() || path.empty()) return false;
-  Paths parts = split(pattern, '/');
+  PathViews parts = split(pattern, '/');
   if (parts.back() == "**") parts.emplace_back("*");
-  const Paths names = split(path, '/');
+  const PathViews names = split(path, '/');
   return count_skipped(parts) == count_skipped(names) && matches(parts, names);
 }
 
-SplitPatterns guess_splits(const Paths& paths) {
+SplitPatterns guess_splits(const PathViews& paths) {
   SplitPatterns splits = numbered_splits("data", paths);
   if (splits.empty()) splits = splits_by_words({"**/W/**", "**/WS*/**", "**/*SW/**", "**/*SWS*/**"}, paths);
   if (splits.empty()) splits = splits_by_words({"**/WS*", "**/*SWS*"}, paths);
@@ -125,7 +125,7 @@ SplitPatterns guess_splits(const Paths& paths) {
   return splits;
 }
 
-SplitPatterns splits_of_export(const Paths& paths) {
+SplitPatterns splits_of_export(const PathViews& paths) {
   const std::string numbered = fmt::format("*{}", numbering);
   if (std::ranges::all_of(paths, [&](std::string_view path) { return finds(numbered, path); }))
     return numbered_splits("", paths);

@@ -28,7 +28,7 @@ const Rule unloaded_table{{
     .cure = "Name the file like the others or list it in the card. To check it alone, give its path to datavet.",
 }};
 
-const Rule loaded_twice{{
+const Rule shard_loaded_twice{{
     .id = "shard-loaded-twice",
     .topic = Topic::hugging_face,
     .severity = Severity::error,
@@ -216,9 +216,9 @@ void check_loaded_once(std::vector<Split>& splits, Findings& findings) {
       const auto [earlier, is_new] = split_of.insert({{split.config, path}, split.name});
       if (is_new || std::exchange(is_reported, true)) continue;
       if (earlier->second == split.name) {
-        report(findings, loaded_twice, "the file is in the split {} twice", quote(split.name)).at(path);
+        report(findings, shard_loaded_twice, "the file is in the split {} twice", quote(split.name)).at(path);
       } else {
-        report(findings, loaded_twice, "the file is in both {} and {}", quote(earlier->second), quote(split.name))
+        report(findings, shard_loaded_twice, "the file is in both {} and {}", quote(earlier->second), quote(split.name))
             .at(path);
       }
       split.is_whole = false;

@@ -11,8 +11,6 @@
 namespace datavet::hugging_face {
 namespace {
 
-using Kind = Holdings::Kind;
-
 const Rule side_file{{
     .id = "image-side-file",
     .topic = Topic::hugging_face,
@@ -213,8 +211,8 @@ void compare_manifests(const FileTree& tree, const Holdings& held, Findings& fin
 bool takes_extension(std::string_view path) { return is_image_suffix(path.substr(without_extension(path).size())); }
 
 void compare(const FileTree& tree, const Holdings& held, Findings& findings) {
-  if (held.kind == Kind::manifests) return compare_manifests(tree, held, findings);
-  if (held.kind == Kind::shards || held.kind == Kind::tables || !held.is_whole_folder) return;
+  if (held.kind == Holdings::Kind::manifests) return compare_manifests(tree, held, findings);
+  if (held.kind == Holdings::Kind::shards || held.kind == Holdings::Kind::tables || !held.is_whole_folder) return;
   check_split_guessing(tree, {}, findings);
   const View view(tree);
   report_skipped_images(
@@ -224,14 +222,14 @@ void compare(const FileTree& tree, const Holdings& held, Findings& findings) {
   for (const FileTree::Entry* picture : held.pictures) pictures.push_back(picture->path);
   check_split_names(view, pictures, findings);
   check_strays(tree, view, findings);
-  if (held.kind != Kind::class_folders) return;
+  if (held.kind != Holdings::Kind::class_folders) return;
   check_labels(tree, view, held, findings);
   check_first_split(view, held, findings);
 }
 
 void check_names_if_asked(const FileTree& tree, const Holdings& held, const Profile& profile, Findings& findings) {
   const std::vector<std::string> manifests = metadata_files(held);
-  if (held.kind != Kind::class_folders && manifests.empty()) return;
+  if (held.kind != Holdings::Kind::class_folders && manifests.empty()) return;
   if (reports_split_guessing(profile)) check_split_guessing(tree, manifests, findings);
   if (manifests.empty() && profile.reports(side_file)) check_strays(tree, View(tree), findings);
 }

@@ -10,7 +10,7 @@
 namespace datavet::keras {
 namespace {
 
-const Rule refused_image{{
+const Rule keras_image_format{{
     .id = "keras-image-format",
     .topic = Topic::folders,
     .severity = Severity::error,
@@ -39,11 +39,11 @@ void check_sample(const Sample& sample, Findings& findings) {
   if (picture == nullptr || !picture->has_size()) return;
   const image::Facts& facts = picture->facts;
   if (facts.format == Format::bmp && facts.bits < 8) {
-    report(findings, refused_image, "the image is a BMP with {} per pixel", counted(facts.bits, "bit"));
+    report(findings, keras_image_format, "the image is a BMP with {} per pixel", counted(facts.bits, "bit"));
   } else if (facts.format == Format::bmp && facts.colour == image::Colour::palette) {
-    report(findings, refused_image, "the image is a BMP with a palette, whose indices are read as grey levels");
+    report(findings, keras_image_format, "the image is a BMP with a palette, whose indices are read as grey levels");
   } else if (std::ranges::count(decoded, facts.format) == 0) {
-    report(findings, refused_image, "the file is {}, which TensorFlow does not decode", name(facts.format));
+    report(findings, keras_image_format, "the file is {}, which TensorFlow does not decode", name(facts.format));
   }
 }
 

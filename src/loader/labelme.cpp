@@ -8,7 +8,7 @@
 namespace datavet::labelme {
 namespace {
 
-const Rule refused_image{{
+const Rule labelme_image_format{{
     .id = "labelme-image-format",
     .topic = Topic::label_files,
     .severity = Severity::error,
@@ -25,9 +25,9 @@ void check_sample(const Sample& sample, Findings& findings) {
   if (picture == nullptr || has_image_data || is_one_of(extension_of(picture->path), {"tif", "tiff"})) return;
   const image::Facts& facts = picture->facts;
   if (facts.colour == image::Colour::cmyk) {
-    report(findings, refused_image, "the image is CMYK");
+    report(findings, labelme_image_format, "the image is CMYK");
   } else if (facts.bits > 8 && facts.colour == image::Colour::grey && !facts.alpha) {
-    report(findings, refused_image, "the image is {}-bit grey", facts.bits);
+    report(findings, labelme_image_format, "the image is {}-bit grey", facts.bits);
   }
 }
 

@@ -16,13 +16,11 @@
 namespace datavet {
 namespace {
 
-using Kind = Holdings::Kind;
-
 /// How one loader behaves. A null function means that the loader needs no check of that kind.
 struct Model {
   std::string_view name;
   /// The layouts whose labels it reads, or that it is commonly used with through code of the user's.
-  std::vector<Kind> reads;
+  std::vector<Holdings::Kind> reads;
   bool (*takes_extension)(std::string_view path) = nullptr;
   void (*compare)(const FileTree&, const Holdings&, Findings&) = nullptr;
   void (*check_sample)(const Sample&, Findings&) = nullptr;
@@ -32,32 +30,33 @@ struct Model {
 const std::array<Model, 13>& models() {
   static const std::array<Model, 13> all{{
       {"huggingface",
-       {Kind::class_folders, Kind::manifests, Kind::shards, Kind::tables},
+       {Holdings::Kind::class_folders, Holdings::Kind::manifests, Holdings::Kind::shards, Holdings::Kind::tables},
        hugging_face::takes_extension,
        hugging_face::compare},
       {"torchvision",
-       {Kind::class_folders, Kind::manifests, Kind::captions, Kind::masks, Kind::yolo, Kind::coco, Kind::shards,
-        Kind::tables, Kind::label_files, Kind::pairs},
+       {Holdings::Kind::class_folders, Holdings::Kind::manifests, Holdings::Kind::captions, Holdings::Kind::masks,
+        Holdings::Kind::yolo, Holdings::Kind::coco, Holdings::Kind::shards, Holdings::Kind::tables,
+        Holdings::Kind::label_files, Holdings::Kind::pairs},
        torchvision::takes_extension,
        torchvision::compare},
       {"ultralytics",
-       {Kind::class_folders, Kind::yolo, Kind::masks},
+       {Holdings::Kind::class_folders, Holdings::Kind::yolo, Holdings::Kind::masks},
        ultralytics_classify::takes_extension,
        ultralytics_classify::compare},
-      {"keras", {Kind::class_folders}, keras::takes_extension, keras::compare, keras::check_sample},
+      {"keras", {Holdings::Kind::class_folders}, keras::takes_extension, keras::compare, keras::check_sample},
       {"kohya",
-       {Kind::captions, Kind::class_folders, Kind::manifests},
+       {Holdings::Kind::captions, Holdings::Kind::class_folders, Holdings::Kind::manifests},
        kohya::takes_extension,
        kohya::compare,
        kohya::check_sample},
-      {"coco", {Kind::coco}},
-      {"webdataset", {Kind::shards}},
-      {"labelme", {Kind::label_files}, nullptr, nullptr, labelme::check_sample},
-      {"llava", {Kind::manifests, Kind::tables}, nullptr, chat::compare},
-      {"qwen-vl", {Kind::manifests, Kind::tables}, nullptr, chat::compare},
-      {"llamafactory", {Kind::manifests, Kind::tables}, nullptr, chat::compare},
-      {"swift", {Kind::manifests, Kind::tables}, nullptr, chat::compare},
-      {"trl", {Kind::manifests, Kind::tables}, nullptr, chat::compare},
+      {"coco", {Holdings::Kind::coco}},
+      {"webdataset", {Holdings::Kind::shards}},
+      {"labelme", {Holdings::Kind::label_files}, nullptr, nullptr, labelme::check_sample},
+      {"llava", {Holdings::Kind::manifests, Holdings::Kind::tables}, nullptr, chat::compare},
+      {"qwen-vl", {Holdings::Kind::manifests, Holdings::Kind::tables}, nullptr, chat::compare},
+      {"llamafactory", {Holdings::Kind::manifests, Holdings::Kind::tables}, nullptr, chat::compare},
+      {"swift", {Holdings::Kind::manifests, Holdings::Kind::tables}, nullptr, chat::compare},
+      {"trl", {Holdings::Kind::manifests, Holdings::Kind::tables}, nullptr, chat::compare},
   }};
   return all;
 }
@@ -87,7 +86,7 @@ void compare_with_loader(const FileTree& tree, const Holdings& held, const Profi
   if (model == nullptr || model->name != "huggingface")
     hugging_face::check_names_if_asked(tree, held, profile, findings);
   if (model == nullptr) return;
-  if (held.kind != Kind::images && std::ranges::count(model->reads, held.kind) == 0) {
+  if (held.kind != Holdings::Kind::images && std::ranges::count(model->reads, held.kind) == 0) {
     report_ignored_labels(held, findings);
   } else if (model->compare != nullptr) {
     model->compare(tree, held, findings);

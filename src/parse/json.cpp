@@ -66,9 +66,9 @@ std::string explain_error(std::string_view text, Span token, std::string_view li
 }
 
 /// Builds a Value from nlohmann_json's events. Numbers are read from the original text, where they may be non-finite.
-class Builder {
+class JsonBuilder {
  public:
-  Builder(std::string_view text, const std::vector<Span>& tokens, ParsedJson& result)
+  JsonBuilder(std::string_view text, const std::vector<Span>& tokens, ParsedJson& result)
       : text_(text), tokens_(tokens), result_(result) {}
 
   bool null() {
@@ -202,7 +202,7 @@ ParsedJson parse_json(std::string_view text) {
     stand_in[token.begin] = '0';
   }
   const std::string_view strict = stand_in.empty() ? text : stand_in;
-  Builder builder(text, tokens, result);
+  JsonBuilder builder(text, tokens, result);
   nlohmann::json::sax_parse(strict.data(), strict.data() + strict.size(), &builder);
   return result;
 }

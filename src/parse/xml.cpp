@@ -113,9 +113,9 @@ Value string_at(std::string_view content, std::string_view text, Span span) {
   return {.kind = Value::Kind::string, .text = std::string(trim(content)), .span = span};
 }
 
-class Builder {
+class XmlBuilder {
  public:
-  Builder(std::string_view text, const char* buffer) : text_(text), buffer_(buffer), extents_(find_elements(text)) {}
+  XmlBuilder(std::string_view text, const char* buffer) : text_(text), buffer_(buffer), extents_(find_elements(text)) {}
 
   XmlElement build(pugi::xml_node node, std::size_t position, std::size_t depth) {
     if (position >= extents_.size()) throw Fault{"it has markup that datavet cannot follow", 0};
@@ -199,7 +199,7 @@ ParsedXml parse_xml(std::string_view text, std::size_t depth) {
         document.load_buffer_inplace(buffer.data(), buffer.size(), pugi::parse_default, pugi::encoding_utf8);
     if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
     if (!result) throw Fault{describe(result, text), static_cast<std::size_t>(result.offset)};
-    return {Builder(text, buffer.data()).build(document.document_element(), 0, depth)};
+    return {XmlBuilder(text, buffer.data()).build(document.document_element(), 0, depth)};
   } catch (const Fault& fault) {
     const std::uint64_t line_breaks = std::ranges::count(text.substr(0, fault.offset), '\n');
     return {.error = fault.cause, .error_line = line_breaks + 1};

@@ -10,7 +10,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t chunk_size = 128 << 10;
+constexpr std::size_t read_size = 128 << 10;
 constexpr char invalid_byte = '\xff';
 
 std::string read_chunk(const InputFile& file, std::uint64_t offset, std::size_t size) {
@@ -23,8 +23,8 @@ std::string read_chunk(const InputFile& file, std::uint64_t offset, std::size_t 
 /// dataset's files, and one like this must not be reported as "not UTF-8": every loader reads it.
 bool is_plain_ascii(const InputFile& file) {
   const std::uint64_t size = file.size();
-  for (std::uint64_t offset = 0; offset < size; offset += chunk_size) {
-    const std::string bytes = read_chunk(file, offset, std::min<std::uint64_t>(chunk_size, size - offset));
+  for (std::uint64_t offset = 0; offset < size; offset += read_size) {
+    const std::string bytes = read_chunk(file, offset, std::min<std::uint64_t>(read_size, size - offset));
     if (!is_ascii(bytes) || contains(bytes, "\0"sv) || contains(bytes, "\x1b")) return false;
   }
   return true;
@@ -55,7 +55,7 @@ TextReader::TextReader(std::unique_ptr<InputFile> file, const std::string& named
 bool TextReader::read_more(std::string& text) {
   const std::uint64_t size = file_->size();
   if (offset_ >= size) return false;
-  const std::string bytes = read_chunk(*file_, offset_, std::min<std::uint64_t>(chunk_size, size - offset_));
+  const std::string bytes = read_chunk(*file_, offset_, std::min<std::uint64_t>(read_size, size - offset_));
   if (bytes.empty()) return false;
   offset_ += bytes.size();
   if (!converter_) {

@@ -1,6 +1,7 @@
 # Compiler settings, and the functions with which each folder declares its target.
 
 get_filename_component(DATAVET_ROOT ${CMAKE_CURRENT_LIST_DIR}/../.. ABSOLUTE)
+option(DATAVET_UNITY "Compile the files of each folder as one unit, which makes a full build much quicker" ON)
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -35,6 +36,20 @@ if(DATAVET_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
+# datavet_compile_by_folder(TARGET) compiles the target's files of each folder as one unit. Most of the compiler's time
+# goes on headers and templates, which it then handles once for a folder. So two files of one folder must not use the
+# same name for different things. tools/lint turns this off, and so shows that each file also compiles alone.
+function(datavet_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${DATAVET_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    get_filename_component(folder ${source} ABSOLUTE)
+    cmake_path(GET folder PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder_name)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder_name})
+  endforeach()
+endfunction()
+
 # datavet_library(NAME SOURCES a.cpp ... [USES target ...] [PRIVATE target ...]) declares datavet_NAME.
 # USES is what its headers expose; PRIVATE is what only its sources need.
 function(datavet_library name)
@@ -42,6 +57,7 @@ function(datavet_library name)
   add_library(datavet_${name} STATIC ${ARG_SOURCES})
   target_include_directories(datavet_${name} PUBLIC ${DATAVET_ROOT}/src ${DATAVET_ROOT}/include)
   target_link_libraries(datavet_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_PRIVATE})
+  datavet_compile_by_folder(datavet_${name})
 endfunction()
 
 # datavet_test(NAME SOURCES a_test.cpp ... USES target ...) declares one doctest program and its CTest entry.
@@ -51,5 +67,6 @@ function(datavet_test name)
   target_link_libraries(${name}_tests PRIVATE test_main ${ARG_USES})
   # Test code takes longer to optimise than to run.
   target_compile_options(${name}_tests PRIVATE -O0)
+  datavet_compile_by_folder(${name}_tests)
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()

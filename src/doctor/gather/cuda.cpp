@@ -10,7 +10,7 @@ namespace {
 
 using Pointer = unsigned long long;  // CUdeviceptr
 constexpr unsigned side = 128;
-constexpr std::size_t bytes = sizeof(float) * side * side;
+constexpr std::size_t matrix_bytes = sizeof(float) * side * side;
 
 template <class... Arguments>
 void call(const Library& cuda, const char* function, Arguments... arguments) {
@@ -30,8 +30,8 @@ std::vector<float> matrix(unsigned seed) {
 
 Pointer upload(const Library& cuda, const std::vector<float>& values) {
   Pointer pointer = 0;
-  call(cuda, "cuMemAlloc_v2", &pointer, bytes);
-  call(cuda, "cuMemcpyHtoD_v2", pointer, values.data(), bytes);
+  call(cuda, "cuMemAlloc_v2", &pointer, matrix_bytes);
+  call(cuda, "cuMemcpyHtoD_v2", pointer, values.data(), matrix_bytes);
   return pointer;
 }
 
@@ -49,7 +49,7 @@ void multiply(const Library& cuda, int ordinal) {
   call(cuda, "cuLaunchKernel", kernel, side, 1U, 1U, side, 1U, 1U, 0U, static_cast<void*>(nullptr), arguments.data(),
        static_cast<void**>(nullptr));
   call(cuda, "cuCtxSynchronize");
-  call(cuda, "cuMemcpyDtoH_v2", c.data(), pointers[2], bytes);
+  call(cuda, "cuMemcpyDtoH_v2", c.data(), pointers[2], matrix_bytes);
   int place = -1;
   call(cuda, "cuPointerGetAttribute", &place, device_ordinal_attribute, pointers[2]);
   if (place != ordinal) fail("it ran on device {}", place);

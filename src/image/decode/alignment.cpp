@@ -11,8 +11,8 @@ namespace datavet::image {
 namespace {
 
 /// Both images are compared as squares of this side.
-constexpr int side = 128;
-constexpr int block = 16;
+constexpr int square_side = 128;
+constexpr int block_side = 16;
 
 /// Takes a point of the second image to the first, by stretching and moving each axis.
 struct Placement {
@@ -138,14 +138,16 @@ std::optional<Placement> consensus_of(const std::vector<Match>& matches, double 
 cv::Mat laid_under(const cv::Mat& first, const Placement& placement) {
   const cv::Matx23d matrix(placement.scale[0], 0, placement.shift[0], 0, placement.scale[1], placement.shift[1]);
   cv::Mat moved;
-  cv::warpAffine(first, moved, matrix, {side, side}, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_REPLICATE);
+  cv::warpAffine(first, moved, matrix, {square_side, square_side}, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP,
+                 cv::BORDER_REPLICATE);
   return moved;
 }
 
 /// Small patches look alike even at somewhat different scales, so they give a first placement, which larger ones
 /// refine.
 std::optional<Placement> align(const cv::Mat& first, const cv::Mat& second) {
-  auto placement = consensus_of(match_patches(square_of(first, side / 2), square_of(second, side / 2), 12, 8, 18), 1.5);
+  auto placement = consensus_of(
+      match_patches(square_of(first, square_side / 2), square_of(second, square_side / 2), 12, 8, 18), 1.5);
   if (!placement) return std::nullopt;
   // The centre of the pixel x lies at 2x + 0.5 in an image of twice the size.
   placement->shift = 2 * placement->shift + 0.5 * (cv::Vec2d::all(1) - placement->scale);
@@ -160,8 +162,8 @@ cv::Rect common_part(const Placement& placement) {
   const auto edge = [&](int axis, double in_first) {
     return cvRound((in_first - placement.shift[axis]) / placement.scale[axis]);
   };
-  return cv::Rect(cv::Point(edge(0, 0), edge(1, 0)), cv::Point(edge(0, side), edge(1, side))) &
-         cv::Rect(0, 0, side, side);
+  return cv::Rect(cv::Point(edge(0, 0), edge(1, 0)), cv::Point(edge(0, square_side), edge(1, square_side))) &
+         cv::Rect(0, 0, square_side, square_side);
 }
 
 /// A caption or a watermark may spoil some blocks. Two photos of similar things agree in only a few.
@@ -171,10 +173,10 @@ bool have_same_detail(const cv::Mat& first, const cv::Mat& second) {
   constexpr int least_blocks = 10;
   int detailed = 0;
   int agreeing = 0;
-  for (int y = first.rows % block / 2; y + block <= first.rows; y += block) {
-    for (int x = first.cols % block / 2; x + block <= first.cols; x += block) {
-      const cv::Mat one = first({x, y, block, block});
-      const cv::Mat other = second({x, y, block, block});
+  for (int y = first.rows % block_side / 2; y + block_side <= first.rows; y += block_side) {
+    for (int x = first.cols % block_side / 2; x + block_side <= first.cols; x += block_side) {
+      const cv::Mat one = first({x, y, block_side, block_side});
+      const cv::Mat other = second({x, y, block_side, block_side});
       if (std::max(deviation_of(one), deviation_of(other)) < faintest) continue;
       ++detailed;
       agreeing += one.dot(other) > least_agreement * cv::norm(one) * cv::norm(other) ? 1 : 0;
@@ -200,7 +202,7 @@ bool have_same_colours(const cv::Mat& first, const cv::Mat& second) {
 }
 
 bool is_copy_as_it_lies(const cv::Mat& first, const cv::Mat& second) {
-  constexpr double least_area = 0.45 * side * side;
+  constexpr double least_area = 0.45 * square_side * square_side;
   const cv::Mat first_grey = grey_of(first);
   const cv::Mat second_grey = grey_of(second);
   const auto placement = align(first_grey, second_grey);
@@ -216,8 +218,8 @@ bool is_copy_as_it_lies(const cv::Mat& first, const cv::Mat& second) {
 
 bool is_altered_copy(const cv::Mat& first, const cv::Mat& second) {
   if (first.empty() || second.empty()) return false;
-  const cv::Mat one = square_of(first, side);
-  cv::Mat other = square_of(second, side);
+  const cv::Mat one = square_of(first, square_side);
+  cv::Mat other = square_of(second, square_side);
   if (is_copy_as_it_lies(one, other)) return true;
   cv::flip(other, other, 1);
   return is_copy_as_it_lies(one, other);

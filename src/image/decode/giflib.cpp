@@ -8,7 +8,7 @@
 namespace datavet::image {
 namespace {
 
-int read_bytes(GifFileType* decoder, GifByteType* out, int wanted) {
+int read_gif_bytes(GifFileType* decoder, GifByteType* out, int wanted) {
   auto& file = *static_cast<Cursor*>(decoder->UserData);
   const Bytes bytes = file.take(std::min<std::size_t>(wanted, file.remaining()));
   std::ranges::copy(bytes, out);
@@ -20,7 +20,7 @@ int read_bytes(GifFileType* decoder, GifByteType* out, int wanted) {
   throw Fault::corrupt("giflib fails on it");
 }
 
-void check(const GifFileType* decoder, int status) {
+void check_gif(const GifFileType* decoder, int status) {
   if (status != GIF_OK) fail(decoder->Error);
 }
 
@@ -28,20 +28,20 @@ void check(const GifFileType* decoder, int status) {
 std::optional<std::uint8_t> read_to_frame(GifFileType* decoder) {
   std::optional<std::uint8_t> transparent;
   GifRecordType record{};
-  check(decoder, DGifGetRecordType(decoder, &record));
+  check_gif(decoder, DGifGetRecordType(decoder, &record));
   if (record == EXTENSION_RECORD_TYPE) {
     int label = 0;
     GifByteType* block = nullptr;
-    check(decoder, DGifGetExtension(decoder, &label, &block));
+    check_gif(decoder, DGifGetExtension(decoder, &label, &block));
     transparent = block[4];
-    check(decoder, DGifGetExtensionNext(decoder, &block));
-    check(decoder, DGifGetRecordType(decoder, &record));
+    check_gif(decoder, DGifGetExtensionNext(decoder, &block));
+    check_gif(decoder, DGifGetRecordType(decoder, &record));
   }
-  check(decoder, DGifGetImageDesc(decoder));
+  check_gif(decoder, DGifGetImageDesc(decoder));
   return transparent;
 }
 
-std::vector<PaletteEntry> read_palette(const ColorMapObject* colours) {
+std::vector<PaletteEntry> read_gif_palette(const ColorMapObject* colours) {
   std::vector<PaletteEntry> palette(256);
   for (int i = 0; i < 256; ++i) {
     const auto grey = static_cast<std::uint8_t>(i);
@@ -60,7 +60,7 @@ std::vector<PaletteEntry> read_palette(const ColorMapObject* colours) {
 Raster decode_gif(Bytes file, const Facts& facts) {
   Cursor source(file);
   int error = 0;
-  GifFileType* decoder = DGifOpen(&source, read_bytes, &error);
+  GifFileType* decoder = DGifOpen(&source, read_gif_bytes, &error);
   if (decoder == nullptr) fail(error);
   const auto owner = own(decoder, [](GifFileType* open) { DGifCloseFile(open, nullptr); });
 
@@ -68,7 +68,7 @@ Raster decode_gif(Bytes file, const Facts& facts) {
   const GifImageDesc& frame = decoder->Image;
   Raster raster{.width = facts.width,
                 .height = facts.height,
-                .palette = read_palette(frame.ColorMap != nullptr ? frame.ColorMap : decoder->SColorMap)};
+                .palette = read_gif_palette(frame.ColorMap != nullptr ? frame.ColorMap : decoder->SColorMap)};
   auto& indices = raster.allocate<std::uint8_t>();
   if (transparent) {
     raster.palette[*transparent].alpha = 0;
@@ -76,8 +76,8 @@ Raster decode_gif(Bytes file, const Facts& facts) {
   }
   const auto read_rows = [&](int first, int step) {
     for (int y = first; y < frame.Height; y += step) {
-      check(decoder,
-            DGifGetLine(decoder, &indices[std::size_t{facts.width} * (frame.Top + y) + frame.Left], frame.Width));
+      check_gif(decoder,
+                DGifGetLine(decoder, &indices[std::size_t{facts.width} * (frame.Top + y) + frame.Left], frame.Width));
     }
   };
   if (frame.Interlace) {

@@ -11,7 +11,7 @@
 namespace datavet::image {
 namespace {
 
-void check(avifResult result) {
+void check_avif(avifResult result) {
   switch (result) {
     case AVIF_RESULT_OK: return;
     case AVIF_RESULT_OUT_OF_MEMORY: throw std::bad_alloc();
@@ -51,8 +51,8 @@ Raster decode_avif(Bytes file, std::uint64_t max_pixels, Facts& facts) {
   }
   // Older encoders break these two rules, and Pillow does not enforce them.
   decoder->strictFlags &= ~(AVIF_STRICT_PIXI_REQUIRED | AVIF_STRICT_CLAP_VALID);
-  check(avifDecoderSetIOMemory(decoder.get(), file.data(), file.size()));
-  check(avifDecoderParse(decoder.get()));
+  check_avif(avifDecoderSetIOMemory(decoder.get(), file.data(), file.size()));
+  check_avif(avifDecoderParse(decoder.get()));
 
   const avifImage& image = *decoder->image;
   facts.colour = image.yuvFormat == AVIF_PIXEL_FORMAT_YUV400 ? Colour::grey : Colour::rgb;
@@ -64,7 +64,7 @@ Raster decode_avif(Bytes file, std::uint64_t max_pixels, Facts& facts) {
   // The AV1 stream has a size of its own, which may differ from the header's. libavif takes no higher limit than its
   // own.
   decoder->imageSizeLimit = std::min<std::uint64_t>(max_pixels, decoder->imageSizeLimit);
-  check(avifDecoderNextImage(decoder.get()));
+  check_avif(avifDecoderNextImage(decoder.get()));
 
   // Pillow scales deeper samples to 8 bits, so `bits` stays at that.
   Raster raster{image.width, image.height, 4};
@@ -74,7 +74,7 @@ Raster decode_avif(Bytes file, std::uint64_t max_pixels, Facts& facts) {
   target.format = AVIF_RGB_FORMAT_BGRA;
   target.pixels = raster.allocate<std::uint8_t>().data();
   target.rowBytes = 4 * image.width;
-  check(avifImageYUVToRGB(&image, &target));
+  check_avif(avifImageYUVToRGB(&image, &target));
   return raster;
 }
 

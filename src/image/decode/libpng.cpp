@@ -19,7 +19,7 @@ struct Decoder {
   ~Decoder() { png_destroy_read_struct(&png, &info, nullptr); }
 };
 
-void read_bytes(png_structp png, png_bytep into, std::size_t size) {
+void read_png_bytes(png_structp png, png_bytep into, std::size_t size) {
   Bytes& rest = *static_cast<Bytes*>(png_get_io_ptr(png));
   if (size > rest.size()) png_error(png, "cut off");
   std::copy_n(rest.begin(), size, into);
@@ -29,7 +29,7 @@ void read_bytes(png_structp png, png_bytep into, std::size_t size) {
 /// libpng leaves by a long jump when it fails, so nothing here may need a destructor.
 bool read_indices(const Decoder& decoder, Bytes& rest, const Facts& facts, std::uint8_t* indices) {
   if (setjmp(png_jmpbuf(decoder.png)) != 0) return false;
-  png_set_read_fn(decoder.png, &rest, read_bytes);
+  png_set_read_fn(decoder.png, &rest, read_png_bytes);
   // The scan has verified the checksums, and the size.
   png_set_crc_action(decoder.png, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
   png_set_user_limits(decoder.png, facts.width, facts.height);
@@ -43,7 +43,7 @@ bool read_indices(const Decoder& decoder, Bytes& rest, const Facts& facts, std::
   return true;
 }
 
-std::vector<PaletteEntry> read_palette(const Decoder& decoder) {
+std::vector<PaletteEntry> read_png_palette(const Decoder& decoder) {
   png_colorp colours = nullptr;
   png_bytep alphas = nullptr;
   int colour_count = 0;
@@ -65,7 +65,7 @@ Raster decode_indexed_png(Bytes file, const Facts& facts) {
   if (decoder.info == nullptr) throw std::bad_alloc();
   Raster raster{.width = facts.width, .height = facts.height};
   require(read_indices(decoder, file, facts, raster.allocate<std::uint8_t>().data()), "the PNG decoder fails on it");
-  raster.palette = read_palette(decoder);
+  raster.palette = read_png_palette(decoder);
   return raster;
 }
 

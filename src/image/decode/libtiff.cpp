@@ -113,7 +113,7 @@ Raster read_wide_channel(TIFF* tiff, const Facts& facts) {
   });
 }
 
-std::vector<PaletteEntry> read_palette(TIFF* tiff, int bits) {
+std::vector<PaletteEntry> read_tiff_palette(TIFF* tiff, int bits) {
   std::uint16_t* red = nullptr;
   std::uint16_t* green = nullptr;
   std::uint16_t* blue = nullptr;
@@ -133,7 +133,7 @@ Raster read_narrow_channel(TIFF* tiff, const Facts& facts) {
   Raster raster = read_samples<std::uint8_t>(tiff, facts, 1, [&](Bytes row, std::size_t x, int) {
     return (packed_sample(row, x, facts.bits) * scale) ^ flip;
   });
-  if (indexed) raster.palette = read_palette(tiff, facts.bits);
+  if (indexed) raster.palette = read_tiff_palette(tiff, facts.bits);
   return raster;
 }
 

@@ -7,18 +7,18 @@
 namespace datavet::image {
 namespace {
 
-constexpr int side = Likeness::grid_side;
+constexpr int grid_side = Likeness::grid_side;
 
 using Colour3 = std::array<float, 3>;
 template <class Cell>
-using Grid = std::array<std::array<Cell, side>, side>;
+using Grid = std::array<std::array<Cell, grid_side>, grid_side>;
 
 /// Calls `add(pixel, weight)` for the pixels that one of the grid's rows or columns covers, wholly or in part. Rounding
 /// to whole pixels would shift the cells of a resized copy, and change its hash.
 template <class Add>
 void for_each_covered(int cell, double extent, std::size_t pixels, const Add& add) {
-  const double begin = cell * extent / side;
-  const double end = (cell + 1) * extent / side;
+  const double begin = cell * extent / grid_side;
+  const double end = (cell + 1) * extent / grid_side;
   for (auto pixel = static_cast<std::size_t>(begin); static_cast<double>(pixel) < end && pixel < pixels; ++pixel) {
     const auto at = static_cast<double>(pixel);
     add(pixel, static_cast<float>((std::min(at + 1, end) - std::max(at, begin)) / (end - begin)));
@@ -28,19 +28,20 @@ void for_each_covered(int cell, double extent, std::size_t pixels, const Add& ad
 Colour3& upright_cell(Grid<Colour3>& grid, int row, int column, int orientation) {
   if (orientation >= 5) std::swap(row, column);
   const int mirroring = (orientation - 1) % 4;
-  return grid[mirroring >= 2 ? side - 1 - row : row][mirroring == 1 || mirroring == 2 ? side - 1 - column : column];
+  return grid[mirroring >= 2 ? grid_side - 1 - row : row]
+             [mirroring == 1 || mirroring == 2 ? grid_side - 1 - column : column];
 }
 
 Grid<Colour3> average_cells(const Reduced& picture, int orientation) {
   Grid<Colour3> grid{};
   std::vector<float> band(3 * picture.width);
-  for (int row = 0; row < side; ++row) {
+  for (int row = 0; row < grid_side; ++row) {
     std::ranges::fill(band, 0);
     for_each_covered(row, picture.exact_height, picture.height, [&](std::size_t y, float weight) {
       const std::uint8_t* colours = &picture.colours[y * band.size()];
       for (float& sum : band) sum += weight * static_cast<float>(*colours++);
     });
-    for (int column = 0; column < side; ++column) {
+    for (int column = 0; column < grid_side; ++column) {
       Colour3& cell = upright_cell(grid, row, column, orientation);
       for_each_covered(column, picture.exact_width, picture.width, [&](std::size_t x, float weight) {
         for (int channel = 0; channel < 3; ++channel) cell[channel] += weight * band[3 * x + channel];
@@ -50,13 +51,13 @@ Grid<Colour3> average_cells(const Reduced& picture, int orientation) {
   return grid;
 }
 
-float grey_of(const Colour3& colour) { return 0.114F * colour[0] + 0.587F * colour[1] + 0.299F * colour[2]; }
+float luma_of(const Colour3& colour) { return 0.114F * colour[0] + 0.587F * colour[1] + 0.299F * colour[2]; }
 
 std::string tint_of(const Grid<Colour3>& colours, const Grid<float>& grey) {
-  constexpr int cells = side / Likeness::tint_side;
+  constexpr int cells = grid_side / Likeness::tint_side;
   std::array<float, std::size_t{2} * Likeness::tint_side * Likeness::tint_side> sums{};
-  for (int y = 0; y < side; ++y) {
-    for (int x = 0; x < side; ++x) {
+  for (int y = 0; y < grid_side; ++y) {
+    for (int x = 0; x < grid_side; ++x) {
       const int at = 2 * (y / cells * Likeness::tint_side + x / cells);
       sums[at] += colours[y][x][0] - grey[y][x];
       sums[at + 1] += colours[y][x][2] - grey[y][x];
@@ -74,8 +75,8 @@ Likeness likeness_of(const Reduced& picture, int orientation) {
   Grid<float> grey{};
   float lowest = 255;
   float highest = 0;
-  for (int y = 0; y < side; ++y) {
-    std::ranges::transform(colours[y], grey[y].begin(), grey_of);
+  for (int y = 0; y < grid_side; ++y) {
+    std::ranges::transform(colours[y], grey[y].begin(), luma_of);
     lowest = std::min(lowest, std::ranges::min(grey[y]));
     highest = std::max(highest, std::ranges::max(grey[y]));
   }

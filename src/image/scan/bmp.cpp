@@ -11,7 +11,7 @@ namespace {
 enum class Compression : std::uint32_t { none, rle8, rle4, bit_fields };  // NOLINT(performance-enum-size)
 using Masks = std::array<std::uint32_t, 4>;                               ///< Red, green, blue, alpha.
 
-struct Header {
+struct BmpHeader {
   std::uint32_t width = 0;
   std::uint32_t height = 0;
   bool top_down = false;
@@ -26,7 +26,7 @@ struct Header {
   std::uint64_t stride() const { return (row_size() + 3) / 4 * 4; }
 };
 
-void read_palette(Cursor& file, std::uint32_t colours, std::size_t entry_size, Header& header) {
+void read_palette(Cursor& file, std::uint32_t colours, std::size_t entry_size, BmpHeader& header) {
   require(colours <= 256, "the palette has more than 256 colours");
   for (std::uint32_t i = 0; i < colours; ++i) {
     const Bytes entry = file.take(entry_size);
@@ -34,11 +34,11 @@ void read_palette(Cursor& file, std::uint32_t colours, std::size_t entry_size, H
   }
 }
 
-Header read_header(Bytes bytes) {
+BmpHeader read_bmp_header(Bytes bytes) {
   constexpr std::size_t info_start = 14;
   Cursor file(bytes, std::endian::little);
   file.skip(10);
-  Header header{.data_offset = file.u32()};
+  BmpHeader header{.data_offset = file.u32()};
   const std::size_t info_size = file.u32();
   if (std::ranges::count(std::array<std::size_t, 7>{12, 40, 52, 56, 64, 108, 124}, info_size) == 0) {
     throw Fault::unloadable("Pillow does not know this kind of BMP header");
@@ -91,7 +91,7 @@ bool is_black_and_white(std::span<const PaletteEntry> palette) {
          (palette[1].red & palette[1].green & palette[1].blue) == 255;
 }
 
-void check_support(const Header& header) {
+void check_support(const BmpHeader& header) {
   if (std::ranges::count(std::array{1U, 4U, 8U, 16U, 24U, 32U}, header.bits) == 0) {
     throw Fault::unloadable("Pillow reads no BMP of this depth");
   }
@@ -103,7 +103,7 @@ void check_support(const Header& header) {
 }
 
 /// Follows Pillow, which cuts a run at the end of its row and wants every pixel accounted for.
-std::vector<std::uint8_t> expand_runs(Cursor data, const Header& header) {
+std::vector<std::uint8_t> expand_runs(Cursor data, const BmpHeader& header) {
   const unsigned bits = header.compression == Compression::rle4 ? 4 : 8;
   const std::size_t width = header.width;
   const std::size_t total = width * header.height;
@@ -137,7 +137,7 @@ std::vector<std::uint8_t> expand_runs(Cursor data, const Header& header) {
   return indices;
 }
 
-Cursor pixel_data(Bytes file, const Header& header) {
+Cursor pixel_data(Bytes file, const BmpHeader& header) {
   Cursor cursor(file);
   cursor.seek(header.data_offset);
   return cursor;
@@ -146,7 +146,7 @@ Cursor pixel_data(Bytes file, const Header& header) {
 }  // namespace
 
 Scan scan_bmp(Bytes file, ScanOptions options, Facts& facts) {
-  const Header header = read_header(file);
+  const BmpHeader header = read_bmp_header(file);
   if (header.bits <= 8) {
     const bool grey = header.palette.size() == 2 ? is_black_and_white(header.palette) : is_grey_ramp(header.palette);
     facts.colour = grey ? Colour::grey : Colour::palette;
@@ -164,7 +164,7 @@ Scan scan_bmp(Bytes file, ScanOptions options, Facts& facts) {
 }
 
 Raster unpack_indexed_bmp(Bytes file) {
-  const Header header = read_header(file);
+  const BmpHeader header = read_bmp_header(file);
   const auto expanded =
       header.run_length() ? expand_runs(pixel_data(file, header), header) : std::vector<std::uint8_t>();
   const Bytes data = header.run_length() ? expanded : pixel_data(file, header).rest();

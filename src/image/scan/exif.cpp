@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <initializer_list>
+
+#include "image/scan/arithmetic.hpp"
 
 namespace datavet::image {
 namespace {
@@ -20,8 +21,6 @@ struct Expected {
   Type type = Type::any;
   bool single = true;  ///< Values after the first are dropped.
 };
-
-bool among(int tag, std::initializer_list<int> tags) { return std::ranges::find(tags, tag) != tags.end(); }
 
 Expected expected_in_root(int tag) {
   if (among(tag, {254, 256, 257, 278, 288, 289, 292, 293, 322, 323, 513, 514, 32997, 32998, 40965})) return {Type::u32};

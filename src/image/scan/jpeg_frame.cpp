@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "image/scan/arithmetic.hpp"
 #include "image/scan/fault.hpp"
 
 namespace datavet::image::jpeg {
@@ -12,8 +13,6 @@ namespace {
 
 constexpr std::uint32_t longest_side = 65'500;
 constexpr std::size_t most_blocks_in_mcu = 10;
-
-std::size_t divide_up(std::size_t dividend, std::size_t divisor) { return (dividend + divisor - 1) / divisor; }
 
 void read_components(Cursor& segment, int count, Frame& frame) {
   for (int i = 0; i < count; ++i) {

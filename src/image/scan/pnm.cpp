@@ -10,7 +10,7 @@
 namespace datavet::image {
 namespace {
 
-struct Header {
+struct PnmHeader {
   std::uint32_t width = 0;
   std::uint32_t height = 0;
   int channels = 1;
@@ -52,12 +52,12 @@ Number read_number(Cursor& file, std::size_t longest = 11) {
   return number;
 }
 
-Header read_header(Cursor& file) {
+PnmHeader read_pnm_header(Cursor& file) {
   const char kind = file.text(3)[1];
-  Header header{.channels = kind == '3' || kind == '6' ? 3 : 1,
-                .in_text = kind <= '3',
-                .bitmap = kind == '1' || kind == '4',
-                .floating = kind == 'f'};
+  PnmHeader header{.channels = kind == '3' || kind == '6' ? 3 : 1,
+                   .in_text = kind <= '3',
+                   .bitmap = kind == '1' || kind == '4',
+                   .floating = kind == 'f'};
   header.width = read_number<std::uint32_t>(file);
   header.height = read_number<std::uint32_t>(file);
   if (header.floating) {
@@ -71,7 +71,7 @@ Header read_header(Cursor& file) {
   return header;
 }
 
-std::uint32_t read_text_sample(Cursor& file, const Header& header) {
+std::uint32_t read_text_sample(Cursor& file, const PnmHeader& header) {
   // The digits of a bitmap need no space between them.
   const auto sample = read_number<std::uint32_t>(file, header.bitmap ? 1 : 11);
   require(sample <= header.white, "a sample is larger than the header allows");
@@ -80,7 +80,7 @@ std::uint32_t read_text_sample(Cursor& file, const Header& header) {
 
 /// Like Pillow, stretches the samples to the whole range of their type.
 template <class Sample>
-void unpack_integers(Cursor file, const Header& header, Raster& raster) {
+void unpack_integers(Cursor file, const PnmHeader& header, Raster& raster) {
   const double scale = static_cast<Sample>(-1) / static_cast<double>(header.white);
   auto out = raster.allocate<Sample>().begin();
   for (std::uint32_t y = 0; y < header.height; ++y) {
@@ -109,7 +109,7 @@ void unpack_floats(Cursor data, Raster& raster) {
 
 Scan scan_pnm(Bytes file, ScanOptions options, Facts& facts) {
   Cursor cursor(file);
-  const Header header = read_header(cursor);
+  const PnmHeader header = read_pnm_header(cursor);
   facts.colour = header.channels == 1 ? Colour::grey : Colour::rgb;
   facts.bits = header.bitmap ? 1 : 8 * header.sample_size();
   facts.floating = header.floating;
@@ -126,7 +126,7 @@ Scan scan_pnm(Bytes file, ScanOptions options, Facts& facts) {
 
 Raster unpack_pnm(Bytes file) {
   Cursor cursor(file);
-  const Header header = read_header(cursor);
+  const PnmHeader header = read_pnm_header(cursor);
   Raster raster{header.width, header.height, header.channels};
   if (header.floating) {
     unpack_floats(Cursor(cursor.rest(), header.order), raster);

@@ -12,7 +12,7 @@ namespace {
 
 using namespace std::string_literals;
 
-std::string number(std::uint32_t value, int size, bool big_endian) {
+std::string bytes_of_number(std::uint32_t value, int size, bool big_endian) {
   std::string bytes;
   for (int i = 0; i < size; ++i) bytes += static_cast<char>(value >> 8 * (big_endian ? size - 1 - i : i));
   return bytes;
@@ -46,7 +46,7 @@ std::string strip_jpeg(std::string_view file, const Facts& facts) {
     if (marker != exif_or_xmp) kept += file.substr(at, size);
     if (marker == exif_or_xmp && !std::exchange(turned, true)) {
       const std::string body = "Exif\0\0"s + exif_of(facts.orientation);
-      kept += number(exif_or_xmp, 2, true) + number(body.size() + 2, 2, true) + body;
+      kept += bytes_of_number(exif_or_xmp, 2, true) + bytes_of_number(body.size() + 2, 2, true) + body;
     }
     at += size;
   }
@@ -63,8 +63,8 @@ std::string strip_png(std::string_view file, const Facts& facts) {
     if (type != "eXIf" && !type.ends_with("Xt") && !large_profile) kept += file.substr(at, size);
     if (type != "IHDR" || facts.orientation == 1) continue;
     const std::string chunk = "eXIf" + exif_of(facts.orientation);
-    kept +=
-        number(chunk.size() - 4, 4, true) + chunk + number(libdeflate_crc32(0, chunk.data(), chunk.size()), 4, true);
+    kept += bytes_of_number(chunk.size() - 4, 4, true) + chunk +
+            bytes_of_number(libdeflate_crc32(0, chunk.data(), chunk.size()), 4, true);
   }
   return kept;
 }
@@ -80,8 +80,9 @@ std::string strip_webp(std::string_view file, const Facts& facts) {
   }
   require(chunks.starts_with("VP8X") && chunks.size() > 8, "only the extended format has metadata");
   chunks[8] = static_cast<char>((chunks[8] & ~(has_exif | has_xmp)) | (facts.orientation == 1 ? 0 : has_exif));
-  if (facts.orientation != 1) chunks += "EXIF" + number(exif_of(1).size(), 4, false) + exif_of(facts.orientation);
-  return "RIFF" + number(chunks.size() + 4, 4, false) + "WEBP" + chunks;
+  if (facts.orientation != 1)
+    chunks += "EXIF" + bytes_of_number(exif_of(1).size(), 4, false) + exif_of(facts.orientation);
+  return "RIFF" + bytes_of_number(chunks.size() + 4, 4, false) + "WEBP" + chunks;
 }
 
 }  // namespace

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <initializer_list>
 #include <set>
 
+#include "image/scan/arithmetic.hpp"
 #include "image/scan/exif.hpp"
 #include "image/scan/fault.hpp"
 #include "image/scan/scan.hpp"
@@ -21,13 +21,9 @@ constexpr std::uint16_t width = 256, height = 257, bits = 258, compression = 259
 
 constexpr std::uint64_t white_is_zero = 0, black_is_zero = 1, rgb = 2, indexed = 3, cmyk = 5, ycbcr = 6, lab = 8;
 constexpr std::uint64_t unsigned_samples = 1, signed_samples = 2, float_samples = 3;
-constexpr std::uint64_t uncompressed = 1, old_jpeg = 6, jpeg = 7;
+constexpr std::uint64_t uncompressed = 1, old_jpeg = 6, new_jpeg = 7;
 
 using Numbers = std::vector<std::uint64_t>;
-
-bool among(std::uint64_t value, std::initializer_list<std::uint64_t> values) {
-  return std::ranges::count(values, value) > 0;
-}
 
 Numbers numbers(const TiffDirectory& directory, std::uint16_t id, Numbers fallback = {}) {
   const TiffField* field = directory.find(id);
@@ -131,8 +127,6 @@ void check_support(const Layout& layout, bool little_endian) {
   }
 }
 
-std::uint64_t divide_up(std::uint64_t dividend, std::uint64_t divisor) { return (dividend + divisor - 1) / divisor; }
-
 /// Every strip or tile has to lie inside the file. Pillow works out the size of an uncompressed one for itself.
 void check_pieces(Bytes file, const TiffDirectory& directory, const Layout& layout, const Facts& facts) {
   const bool tiled = directory.find(tag::strip_offsets) == nullptr;
@@ -213,7 +207,7 @@ Scan scan_tiff(Bytes file, ScanOptions options, Facts& facts) {
   const Layout layout = read_layout(directory);
   facts.bits = std::min<std::uint64_t>(layout.bits, 255);
   facts.floating = layout.format == float_samples;
-  facts.lossy = among(layout.compression, {old_jpeg, jpeg});
+  facts.lossy = among(layout.compression, {old_jpeg, new_jpeg});
   facts.alpha = layout.extra.empty() ? layout.photometric == rgb && layout.samples == 4 : layout.extra[0] != 0;
   facts.animated = directory.next != 0;
   facts.pages = count_pages(*structure);

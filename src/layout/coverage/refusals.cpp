@@ -21,7 +21,7 @@ struct ForeignFiles {
 };
 
 /// The files that are not images, index files or known to be harmless.
-std::vector<std::string_view> other_files(const FileTree& tree, const Holdings& held) {
+std::vector<std::string_view> unexplained_files(const FileTree& tree, const Holdings& held) {
   const std::set<std::string_view> read(held.index_files.begin(), held.index_files.end());
   std::vector<std::string_view> paths;
   for (const FileTree::Entry& file : tree.files()) {
@@ -113,7 +113,7 @@ bool must_refuse(const Layout& layout, const ForeignFiles& files, const Settings
 
 void refuse_foreign_files(Location& location) {
   const auto tree = location.tree(location.folder);
-  const auto paths = location.is_file ? std::vector{name_of(location.path)} : other_files(*tree, {});
+  const auto paths = location.is_file ? std::vector{name_of(location.path)} : unexplained_files(*tree, {});
   for (const ForeignFiles& files : find_foreign_files(*tree, paths)) {
     if (files.format.layout != location.settings.layout || files.format.layout.empty()) refuse(*tree, files, "");
   }
@@ -121,7 +121,7 @@ void refuse_foreign_files(Location& location) {
 
 void refuse_foreign_files(const Layout& layout, const Settings& settings) {
   if (!settings.layout.empty() || !layout.held.is_whole_folder) return;
-  for (const ForeignFiles& files : find_foreign_files(*layout.tree, other_files(*layout.tree, layout.held))) {
+  for (const ForeignFiles& files : find_foreign_files(*layout.tree, unexplained_files(*layout.tree, layout.held))) {
     if (!must_refuse(layout, files, settings)) continue;
     // The files that look like captions may really be the unsupported annotations.
     const bool has_other_labels = layout.held.kind != Kind::images && layout.held.kind != Kind::captions;
@@ -175,7 +175,7 @@ void refuse_idle_flags(const Layout& layout, const Settings& settings) {
 
   std::vector<std::string> candidates;
   if (layout.held.is_whole_folder) {
-    for (const std::string_view path : other_files(*layout.tree, layout.held)) candidates.push_back(quote(path));
+    for (const std::string_view path : unexplained_files(*layout.tree, layout.held)) candidates.push_back(quote(path));
   }
   const std::string meant = candidates.empty()
                                 ? "Pass the folder or the manifest that has them"

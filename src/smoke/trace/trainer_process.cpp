@@ -41,7 +41,6 @@ const Ready& TrainerProcess::ready() {
 }
 
 Outcome TrainerProcess::step(std::span<const Item> items, bool detect_anomalies) {
-  using Status = Outcome::Status;
   const bool on_cpu = ready().device == "cpu";
   process_->send(wire::encode(Step{items.size(), detect_anomalies}));
   for (const Item& item : items) process_->send(wire::encode(item));
@@ -51,15 +50,15 @@ Outcome TrainerProcess::step(std::span<const Item> items, bool detect_anomalies)
   if (answer.message) {
     outcome = wire::decode<Outcome>(*answer.message);
   } else if (answer.silence == worker::Silence::out_of_memory) {
-    outcome = {Status::out_of_memory, "the step exceeds the memory limit"};
+    outcome = {Outcome::Status::out_of_memory, "the step exceeds the memory limit"};
   } else if (answer.silence == worker::Silence::timed_out) {
-    outcome = {Status::died, fmt::format("the step does not finish within {} s", timeout_seconds_)};
+    outcome = {Outcome::Status::died, fmt::format("the step does not finish within {} s", timeout_seconds_)};
   } else {
-    outcome = {answer.signal == SIGKILL || answer.signal == SIGTERM ? Status::killed : Status::died,
+    outcome = {answer.signal == SIGKILL || answer.signal == SIGTERM ? Outcome::Status::killed : Outcome::Status::died,
                fmt::format("the trainer exits ({})", answer.cause)};
   }
   // After a device-side assert, every later call in that process fails too.
-  if (outcome.status >= Status::out_of_memory || (outcome.status == Status::error && !on_cpu)) stop();
+  if (outcome.status >= Outcome::Status::out_of_memory || (outcome.status == Outcome::Status::error && !on_cpu)) stop();
   return outcome;
 }
 

@@ -7,6 +7,7 @@ foreach(target datavet_torch_device datavet_training)
   # The time goes in libtorch's kernels, and its headers take long to optimise.
   target_compile_options(${target} PRIVATE -O0 -fno-sanitize=all)
 endforeach()
+datavet_compile_by_folder(datavet_training)
 
 add_executable(datavet-trainer main.cpp)
 target_link_libraries(datavet-trainer PRIVATE datavet_training datavet_torch_device datavet_smoke_trace)
