@@ -27,7 +27,7 @@ find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
 
 # Each folder may use only those before it.
-foreach(folder util source parse table cache image model settings worker listing loader layout duplicates rules output report pipeline shard ci smoke semantic fix doctor cli api)
+foreach(folder util source parse table cache image model settings worker listing loader layout duplicates rules output report pipeline rerun shard ci pytorch smoke semantic fix doctor cli api)
   add_subdirectory(src/${folder})
 endforeach()
 

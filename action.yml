@@ -10,6 +10,9 @@ inputs:
   changed-since:
     description: Report only on the samples that have changed since this commit.
     default: ""
+  wheel:
+    description: The path or URL of a wheel from tools/make-wheel. Without it, datavet is built from source, once.
+    default: ""
 outputs:
   out:
     description: The folder that holds report.html and the other results.
@@ -17,7 +20,16 @@ outputs:
 runs:
   using: composite
   steps:
+    - id: wheel
+      if: inputs.wheel != ''
+      shell: bash
+      env:
+        WHEEL: ${{ inputs.wheel }}
+      run: |
+        python3 -m venv "$RUNNER_TEMP/datavet/program"
+        "$RUNNER_TEMP/datavet/program/bin/pip" install --quiet --no-index -- "$WHEEL"
     - id: source
+      if: inputs.wheel == ''
       shell: bash
       run: |
         source "$GITHUB_ACTION_PATH/tools/common.sh"
@@ -26,15 +38,16 @@ runs:
         sources=$(find CMakeLists.txt include rules src tools/cmake -type f -print0 | sort -z | xargs -0 cat /etc/os-release | sha256sum)
         echo "key=$RUNNER_ARCH-${sources:0:16}" >>"$GITHUB_OUTPUT"
     - id: program
+      if: inputs.wheel == ''
       uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/datavet/program
         key: datavet-program-${{ steps.source.outputs.key }}
-    - if: steps.program.outputs.cache-hit != 'true'
+    - if: inputs.wheel == '' && steps.program.outputs.cache-hit != 'true'
       shell: bash
       run: '"$GITHUB_ACTION_PATH/tools/install" "$RUNNER_TEMP/datavet/program" -DDATAVET_TRAINER=OFF'
     # Saving by hand keeps both caches when the dataset fails, which actions/cache alone would not.
-    - if: steps.program.outputs.cache-hit != 'true'
+    - if: inputs.wheel == '' && steps.program.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4
       with:
         path: ${{ runner.temp }}/datavet/program

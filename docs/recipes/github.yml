@@ -15,6 +15,8 @@ jobs:
       - id: datavet
         uses: ./datavet
         with:
+          # Set this variable to a wheel's path or URL, and nothing is compiled.
+          wheel: ${{ vars.DATAVET_WHEEL }}
           path: data
           flags: --num-classes 3
           changed-since: ${{ github.event.pull_request.base.sha }}

@@ -1,14 +1,4 @@
-"""The `datavet` command."""
-
-import os
-import sys
-
-from datavet import _PROGRAM
-
-
-def main() -> None:
-    os.execv(_PROGRAM, [_PROGRAM, *sys.argv[1:]])
-
+from _datavet_command import main
 
 if __name__ == "__main__":
     main()

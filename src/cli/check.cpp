@@ -4,6 +4,7 @@
 #include "output/terminal.hpp"
 #include "pipeline/observe.hpp"
 #include "pipeline/results.hpp"
+#include "rerun/last_run.hpp"
 #include "semantic/semantic.hpp"
 #include "shard/listing.hpp"
 #include "shard/share.hpp"
@@ -16,14 +17,18 @@ namespace datavet::cli {
 namespace {
 
 /// Runs every stage, from reading the dataset to writing the results.
-Summary check_dataset(const std::string& path, const Settings& settings) {
+Summary check_dataset(const std::string& path, const Settings& settings, const std::vector<Assignment>& assignments) {
   // List the files, and recognise the layout.
-  Run run(path, settings);
+  Run run(rerun::noting_source_for(path, settings), path, settings);
   Check& check = run.check;
   const std::string& folder = run.out.staging();
+  ImageTools tools(check.layout->dataset.root, check.settings);
+
+  // If nothing has changed since the same command last ran, its results still stand.
+  rerun::LastRun last_run(check, assignments, tools, run.out);
+  if (std::optional<Summary> summary = last_run.reuse()) return std::move(*summary);
 
   // Read each part into samples, measure their images in worker processes, and store the samples on disk.
-  ImageTools tools(check.layout->dataset.root, check.settings);
   const SampleStore samples = observe(check, Share{}, tools, folder, run.progress);
 
   // Find what is true of the whole: the types of columns, the spread of labels, the duplicates.
@@ -42,6 +47,7 @@ Summary check_dataset(const std::string& path, const Settings& settings) {
   Results results(check, judge.context(), further.guesses, run.out);
   Summary summary = judge.deliver(further, run.gate, results.sinks(), run.progress);
   results.publish(summary, tools);
+  last_run.replace_with(summary);
   return summary;
 }
 
@@ -50,7 +56,7 @@ ExitStatus check_shard(const Arguments& arguments, const std::string& path, cons
   if (settings.update_baseline) fail("--update-baseline needs every finding, so give it to merge");
   const Share share = shard::parse_share(arguments.value("shard"));
   Check check = arguments.has("listing") ? Check(shard::listed_source(path, arguments.value("listing")), path, settings)
-                                         : open_check(path, settings);
+                                         : open_check(source_for(path), path, settings);
   if (settings.semantic.wanted) semantic::require_model(settings);
   // All the tasks of a job array get the same --out, so each writes to its own subfolder.
   const bool is_shared = arguments.value("shard").starts_with("auto") ||
@@ -83,7 +89,7 @@ ExitStatus run_check(const Arguments& arguments) {
   if (arguments.has("shard")) return check_shard(arguments, path, settings);
   if (arguments.has("listing"))
     fail("--listing goes with --shard, since only the merge can tell that it is up to date");
-  return present(check_dataset(path, settings), settings);
+  return present(check_dataset(path, settings, all_assignments(arguments, path)), settings);
 }
 
 }  // namespace
@@ -100,6 +106,7 @@ Command check_command() {
                 model_flag,
                 python_flag},
       .takes_settings = true,
+      .common = {"num-classes", "classes", "rules", "fast", "out", "format"},
       .run = run_check};
 }
 

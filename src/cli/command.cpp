@@ -60,7 +60,7 @@ Settings settings_for_checking(const Arguments& arguments, const std::vector<Ass
   settings.update_baseline = arguments.has(update_baseline_flag.name);
   settings.repairs = {};  // Any repairs in datavet.yaml are meant for `fix`.
   if (arguments.has(model_flag.name)) settings.smoke.model = absolute_path(arguments.value(model_flag.name));
-  settings.doctor.python = arguments.value(python_flag.name);
+  settings.python = arguments.value(python_flag.name);
   return settings;
 }
 

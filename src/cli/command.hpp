@@ -24,7 +24,7 @@ struct Flag {
 inline constexpr Flag model_flag{"model", "FILE",
                                  "A TorchScript model for the smoke test, in place of the built-in one"};
 inline constexpr Flag python_flag{"python", "PROGRAM|none",
-                                  "The Python that the doctor asks (default: the first on the PATH)"};
+                                  "The Python that you train with, for its PyTorch (default: the first on the PATH)"};
 
 inline constexpr Flag update_baseline_flag{"update-baseline", "",
                                            "Write the errors and warnings of this run to --baseline"};
@@ -50,6 +50,8 @@ struct Command {
   std::vector<Flag> flags;
   /// Whether it takes the table of options, and --config.
   bool takes_settings = false;
+  /// The flags and options that most people need, which its help shows first.
+  std::vector<std::string_view> common;
   /// The options that its help shows; empty for all.
   std::vector<std::string_view> shown_options;
   ExitStatus (*run)(const Arguments&) = nullptr;

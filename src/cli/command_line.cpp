@@ -33,18 +33,35 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
   }
   std::vector<Flag> flags = command.flags;
   if (command.takes_settings) flags.push_back(config_flag);
-  for (const Flag& flag : flags) {
-    add_flag(sub, flag,
-             [&arguments, flag](const std::string& word) { arguments.flags[std::string(flag.name)] = word; });
-  }
-  if (!command.takes_settings) return;
-  for (const Option& option : all_options()) {
-    const auto take = [&](const std::string& word) {
+
+  // The help shows the groups in the order in which they first appear.
+  sub.set_help_flag();
+  const auto add_own_flag = [&](const Flag& flag, const std::string& group) {
+    const auto take = [&arguments, flag](const std::string& word) { arguments.flags[std::string(flag.name)] = word; };
+    add_flag(sub, flag, take)->group(group);
+  };
+  const auto add_option = [&](const Option& option, std::string_view group) {
+    const auto take = [&arguments, &option](const std::string& word) {
       arguments.assignments.push_back({std::string(option.name), {word}});
     };
-    add_flag(sub, {option.name, option.value_name, option.help}, take)
-        ->group(std::string(command.shows(option) ? option.group : ""));
+    add_flag(sub, {option.name, option.value_name, option.help}, take)->group(std::string(group));
+  };
+  const auto is_common = [&](std::string_view name) { return std::ranges::count(command.common, name) > 0; };
+  const std::span<const Option> options = command.takes_settings ? all_options() : std::span<const Option>();
+  const std::string common = "Common flags";
+  const std::string others = command.common.empty() ? "Flags" : "Other flags";
+  for (const std::string_view name : command.common) {
+    if (const auto flag = std::ranges::find(flags, name, &Flag::name); flag != flags.end()) add_own_flag(*flag, common);
+    if (const auto option = std::ranges::find(options, name, &Option::name); option != options.end())
+      add_option(*option, common);
   }
+  for (const Option& option : options) {
+    if (!is_common(option.name)) add_option(option, command.shows(option) ? option.group : "");
+  }
+  for (const Flag& flag : flags) {
+    if (!is_common(flag.name)) add_own_flag(flag, others);
+  }
+  sub.set_help_flag("-h,--help", "Print this help")->group(others);
 }
 
 /// Throws an Error that suggests the nearest flag or command for an unknown word. CLI11 would only reject the word.

@@ -47,9 +47,8 @@ ExitStatus run_doctor(const Arguments& arguments) {
   const Settings settings = settings_for_checking(arguments, ".");
   const Profile profile = load_profile(settings, "plain");
   const doctor::Snapshot machine =
-      arguments.has("snapshot")
-          ? read_snapshot(arguments.value("snapshot"))
-          : doctor::gather({settings.doctor.python, settings.timeout_seconds, watch_seconds(arguments)});
+      arguments.has("snapshot") ? read_snapshot(arguments.value("snapshot"))
+                                : doctor::gather({settings.python, settings.timeout_seconds, watch_seconds(arguments)});
   if (arguments.has("record")) write_new_file(arguments.value("record"), doctor::to_json(machine));
   const doctor::Diagnosis diagnosis = doctor::diagnose(machine, settings.doctor, profile);
   Summary summary = doctor::summarise(diagnosis, settings, profile);

@@ -141,6 +141,7 @@ Command fix_command() {
                     {"dry-run", "", "Print the plan, and change nothing"},
                     {"force", "", "Go on even if more than half of the samples would be removed"}},
           .takes_settings = true,
+          .common = {"to", "in-place", "dry-run", "num-classes", "classes", "repair", "decisions"},
           .run = run_fix};
 }
 

@@ -21,7 +21,7 @@ std::vector<std::string> folders_of(const std::vector<shard::Reader>& shards) {
 
 /// The stages of `check`, with the samples taken from the shards' results.
 Summary merge_shards(std::vector<shard::Reader>& shards, const std::string& path, const Settings& settings) {
-  Run run(path, settings);
+  Run run(source_for(path), path, settings);
   Check& check = run.check;
   const std::string& folder = run.out.staging();
   shard::require_same_input(shards.front().origin, path, check);
@@ -72,7 +72,8 @@ Command merge_command() {
           .operand = "OUT...",
           .operand_help = "The shards' folders, or the folder that holds them",
           .flags = {{"dataset", "PATH", "Where the dataset is now (default: where the shards found it)"},
-                    update_baseline_flag},
+                    update_baseline_flag,
+                    python_flag},
           .takes_settings = true,
           .shown_options = {"out", "format", "fail-on", "max-quarantined", "baseline", "changed-since", "exit-zero",
                             "decisions", "device", "jobs", "no-cache", "cache-dir", "timings"},

@@ -4,6 +4,7 @@
 #include "datavet/error.hpp"
 #include "doctor/diagnosis.hpp"
 #include "doctor/gather/gather.hpp"
+#include "pytorch/helpers.hpp"
 #include "semantic/semantic.hpp"
 #include "smoke/smoke.hpp"
 #include "util/path.hpp"
@@ -14,9 +15,9 @@ namespace {
 std::optional<doctor::Snapshot> look_at_machine(const Settings& settings) {
   // These throw if a helper or the model is absent.
   if (settings.semantic.wanted) semantic::require_model(settings);
-  if (settings.smoke.wanted) smoke::find_trainer();
+  if (settings.smoke.wanted) pytorch::find_helper(pytorch::Helper::trainer, settings.python);
   if (!settings.doctor.wanted) return std::nullopt;
-  return doctor::gather({settings.doctor.python, settings.timeout_seconds});
+  return doctor::gather({settings.python, settings.timeout_seconds});
 }
 
 std::string out_folder_of(const Check& check, std::string_view default_subfolder) {
@@ -26,18 +27,19 @@ std::string out_folder_of(const Check& check, std::string_view default_subfolder
 
 }  // namespace
 
-Check open_check(const std::string& path, const Settings& settings) {
+Check open_check(std::shared_ptr<const Source> source, const std::string& path, const Settings& settings) {
   try {
-    return {path, settings};
+    return {std::move(source), path, settings};
   } catch (const Error&) {
     ci::refuse_pointed_index(path);
     throw;
   }
 }
 
-Run::Run(std::string dataset_path, const Settings& settings, std::string_view default_subfolder)
+Run::Run(std::shared_ptr<const Source> source, std::string dataset_path, const Settings& settings,
+         std::string_view default_subfolder)
     : path(std::move(dataset_path)),
-      check(open_check(path, settings)),
+      check(open_check(std::move(source), path, settings)),
       machine(look_at_machine(settings)),
       gate(*check.layout, check.settings),
       out(out_folder_of(check, default_subfolder)) {

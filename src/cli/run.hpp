@@ -9,12 +9,13 @@
 namespace datavet::cli {
 
 /// Recognises the dataset. If that fails because its files are Git LFS pointers, the Error says so.
-Check open_check(const std::string& path, const Settings& settings);
+Check open_check(std::shared_ptr<const Source> source, const std::string& path, const Settings& settings);
 
 /// What check, merge and smoke set up before they read a sample, so that a wrong flag fails at once.
 struct Run {
   /// The results go to --out, or else to `default_subfolder` of the usual place.
-  Run(std::string dataset_path, const Settings& settings, std::string_view default_subfolder = "");
+  Run(std::shared_ptr<const Source> source, std::string dataset_path, const Settings& settings,
+      std::string_view default_subfolder = "");
 
   /// Adds the doctor's findings, if the settings ask for them.
   void ask_doctor(FurtherFindings& found) const;

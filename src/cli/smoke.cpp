@@ -13,7 +13,7 @@ namespace {
 /// Trains on the dataset as it is. No rule runs, so a sample is quarantined only if it breaks a training step.
 Summary smoke_test(const std::string& path, const Settings& settings) {
   // The results go to a subfolder, so that they do not replace those of a check.
-  Run run(path, settings, "smoke");
+  Run run(source_for(path), path, settings, "smoke");
   Check& check = run.check;
   const Dataset& dataset = check.layout->dataset;
   const std::string& folder = run.out.staging();
@@ -64,14 +64,16 @@ ExitStatus run_smoke(const Arguments& arguments) {
 }  // namespace
 
 Command smoke_command() {
-  return {
-      .name = "smoke",
-      .summary = "Train on a dataset as it is, through libtorch, and name the samples that break the step",
-      .operand = "PATH",
-      .operand_help = "A dataset, as for check",
-      .flags = {model_flag, {"record", "FILE", "Also write the batches to a new file, for datavet-trainer --replay"}},
-      .takes_settings = true,
-      .run = run_smoke};
+  return {.name = "smoke",
+          .summary = "Train on a dataset as it is, through libtorch, and name the samples that break the step",
+          .operand = "PATH",
+          .operand_help = "A dataset, as for check",
+          .flags = {model_flag,
+                    python_flag,
+                    {"record", "FILE", "Also write the batches to a new file, for datavet-trainer --replay"}},
+          .takes_settings = true,
+          .common = {"num-classes", "device", "precision", "limit", "model", "python"},
+          .run = run_smoke};
 }
 
 }  // namespace datavet::cli

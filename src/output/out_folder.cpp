@@ -10,13 +10,16 @@
 #include "model/result_names.hpp"
 #include "model/splits.hpp"
 #include "util/fail.hpp"
-#include "util/hash.hpp"
+#include "util/file_identity.hpp"
 #include "util/machine.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
+#include "util/wire.hpp"
 
 namespace datavet {
 namespace {
+
+constexpr std::string_view summary_name = "summary.json";
 
 bool overlaps(const std::string& out, const std::string& dataset) {
   const std::string real_dataset = real_path(dataset);
@@ -109,7 +112,7 @@ void OutFolder::write_ledger(const std::set<std::string>& names) const {
 }
 
 void OutFolder::commit() {
-  const std::string summary = "summary.json";
+  const std::string summary(summary_name);
   std::set<std::string> staged;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(staging_)) {
     if (!entry.is_directory()) staged.insert(entry.path().string().substr(staging_.size() + 1));
@@ -128,6 +131,22 @@ void OutFolder::commit() {
   }
   if (ledger_.size() > staged.size()) write_ledger(staged);
   if (staged.contains(summary)) move_file(join_path(staging_, summary), join_path(path_, summary));
+  ledger_ = std::move(staged);
+}
+
+void OutFolder::replace_summary(std::string_view text) const {
+  write_new_file(join_path(staging_, summary_name), text);
+  move_file(join_path(staging_, summary_name), join_path(path_, summary_name));
+}
+
+Digest OutFolder::state() const {
+  Digest state;
+  for (const std::string& name : ledger_) {
+    if (name == summary_name) continue;
+    const FileIdentity identity = identify(join_path(path_, name)).value_or(FileIdentity{});
+    state = digest_of(wire::encode(state) + wire::encode(identity) + name);
+  }
+  return state;
 }
 
 }  // namespace datavet

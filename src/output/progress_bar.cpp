@@ -5,6 +5,7 @@
 
 #include <cstdio>
 
+#include "util/machine.hpp"
 #include "util/text.hpp"
 
 namespace datavet {
@@ -19,14 +20,15 @@ std::string time_left(double seconds) {
 
 }  // namespace
 
-ProgressBar::ProgressBar() : terminal_(Terminal::of(STDERR_FILENO)) {}
+ProgressBar::ProgressBar()
+    : terminal_(Terminal::of(STDERR_FILENO)), as_lines_(environment("DATAVET_PROGRESS") == "lines") {}
 
 ProgressBar::~ProgressBar() {
   if (visible_) std::fputs("\r\x1b[K", stderr);
 }
 
 void ProgressBar::show(std::string_view step, std::uint64_t samples, double fraction) {
-  if (!terminal_.interactive) return;
+  if (!terminal_.interactive && !as_lines_) return;
   const auto now = Clock::now();
   if (step != step_) started_ = last_call_;
   step_ = step;
@@ -42,6 +44,10 @@ void ProgressBar::show(std::string_view step, std::uint64_t samples, double frac
                                        std::string(cells - filled, '.'), 100 * fraction, counted(samples, "sample"),
                                        grouped(static_cast<std::uint64_t>(static_cast<double>(samples) / seconds)),
                                        time_left(seconds * (1 - fraction) / fraction));
+  if (as_lines_) {
+    std::fputs(("progress: " + line + "\n").c_str(), stderr);
+    return;
+  }
   std::fputs(("\r" + line.substr(0, terminal_.width - 1) + "\x1b[K").c_str(), stderr);
   visible_ = true;
 }

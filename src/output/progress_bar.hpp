@@ -10,6 +10,7 @@
 namespace datavet {
 
 /// One line on stderr that is redrawn, and erased at the end. If stderr is not a terminal, it shows nothing.
+/// With DATAVET_PROGRESS=lines, it prints each state as a line of its own, for the Python package to draw.
 class ProgressBar {
  public:
   ProgressBar();
@@ -24,6 +25,7 @@ class ProgressBar {
   using Clock = std::chrono::steady_clock;
 
   Terminal terminal_;
+  bool as_lines_;
   std::string step_;
   Clock::time_point started_ = Clock::now();
   Clock::time_point last_call_ = started_;

@@ -82,6 +82,21 @@ std::string group_line(const DuplicateGroup& group) {
       .line();
 }
 
+std::string skip_line(const Sample& sample, std::uint64_t position) {
+  std::vector<std::string> images;
+  images.reserve(sample.images.size());
+  for (const ImageFile& image : sample.images) {
+    if (!image.is_mask) images.push_back(image.path);
+  }
+  return JsonObject()
+      .text("split", sample.split.empty() ? "all" : sample.split)
+      .value("index", position)
+      .text("source", sample.source)
+      .text("key", sample.key)
+      .texts("images", std::move(images))
+      .line();
+}
+
 std::string quarantine_line(const Sample& sample, const Verdict& verdict) {
   std::vector<std::string> rules;
   for (const Finding& finding : verdict.findings) {
@@ -141,6 +156,7 @@ std::string summary_json(const Summary& summary) {
                           .value("unchanged", timings.by_identity)
                           .value("same_content", timings.by_content)
                           .value("probed", timings.probed)
+                          .value("results_reused", timings.is_reused)
                           .json());
   return one_member_per_line(object.raw("seconds", fmt::format("{:.3f}", summary.seconds)).json());
 }

@@ -23,6 +23,8 @@ std::string finding_line(const Finding& finding, const Profile& profile);
 std::string group_line(const DuplicateGroup& group);
 /// A line of quarantine.jsonl.
 std::string quarantine_line(const Sample& sample, const Verdict& verdict);
+/// A line of skip.jsonl, for the sample at that position in its split.
+std::string skip_line(const Sample& sample, std::uint64_t position);
 std::string summary_json(const Summary& summary);
 
 }  // namespace datavet

@@ -1,5 +1,7 @@
 #include "output/verdict_files.hpp"
 
+#include <algorithm>
+
 #include "output/records.hpp"
 #include "util/path.hpp"
 
@@ -8,10 +10,16 @@ namespace datavet {
 VerdictFiles::VerdictFiles(const std::string& folder, const Profile& profile)
     : profile_(profile),
       findings_(File::create(join_path(folder, "findings.jsonl"))),
-      quarantine_(File::create(join_path(folder, "quarantine.jsonl"))) {}
+      quarantine_(File::create(join_path(folder, "quarantine.jsonl"))),
+      skip_(File::create(join_path(folder, "skip.jsonl"))) {}
 
 void VerdictFiles::add(const Sample& sample, const Verdict& verdict) {
   if (verdict.quarantined) quarantine_.write(quarantine_line(sample, verdict));
+  std::uint64_t& position = samples_in_split_[sample.split];
+  // A repair is only in clean/, so the sample is still broken for a loader that reads the dataset itself.
+  if (verdict.quarantined || std::ranges::count(verdict.findings, Severity::error, &Finding::severity) > 0)
+    skip_.write(skip_line(sample, position));
+  ++position;
 }
 
 void VerdictFiles::add_reported(const Finding& finding, const Sample* /*sample*/) {
@@ -21,6 +29,7 @@ void VerdictFiles::add_reported(const Finding& finding, const Sample* /*sample*/
 void VerdictFiles::finish() {
   findings_.close();
   quarantine_.close();
+  skip_.close();
 }
 
 }  // namespace datavet

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <map>
+
 #include "model/sink.hpp"
 #include "util/file.hpp"
 
 namespace datavet {
 
-/// Writes findings.jsonl and quarantine.jsonl.
+/// Writes findings.jsonl, quarantine.jsonl and skip.jsonl.
 class VerdictFiles : public Sink {
  public:
   VerdictFiles(const std::string& folder, const Profile& profile);
@@ -18,6 +20,8 @@ class VerdictFiles : public Sink {
   const Profile& profile_;
   BufferedFile findings_;
   BufferedFile quarantine_;
+  BufferedFile skip_;
+  std::map<std::string, std::uint64_t> samples_in_split_;
 };
 
 }  // namespace datavet

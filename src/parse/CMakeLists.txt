@@ -7,6 +7,6 @@ endif()
 
 # JSON, CSV, YAML and XML, each read into the same Value.
 datavet_library(parse
-  SOURCES csv.cpp json.cpp json_framer.cpp json_members.cpp line_window.cpp value.cpp xml.cpp yaml.cpp
+  SOURCES csv.cpp json.cpp json_framer.cpp json_marks.cpp json_members.cpp line_window.cpp value.cpp xml.cpp yaml.cpp
   USES datavet_util
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml yaml-cpp::yaml-cpp)

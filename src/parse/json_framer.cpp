@@ -1,16 +1,27 @@
 #include "parse/json_framer.hpp"
 
+#include "parse/json_marks.hpp"
 #include "parse/value.hpp"
 #include "util/text.hpp"
 
 namespace datavet {
+namespace {
+
+/// The last character before a position that is not a space. A record starts as if it were an item of a list.
+char character_before(LineWindow& window, std::size_t at) {
+  while (at > 0 && is_space(window[at - 1])) --at;
+  return at == 0 ? '[' : window[at - 1];
+}
+
+}  // namespace
 
 std::optional<std::size_t> measure_json_container(LineWindow& window) {
   std::string closers;
-  char previous = '[';
   for (std::size_t at = 0; at < max_record_bytes && window.has(at); ++at) {
-    const char c = window[at];
-    if (is_space(c)) continue;
+    constexpr std::size_t look_ahead = 4096;
+    const std::string_view loaded = window.view(std::min(at + look_ahead, max_record_bytes));
+    at = std::min(next_quote_or_bracket(loaded, at), loaded.size() - 1);
+    const char c = loaded[at];
     if (c == '"') {
       for (++at; at < max_record_bytes && window.has(at) && window[at] != '"'; ++at) {
         if (window[at] == '\\' && window.has(at + 1)) ++at;
@@ -18,6 +29,7 @@ std::optional<std::size_t> measure_json_container(LineWindow& window) {
       }
     } else if (c == '{' || c == '[') {
       // Anywhere else, a bracket can only be the start of the next record.
+      const char previous = character_before(window, at);
       const bool expected = previous == ':' || previous == '[' || (previous == ',' && closers.ends_with(']'));
       if (!expected || closers.size() > max_nesting) return std::nullopt;
       closers += c == '{' ? '}' : ']';
@@ -26,7 +38,6 @@ std::optional<std::size_t> measure_json_container(LineWindow& window) {
       closers.pop_back();
       if (closers.empty()) return at + 1;
     }
-    previous = c;
   }
   return std::nullopt;
 }

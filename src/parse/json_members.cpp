@@ -1,6 +1,7 @@
 #include "parse/json_members.hpp"
 
 #include "parse/json.hpp"
+#include "parse/json_marks.hpp"
 #include "util/text.hpp"
 
 namespace datavet {
@@ -14,9 +15,9 @@ bool JsonMembers::next() {
 
   const std::size_t begin = at_;
   for (int depth = 0; at_ < text_.size(); ++at_) {
+    if (depth > 0) at_ = next_quote_or_bracket(text_, at_);
+    if (at_ == text_.size()) break;
     const char c = text_[at_];
-    // This quick test skips digits, spaces and nested commas, which are most of a long value.
-    if (c < '[' && c != '"' && (c != ',' || depth > 0)) continue;
     if (c == '"') at_ = end_of_string(text_, at_) - 1;
     if (c == '[' || c == '{') ++depth;
     if (c == ']' || c == '}') --depth;

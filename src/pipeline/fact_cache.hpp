@@ -21,9 +21,10 @@ class FactKeys {
   Digest by_identity(const std::string& path, const FileIdentity& identity, image::Request request);
   Digest for_rendering(const Digest& content, const image::Render& render);
 
- private:
+  /// Of the code that measures.
   const Digest& version();
 
+ private:
   cache::Cache& cache_;
   worker::Pool& workers_;
   std::mutex mutex_;

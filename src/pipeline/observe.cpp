@@ -33,7 +33,8 @@ class BatchSizer {
 void add(Timings& sum, const Timings& part) {
   for (const auto time : {&Timings::parsing, &Timings::looking_up, &Timings::reading, &Timings::probing})
     sum.*time += part.*time;
-  for (const auto count : {&Timings::by_identity, &Timings::by_content, &Timings::probed, &Timings::bytes_read})
+  for (const auto count : {&Timings::by_identity, &Timings::by_content, &Timings::probed, &Timings::bytes_read,
+                           &Timings::decoder_failures})
     sum.*count += part.*count;
 }
 

@@ -95,7 +95,10 @@ void Prober::find_facts(const std::vector<Wanted*>& files, int descriptor, Timin
       image.facts = std::move(outcome->facts);
       ++outcome;
       // Do not cache a crash or an exceeded limit, which may not happen on another run.
-      if (image.state != FileState::present) continue;
+      if (image.state != FileState::present) {
+        ++timings.decoder_failures;
+        continue;
+      }
       facts = pack_facts(image);
       tools_.cache.put(keys[i], *facts);
     }

@@ -4,7 +4,7 @@ if(TARGET datavet_libtorch)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-datavet_library(semantic SOURCES ${sources} USES datavet_pipeline)
+datavet_library(semantic SOURCES ${sources} USES datavet_pipeline PRIVATE datavet_pytorch)
 # conda-forge has no package with these headers.
 find_path(HNSWLIB_INCLUDE_DIR hnswlib/hnswlib.h)
 if(HNSWLIB_INCLUDE_DIR)

@@ -7,6 +7,7 @@
 #include "model/pixel_limit.hpp"
 #include "pipeline/parallel.hpp"
 #include "pipeline/renderer.hpp"
+#include "pytorch/helpers.hpp"
 #include "semantic/embedder_process.hpp"
 #include "util/fail.hpp"
 #include "util/path.hpp"
@@ -88,7 +89,7 @@ class Feeder {
         check_(check),
         tools_(tools),
         result_(result),
-        embedder_(find_embedder(), setup()) {
+        embedder_(pytorch::find_helper(pytorch::Helper::embedder, check.settings.python), setup()) {
     result.ready = embedder_.ready();
   }
 

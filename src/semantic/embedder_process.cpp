@@ -5,15 +5,6 @@
 
 namespace datavet::semantic {
 
-std::string find_embedder() {
-  std::string program = worker::helper_path("datavet-embedder", "DATAVET_EMBEDDER");
-  if (is_file(program)) return program;
-  fail(
-      "--semantic needs {}, which is built only where there is a libtorch. Install Debian's libtorch-dev, or "
-      "configure with -DDATAVET_TORCH_PYTHON=$(which python) to use your own PyTorch, and build datavet again",
-      program);
-}
-
 // The embedder has threads of its own, so the libraries under it must start none.
 EmbedderProcess::EmbedderProcess(const std::string& program, const Setup& setup)
     : program_(program), process_(program, {"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1"}) {

@@ -8,9 +8,6 @@
 
 namespace datavet::semantic {
 
-/// Throws an Error that says how to get the helper, if this datavet has none.
-std::string find_embedder();
-
 /// The client of an embedder. Any failure throws an Error, since no sample can be to blame for it.
 class EmbedderProcess {
  public:

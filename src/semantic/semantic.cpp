@@ -1,5 +1,6 @@
 #include "semantic/semantic.hpp"
 
+#include "pytorch/helpers.hpp"
 #include "semantic/altered_copies.hpp"
 #include "semantic/embed.hpp"
 #include "semantic/embedder_process.hpp"
@@ -47,7 +48,7 @@ Section describe(const Model& model, const Embeddings& embeddings, const Scored&
 
 void require_model(const Settings& settings) {
   open_model(settings.semantic.model);
-  find_embedder();
+  pytorch::find_helper(pytorch::Helper::embedder, settings.python);
 }
 
 FurtherFindings examine(Check& check, const SampleStore& samples, ImageTools& tools,

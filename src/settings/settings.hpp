@@ -74,7 +74,6 @@ struct DoctorSettings {
   bool wanted = false;
   bool require_gpu = false;
   std::uint64_t min_free_memory = 0;
-  std::string python;
   std::uint32_t loader_workers = 0;
 };
 
@@ -106,6 +105,8 @@ struct Settings {
   SemanticSettings semantic;
   SmokeSettings smoke;
   DoctorSettings doctor;
+  /// The Python that the user trains with. Only a flag sets it.
+  std::string python;
 
   std::string out;
   std::string format = "text";

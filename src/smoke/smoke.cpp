@@ -5,6 +5,7 @@
 
 #include "layout/sample_reader.hpp"
 #include "pipeline/parallel.hpp"
+#include "pytorch/helpers.hpp"
 #include "smoke/loader.hpp"
 #include "smoke/outcome.hpp"
 #include "smoke/trace/recording.hpp"
@@ -52,15 +53,6 @@ std::vector<Sample> next_samples(SampleReader& reader, const std::vector<bool>& 
 
 }  // namespace
 
-std::string find_trainer() {
-  std::string program = worker::helper_path("datavet-trainer", "DATAVET_TRAINER");
-  if (is_file(program)) return program;
-  fail(
-      "the smoke test needs {}, which is built only where there is a libtorch. Install Debian's libtorch-dev, or "
-      "configure with -DDATAVET_TORCH_PYTHON=$(which python) to use your own PyTorch, and build datavet again",
-      program);
-}
-
 std::uint64_t run_smoke_test(const std::string& path, const Context& context, Input input, std::vector<bool> wanted,
                              const Progress& progress, FurtherFindings& found) {
   const Settings& settings = context.settings;
@@ -68,7 +60,7 @@ std::uint64_t run_smoke_test(const std::string& path, const Context& context, In
   limit(wanted, settings.smoke);
   const Targets targets(context, input);
   const Setup setup = make_setup(settings, targets);
-  Tracer tracer(find_trainer(), setup, 10 * settings.timeout_seconds);
+  Tracer tracer(pytorch::find_helper(pytorch::Helper::trainer, settings.python), setup, 10 * settings.timeout_seconds);
   std::optional<Recorder> recorder;
   if (!settings.smoke.record.empty()) recorder.emplace(settings.smoke.record, setup);
 

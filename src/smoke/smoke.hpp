@@ -5,9 +5,6 @@
 
 namespace datavet::smoke {
 
-/// The trainer's path. Throws an Error that says how to get it, if it was not built.
-std::string find_trainer();
-
 /// Sends the wanted samples of the dataset at `path` through the trainer, and adds what it finds to `found`. Returns
 /// how many samples it could try.
 std::uint64_t run_smoke_test(const std::string& path, const Context& context, Input input, std::vector<bool> wanted,

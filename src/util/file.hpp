@@ -7,27 +7,10 @@
 #include <string_view>
 #include <utility>
 
+#include "util/descriptor.hpp"
+
 // Files by descriptor. Whatever fails throws an Error that names the file and the cause.
 namespace datavet {
-
-class Descriptor {
- public:
-  Descriptor() = default;
-  explicit Descriptor(int number) : number_(number) {}
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-  ~Descriptor();
-
-  [[nodiscard]] int get() const { return number_; }
-  [[nodiscard]] int release() { return std::exchange(number_, -1); }
-  explicit operator bool() const { return number_ >= 0; }
-
- private:
-  int number_ = -1;
-};
 
 /// An open file to read from, which need not be on disk.
 class InputFile {

@@ -13,6 +13,8 @@
 
 #include "util/fail.hpp"
 #include "util/interrupt.hpp"
+#include "util/machine.hpp"
+#include "util/path.hpp"
 #include "util/stopwatch.hpp"
 #include "util/text.hpp"
 
@@ -112,6 +114,22 @@ int Subprocess::kill() {
   ::kill(id, SIGKILL);
   while (waitpid(id, &status, 0) < 0 && errno == EINTR) continue;
   return status;
+}
+
+std::string find_program(const std::string& name) {
+  const auto runs = [](const std::string& path) { return is_file(path) && access(path.c_str(), X_OK) == 0; };
+  if (contains(name, "/")) return runs(name) ? name : "";
+  const std::string folders = environment("PATH");
+  for (const std::string_view folder : split(folders, ':')) {
+    if (!folder.empty() && runs(join_path(folder, name))) return join_path(folder, name);
+  }
+  return "";
+}
+
+std::string python_program(const std::string& name) {
+  std::string program = find_program(name);
+  if (program.empty()) fail("--python: there is no program {}", quote(name));
+  return program;
 }
 
 Finished run_program(std::vector<std::string> words) {

@@ -8,13 +8,15 @@
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <system_error>
 #include <thread>
 
-#include "util/fail.hpp"
 #include "util/wire.hpp"
 
+// This file is also compiled on users' machines, so it uses no library; see src/pytorch.
 namespace datavet::worker {
 namespace {
 
@@ -65,7 +67,8 @@ bool Channel::send(std::string_view message, int descriptor) {
     }
     const ssize_t count = sendmsg(socket_.get(), &header, MSG_NOSIGNAL);
     if (count < 0 && (errno == EPIPE || errno == ECONNRESET)) return false;
-    if (count < 0 && errno != EINTR) fail_errno("send to", "a helper process");
+    if (count < 0 && errno != EINTR)
+      throw Error("cannot send to a helper process: " + std::generic_category().message(errno));
     if (count > 0) sent += count;
   }
   return true;
@@ -112,7 +115,7 @@ std::optional<std::string> Channel::take() {
 std::string Channel::wait() {
   for (;;) {
     if (auto message = take()) return std::move(*message);
-    if (!receive()) fail("datavet has gone");
+    if (!receive()) throw Error("datavet has gone");
   }
 }
 

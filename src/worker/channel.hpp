@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "util/file.hpp"
+#include "util/descriptor.hpp"
 
 namespace datavet::worker {
 

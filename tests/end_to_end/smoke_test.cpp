@@ -62,7 +62,7 @@ TEST_CASE("a device or a trainer that is not there is named") {
   CHECK(scratch.has("datavet-out/smoke/summary.json"));
   const Run absent = shell(scratch, "DATAVET_TRAINER=nowhere datavet check set --smoke");
   CHECK(absent.status == 2);
-  CHECK(contains(absent.err, "libtorch-dev"));
+  CHECK(contains(absent.err, "DATAVET_TRAINER names 'nowhere'"));
   CHECK(shell(scratch, "ldd $BUILD/bin/datavet | grep torch").status == 1);
 }
 
@@ -121,30 +121,6 @@ TEST_CASE("a recording of format 1 is replayed") {
   const Run run = shell(scratch, "$BUILD/libexec/datavet/datavet-trainer --replay batches cpu");
   CHECK(contains(run.out, "data: b.png: "));
   CHECK(contains(run.out, "1 sample passed"));
-}
-
-TEST_CASE("a program gets the nvrtc that PyTorch preloads, and not that of LD_LIBRARY_PATH") {
-  const Scratch scratch;
-  scratch.write("site/torch.py", "import ctypes; ctypes.CDLL(__file__[:-8] + 'nvidia/cuda_nvrtc/lib/libnvrtc.so.12')");
-  scratch.write("nvrtc.c", "int origin = ORIGIN;");
-  scratch.write("main.c", R"(#include <dlfcn.h>
-int main(void) { return *(int*)dlsym(dlopen("libnvrtc.so.12", RTLD_NOW), "origin"); })");
-  scratch.write("preloads.cmake", project_file("tools/cmake/torch_preloads.cmake"));
-  scratch.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
-project(user C)
-include(preloads.cmake)
-add_library(torch INTERFACE)
-datavet_link_torch_preloads(torch python3)
-add_executable(user main.c)
-target_link_libraries(user PRIVATE torch dl))");
-  const Run run = shell(scratch, R"(set -e
-library() { mkdir -p $1; cc -shared -DORIGIN=$2 -Wl,-soname,libnvrtc.so.12 nvrtc.c -o $1/libnvrtc.so.12; }
-library site/nvidia/cuda_nvrtc/lib 41
-library foreign 42
-PYTHONPATH=$PWD/site cmake -G Ninja -B built
-cmake --build built
-LD_LIBRARY_PATH=foreign built/user)");
-  CHECK_MESSAGE(run.status == 41, run.out, run.err);
 }
 
 }  // namespace

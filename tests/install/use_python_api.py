@@ -2,6 +2,7 @@
 
 import pickle
 import sys
+import tempfile
 from pathlib import Path
 
 import datavet
@@ -27,3 +28,7 @@ for path, settings, kind, words in [
         assert type(error) is kind and words in str(pickle.loads(pickle.dumps(error))), error
     else:
         raise AssertionError(settings)
+
+with tempfile.TemporaryDirectory() as folder:
+    fixed = datavet.fix(demo, to=f"{folder}/fixed", num_classes=3)
+    assert (fixed.passed, fixed.summary["samples"], fixed.root.name) == (True, 14, "fixed")

@@ -10,6 +10,7 @@ BREAK = "truncate -s 900 data/1.jpg"
 def configure_hook(place):
     hooks = place / "home/hooks"
     place.run(f"git init -q {hooks}; cd {hooks}; cp {place.project}/.pre-commit-hooks.yaml .")
+    place.run(f"mkdir {hooks}/tools; cp {place.project}/tools/datavet-pre-commit {hooks}/tools")
     commit = place.run(f"cd {hooks}; git add -A; git commit -qm hooks; git rev-parse HEAD").stdout.strip()
     hook = {"id": "datavet", "args": ["data", "--num-classes=3"]}
     config = {"repos": [{"repo": str(hooks), "rev": commit, "hooks": [hook]}]}

@@ -25,10 +25,11 @@ class Bench:
     other_build: Path | None
     noisy: Path | None
     samples: int
+    program: Path
 
     def datavet(self, root: Path | str, *flags: str) -> Command:
         places = ["--out", str(self.scratch / "out"), "--cache-dir", str(self.scratch / "cache")]
-        return Command([str(BUILD / "bin/datavet"), "check", str(root), "--config", "none", *places, *flags])
+        return Command([str(self.program), "check", str(root), "--config", "none", *places, *flags])
 
     def copies(self, images: list[bytes], count: int, rows: int | None = None, name: str = "set") -> Path:
         shutil.rmtree(self.scratch / name, ignore_errors=True)
@@ -38,6 +39,10 @@ class Bench:
 
     def clear_cache(self) -> None:
         shutil.rmtree(self.scratch / "cache", ignore_errors=True)
+
+    def remove_results(self) -> None:
+        """Without them, the next run cannot be answered with the results of the last."""
+        shutil.rmtree(self.scratch / "out", ignore_errors=True)
 
 
 def settle() -> None:

@@ -59,6 +59,7 @@ def time_reruns(bench: Bench, title: str, images: list[bytes]) -> None:
     commands = {
         "Empty cache": Command(bench.datavet(root).words, prepare=bench.clear_cache),
         "Nothing changed": bench.datavet(root),
+        "Nothing changed, with the results removed": Command(bench.datavet(root).words, prepare=bench.remove_results),
         "Ten files changed": Command(bench.datavet(root).words, prepare=change_ten),
         "A new checkout": Command(
             bench.datavet(bench.scratch / "checkout").words,
@@ -110,6 +111,7 @@ def rows(bench: Bench) -> None:
         if bench.other_build:
             commands[f"{count:,}, other build"] = Command([str(bench.other_build), *commands[f"{count:,}"].words[1:]])
         for command in commands.values():
+            command.prepare = bench.remove_results
             seconds(command)
         for name, took in race(commands, bench.rounds).items():
             row(name, f"{took:.2f}", f"{round(count / took, -3):,.0f}", f"{peak_mib(commands[name]):.0f}")
@@ -213,6 +215,7 @@ def main() -> None:
     parser.add_argument("folders", nargs="+", type=Path, help="folders of healthy JPEG and PNG photos")
     parser.add_argument("--only", action="append", choices=list(parts), help="run only this part")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each command, whose median is shown")
+    parser.add_argument("--program", type=Path, default=BUILD / "bin/datavet", help="the datavet to measure")
     parser.add_argument("--other-build", type=Path, help="another datavet program, to time beside this one")
     parser.add_argument(
         "--noisy", type=Path, help="class folders, beside a FOLDER.wrong.txt that lists their wrong labels"
@@ -224,7 +227,7 @@ def main() -> None:
         parser.error("the folders hold no JPEG")
     with tempfile.TemporaryDirectory(prefix="datavet-bench-") as scratch:
         for name in arguments.only or parts:
-            options = (arguments.rounds, arguments.other_build, arguments.noisy, arguments.samples)
+            options = (arguments.rounds, arguments.other_build, arguments.noisy, arguments.samples, arguments.program)
             parts[name](Bench(Path(scratch), jpegs, pngs, *options))
 
 

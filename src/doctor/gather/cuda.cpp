@@ -2,7 +2,7 @@
 
 #include "doctor/gather/embedded.hpp"
 #include "doctor/gather/gather.hpp"
-#include "doctor/gather/library.hpp"
+#include "util/driver_library.hpp"
 #include "util/fail.hpp"
 
 namespace datavet::doctor {
@@ -13,7 +13,7 @@ constexpr unsigned side = 128;
 constexpr std::size_t matrix_bytes = sizeof(float) * side * side;
 
 template <class... Arguments>
-void call(const Library& cuda, const char* function, Arguments... arguments) {
+void call(const DriverLibrary& cuda, const char* function, Arguments... arguments) {
   const int code = cuda(function, arguments...);
   if (code == 0) return;
   const char* name = nullptr;
@@ -28,14 +28,14 @@ std::vector<float> matrix(unsigned seed) {
   return values;
 }
 
-Pointer upload(const Library& cuda, const std::vector<float>& values) {
+Pointer upload(const DriverLibrary& cuda, const std::vector<float>& values) {
   Pointer pointer = 0;
   call(cuda, "cuMemAlloc_v2", &pointer, matrix_bytes);
   call(cuda, "cuMemcpyHtoD_v2", pointer, values.data(), matrix_bytes);
   return pointer;
 }
 
-void multiply(const Library& cuda, int ordinal) {
+void multiply(const DriverLibrary& cuda, int ordinal) {
   constexpr int device_ordinal_attribute = 9;
   void* module = nullptr;
   void* kernel = nullptr;
@@ -60,7 +60,7 @@ void multiply(const Library& cuda, int ordinal) {
   }
 }
 
-Device try_device(const Library& cuda, int ordinal) {
+Device try_device(const DriverLibrary& cuda, int ordinal) {
   Device result;
   int device = 0;
   void* context = nullptr;
@@ -90,7 +90,7 @@ Device try_device(const Library& cuda, int ordinal) {
 }  // namespace
 
 Cuda ask_cuda() {
-  const Library cuda("libcuda.so.1");
+  const DriverLibrary cuda("libcuda.so.1");
   if (!cuda) return {};
   Cuda answer{.found = true, .error = cuda("cuInit", 0U)};
   if (int version = 0; cuda("cuDriverGetVersion", &version) == 0) answer.version = version;

@@ -5,8 +5,8 @@
 
 #include "doctor/codes.hpp"
 #include "doctor/gather/gather.hpp"
-#include "doctor/gather/library.hpp"
 #include "doctor/gather/nvml_types.hpp"
+#include "util/driver_library.hpp"
 #include "util/fail.hpp"
 #include "util/file.hpp"
 #include "util/path.hpp"
@@ -17,12 +17,12 @@ namespace {
 
 using Handle = void*;
 
-std::string text_of(const Library& nvml, const char* function, Handle device) {
+std::string text_of(const DriverLibrary& nvml, const char* function, Handle device) {
   std::array<char, 96> text{};
   return nvml(function, device, text.data(), static_cast<unsigned>(text.size())) == 0 ? text.data() : "";
 }
 
-void read_memory(const Library& nvml, Handle device, Card& card) {
+void read_memory(const DriverLibrary& nvml, Handle device, Card& card) {
   // The older call counts what the driver reserves as used, and is all that a driver before 510 has.
   if (NvmlMemory2 memory; nvml("nvmlDeviceGetMemoryInfo_v2", device, &memory) == 0) {
     std::tie(card.total, card.used, card.free) = std::tie(memory.total, memory.used, memory.free);
@@ -33,7 +33,7 @@ void read_memory(const Library& nvml, Handle device, Card& card) {
     std::tie(card.bar1_total, card.bar1_free) = std::tie(bar1.total, bar1.free);
 }
 
-void read_clients(const Library& nvml, const char* function, Handle device, bool graphics, Card& card) {
+void read_clients(const DriverLibrary& nvml, const char* function, Handle device, bool graphics, Card& card) {
   std::vector<NvmlProcess> processes(64);
   auto count = static_cast<unsigned>(processes.size());
   int code = nvml(function, device, &count, processes.data());
@@ -50,7 +50,7 @@ void read_clients(const Library& nvml, const char* function, Handle device, bool
   }
 }
 
-Card read_card(const Library& nvml, unsigned index, Handle& device) {
+Card read_card(const DriverLibrary& nvml, unsigned index, Handle& device) {
   Card card{.error = nvml("nvmlDeviceGetHandleByIndex_v2", index, &device)};
   if (card.error != 0) return card;
   card.name = text_of(nvml, "nvmlDeviceGetName", device);
@@ -68,7 +68,7 @@ Card read_card(const Library& nvml, unsigned index, Handle& device) {
   return card;
 }
 
-void watch(const Library& nvml, const std::vector<Handle>& devices, double seconds, std::vector<Card>& cards) {
+void watch(const DriverLibrary& nvml, const std::vector<Handle>& devices, double seconds, std::vector<Card>& cards) {
   // NVML averages over a sixth of a second to a second.
   constexpr int samples_a_second = 4;
   for (int sample = 0; sample < seconds * samples_a_second; ++sample) {
@@ -96,7 +96,7 @@ std::vector<DeviceNode> open_nodes() {
 }  // namespace
 
 Nvml ask_nvml(double watch_seconds) {
-  const Library nvml("libnvidia-ml.so.1");
+  const DriverLibrary nvml("libnvidia-ml.so.1");
   Nvml answer{.found = static_cast<bool>(nvml), .watched = watch_seconds > 0};
   if (nvml) {
     // A library that does not match the module will not say its version, but its file is named for it.

@@ -6,25 +6,11 @@
 #include "doctor/gather/embedded.hpp"
 #include "doctor/gather/gather.hpp"
 #include "util/fail.hpp"
-#include "util/file.hpp"
-#include "util/machine.hpp"
-#include "util/path.hpp"
 #include "util/program.hpp"
 #include "util/text.hpp"
 
 namespace datavet::doctor {
 namespace {
-
-/// Empty if there is no such program.
-std::string find_program(const std::string& name) {
-  const auto runs = [](const std::string& path) { return is_file(path) && access(path.c_str(), X_OK) == 0; };
-  if (contains(name, "/")) return runs(name) ? name : "";
-  const std::string folders = environment("PATH");
-  for (const std::string_view folder : split(folders, ':')) {
-    if (!folder.empty() && runs(join_path(folder, name))) return join_path(folder, name);
-  }
-  return "";
-}
 
 void take_answer(std::string_view key, const std::string& value, Framework& framework) {
   if (key == "version") framework.version = value;
@@ -66,8 +52,7 @@ Framework read_answers(const char* name, const ChildResult& result) {
 
 void ask_python(const Gathering& how, Snapshot& snapshot) {
   if (how.python == "none") return;
-  snapshot.python = find_program(how.python.empty() ? "python" : how.python);
-  if (snapshot.python.empty() && !how.python.empty()) fail("--python: there is no program {}", quote(how.python));
+  snapshot.python = how.python.empty() ? find_program("python") : python_program(how.python);
   if (snapshot.python.empty()) snapshot.python = find_program("python3");
   if (snapshot.python.empty()) return;
   // Ask each framework in its own process, since either may crash, and they do not share a GPU well.

@@ -21,6 +21,7 @@ class Scanner {
 
   bool take_number(double& number) {
     take(' ');
+    if (take_short_decimal(number)) return true;
     // from_chars takes a few forms that JSON does not, such as ".5", "5." and "nan".
     const char* digits = at_ < end_ && *at_ == '-' ? at_ + 1 : at_;
     const auto [after, error] = std::from_chars(at_, end_, number);
@@ -49,6 +50,25 @@ class Scanner {
   [[nodiscard]] bool at_end() const { return at_ == end_; }
 
  private:
+  /// Reads a number such as 312.29, as nearly all coordinates are, several times faster than from_chars. The result is
+  /// the same, since the digits and the power of ten are both exact as doubles and their quotient is rounded once.
+  bool take_short_decimal(double& number) {
+    constexpr std::ptrdiff_t longest = 15;
+    const char* const last = at_ + std::min(longest, end_ - at_);
+    const char* next = at_;
+    std::int64_t digits = 0;
+    std::int64_t scale = 1;
+    for (; next < last && is_digit(*next); ++next) digits = 10 * digits + (*next - '0');
+    if (next == at_ || (*at_ == '0' && next > at_ + 1)) return false;
+    if (next < last && *next == '.') {
+      for (++next; next < last && is_digit(*next); ++next, scale *= 10) digits = 10 * digits + (*next - '0');
+    }
+    if (next == last || !is_digit(next[-1]) || (*next != ',' && *next != ']')) return false;
+    number = static_cast<double>(digits) / static_cast<double>(scale);
+    at_ = next;
+    return true;
+  }
+
   const char* at_;
   const char* end_;
 };

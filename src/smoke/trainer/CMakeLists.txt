@@ -9,6 +9,6 @@ foreach(target datavet_torch_device datavet_training)
 endforeach()
 datavet_compile_by_folder(datavet_training)
 
-add_executable(datavet-trainer main.cpp)
+add_executable(datavet-trainer main.cpp serve.cpp)
 target_link_libraries(datavet-trainer PRIVATE datavet_training datavet_torch_device datavet_smoke_trace)
 set_target_properties(datavet-trainer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DATAVET_HELPER_FOLDER})

@@ -3,38 +3,13 @@
 
 #include "smoke/trace/describe.hpp"
 #include "smoke/trace/recording.hpp"
-#include "smoke/trainer/trainer.hpp"
+#include "smoke/trainer/serve.hpp"
 #include "util/fail.hpp"
 #include "util/machine.hpp"
 #include "util/text.hpp"
-#include "util/wire.hpp"
 
 namespace datavet::smoke {
 namespace {
-
-[[noreturn]] void serve() {
-  worker::Channel channel = worker::attach();
-  const auto say = [&](std::string_view message) {
-    channel.send(message);
-    worker::ring_bell();
-  };
-  say(greeting);
-  Ready ready;
-  const auto setup = wire::decode<Setup>(channel.wait());
-  const Trainer train = make_trainer(setup, ready);
-  const std::uint64_t idle_memory = resident_bytes(0);
-  say(wire::encode(ready));
-  for (;;) {
-    const auto step = wire::decode<Step>(channel.wait());
-    std::vector<Item> batch;
-    while (batch.size() < step.items) batch.push_back(wire::decode<Item>(channel.wait()));
-    Outcome outcome = train(batch, step.detect_anomalies);
-    // datavet also polls this process's memory, but it may miss a short peak.
-    if (ready.device == "cpu" && setup.memory > 0 && outcome.peak_memory > idle_memory + setup.memory)
-      outcome = {Outcome::Status::out_of_memory, "the step exceeds the memory limit"};
-    say(wire::encode(outcome));
-  }
-}
 
 int replay_and_print(const std::string& file, const std::string& device) {
   constexpr std::array causes{"data", "data", "device", "memory", "transient"};

@@ -9,7 +9,7 @@
 
 #include "smoke/trace/protocol.hpp"
 
-// The parts of the trainer. They use neither fmt nor util/, since PyTorch brings an fmt of its own.
+// The parts of the trainer. They do not use fmt, since PyTorch brings an fmt of its own.
 namespace datavet::smoke {
 
 /// The device and the data types of tensors.

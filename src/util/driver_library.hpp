@@ -2,14 +2,14 @@
 
 #include <dlfcn.h>
 
-namespace datavet::doctor {
+namespace datavet {
 
 /// One of the driver's libraries, loaded at run time and never unloaded. All their functions return 0 or a code.
-class Library {
+class DriverLibrary {
  public:
   static constexpr int no_such_function = -1;
 
-  explicit Library(const char* name) : handle_(dlopen(name, RTLD_NOW | RTLD_LOCAL)) {}
+  explicit DriverLibrary(const char* name) : handle_(dlopen(name, RTLD_NOW | RTLD_LOCAL)) {}
   explicit operator bool() const { return handle_ != nullptr; }
 
   /// Each argument must have exactly the type that NVIDIA's header declares.
@@ -29,4 +29,4 @@ class Library {
   void* handle_;
 };
 
-}  // namespace datavet::doctor
+}  // namespace datavet

@@ -1,0 +1,2 @@
+class Error(Exception):
+    """datavet could not do what was asked."""

@@ -1,0 +1,123 @@
+"""What a check found."""
+
+import html
+import json
+import os
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from datavet.errors import Error
+from datavet.selection import Selection
+
+Dataset = TypeVar("Dataset")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A line of findings.jsonl."""
+
+    rule: str
+    severity: Literal["error", "warning", "note"]
+    message: str
+    hint: str
+    repaired: bool
+    source: str | None = None
+    line: int | None = None
+    path: str | None = None
+    field: str | None = None
+    other: str | None = None
+
+    def __str__(self) -> str:
+        place = f"{self.source}:{self.line}" if self.line else self.source
+        return " ".join(filter(None, (f"{self.rule}:", place, self.path, self.message)))
+
+
+@dataclass(frozen=True)
+class Result:
+    passed: bool
+    summary: dict[str, Any] = field(repr=False)
+    """summary.json."""
+    findings: list[Finding] = field(repr=False)
+    quarantined: list[Path] = field(repr=False)
+    """The images to leave out, from `root`."""
+    root: Path
+    out: Path | None
+    """The folder that holds clean/ and report.html, if one was given."""
+    report: str = field(default="", repr=False, compare=False)
+    """report.html, which a notebook shows in place of this object."""
+    _selection: Selection = field(default_factory=Selection, repr=False, compare=False)
+
+    def kept_indices(self, dataset: Any, split: str | None = None) -> list[int]:
+        """The positions of the samples without an error, in a Hugging Face Dataset or an ImageFolder.
+
+        `split` is needed only for rows that hold their images, and only if the Dataset does not know its split.
+        """
+        self._warn_of_other_errors()
+        return self._selection.kept_indices(dataset, split)
+
+    def keeps(self, sample: Mapping[str, Any]) -> bool:
+        """Whether a sample of a WebDataset has no error."""
+        return self._selection.keeps(sample)
+
+    def filter(self, dataset: Dataset) -> Dataset:
+        """Returns a Hugging Face Dataset or DatasetDict, an ImageFolder or a WebDataset without the samples in error.
+
+        The given dataset stays as it is. Filter a WebDataset before you decode it, and the others before you shuffle.
+        """
+        self._warn_of_other_errors()
+        filtered: Dataset = self._selection.filter(dataset)
+        return filtered
+
+    def _warn_of_other_errors(self) -> None:
+        if self._selection.has_errors_of_dataset:
+            message = f"{self.root} has errors that leaving out samples does not cure; see the findings, or datavet.fix"
+            warnings.warn(message, stacklevel=3)
+
+    def _repr_html_(self) -> str:
+        # The frame keeps the report's styles and scripts apart from those of the notebook.
+        return (
+            '<iframe sandbox="allow-scripts allow-downloads" title="datavet\'s report" '
+            f'style="width: 100%; height: 40em; border: 0" srcdoc="{html.escape(self.report)}"></iframe>'
+        )
+
+
+class DatasetError(Error):
+    """The dataset does not pass."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__(result)
+        self.result = result
+
+    def __str__(self) -> str:
+        summary, findings = self.result.summary, self.result.findings
+        gravest = [f for f in findings if f.severity == "error"] or [f for f in findings if f.severity == "warning"]
+        lines = [f"{self.result.root} does not pass: {summary['quarantined']} of {summary['samples']} quarantined"]
+        lines += [f"  {finding}" for finding in gravest[:5]]
+        lines += [f"  and {len(gravest) - 5} more"] if len(gravest) > 5 else []
+        # A file's name must not steer the terminal.
+        return "\n".join("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in lines)
+
+
+def _read_lines(file: Path) -> list[dict[str, Any]]:
+    with file.open("rb") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def read_result(summary: dict[str, Any], folder: Path, lasts: bool) -> Result:
+    known = {each.name for each in fields(Finding)}
+    records = _read_lines(folder / "findings.jsonl")
+    findings = [Finding(**{name: value for name, value in record.items() if name in known}) for record in records]
+    quarantined = [Path(os.fsdecode(line)) for line in (folder / "quarantine.txt").read_bytes().splitlines()]
+    return Result(
+        passed=summary["passed"],
+        summary=summary,
+        findings=findings,
+        quarantined=quarantined,
+        root=Path(summary["root"]),
+        out=folder if lasts else None,
+        report=(folder / "report.html").read_text(encoding="utf-8"),
+        _selection=Selection.of(summary, _read_lines(folder / "skip.jsonl"), quarantined),
+    )

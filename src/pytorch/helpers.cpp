@@ -1,0 +1,82 @@
+#include "pytorch/helpers.hpp"
+
+#include "output/terminal.hpp"
+#include "util/fail.hpp"
+#include "util/interrupt.hpp"
+#include "util/machine.hpp"
+#include "util/module.hpp"
+#include "util/path.hpp"
+#include "util/program.hpp"
+#include "util/text.hpp"
+
+namespace datavet::pytorch {
+namespace {
+
+struct Names {
+  std::string program;
+  const char* variable;  ///< Names a program to run in its place.
+  std::string_view feature;
+};
+
+Names names_of(Helper helper) {
+  if (helper == Helper::trainer) return {"datavet-trainer", "DATAVET_TRAINER", "the smoke test"};
+  return {"datavet-embedder", "DATAVET_EMBEDDER", "--semantic"};
+}
+
+/// The Python package sets DATAVET_PYTHON to the interpreter that it is installed in.
+std::vector<std::string> interpreters_to_try(const std::string& chosen) {
+  if (!chosen.empty()) return {python_program(chosen)};
+  std::vector<std::string> found;
+  for (const std::string& name : {environment("DATAVET_PYTHON"), std::string("python"), std::string("python3")}) {
+    if (std::string program = find_program(name); !program.empty()) found.push_back(std::move(program));
+  }
+  return found;
+}
+
+Finished run_script(const std::string& python, const char* step, const Names& names) {
+  // This is not under --cache-dir, which a dataset's datavet.yaml may set: a dataset must not supply programs.
+  const std::string folder = join_path(xdg_folder("XDG_CACHE_HOME", ".cache"), "pytorch");
+  Finished finished =
+      run_program({python, libexec_path("source/src/pytorch/compile_helper.py"), step, names.program, folder});
+  throw_if_interrupted();
+  return finished;
+}
+
+/// Returns nothing if that Python has no PyTorch.
+std::optional<std::string> compiled_for(const std::string& python, const Names& names) {
+  const Finished located = run_script(python, "locate", names);
+  if (located.status != 0) fail("{} cannot ask {} for its PyTorch: {}", names.feature, python, located.errors);
+  const std::string answer = located.text();
+  const auto lines = split_lines(answer);
+  if (lines.size() < 2) return std::nullopt;
+  const std::string program(lines.back());
+  if (is_file(program)) return program;
+
+  if (const Finished ready = run_script(python, "find-compiler", names); ready.status != 0)
+    fail("{} {}", names.feature, ready.errors);
+  remark(fmt::format("compiling {} for PyTorch {}, which happens once and takes up to a minute", names.program,
+                     lines[lines.size() - 2]));
+  if (const Finished compiled = run_script(python, "compile", names); compiled.status != 0)
+    fail("{} {}", names.feature, compiled.errors);
+  return program;
+}
+
+}  // namespace
+
+std::string find_helper(Helper helper, const std::string& python) {
+  const Names names = names_of(helper);
+  if (std::string chosen = environment(names.variable); !chosen.empty()) {
+    if (!is_file(chosen)) fail("{} names {}, which is not a file", names.variable, quote(chosen));
+    return chosen;
+  }
+  if (python.empty() || python == "none") {
+    if (std::string built = libexec_path(names.program); is_file(built)) return built;
+    if (python == "none") fail("{} needs a Python that has PyTorch, so leave out --python none", names.feature);
+  }
+  for (const std::string& interpreter : interpreters_to_try(python)) {
+    if (auto program = compiled_for(interpreter, names)) return std::move(*program);
+  }
+  fail("{} needs PyTorch: run `pip install torch`, or give --python the Python that you train with", names.feature);
+}
+
+}  // namespace datavet::pytorch

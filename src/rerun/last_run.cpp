@@ -1,0 +1,125 @@
+#include "rerun/last_run.hpp"
+
+#include "output/records.hpp"
+#include "pipeline/parallel.hpp"
+#include "rerun/noting_source.hpp"
+#include "rerun/stored_summary.hpp"
+#include "source/any_path.hpp"
+#include "source/folder_source.hpp"
+#include "util/interrupt.hpp"
+#include "util/machine.hpp"
+#include "util/path.hpp"
+#include "util/wire.hpp"
+
+namespace datavet::rerun {
+namespace {
+
+struct StoredRun {
+  Digest opening_answers;
+  std::vector<Digest> chunks;
+  Digest results;
+  std::uint64_t images = 0;
+  std::string summary;
+
+  auto members() { return std::tie(opening_answers, chunks, results, images, summary); }
+};
+
+bool depends_on_dataset_alone(const Settings& settings) {
+  const bool asks_machine = settings.doctor.wanted || settings.smoke.wanted || settings.semantic.wanted;
+  const bool asks_history = !settings.baseline.empty() || !settings.changed_since.empty();
+  // A profile's file may extend further files, which the settings do not list.
+  return !asks_machine && !asks_history && !is_absolute(settings.rules);
+}
+
+/// All that the results depend on, apart from the dataset.
+Digest key_of_run(const Check& check, const std::vector<Assignment>& assignments, ImageTools& tools,
+                  const OutFolder& out) {
+  std::string bytes = "run";
+  wire::put(bytes, identify("/proc/self/exe").value_or(FileIdentity{}));
+  wire::put(bytes, tools.keys.version());
+  // Messages give paths from the current folder, and clean/ gives them from the results.
+  wire::put(bytes, std::vector{check.path, absolute_path("."), out.path(), real_path(out.path())});
+  for (const Assignment& given : assignments) {
+    wire::put(bytes, std::vector{given.name, given.origin, given.folder});
+    wire::put(bytes, given.values);
+  }
+  for (const std::string& file : check.settings.files) wire::put(bytes, digest_of_content(*open_anywhere(file)));
+  return digest_of(bytes);
+}
+
+}  // namespace
+
+std::shared_ptr<const Source> noting_source_for(const std::string& path, const Settings& settings) {
+  std::shared_ptr<const Source> source = source_for(path);
+  if (settings.no_cache || !is_local(*source) || !depends_on_dataset_alone(settings)) return source;
+  return std::make_shared<NotingSource>(std::move(source));
+}
+
+LastRun::LastRun(Check& check, const std::vector<Assignment>& assignments, ImageTools& tools, OutFolder& out)
+    : check_(check), cache_(tools.cache), out_(out) {
+  const auto* source = dynamic_cast<const NotingSource*>(&check.layout->tree->source());
+  if (source == nullptr || !source->is_complete() || !cache_.is_lasting()) return;
+  key_ = key_of_run(check, assignments, tools, out);
+  source_ = source;
+  opening_answers_ = source_->start_keeping([this](const std::vector<Question>& questions) {
+    const std::string chunk = wire::encode(questions);
+    cache_.put(key_of_chunk(chunks_.size()), chunk);
+    chunks_.push_back(digest_of(chunk));
+  });
+}
+
+LastRun::~LastRun() {
+  if (source_ != nullptr) source_->give_up();
+}
+
+Digest LastRun::key_of_chunk(std::size_t number) const { return digest_of(wire::encode(key_) + wire::encode(number)); }
+
+bool LastRun::has_same_answers(const std::vector<Digest>& chunks) const {
+  // As in observing, there are more threads than jobs because they may wait for storage.
+  const unsigned threads = 4 * check_.settings.jobs;
+  std::atomic<bool> is_same = true;
+  for_each_in_parallel(chunks.size(), threads, [&](std::size_t number) {
+    if (!is_same) return;
+    throw_if_interrupted();
+    const Digest key = key_of_chunk(number);
+    const auto chunk = cache_.get({&key, 1}).front();
+    // A later run may have replaced the chunk, and then have been stopped.
+    if (!chunk || digest_of(*chunk) != chunks[number]) {
+      is_same = false;
+      return;
+    }
+    for (const Question& question : wire::decode<std::vector<Question>>(*chunk)) {
+      if (is_same && !has_same_answer(source_->inner(), question)) is_same = false;
+    }
+  });
+  return is_same;
+}
+
+std::optional<Summary> LastRun::reuse() {
+  if (source_ == nullptr) return std::nullopt;
+  const auto stored = cache_.get({&key_, 1}).front();
+  if (!stored) return std::nullopt;
+  const auto last = wire::decode<StoredRun>(*stored);
+  if (last.opening_answers != opening_answers_ || last.results != out_.state() || !has_same_answers(last.chunks))
+    return std::nullopt;
+
+  Summary summary = unpack_summary(last.summary);
+  summary.dataset = check_.layout->dataset;
+  summary.out = out_.path();
+  summary.timings = check_.timings;
+  summary.timings.is_reused = true;
+  summary.timings.by_identity = last.images;
+  summary.timings.observing = check_.watch.lap();
+  summary.seconds = summary.timings.total();
+  out_.replace_summary(summary_json(summary));
+  return summary;
+}
+
+void LastRun::replace_with(const Summary& summary) {
+  const Timings& timings = summary.timings;
+  if (source_ == nullptr || timings.decoder_failures > 0 || !source_->stop_keeping()) return;
+  const std::uint64_t images = timings.by_identity + timings.by_content + timings.probed;
+  cache_.put(key_, wire::encode(StoredRun{opening_answers_, chunks_, out_.state(), images, pack_summary(summary)}));
+}
+
+}  // namespace datavet::rerun

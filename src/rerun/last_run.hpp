@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/summary.hpp"
+#include "output/out_folder.hpp"
+#include "pipeline/check.hpp"
+#include "pipeline/image_tools.hpp"
+#include "settings/options.hpp"
+
+namespace datavet::rerun {
+
+class NotingSource;
+
+/// The source of the dataset at `path`. It notes its answers if the results depend on nothing but the dataset and the
+/// settings, and so can be reused.
+std::shared_ptr<const Source> noting_source_for(const std::string& path, const Settings& settings);
+
+/// What the cache holds about the last check with the same command, settings, program and folder of results.
+class LastRun {
+ public:
+  /// Make it once the dataset has been recognised, and before any sample is read.
+  LastRun(Check& check, const std::vector<Assignment>& assignments, ImageTools& tools, OutFolder& out);
+  LastRun(const LastRun&) = delete;
+  LastRun& operator=(const LastRun&) = delete;
+  ~LastRun();
+
+  /// If neither the dataset nor the results have changed since, renews summary.json and returns that run's summary.
+  std::optional<Summary> reuse();
+  /// Makes this run the last one. Its results must have been published.
+  void replace_with(const Summary& summary);
+
+ private:
+  [[nodiscard]] Digest key_of_chunk(std::size_t number) const;
+  [[nodiscard]] bool has_same_answers(const std::vector<Digest>& chunks) const;
+
+  Check& check_;
+  cache::Cache& cache_;
+  OutFolder& out_;
+  const NotingSource* source_ = nullptr;  ///< Null if this run can neither reuse results nor be reused.
+  Digest key_;
+  Digest opening_answers_;
+  /// A digest of each chunk of questions that this run has put in the cache.
+  std::vector<Digest> chunks_;
+};
+
+}  // namespace datavet::rerun
