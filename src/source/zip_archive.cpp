@@ -109,7 +109,7 @@ struct ZipArchive::Feed {
   zip_int64_t read(char* into, std::size_t count) {
     if (count == 0) return 0;
     if (is_offline) {
-      requests.push_back(position);
+      if (!first_request) first_request = position;
       std::fill_n(into, count, '\0');
     } else if (!holds(position, count)) {
       // libzip reads the directory entry by entry, and each read of the file may cost a round trip.
@@ -132,9 +132,9 @@ struct ZipArchive::Feed {
   std::uint64_t position = 0;
   std::string block;
   std::uint64_t block_offset = 0;
-  /// If so, the file is not read: bytes outside `block` are given as zeros, and the offset of each request is noted.
+  /// If so, the file is not read: libzip is given zeros, and the offset of its first request is noted.
   bool is_offline = false;
-  std::vector<std::uint64_t> requests;
+  std::optional<std::uint64_t> first_request;
   zip_error_t error{};
   std::exception_ptr failure;
 };
@@ -155,6 +155,7 @@ ZipArchive::ZipArchive(std::unique_ptr<InputFile> file)
   if (!handle_) explain_failure_to_open(*file_, code, reason);
   read_members();
   feed_->is_offline = true;
+  feed_->block = {};
 }
 
 ZipArchive::~ZipArchive() = default;
@@ -210,26 +211,31 @@ void ZipArchive::read_members() {
   }
 }
 
-// libzip has no call that returns the offset, but it shows in what libzip reads to get the member's first packed byte:
-// the local header, and then that byte. The first attempt finds the header, which is fetched for the second without
-// holding the lock. So no thread waits for the storage of another.
+// libzip has no call that returns this offset, but the header is the first thing that it reads to open the member. It
+// is given zeros, so that no thread waits for storage while it holds the lock. Whether it then goes on does not matter.
+std::optional<std::uint64_t> ZipArchive::header_offset_of(const ZipMember& member) const {
+  const std::lock_guard lock(mutex_);
+  feed_->first_request.reset();
+  if (zip_file_t* opened = zip_fopen_index(handle_.get(), member.index, ZIP_FL_COMPRESSED)) {
+    char first = 0;
+    zip_fread(opened, &first, 1);
+    zip_fclose(opened);
+  }
+  return feed_->first_request;
+}
+
 std::uint64_t ZipArchive::offset_of(const ZipMember& member) const {
   if (member.packed_size == 0) return 0;
-  const auto requests_given = [&](std::uint64_t offset, std::string bytes) {
-    const std::lock_guard lock(mutex_);
-    feed_->block_offset = offset;
-    feed_->block = std::move(bytes);
-    feed_->requests.clear();
-    zip_file_t* opened = zip_fopen_index(handle_.get(), member.index, ZIP_FL_COMPRESSED);
-    char first = 0;
-    const bool has_read = opened != nullptr && zip_fread(opened, &first, 1) == 1;
-    if (opened != nullptr) zip_fclose(opened);
-    if (!has_read || feed_->requests.size() < 2) refuse_as_corrupt(member, "is not where the list of files says");
-    return feed_->requests;
+  // The header ends with the lengths of the name and of the extra field, which lie between it and the packed bytes.
+  constexpr std::size_t header_size = 30;
+  const auto offset = header_offset_of(member);
+  const std::string header = offset ? read_piece(*file_, *offset, header_size) : "";
+  if (!offset || header.size() < header_size || !header.starts_with("PK\3\4"))
+    refuse_as_corrupt(member, "is not where the list of files says");
+  const auto length_at = [&](std::size_t at) {
+    return static_cast<std::uint8_t>(header[at]) + 256U * static_cast<std::uint8_t>(header[at + 1]);
   };
-  constexpr std::size_t local_header_size = 30;
-  const std::uint64_t header = requests_given(0, "").front();
-  return requests_given(header, read_piece(*file_, header, local_header_size)).back();
+  return *offset + header_size + length_at(header_size - 4) + length_at(header_size - 2);
 }
 
 void ZipArchive::refuse_as_corrupt(const ZipMember& member, std::string_view fault) const {

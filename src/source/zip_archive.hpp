@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,7 @@ class ZipArchive {
   struct Feed;
 
   void read_members();
+  [[nodiscard]] std::optional<std::uint64_t> header_offset_of(const ZipMember& member) const;
 
   std::unique_ptr<InputFile> file_;
   std::unique_ptr<Feed> feed_;
