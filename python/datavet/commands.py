@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import tempfile
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -33,6 +34,8 @@ def _run_for_result(
         summary = json.loads(done.printed) if done.status in (0, 1) and done.printed else {}
         if "passed" not in summary:
             raise Error(done.complaint or f"datavet gave no verdict, and status {done.status}")
+        if done.complaint:
+            print(f"datavet: {done.complaint}", file=sys.stderr)
         result = read_result(summary, folder, out is not None)
     if raise_on_failure and not result.passed:
         raise DatasetError(result)

@@ -123,7 +123,8 @@ class Selection:
         return [index for index in range(len(dataset)) if (name, index) not in self.positions]
 
     def _split_named(self, name: str) -> str:
-        if len(self.split_sizes) == 1:
+        # Hugging Face calls a dataset without splits "train", and one that is made from rows has no split.
+        if len(self.split_sizes) == 1 and (name in ("train", "None") or "all" in self.split_sizes):
             return next(iter(self.split_sizes))
         if name not in self.split_sizes:
             raise Error(f"datavet found no split {name!r}; give kept_indices one of {sorted(self.split_sizes)}")

@@ -93,7 +93,7 @@ bool Changes::has_new_record(const Sample& sample) {
   if (recalled_ != sample.source) recall(sample.source);
   bool is_new = false;
   // Each old piece matches only once, so a second copy of a row counts as new.
-  for (const std::uint64_t piece : history_->pieces_of(sample.original.empty() ? sample.record : sample.original)) {
+  for (const std::uint64_t piece : history_->pieces_of(sample.as_written())) {
     const auto old = old_pieces_.find(piece);
     if (old == old_pieces_.end() || old->second == 0) {
       is_new = true;

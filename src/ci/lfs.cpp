@@ -14,8 +14,7 @@ std::optional<std::string> lfs_object_in(const Source& source, const std::string
   constexpr std::size_t largest_pointer = 1024;
   const Source::Status status = source.stat(path);
   if (!status.is_file() || status.identity.size > largest_pointer || !source.may_read(path)) return std::nullopt;
-  std::string text(status.identity.size, '\0');
-  text.resize(source.open(path)->read_at(0, text.data(), text.size()));
+  const std::string text = source.open(path)->bytes_at(0, status.identity.size);
   constexpr std::string_view key = "\noid sha256:";
   const std::size_t at = text.find(key);
   if (!text.starts_with("version https://git-lfs") || at == std::string::npos) return std::nullopt;

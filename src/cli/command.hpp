@@ -23,8 +23,9 @@ struct Flag {
 // --model and --python name code to run, so they are only flags. A dataset's own datavet.yaml must not set them.
 inline constexpr Flag model_flag{"model", "FILE",
                                  "A TorchScript model for the smoke test, in place of the built-in one"};
-inline constexpr Flag python_flag{"python", "PROGRAM|none",
-                                  "The Python that you train with, for its PyTorch (default: the first on the PATH)"};
+inline constexpr Flag python_flag{
+    "python", "PROGRAM|none",
+    "The Python that you train with, for its PyTorch (default: datavet's own, or that on the PATH)"};
 
 inline constexpr Flag update_baseline_flag{"update-baseline", "",
                                            "Write the errors and warnings of this run to --baseline"};

@@ -65,8 +65,9 @@ std::vector<Assignment> infer_settings(const Dataset& dataset, const Survey& sur
 /// Rewrites a path from a flag, which is relative to the current folder, to be relative to the settings file's folder.
 void rebase_path(Assignment& assignment, const std::string& folder) {
   std::string& value = assignment.values.front();
-  const bool is_path = is_one_of(assignment.name, {"out", "cache-dir", "baseline", "model", "images", "colors"}) ||
-                       (is_one_of(assignment.name, {"rules", "classes"}) && is_file(value));
+  const bool is_path = is_one_of(assignment.name, {"out", "cache-dir", "baseline", "decisions", "images", "colors"}) ||
+                       (is_one_of(assignment.name, {"rules", "classes"}) && is_file(value)) ||
+                       (assignment.name == "embedding-model" && is_folder(value));
   if (is_path && !value.starts_with('/')) value = "./" + relative_path(folder, absolute_path(value));
 }
 

@@ -70,7 +70,8 @@ Command smoke_command() {
           .operand_help = "A dataset, as for check",
           .flags = {model_flag,
                     python_flag,
-                    {"record", "FILE", "Also write the batches to a new file, for datavet-trainer --replay"}},
+                    {"record", "FILE",
+                     "Also write the batches to a new file, for the datavet-trainer that tools/gpu-check builds"}},
           .takes_settings = true,
           .common = {"num-classes", "device", "precision", "limit", "model", "python"},
           .run = run_smoke};

@@ -5,7 +5,6 @@ namespace datavet::doctor {
 
 inline constexpr int nvml_no_permission = 4;
 inline constexpr int nvml_insufficient_size = 7;
-inline constexpr int nvml_driver_not_loaded = 9;
 inline constexpr int nvml_gpu_is_lost = 15;
 inline constexpr int nvml_reset_required = 16;
 inline constexpr int nvml_version_mismatch = 18;

@@ -95,9 +95,7 @@ std::optional<DuplicateFinder::Description> describe_images(const Sample& sample
             facts.width,
             facts.height,
             key};
-  copy.has_targets =
-      !copy.label.empty() || !sample.annotations.empty() ||
-      std::ranges::any_of(sample.texts, [](const Value& text) { return !text.text.empty() || !text.items.empty(); });
+  copy.has_targets = !copy.label.empty() || !sample.annotations.empty() || sample.has_caption();
   copy.is_link = !picture.link_target.empty();
   const std::uint64_t pixels = std::uint64_t{facts.width} * facts.height;
   DuplicateFinder::Description description{

@@ -80,7 +80,8 @@ CopyCounts build_copy(const Plan& plan, const Check& check, const std::string& f
                linkat(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), AT_SYMLINK_FOLLOW) == 0) {
       ++linked;
     } else {
-      copied += copy_file(from, to) ? 1 : 0;
+      copy_file(from, to);
+      ++copied;
     }
   });
   tree.source().require_unchanged();

@@ -25,8 +25,7 @@ std::string folder_identity(const std::string& root) {
 std::string fingerprint_of_start(const std::string& path) {
   if (!is_file(path) || !is_readable(path)) return {};
   const File file = File::open(path);
-  std::string start(64 << 10, '\0');
-  start.resize(file.read_at(0, start.data(), start.size()));
+  const std::string start = file.bytes_at(0, 64 << 10);
   return fmt::format("{}-{:016x}", file.size(), digest_of(start).low);
 }
 

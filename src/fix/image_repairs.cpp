@@ -85,7 +85,7 @@ void rewrite_batch(std::span<const ImageRepairs::Repair> repairs, worker::Pool& 
 
 void ImageRepairs::add(const Sample& sample, const Finding& finding, const Check& check) {
   const Repairs& asked = check.settings.repairs;
-  if (finding.remedy < Remedy::strip_metadata || !finding.repaired || !path_within("", finding.path)) return;
+  if (!finding.repaired || !path_within("", finding.path)) return;
   const auto image = std::ranges::find(sample.images, finding.path, &ImageFile::path);
   if (image == sample.images.end()) return;
   const auto [position, is_new] = position_of_.emplace(finding.path, repairs_.size());

@@ -157,7 +157,7 @@ class Planner : public Sink {
     const auto error = std::ranges::find(verdict.findings, Severity::error, &Finding::severity);
     log_.add({"quarantine", error == verdict.findings.end() ? "" : std::string_view(error->rule), sample.source,
               sample.line, sample.images.empty() ? "" : std::string_view(sample.images.front().path),
-              sample.original.empty() ? sample.record : sample.original});
+              sample.as_written()});
     if (spare_image() || check_.layout->held.is_one_of_several) return;
     for (const ImageFile& image : sample.images) {
       const bool is_image = has_image_name(image.path) || image.facts.content == image::Content::image ||

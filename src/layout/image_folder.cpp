@@ -11,10 +11,6 @@
 namespace datavet {
 namespace {
 
-std::string from_root(const FileTree& tree, const std::string& absolute) {
-  return std::string(path_within(tree.root(), absolute).value_or(absolute));
-}
-
 /// The folders that the paths may start in, the likeliest first.
 std::vector<std::string> possible_bases(const Source& source, const std::string& folder, std::string_view split) {
   std::vector<std::string> bases;
@@ -38,7 +34,7 @@ std::vector<std::string> possible_bases(const Source& source, const std::string&
 
 std::string image_folder(const FileTree& tree, const Settings& settings) {
   if (!tree.source().is_folder(settings.images)) fail("--images: {} is not a folder", display_path(settings.images));
-  return from_root(tree, settings.images);
+  return tree.relative(settings.images);
 }
 
 PathFrame frame_in_image_folder(const FileTree& tree, const Settings& settings, std::string_view split,
@@ -59,7 +55,7 @@ PathFrame frame_in_image_folder(const FileTree& tree, const Settings& settings, 
       });
       if (found <= most) continue;
       most = found;
-      best = {from_root(tree, base), suffix, true};
+      best = {tree.relative(base), suffix, true};
     }
   }
   return best;

@@ -14,6 +14,6 @@ Encoding kept_encoding(const Profile& profile, const Encoding& saved, bool allow
 
 /// Converts the file `written` to the `kept_encoding` of the file `original`. `fallback` is the value of --encoding.
 void restore_encoding(const Profile& profile, const Source& source, const std::string& original,
-                      const std::string& fallback, const std::string& written, bool allows_mark = false);
+                      const std::string& fallback, const std::string& written, bool allows_mark);
 
 }  // namespace datavet

@@ -26,6 +26,8 @@ inline std::string repaired_members_folder(const std::string& folder) { return f
 /// An opened dataset.
 class Layout : public Conventions {
  public:
+  [[nodiscard]] bool has_conversations() const final { return held.has_conversations; }
+
   /// Divides a share of the samples into parts, in input order. The parts can be read once.
   virtual std::vector<std::unique_ptr<Part>> parts(Share share) = 0;
   /// Parses the record and finds its files. Many threads call it at once.

@@ -19,9 +19,7 @@ void SideFileWriter::write(std::string_view source, std::string_view path, std::
                            bool allows_mark) const {
   const std::string target = join_path(folder_, path);
   if (!path_within("", path) || is_file(target)) return;
-  File file = create_with_folders(target);
-  file.write(text);
-  file.close();
+  write_with_folders(target, text);
   // The text of an XML file has been made to declare UTF-8.
   if (extension_of(path) == "xml") return;
   restore_encoding(layout_.dataset.profile, layout_.tree->source(), layout_.tree->absolute(source), encoding_, target,

@@ -54,9 +54,7 @@ bool describes_dataset(const Source& source, const std::string& folder) {
   }
   const std::string card = join_path(folder, "README.md");
   if (!source.is_file(card)) return false;
-  std::string start(16, '\0');
-  start.resize(source.open(card)->read_at(0, start.data(), start.size()));
-  return contains(start, "---");
+  return contains(source.open(card)->bytes_at(0, 16), "---");
 }
 
 /// A zip file's source holds nothing above it, unlike that of a real folder which is named like one.

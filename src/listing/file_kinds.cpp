@@ -120,7 +120,7 @@ bool is_harmless(std::string_view path) {
 std::optional<ForeignFormat> foreign_format_by_name(std::string_view path) {
   const std::string name = to_lower(name_of(path));
   const std::string extension = extension_of(name);
-  if (is_one_of(extension, {"parquet", "arrow", "feather"}))
+  if (is_one_of(extension, {"parquet", "parq", "pq", "arrow", "feather"}))
     return ForeignFormat{"a Parquet or Arrow table that is not the dataset's own", Holds::anything};
   if (contains(name, ".tfrec") || extension == "record" || contains(name, ".record-"))
     return ForeignFormat{"TFRecord", Holds::samples};
@@ -150,10 +150,7 @@ Excerpt read_excerpt(const FileTree& tree, std::string_view path) {
   if (!tree.source().is_file(absolute) || !tree.source().may_read(absolute)) return {};
   Excerpt excerpt;
   auto file = tree.open(path);
-  if (file->size() > size) {
-    excerpt.end.resize(size);
-    excerpt.end.resize(file->read_at(file->size() - size, excerpt.end.data(), size));
-  }
+  if (file->size() > size) excerpt.end = file->bytes_at(file->size() - size, size);
   TextReader reader(std::move(file), "");
   while (excerpt.start.size() < size && reader.read_more(excerpt.start)) continue;
   excerpt.start.resize(std::min(excerpt.start.size(), size));

@@ -151,6 +151,10 @@ FileTree::FileTree(std::shared_ptr<const Source> source, std::string root)
   std::ranges::sort(folders_, {}, &Entry::path);
 }
 
+std::string FileTree::relative(std::string_view absolute_path) const {
+  return std::string(path_within(root(), absolute_path).value_or(absolute_path));
+}
+
 std::string FileTree::absolute(std::string_view path) const { return join_path(root_, path); }
 
 std::string FileTree::link_target(const Entry& entry) const {

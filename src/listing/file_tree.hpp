@@ -44,6 +44,8 @@ class FileTree {
   [[nodiscard]] const Source& source() const { return *source_; }
   [[nodiscard]] const std::string& root() const { return root_; }
   [[nodiscard]] std::string absolute(std::string_view path) const;
+  /// The path from the root, or the absolute path as it is if it lies outside.
+  [[nodiscard]] std::string relative(std::string_view absolute_path) const;
   /// The source's `open` and `stat`, for a path that starts at the root or is absolute.
   [[nodiscard]] std::unique_ptr<InputFile> open(std::string_view path) const { return source_->open(absolute(path)); }
   [[nodiscard]] Source::Status stat(std::string_view path) const { return source_->stat(absolute(path)); }

@@ -25,20 +25,6 @@ const Rule unreadable_card{{
     .cure = "Correct the file, or download it again.",
 }};
 
-/// README.md up to the end of its YAML, with the opening line blanked so that positions stay. Empty if it has none.
-std::string front_matter(std::string_view text) {
-  const std::size_t open = text.find_first_not_of(" \t\r\n");
-  if (open == std::string_view::npos) return {};
-  if (!text.substr(open).starts_with("---\n") && !text.substr(open).starts_with("---\r\n")) return {};
-  for (std::size_t close = text.find("\n---", open); close != std::string_view::npos;
-       close = text.find("\n---", close + 1)) {
-    const std::string_view rest = text.substr(close + 4);
-    if (!trim(rest.substr(0, rest.find('\n'))).empty()) continue;
-    return std::string(text.substr(0, close + 1)).replace(open, 3, "   ");
-  }
-  return {};
-}
-
 /// A pattern, or a list of patterns. Empty for anything else.
 std::vector<std::string> patterns_in(const Value& value) {
   if (value.is(Kind::string)) return {value.text};
@@ -175,6 +161,19 @@ Document read_document(const FileTree& tree, const std::string& path, Findings& 
   if (text.encoding.has_bom && (document.is_json() || (is_readme && is_about_loading)))
     return refuse("it starts with a byte-order mark");
   return document;
+}
+
+std::string front_matter(std::string_view text) {
+  const std::size_t open = text.find_first_not_of(" \t\r\n");
+  if (open == std::string_view::npos) return {};
+  if (!text.substr(open).starts_with("---\n") && !text.substr(open).starts_with("---\r\n")) return {};
+  for (std::size_t close = text.find("\n---", open); close != std::string_view::npos;
+       close = text.find("\n---", close + 1)) {
+    const std::string_view rest = text.substr(close + 4);
+    if (!trim(rest.substr(0, rest.find('\n'))).empty()) continue;
+    return std::string(text.substr(0, close + 1)).replace(open, 3, "   ");
+  }
+  return {};
 }
 
 Card read_card(const FileTree& tree, const std::string& folder, Findings& findings) {

@@ -46,6 +46,9 @@ struct Card {
   std::vector<Info> infos;
 };
 
+/// README.md up to the end of its YAML, with the opening line blanked so that positions stay. Empty if it has none.
+std::string front_matter(std::string_view text);
+
 /// Reads README.md, .huggingface.yaml and dataset_infos.json in `folder`. What is reported as unreadable is left out.
 Card read_card(const FileTree& tree, const std::string& folder, Findings& findings);
 

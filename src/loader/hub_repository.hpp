@@ -48,7 +48,7 @@ struct Repository {
   std::vector<std::string> left_out;
 };
 
-/// `tables` are the visible .parquet, .arrow and .feather files, from the root.
+/// `tables` are the visible Parquet and Arrow files, from the root.
 Repository find_repository(const FileTree& tree, const std::vector<std::string>& tables, Findings& findings);
 
 /// If the root is a datasets--ORG--NAME folder of the hub's cache, the snapshot that refs/main names, or else its only

@@ -4,6 +4,7 @@
 #include <set>
 #include <tuple>
 
+#include "loader/hub_card.hpp"
 #include "model/splits.hpp"
 #include "parse/yaml.hpp"
 #include "util/fail.hpp"
@@ -156,7 +157,7 @@ Value read_card(const FileTree& tree) {
   if (tree.file("README.md") == nullptr) return {};
   try {
     const std::string text = read_text(tree.open("README.md"), max_yaml_bytes).utf8;
-    return text.starts_with("---") ? parse_yaml(text.substr(0, text.find("\n---"))).value : Value{};
+    return parse_yaml(hub::front_matter(text)).value;
   } catch (const Error&) {
     return {};  // A card is optional, and the finding for an unknown class count says what went unchecked.
   }

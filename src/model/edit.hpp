@@ -15,7 +15,7 @@ struct Edit {
   enum class Kind : std::uint8_t {
     literal,  ///< `text` is written as it is.
     string,   ///< `text` is quoted as the syntax needs.
-    removal,  ///< Removes an item of a JSON list, and its comma.
+    removal,  ///< Removes the span, and in JSON and CSV its comma too.
   };
 
   Span span;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <string>
@@ -143,6 +144,11 @@ struct Sample {
   std::vector<Grounding> groundings;
   Findings findings;  ///< What the reader found.
 
+  /// The record's text as it was on disk.
+  [[nodiscard]] const std::string& as_written() const { return original.empty() ? record : original; }
+  [[nodiscard]] bool has_caption() const {
+    return std::ranges::any_of(texts, [](const Value& text) { return !text.text.empty() || !text.items.empty(); });
+  }
   /// The image that labels and annotations are about, if there is one.
   [[nodiscard]] const ImageFile* picture() const {
     return images.empty() || images.front().is_mask ? nullptr : &images.front();

@@ -109,7 +109,7 @@ std::string quarantine_line(const Sample& sample, const Verdict& verdict) {
       .raw("line", sample.line > 0 ? std::to_string(sample.line) : "null")
       .raw("path", text_or_null(sample.images.empty() ? "" : sample.images.front().path))
       .texts("rules", rules)
-      .text("record", sample.original.empty() ? sample.record : sample.original)
+      .text("record", sample.as_written())
       .line();
 }
 

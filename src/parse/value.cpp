@@ -45,6 +45,11 @@ std::string_view describe(Value::Kind kind) {
   return "an object";
 }
 
+void move_spans(Value& value, std::uint32_t by) {
+  value.span = {value.span.begin + by, value.span.end + by};
+  for (Value& item : value.items) move_spans(item, by);
+}
+
 std::string show(const Value& value) {
   constexpr std::size_t most_items = 8;
   constexpr std::size_t longest_number = 40;

@@ -66,6 +66,9 @@ struct Value {
 /// "an integer", "a list", ...
 std::string_view describe(Value::Kind kind);
 
+/// Moves the spans of a value and of its items further into the record.
+void move_spans(Value& value, std::uint32_t by);
+
 /// The value as a message shows it, shortened if it is long.
 std::string show(const Value& value);
 

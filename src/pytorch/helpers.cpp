@@ -23,16 +23,6 @@ Names names_of(Helper helper) {
   return {"datavet-embedder", "DATAVET_EMBEDDER", "--semantic"};
 }
 
-/// The Python package sets DATAVET_PYTHON to the interpreter that it is installed in.
-std::vector<std::string> interpreters_to_try(const std::string& chosen) {
-  if (!chosen.empty()) return {python_program(chosen)};
-  std::vector<std::string> found;
-  for (const std::string& name : {environment("DATAVET_PYTHON"), std::string("python"), std::string("python3")}) {
-    if (std::string program = find_program(name); !program.empty()) found.push_back(std::move(program));
-  }
-  return found;
-}
-
 Finished run_script(const std::string& python, const char* step, const Names& names) {
   // This is not under --cache-dir, which a dataset's datavet.yaml may set: a dataset must not supply programs.
   const std::string folder = join_path(xdg_folder("XDG_CACHE_HOME", ".cache"), "pytorch");
@@ -42,13 +32,14 @@ Finished run_script(const std::string& python, const char* step, const Names& na
   return finished;
 }
 
-/// Returns nothing if that Python has no PyTorch.
-std::optional<std::string> compiled_for(const std::string& python, const Names& names) {
+/// Returns nothing if that Python has no PyTorch. One that the user did not name may also be too old to be asked.
+std::optional<std::string> compiled_for(const std::string& python, bool is_named, const Names& names) {
   const Finished located = run_script(python, "locate", names);
-  if (located.status != 0) fail("{} cannot ask {} for its PyTorch: {}", names.feature, python, located.errors);
+  if (located.status != 0 && is_named)
+    fail("{} cannot ask {} for its PyTorch: {}", names.feature, python, located.errors);
   const std::string answer = located.text();
   const auto lines = split_lines(answer);
-  if (lines.size() < 2) return std::nullopt;
+  if (located.status != 0 || lines.size() < 2) return std::nullopt;
   const std::string program(lines.back());
   if (is_file(program)) return program;
 
@@ -73,8 +64,8 @@ std::string find_helper(Helper helper, const std::string& python) {
     if (std::string built = libexec_path(names.program); is_file(built)) return built;
     if (python == "none") fail("{} needs a Python that has PyTorch, so leave out --python none", names.feature);
   }
-  for (const std::string& interpreter : interpreters_to_try(python)) {
-    if (auto program = compiled_for(interpreter, names)) return std::move(*program);
+  for (const std::string& interpreter : pythons_to_try(python)) {
+    if (auto program = compiled_for(interpreter, !python.empty(), names)) return std::move(*program);
   }
   fail("{} needs PyTorch: run `pip install torch`, or give --python the Python that you train with", names.feature);
 }

@@ -4,24 +4,24 @@
 #include "pipeline/parallel.hpp"
 #include "rerun/noting_source.hpp"
 #include "rerun/stored_summary.hpp"
-#include "source/any_path.hpp"
 #include "source/folder_source.hpp"
 #include "util/interrupt.hpp"
-#include "util/machine.hpp"
 #include "util/path.hpp"
 #include "util/wire.hpp"
+#include "worker/loaded_code.hpp"
 
 namespace datavet::rerun {
 namespace {
 
 struct StoredRun {
+  Digest command;
   Digest opening_answers;
   std::vector<Digest> chunks;
   Digest results;
   std::uint64_t images = 0;
   std::string summary;
 
-  auto members() { return std::tie(opening_answers, chunks, results, images, summary); }
+  auto members() { return std::tie(command, opening_answers, chunks, results, images, summary); }
 };
 
 bool depends_on_dataset_alone(const Settings& settings) {
@@ -31,11 +31,12 @@ bool depends_on_dataset_alone(const Settings& settings) {
   return !asks_machine && !asks_history && !is_absolute(settings.rules);
 }
 
-/// All that the results depend on, apart from the dataset.
-Digest key_of_run(const Check& check, const std::vector<Assignment>& assignments, ImageTools& tools,
-                  const OutFolder& out) {
-  std::string bytes = "run";
-  wire::put(bytes, identify("/proc/self/exe").value_or(FileIdentity{}));
+/// All that the results depend on, apart from the dataset and the files of settings.
+Digest digest_of_command(const Check& check, const std::vector<Assignment>& assignments, ImageTools& tools,
+                         const OutFolder& out) {
+  std::string bytes;
+  // Arrow is among these if the dataset needs it, since the dataset has been recognised.
+  for (const std::string& file : worker::loaded_files()) wire::put(bytes, identify(file).value_or(FileIdentity{}));
   wire::put(bytes, tools.keys.version());
   // Messages give paths from the current folder, and clean/ gives them from the results.
   wire::put(bytes, std::vector{check.path, absolute_path("."), out.path(), real_path(out.path())});
@@ -43,7 +44,6 @@ Digest key_of_run(const Check& check, const std::vector<Assignment>& assignments
     wire::put(bytes, std::vector{given.name, given.origin, given.folder});
     wire::put(bytes, given.values);
   }
-  for (const std::string& file : check.settings.files) wire::put(bytes, digest_of_content(*open_anywhere(file)));
   return digest_of(bytes);
 }
 
@@ -52,14 +52,23 @@ Digest key_of_run(const Check& check, const std::vector<Assignment>& assignments
 std::shared_ptr<const Source> noting_source_for(const std::string& path, const Settings& settings) {
   std::shared_ptr<const Source> source = source_for(path);
   if (settings.no_cache || !is_local(*source) || !depends_on_dataset_alone(settings)) return source;
-  return std::make_shared<NotingSource>(std::move(source));
+  auto noting = std::make_shared<NotingSource>(source);
+  for (const std::string& file : settings.files) {
+    // The file has just been parsed. Its age shows that the bytes which are noted here are the ones that were parsed.
+    const Source::Status status = noting->stat(file);
+    if (!status.is_file() || !source->vouches_for_content(status.identity, file)) return source;
+    (void)noting->open(file);
+  }
+  return noting;
 }
 
 LastRun::LastRun(Check& check, const std::vector<Assignment>& assignments, ImageTools& tools, OutFolder& out)
     : check_(check), cache_(tools.cache), out_(out) {
   const auto* source = dynamic_cast<const NotingSource*>(&check.layout->tree->source());
   if (source == nullptr || !source->is_complete() || !cache_.is_lasting()) return;
-  key_ = key_of_run(check, assignments, tools, out);
+  // The cache holds one run for each dataset, so that runs with ever new folders of results do not fill it.
+  key_ = digest_of("last run of " + check.path);
+  command_ = digest_of_command(check, assignments, tools, out);
   source_ = source;
   opening_answers_ = source_->start_keeping([this](const std::vector<Question>& questions) {
     const std::string chunk = wire::encode(questions);
@@ -99,6 +108,8 @@ std::optional<Summary> LastRun::reuse() {
   if (source_ == nullptr) return std::nullopt;
   const auto stored = cache_.get({&key_, 1}).front();
   if (!stored) return std::nullopt;
+  // Another build may have stored it in another form, so the command is compared before the rest is read.
+  if (!stored->starts_with(wire::encode(command_))) return std::nullopt;
   const auto last = wire::decode<StoredRun>(*stored);
   if (last.opening_answers != opening_answers_ || last.results != out_.state() || !has_same_answers(last.chunks))
     return std::nullopt;
@@ -119,7 +130,8 @@ void LastRun::replace_with(const Summary& summary) {
   const Timings& timings = summary.timings;
   if (source_ == nullptr || timings.decoder_failures > 0 || !source_->stop_keeping()) return;
   const std::uint64_t images = timings.by_identity + timings.by_content + timings.probed;
-  cache_.put(key_, wire::encode(StoredRun{opening_answers_, chunks_, out_.state(), images, pack_summary(summary)}));
+  cache_.put(key_,
+             wire::encode(StoredRun{command_, opening_answers_, chunks_, out_.state(), images, pack_summary(summary)}));
 }
 
 }  // namespace datavet::rerun

@@ -14,7 +14,7 @@ class NotingSource;
 /// settings, and so can be reused.
 std::shared_ptr<const Source> noting_source_for(const std::string& path, const Settings& settings);
 
-/// What the cache holds about the last check with the same command, settings, program and folder of results.
+/// What the cache holds about the last check of the same dataset.
 class LastRun {
  public:
   /// Make it once the dataset has been recognised, and before any sample is read.
@@ -23,7 +23,8 @@ class LastRun {
   LastRun& operator=(const LastRun&) = delete;
   ~LastRun();
 
-  /// If neither the dataset nor the results have changed since, renews summary.json and returns that run's summary.
+  /// If the command, the program, the dataset and the results are all as they were, renews summary.json and returns
+  /// that run's summary.
   std::optional<Summary> reuse();
   /// Makes this run the last one. Its results must have been published.
   void replace_with(const Summary& summary);
@@ -37,6 +38,7 @@ class LastRun {
   OutFolder& out_;
   const NotingSource* source_ = nullptr;  ///< Null if this run can neither reuse results nor be reused.
   Digest key_;
+  Digest command_;
   Digest opening_answers_;
   /// A digest of each chunk of questions that this run has put in the cache.
   std::vector<Digest> chunks_;

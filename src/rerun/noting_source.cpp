@@ -8,9 +8,15 @@ namespace {
 /// A small file that has been read whole, so that its readers get the very bytes that were hashed.
 class LoadedFile : public InputFile {
  public:
-  explicit LoadedFile(const InputFile& file) : name_(file.name()), bytes_(file.size(), '\0') {
-    bytes_.resize(file.read_at(0, bytes_.data(), bytes_.size()));
+  explicit LoadedFile(const InputFile& file) : name_(file.name()), bytes_(file.bytes_at(0, file.size())) {
+    bytes_held += bytes_.size();
   }
+  LoadedFile(const LoadedFile&) = delete;
+  LoadedFile& operator=(const LoadedFile&) = delete;
+  ~LoadedFile() override { bytes_held -= bytes_.size(); }
+
+  /// By all the loaded files together.
+  static inline std::atomic<std::uint64_t> bytes_held = 0;
 
   [[nodiscard]] std::uint64_t size() const override { return bytes_.size(); }
   std::size_t read_at(std::uint64_t offset, char* into, std::size_t size) const override {
@@ -101,6 +107,9 @@ void NotingSource::note_large_file(const std::string& path, const InputFile& fil
 std::unique_ptr<InputFile> NotingSource::open(const std::string& path) const {
   try {
     std::unique_ptr<InputFile> file = inner_->open(path);
+    // A layout may keep thousands of files open.
+    constexpr std::uint64_t most_held_bytes = 32 << 20;
+    if (LoadedFile::bytes_held > most_held_bytes) give_up();
     if (!is_complete_) return file;
     if (file->size() > piece_bytes) {
       note_large_file(path, *file);

@@ -12,7 +12,7 @@ void check_mask(const Context& context, const Sample& sample, const ImageFile& m
 /// For an image of the sample other than its picture or a mask.
 void check_pair(const Context& context, const Sample& sample, const ImageFile& partner, Findings& findings);
 void check_embedded_copy(const Sample& sample, const ImageFile& copy, Findings& findings);
-void check_for_ultralytics(const Context& context, const image::Facts& facts, Findings& findings);
+void check_for_ultralytics(const image::Facts& facts, Findings& findings);
 /// Returns whether all the polygons' coordinates are finite.
 bool check_polygons(const Context& context, const Sample& sample, const Annotation& annotation, Findings& findings);
 void check_keypoints(const Context& context, const Sample& sample, const Annotation& annotation, Findings& findings);
@@ -55,7 +55,7 @@ void check_overflow(const Context& context, const Value& value, std::string_view
 /// Reports a word in a CSV cell that pandas reads as a missing value.
 void check_missing_word(const Value& value, Findings& findings);
 
-/// Fills in the field, and the line unless it is 0, of the findings from position `first` onwards.
+/// Sets the field and the line of the findings from position `first` onwards.
 void place_findings(Findings& findings, std::size_t first, std::string_view field, std::uint64_t line = 0);
 
 }  // namespace datavet

@@ -58,10 +58,6 @@ const Rule repeated_picture{{
 
 constexpr std::size_t many_copies = 10;
 
-bool has_caption(const Sample& sample) {
-  return std::ranges::any_of(sample.texts, [](const Value& text) { return !text.text.empty() || !text.items.empty(); });
-}
-
 void report_copy(const Profile& profile, const Sample& sample, const Copy& copy, const Copy& kept_copy,
                  Findings& findings) {
   const bool is_exact = copy.content == kept_copy.content;
@@ -78,7 +74,7 @@ void report_copy(const Profile& profile, const Sample& sample, const Copy& copy,
     // drop-duplicates compares only the images, so it would lose this sample's own label or caption.
     if (copy.has_other_label_than(kept_copy)) {
       finding.advise("Their labels differ; decide which is right, and remove the other copy.");
-    } else if (has_caption(sample)) {
+    } else if (sample.has_caption()) {
       finding.advise(
           "Compare their captions. Keep one copy if the captions mean the same, and both if the difference is "
           "intended.");

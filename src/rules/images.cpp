@@ -179,7 +179,7 @@ void check_loaded_image(const Context& context, const Sample& sample, const Imag
            extension_of(file.path));
   }
   if (!facts.metadata_fault.empty()) report(findings, bad_metadata, "{}", facts.metadata_fault);
-  if (!file.is_mask) check_for_ultralytics(context, facts, findings);
+  if (!file.is_mask) check_for_ultralytics(facts, findings);
   if (!file.has_size()) return;
   if (std::uint64_t{facts.width} * facts.height > image::pillow_pixel_limit) {
     report(findings, huge_image, "the image is {}x{}", facts.width, facts.height);

@@ -78,8 +78,9 @@ void check_values(const Context& context, const ImageFile& mask, Findings& findi
     if (value == 1 && context.dataset.classes.count == 1) continue;
     if (!check_range(context, context.survey.masks.values, value, "the mask's value", findings)) return;
   }
-  if (values.size() == 1 && is_ignored(context.settings, values.front().value)) {
-    report(findings, all_ignored, "every pixel of the mask is the ignore index, {}", values.front().value);
+  const std::int64_t first = context.dataset.colours.class_of(mask.facts, values.front().value).value_or(0);
+  if (values.size() == 1 && is_ignored(context.settings, first)) {
+    report(findings, all_ignored, "every pixel of the mask is the ignore index, {}", first);
   }
 }
 

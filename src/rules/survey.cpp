@@ -13,7 +13,6 @@ namespace {
 void add_box(BoxSpread& spread, const Annotation& annotation, const ImageFile* picture) {
   ++spread.boxes;
   const bool normalised = looks_normalised(annotation.box);
-  spread.normalised += normalised ? 1 : 0;
   for (const BoxFormat format : box_formats) {
     const Corners corners = corners_of(annotation.box, format);
     const bool is_valid =
@@ -39,13 +38,11 @@ SplitCounts& find_or_add_split(std::vector<SplitCounts>& splits, const std::stri
 void merge_split(SplitCounts& split, const SplitCounts& later) {
   split.samples += later.samples;
   split.with_text += later.with_text;
-  split.objects += later.objects;
   split.classes.insert(later.classes.begin(), later.classes.end());
 }
 
 void merge_boxes(BoxSpread& spread, const BoxSpread& later) {
   spread.boxes += later.boxes;
-  spread.normalised += later.normalised;
   for (std::size_t format = 0; format < spread.sound.size(); ++format) spread.sound[format] += later.sound[format];
 }
 
@@ -138,7 +135,6 @@ void Survey::add(const Sample& sample, const Conventions& conventions) {
     if (&image == sample.picture() && is_odd_tiff(image.facts)) ++odd_tiffs;
   }
   for (const Annotation& annotation : sample.annotations) {
-    ++split.objects;
     has_polygons = has_polygons || !annotation.polygons.empty();
     has_keypoints = has_keypoints || !annotation.keypoints.empty();
     note_class(annotation.category);

@@ -44,7 +44,6 @@ class FileUse {
 
 struct BoxSpread {
   std::uint64_t boxes = 0;
-  std::uint64_t normalised = 0;
   std::array<std::uint64_t, box_formats.size() + 1> sound{};  ///< By BoxFormat: how many are valid in that format.
 
   BoxFormat likeliest = BoxFormat::xywh;
@@ -54,7 +53,7 @@ struct BoxSpread {
 };
 
 struct MaskSpread {
-  /// Past this many colours of palettes, further ones are not counted.
+  /// Past this many colours, further ones are not counted.
   static constexpr std::size_t most_colours = 65'536;
 
   LabelSpread values;  ///< Counts each value once for each mask.
@@ -88,7 +87,6 @@ struct SplitCounts {
   std::string name;
   std::uint64_t samples = 0;
   std::uint64_t with_text = 0;
-  std::uint64_t objects = 0;
   std::set<std::int64_t> classes;  ///< Of samples and of objects, up to `LabelSpread::most_values`.
 };
 

@@ -7,7 +7,7 @@
 // Counts verdicts into a Summary, and decides whether the gate passes.
 namespace datavet {
 
-/// Sets the severities of findings about the dataset, and drops those whose rule is off in the profile.
+/// Sets the severities of findings, and drops those whose rule is off in the profile.
 Findings weigh(const Profile& profile, Findings findings);
 
 // `reported` is the subset of the findings that counts towards the verdict.

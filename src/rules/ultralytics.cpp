@@ -78,7 +78,7 @@ bool is_odd_tiff(const image::Facts& facts) {
   return facts.format == Format::tiff && (stored_channels(facts) != 3 || has_colour_pages(facts) || facts.bits > 8);
 }
 
-void check_for_ultralytics(const Context& /*context*/, const image::Facts& facts, Findings& findings) {
+void check_for_ultralytics(const image::Facts& facts, Findings& findings) {
   if (facts.format == Format::gif || facts.format == Format::pnm) {
     report(findings, refused_image, "the image is a {}", name(facts.format));
   } else if (facts.format == Format::other) {

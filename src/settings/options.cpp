@@ -354,7 +354,13 @@ std::span<const Option> all_options() { return options; }
 
 Settings make_settings(const std::vector<Assignment>& assignments) {
   Settings settings;
-  for (const Assignment& assignment : assignments) assign(settings, assignment);
+  // --classes and --colors read their files at once, so the encoding must be known wherever it was given.
+  for (const Assignment& assignment : assignments) {
+    if (assignment.name == "encoding") assign(settings, assignment);
+  }
+  for (const Assignment& assignment : assignments) {
+    if (assignment.name != "encoding") assign(settings, assignment);
+  }
   if (settings.num_classes && !settings.classes.empty() && *settings.num_classes != std::ssize(settings.classes)) {
     fail("num-classes is {}, but classes has {}", *settings.num_classes, counted(settings.classes.size(), "name"));
   }

@@ -36,9 +36,7 @@ bool may_be_manifest(std::string_view path) {
 /// The profile has been loaded already, so its size is within the limit.
 std::string bytes_of_profile(const std::string& path) {
   const auto file = open_anywhere(path);
-  std::string bytes(file->size(), '\0');
-  bytes.resize(file->read_at(0, bytes.data(), bytes.size()));
-  return bytes;
+  return file->bytes_at(0, file->size());
 }
 
 }  // namespace

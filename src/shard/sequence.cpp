@@ -17,7 +17,6 @@ std::optional<StoredSample> Sequence::next() {
   StoredSample stored = std::move(*results_[shard].front());
   results_[shard].pop();
   queue(shard);
-  stored.sample.index = index_++;
   return stored;
 }
 

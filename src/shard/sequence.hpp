@@ -24,7 +24,6 @@ class Sequence {
   void queue(std::size_t shard);
 
   std::vector<Reader>& results_;
-  std::uint64_t index_ = 0;
   std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>> waiting_;
 };
 

@@ -18,7 +18,8 @@ inline constexpr Stamp no_stamp = 0;
 /// Returns `no_stamp` unless the file's last change was at least two seconds before `unchanged_since`.
 Stamp stamp_of(const FileTree& tree, std::string_view path, Moment unchanged_since = Moment::max());
 
-/// One stamp for all the tar files of a layout. It is `no_stamp` if the images are files of their own.
+/// One stamp for all the tar, Parquet or Arrow files of a layout. It is `no_stamp` if the images are files of their
+/// own.
 Stamp stamp_of_archives(const Layout& layout, Moment unchanged_since = Moment::max());
 
 }  // namespace datavet::shard

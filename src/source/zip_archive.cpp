@@ -18,12 +18,6 @@ constexpr std::size_t longest_name = 4096;
 constexpr std::uint64_t always_allowed_bytes = std::uint64_t{2} << 30;
 constexpr std::uint64_t highest_ratio = 1000;
 
-std::string read_piece(const InputFile& file, std::uint64_t offset, std::size_t size) {
-  std::string bytes(size, '\0');
-  bytes.resize(file.read_at(offset, bytes.data(), size));
-  return bytes;
-}
-
 [[noreturn]] void explain_failure_to_open(const InputFile& file, int code, std::string_view reason) {
   const std::string name = display_path(file.name());
   if (code == ZIP_ER_MEMORY) fail("there is not enough memory for the list of files in {}", name);
@@ -31,7 +25,7 @@ std::string read_piece(const InputFile& file, std::uint64_t offset, std::size_t 
     fail("{} is one part of a split zip file. Unpack the parts, and check the folder", name);
   if (code != ZIP_ER_NOZIP)
     fail("{} is corrupt: its list of files cannot be read ({}). Download it again", name, reason);
-  const std::string start = read_piece(file, 0, 64);
+  const std::string start = file.bytes_at(0, 64);
   if (start.empty()) fail("{} is empty, as after an incomplete download. Download it again", name);
   if (start.starts_with("PK")) {
     fail("{} is truncated: it ends without its list of files, as after an incomplete download. Download it again",
@@ -115,7 +109,7 @@ struct ZipArchive::Feed {
       // libzip reads the directory entry by entry, and each read of the file may cost a round trip.
       constexpr std::size_t read_ahead = 4 << 20;
       block_offset = position;
-      block = read_piece(file, position, std::min<std::uint64_t>(std::max(count, read_ahead), size - position));
+      block = file.bytes_at(position, std::min<std::uint64_t>(std::max(count, read_ahead), size - position));
       count = std::min(count, block.size());
     }
     if (holds(position, count)) block.copy(into, count, position - block_offset);
@@ -229,7 +223,7 @@ std::uint64_t ZipArchive::offset_of(const ZipMember& member) const {
   // The header ends with the lengths of the name and of the extra field, which lie between it and the packed bytes.
   constexpr std::size_t header_size = 30;
   const auto offset = header_offset_of(member);
-  const std::string header = offset ? read_piece(*file_, *offset, header_size) : "";
+  const std::string header = offset ? file_->bytes_at(*offset, header_size) : "";
   if (!offset || header.size() < header_size || !header.starts_with("PK\3\4"))
     refuse_as_corrupt(member, "is not where the list of files says");
   const auto length_at = [&](std::size_t at) {

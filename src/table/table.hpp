@@ -79,7 +79,7 @@ class Table {
   Description description;
 };
 
-/// Whether the name ends in .parquet, .arrow or .feather.
+/// Whether the name ends in .parquet, .parq, .pq, .arrow or .feather.
 bool is_table_name(std::string_view path);
 
 /// Loads Apache Arrow on first use. The file's name says which format it has.

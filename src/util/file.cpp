@@ -12,6 +12,12 @@
 
 namespace datavet {
 
+std::string InputFile::bytes_at(std::uint64_t offset, std::size_t size) const {
+  std::string bytes(size, '\0');
+  bytes.resize(read_at(offset, bytes.data(), size));
+  return bytes;
+}
+
 File File::open(const std::string& path) {
   Descriptor descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat status {};
@@ -95,9 +101,13 @@ std::string read_file(const std::string& path, std::size_t limit) {
   const File file = File::open(path);
   const std::uint64_t size = file.size();
   if (size > limit) fail("cannot read {}: it has {}, and the limit is {}", path, byte_size(size), byte_size(limit));
-  std::string bytes(size, '\0');
-  bytes.resize(file.read_at(0, bytes.data(), bytes.size()));
-  return bytes;
+  return file.bytes_at(0, size);
+}
+
+void write_with_folders(const std::string& path, std::string_view bytes) {
+  File file = create_with_folders(path);
+  file.write(bytes);
+  file.close();
 }
 
 File create_with_folders(const std::string& path) {

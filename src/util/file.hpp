@@ -22,6 +22,9 @@ class InputFile {
   virtual std::size_t read_at(std::uint64_t offset, char* into, std::size_t size) const = 0;
   /// What messages call it.
   [[nodiscard]] virtual const std::string& name() const = 0;
+
+  /// `read_at` into a new string.
+  [[nodiscard]] std::string bytes_at(std::uint64_t offset, std::size_t size) const;
 };
 
 class File final : public InputFile {
@@ -79,6 +82,9 @@ File create_with_folders(const std::string& path);
 
 /// Writes a file that must not exist yet.
 void write_new_file(const std::string& path, std::string_view bytes);
+
+/// The same, after making the folders above it.
+void write_with_folders(const std::string& path, std::string_view bytes);
 
 // These follow symbolic links.
 bool is_file(const std::string& path);

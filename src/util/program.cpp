@@ -34,6 +34,17 @@ std::string read_start(const Descriptor& file, std::size_t limit) {
   return bytes;
 }
 
+/// Empty if there is no such program.
+std::string find_program(const std::string& name) {
+  const auto runs = [](const std::string& path) { return is_file(path) && access(path.c_str(), X_OK) == 0; };
+  if (contains(name, "/")) return runs(name) ? name : "";
+  const std::string folders = environment("PATH");
+  for (const std::string_view folder : split(folders, ':')) {
+    if (!folder.empty() && runs(join_path(folder, name))) return join_path(folder, name);
+  }
+  return "";
+}
+
 }  // namespace
 
 Subprocess::Subprocess(const Command& command) {
@@ -116,20 +127,14 @@ int Subprocess::kill() {
   return status;
 }
 
-std::string find_program(const std::string& name) {
-  const auto runs = [](const std::string& path) { return is_file(path) && access(path.c_str(), X_OK) == 0; };
-  if (contains(name, "/")) return runs(name) ? name : "";
-  const std::string folders = environment("PATH");
-  for (const std::string_view folder : split(folders, ':')) {
-    if (!folder.empty() && runs(join_path(folder, name))) return join_path(folder, name);
+std::vector<std::string> pythons_to_try(const std::string& chosen) {
+  const std::vector<std::string> usual{environment("DATAVET_PYTHON"), "python", "python3"};
+  std::vector<std::string> found;
+  for (const std::string& name : chosen.empty() ? usual : std::vector{chosen}) {
+    if (std::string program = find_program(name); !program.empty()) found.push_back(std::move(program));
   }
-  return "";
-}
-
-std::string python_program(const std::string& name) {
-  std::string program = find_program(name);
-  if (program.empty()) fail("--python: there is no program {}", quote(name));
-  return program;
+  if (found.empty() && !chosen.empty()) fail("--python: there is no program {}", quote(chosen));
+  return found;
 }
 
 Finished run_program(std::vector<std::string> words) {

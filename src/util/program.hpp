@@ -55,11 +55,10 @@ struct Finished {
   [[nodiscard]] std::string text() const { return read_file(output_path(), SIZE_MAX); }
 };
 
-/// The path of a program, which is looked for in the PATH unless the name has a slash. Empty if there is none.
-std::string find_program(const std::string& name);
-
-/// The same for the value of --python. Throws an Error if there is no such program.
-std::string python_program(const std::string& name);
+/// The paths of the Pythons that the user may train with, the likeliest first. `chosen` is the value of --python, and
+/// an Error is thrown if it names no program. The Python package sets DATAVET_PYTHON to the one that it is installed
+/// in.
+std::vector<std::string> pythons_to_try(const std::string& chosen);
 
 /// Runs a program from the PATH, with no shell and no input, and waits for it. Throws an Error if it cannot be started.
 Finished run_program(std::vector<std::string> words);

@@ -57,6 +57,7 @@ std::size_t edit_distance(std::string_view first, std::string_view second);
 std::string printable(std::string_view text);
 /// Makes text printable, puts it in single quotes, and shortens it if it is long.
 std::string quote(std::string_view text);
+std::vector<std::string> quote_each(std::vector<std::string> names);
 /// Quotes text as one word for a POSIX shell.
 std::string shell_quote(std::string_view text);
 /// Quotes text as a JSON string. JSON cannot hold an invalid byte, so that becomes the four characters \xNN.

@@ -92,4 +92,9 @@ std::string without_percent_escapes(std::string_view text) {
   return plain;
 }
 
+std::vector<std::string> quote_each(std::vector<std::string> names) {
+  for (std::string& name : names) name = quote(name);
+  return names;
+}
+
 }  // namespace datavet

@@ -13,18 +13,12 @@ using namespace std::string_view_literals;
 constexpr std::size_t read_size = 128 << 10;
 constexpr char invalid_byte = '\xff';
 
-std::string read_chunk(const InputFile& file, std::uint64_t offset, std::size_t size) {
-  std::string bytes(size, '\0');
-  bytes.resize(file.read_at(offset, bytes.data(), size));
-  return bytes;
-}
-
 /// Whether the file is ASCII without the zero bytes of UTF-16 or the escapes of ISO 2022. --encoding covers all of a
 /// dataset's files, and one like this must not be reported as "not UTF-8": every loader reads it.
 bool is_plain_ascii(const InputFile& file) {
   const std::uint64_t size = file.size();
   for (std::uint64_t offset = 0; offset < size; offset += read_size) {
-    const std::string bytes = read_chunk(file, offset, std::min<std::uint64_t>(read_size, size - offset));
+    const std::string bytes = file.bytes_at(offset, std::min<std::uint64_t>(read_size, size - offset));
     if (!is_ascii(bytes) || contains(bytes, "\0"sv) || contains(bytes, "\x1b")) return false;
   }
   return true;
@@ -38,7 +32,7 @@ TextReader::TextReader(std::unique_ptr<InputFile> file, const std::string& named
       std::pair{"\0\0\xfe\xff"sv, "UTF-32BE"}, std::pair{"\xff\xfe"sv, "UTF-16LE"},
       std::pair{"\xfe\xff"sv, "UTF-16BE"},
   };
-  const std::string head = read_chunk(*file_, 0, 4);
+  const std::string head = file_->bytes_at(0, 4);
   const auto* mark = std::ranges::find_if(marks, [&](const auto& known) { return head.starts_with(known.first); });
   if (mark != marks.end()) {
     encoding_ = {mark->second, true};
@@ -55,7 +49,7 @@ TextReader::TextReader(std::unique_ptr<InputFile> file, const std::string& named
 bool TextReader::read_more(std::string& text) {
   const std::uint64_t size = file_->size();
   if (offset_ >= size) return false;
-  const std::string bytes = read_chunk(*file_, offset_, std::min<std::uint64_t>(read_size, size - offset_));
+  const std::string bytes = file_->bytes_at(offset_, std::min<std::uint64_t>(read_size, size - offset_));
   if (bytes.empty()) return false;
   offset_ += bytes.size();
   if (!converter_) {

@@ -74,6 +74,11 @@ bool Channel::send(std::string_view message, int descriptor) {
   return true;
 }
 
+void Channel::say(std::string_view message) {
+  send(message);
+  ring_bell();
+}
+
 bool Channel::receive() {
   std::array<char, 16 << 10> buffer;
   iovec into{buffer.data(), buffer.size()};

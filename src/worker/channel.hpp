@@ -27,6 +27,9 @@ class Channel {
   /// Sends a message, with a descriptor if one is given. Returns false if the other end has closed.
   bool send(std::string_view message, int descriptor = -1);
 
+  /// For a helper: sends a message, and rings the bell.
+  void say(std::string_view message);
+
   /// Waits until more has arrived; false if the other end has gone.
   bool receive();
   /// Waits until the bell rings, the other end closes or the time is up. Returns whether `receive` would not block.

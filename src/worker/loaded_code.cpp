@@ -38,9 +38,7 @@ std::string build_id_of(const dl_phdr_info& object) {
   return {};
 }
 
-}  // namespace
-
-LoadedCode describe_loaded_code() {
+std::vector<Loaded> loaded_objects() {
   std::vector<Loaded> objects;
   dl_iterate_phdr(
       [](dl_phdr_info* object, std::size_t /*size*/, void* list) {
@@ -49,11 +47,23 @@ LoadedCode describe_loaded_code() {
       },
       &objects);
   objects.front().path = own_executable();
+  // The vDSO comes from the kernel, and has no file.
+  std::erase_if(objects, [](const Loaded& object) { return !contains(object.path, "/"); });
+  return objects;
+}
 
+}  // namespace
+
+std::vector<std::string> loaded_files() {
+  std::vector<std::string> files;
+  for (Loaded& object : loaded_objects()) files.push_back(std::move(object.path));
+  return files;
+}
+
+LoadedCode describe_loaded_code() {
   LoadedCode code;
   std::vector<std::string> marks;
-  for (const Loaded& object : objects) {
-    if (!contains(object.path, "/")) continue;  // The vDSO comes from the kernel, and has no file.
+  for (const Loaded& object : loaded_objects()) {
     code.files.push_back(object.path);
     marks.push_back(object.build_id.empty() ? wire::encode(digest_of(read_file(object.path, SIZE_MAX)))
                                             : object.build_id);

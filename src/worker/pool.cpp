@@ -3,6 +3,8 @@
 #include <csignal>
 
 #include "util/fail.hpp"
+#include "util/machine.hpp"
+#include "util/module.hpp"
 #include "util/text.hpp"
 #include "util/wire.hpp"
 
@@ -15,6 +17,11 @@ constexpr double start_seconds = 300;
 constexpr int attempts = 3;
 /// The workers' share of the memory limit. The rest is for datavet, and for what they allocate between two checks.
 constexpr double workers_share = 0.85;
+
+std::string worker_program() {
+  const std::string chosen = environment("DATAVET_WORKER");
+  return chosen.empty() ? libexec_path("datavet-worker") : chosen;
+}
 
 }  // namespace
 
@@ -55,10 +62,7 @@ class Pool::Lease {
 };
 
 Pool::Pool(unsigned workers, double timeout_seconds, std::uint64_t memory)
-    : program_(helper_path("datavet-worker", "DATAVET_WORKER")),
-      workers_(workers),
-      timeout_seconds_(timeout_seconds),
-      memory_(memory) {}
+    : program_(worker_program()), workers_(workers), timeout_seconds_(timeout_seconds), memory_(memory) {}
 
 std::unique_ptr<Process> Pool::start() const {
   // The scan enforces --max-pixels, which may be higher than OpenCV's default limit.

@@ -11,8 +11,6 @@
 #include "util/fail.hpp"
 #include "util/interrupt.hpp"
 #include "util/machine.hpp"
-#include "util/module.hpp"
-#include "util/path.hpp"
 #include "util/stopwatch.hpp"
 
 namespace datavet::worker {
@@ -34,11 +32,6 @@ struct Process::Connection {
   Descriptor our_socket;
   Descriptor their_socket;
 };
-
-std::string helper_path(std::string_view name, const char* variable) {
-  if (std::string chosen = environment(variable); !chosen.empty()) return chosen;
-  return libexec_path(name);
-}
 
 Process::Process(const std::string& program, const std::vector<std::string>& variables)
     : Process(program, variables, Connection(program)) {}

@@ -9,9 +9,6 @@
 
 namespace datavet::worker {
 
-/// Returns the path of a helper program: the value of the environment variable, or else its place in libexec.
-std::string helper_path(std::string_view name, const char* variable);
-
 /// Why a helper gave no answer.
 enum class Silence : std::uint8_t { died, timed_out, out_of_memory };
 

@@ -612,3 +612,8 @@
   kept: 3
   fires: coco-missing-size
   spares: coco-segmentation
+- name: the label column may be named
+  base: coco
+  flags: --label-column category_id
+  status: 0
+  kept: 3

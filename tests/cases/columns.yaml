@@ -224,3 +224,18 @@
   kept: 2
   fires: non-finite-number
   quarantined: p1.png
+- name: a second image in few rows of one split, and null in the other, is not required
+  base: splits
+  files:
+    "{train/p2,test/p2,train/extra}.png": "@png"
+    test/metadata.jsonl: |
+      {"file_name": "p0.png", "label": 0, "second_file_name": null}
+      {"file_name": "p1.png", "label": 1, "second_file_name": null}
+      {"file_name": "p2.png", "label": 1, "second_file_name": null}
+    train/metadata.jsonl: |
+      {"file_name": "p0.png", "label": 0, "second_file_name": "extra.png"}
+      {"file_name": "p1.png", "label": 1, "second_file_name": null}
+      {"file_name": "p2.png", "label": 1, "second_file_name": null}
+  flags: --rules plain
+  status: 0
+  kept: 6

@@ -344,3 +344,12 @@
   status: 0
   kept: 3
   fires: unlisted-file
+- name: a mask in the colour of the ignored class
+  base: colour-masks
+  files:
+    'masks/p1.png': '@colours 804080'
+  flags: --ignore-index 1
+  status: 1
+  kept: 2
+  fires: all-ignored
+  quarantined: images/p1.png

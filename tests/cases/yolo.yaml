@@ -899,3 +899,11 @@
   path: train
   status: 2
   prints: data.yaml
+- name: a plain box among rows with keypoints, for a task without keypoints
+  base: pose
+  files:
+    labels/train/p1.txt: "0 0.5 0.5 0.4 0.4\n1 0.2 0.2 0.1 0.1\n"
+  flags: --task detection
+  status: 0
+  kept: 3
+  fires: yolo-extra-columns

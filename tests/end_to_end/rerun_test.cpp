@@ -100,6 +100,20 @@ TEST_CASE("results are not reused on the word of an image that is too young to b
   if (was_young) CHECK(!is_reused(scratch, "."));
 }
 
+TEST_CASE("runs into ever new folders do not fill the cache") {
+  const Scratch scratch;
+  write_base(scratch, "rows");
+  let_files_age();
+  const auto entries_after = [&](const std::string& out) {
+    const std::string shown =
+        shell(scratch, "datavet check set --out " + out + " >log; datavet cache | grep Entries").out;
+    REQUIRE(!shown.empty());
+    return shown;
+  };
+  entries_after("first");
+  CHECK(entries_after("second") == entries_after("third"));
+}
+
 TEST_CASE("a verdict that rests on a crash of the decoder is not reused") {
   const Scratch scratch;
   write_base(scratch, "rows");

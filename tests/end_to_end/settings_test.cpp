@@ -84,6 +84,36 @@ TEST_CASE("init writes settings that fit, and never over a file") {
   CHECK(scratch.read("set/datavet.yaml") == written);
 }
 
+TEST_CASE("init keeps the decisions and the model where the flags said") {
+  const Scratch scratch;
+  write_base(scratch, "rows");
+  scratch.write("decisions.json", R"({"decisions": []})");
+  REQUIRE(shell(scratch, "mkdir model; datavet init set --decisions decisions.json --embedding-model model").status ==
+          0);
+  CHECK(contains(scratch.read("set/datavet.yaml"), "../model"));
+  CHECK(shell(scratch, "datavet check set").status == 0);
+}
+
+TEST_CASE("the encoding applies to a file of classes that is named before it") {
+  const Scratch scratch;
+  write_base(scratch, "rows");
+  scratch.write("names.txt", "caf\xe9\nb\nc\n");
+  CHECK(contains(shell(scratch, "datavet check set --classes names.txt --encoding cp1252 --format json").out, "café"));
+}
+
+TEST_CASE("class names are read from a card that starts with a blank line") {
+  const Scratch scratch;
+  write_base(scratch, "rows");
+  scratch.write("set/README.md", R"(
+---
+dataset_info:
+  features:
+  - {name: label, dtype: {class_label: {names: [ant, bee, cat]}}}
+---
+)");
+  CHECK(contains(shell(scratch, "datavet check set --format json").out, "bee"));
+}
+
 TEST_CASE("every example in a new datavet.yaml is a valid setting") {
   const Scratch scratch;
   write_base(scratch, "rows");

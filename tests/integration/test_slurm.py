@@ -37,3 +37,10 @@ def test_an_array_with_a_killed_task_gives_the_results_of_one_run(slurm):
     assert "ExitCode=1:0" in slurm.run(f"scontrol show job {merge}").stdout
     slurm.run("diff -r -x summary.json -x report.html -x shards -x cache -x logs whole 'o ut'")
     assert len(slurm.read_rows("whole/duplicates.jsonl")) == 50
+
+
+def test_a_dataset_that_is_no_local_folder_is_not_said_to_hold_the_results(place):
+    place.write("stand-in/sbatch", "#!/bin/sh\necho 1\n")
+    place.run(
+        f"chmod +x stand-in/sbatch; PATH=$PWD/stand-in:$PATH {place.project}/tools/datavet-slurm 2 out set.zip/a/b"
+    )

@@ -68,3 +68,15 @@ def test_the_nvrtc_that_pytorch_preloads_is_loaded_before_its_cuda_library(tmp_p
     script = PROJECT / "src/pytorch/compile_helper.py"
     answer = subprocess.check_output([sys.executable, script, "describe"], env={"PYTHONPATH": str(package.parent)})
     assert json.loads(answer)["cuda_libraries"] == f"{nvrtc}:{package}/lib/libtorch_cuda.so"
+
+
+def test_a_python_that_does_not_work_is_passed_over(tmp_path):
+    """The program is copied without its helpers, as the tarball has it."""
+    shutil.copytree(PROGRAM.parents[1] / "libexec", "libexec", ignore=shutil.ignore_patterns("datavet-trainer"))
+    Path("bin").mkdir()
+    shutil.copy(PROGRAM, "bin")
+    Path("bin/python").symlink_to(shutil.which("false"))
+    Path("bin/python3").symlink_to(sys.executable)
+    variables = {"PATH": str(tmp_path / "bin"), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    done = subprocess.run(["bin/datavet", *SMOKE], env=variables, capture_output=True, text=True)
+    assert "needs a C++ compiler once" in done.stderr

@@ -125,6 +125,14 @@ def test_parquet_rows_are_found_by_their_position_in_the_split(tmp_path):
             result.filter(changed)
 
 
+def test_the_positions_of_one_split_are_not_applied_to_another(tmp_path):
+    write_table("hub/data/validation-00000-of-00001.parquet", [4, 5, 6, 7])
+    result = datavet.check("hub", num_classes=2)
+    write_table("hub/data/test-00000-of-00001.parquet", [0, 1, 3, 4])
+    with pytest.raises(datavet.Error, match="no split 'test'"):
+        result.filter(datasets.load_dataset("hub", split="test"))
+
+
 def test_a_webdataset(tmp_path):
     write_shards("data")
     result = pickle.loads(pickle.dumps(datavet.check("data", num_classes=2)))

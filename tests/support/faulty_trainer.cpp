@@ -16,12 +16,12 @@ using namespace datavet::smoke;
 
 int main() try {
   worker::Channel channel = worker::attach();
-  const auto say = [&](std::string_view message) { channel.send(message), worker::ring_bell(); };
-  say(greeting);
+  channel.say(greeting);
   const bool on_gpu = wire::decode<Setup>(channel.wait()).device != "cpu";
   const std::string device = on_gpu ? "cuda:0" : "cpu";
   const bool refuses = !on_gpu && environment("STAND_IN") == "traced-on-cuda";
-  say(wire::encode(Ready{.error = refuses ? "the model fails on cpu" : "", .device = device, .card = "stand-in"}));
+  channel.say(
+      wire::encode(Ready{.error = refuses ? "the model fails on cpu" : "", .device = device, .card = "stand-in"}));
   for (bool is_ruined = false;;) {
     std::string names;
     for (auto left = wire::decode<Step>(channel.wait()).items; left > 0; --left)
@@ -35,7 +35,7 @@ int main() try {
       outcome = {Outcome::Status::error,
                  environment("CUDA_LAUNCH_BLOCKING") == "1" ? "the loss asserts" : "something unrelated asserts"};
     }
-    say(wire::encode(outcome));
+    channel.say(wire::encode(outcome));
   }
 } catch (const std::exception&) {
   return 1;

@@ -13,7 +13,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 from containers import SCHEMA
-from harness import BUILD, HERE, JOBS, Bench, row, settle, table
+from harness import HERE, JOBS, Bench, row, settle, table
 from local_slurm import local_slurm, wait_until
 
 FILES, TASKS = 200, 20
@@ -58,7 +58,7 @@ def write_file(root: Path, index: int, samples: int) -> None:
 def run_array(bench: Bench, root: Path, out: Path) -> Path:
     """Returns the folder of the shards' results."""
     program = bench.scratch / "timed"
-    program.write_text(TIMED.format(costs=bench.scratch / "costs", datavet=BUILD / "bin/datavet"))
+    program.write_text(TIMED.format(costs=bench.scratch / "costs", datavet=bench.program))
     program.chmod(0o755)
     # The node claims 16 processors, so this runs as many tasks at once as there are cores.
     environment = os.environ | {
@@ -72,7 +72,7 @@ def run_array(bench: Bench, root: Path, out: Path) -> Path:
     with local_slurm(environment):
         array = run(HERE.parent / "datavet-slurm", str(TASKS), out, root, "--jobs", "1").split()[0]
         wait_until(lambda: any(file.stat().st_size > bench.samples for file in out.glob("cache/1/*")))
-        run("pkill", "-KILL", "--full", f"bin/datavet check --cache-dir {out}/cache/1 ")
+        run("pkill", "-KILL", "--full", f"{bench.program} check --cache-dir {out}/cache/1 ")
         wait_until(lambda: "JobState=FAILED" in run("scontrol", "show", "job", f"{array}_1"))
         run("scontrol", "requeue", f"{array}_1")
         wait_until(lambda: run("squeue", "-h") == "", seconds=36_000)

@@ -2,6 +2,7 @@
 
 import argparse
 import itertools
+import os
 import shlex
 import shutil
 import tempfile
@@ -79,7 +80,13 @@ def reruns(bench: Bench) -> None:
 
 
 def tars(bench: Bench) -> None:
-    table(f"Eight compressed tar shards, {JOBS} jobs", "Compression", "Seconds", "Against 1 job")
+    table(
+        f"Eight compressed tar shards, {JOBS} jobs",
+        "Compression",
+        "Seconds",
+        "Against 1 job",
+        "Against 1 job on one core",
+    )
     root = bench.scratch / "tars"
     for compression, samples in (("gz", 500), ("bz2", 100)):
         write_files(root, layouts.compressed_shards(bench.jpegs, compression, samples))
@@ -87,8 +94,13 @@ def tars(bench: Bench) -> None:
             "usual": bench.datavet(root, "--no-cache"),
             "alone": bench.datavet(root, "--no-cache", "--jobs", "1"),
         }
+        # One job takes more than one core, since the next samples are unpacked while its worker decodes.
+        commands["pinned"] = Command(
+            ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0))), *commands["alone"].words]
+        )
         times = race(commands, bench.rounds)
-        row(compression, f"{times['usual']:.2f}", f"{times['alone'] / times['usual']:.2f}x")
+        ratios = (f"{times[other] / times['usual']:.2f}x" for other in ("alone", "pinned"))
+        row(compression, f"{times['usual']:.2f}", *ratios)
         shutil.rmtree(root)
 
 
@@ -181,8 +193,8 @@ def growth(bench: Bench) -> None:
             command = bench.datavet(root, "--no-cache")
             times.append(seconds(command))
             peaks.append(f"{peak_mib(command):.0f}")
+            shutil.rmtree(root)
         row(writer.__name__, *(f"{took:.1f}" for took in times), f"{times[1] / times[0]:.1f}x", *peaks)
-        shutil.rmtree(root)
 
 
 def builds(bench: Bench) -> None:

@@ -11,7 +11,8 @@ def of_datavet(out: Path) -> Result:
         map(json.loads, (out / name).read_text().splitlines()) for name in ("scores.jsonl", "findings.jsonl")
     )
     flagged = {finding["path"] for finding in findings if finding["rule"] == "likely-wrong-label"}
-    return {line["path"]: line["label_score"] for line in scores}, flagged
+    # An image of a very small class has no score.
+    return {line["path"]: line["label_score"] or 0.0 for line in scores}, flagged
 
 
 def of_cleanlab(file: Path) -> Result:
@@ -24,4 +25,4 @@ def quality(wrong: set[str], scores: dict[str, float], flagged: set[str]) -> lis
     ranks = [rank for rank, path in enumerate(sorted(scores, key=lambda path: -scores[path]), 1) if path in wrong]
     average = sum(found / rank for found, rank in enumerate(ranks, 1)) / len(wrong)
     hits = len(flagged & wrong)
-    return [f"{share:.2f}" for share in (average, hits / len(flagged), hits / len(wrong))]
+    return [f"{share:.2f}" for share in (average, hits / max(len(flagged), 1), hits / len(wrong))]

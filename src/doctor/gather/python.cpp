@@ -52,17 +52,24 @@ Framework read_answers(const char* name, const ChildResult& result) {
 
 void ask_python(const Gathering& how, Snapshot& snapshot) {
   if (how.python == "none") return;
-  snapshot.python = how.python.empty() ? find_program("python") : python_program(how.python);
-  if (snapshot.python.empty()) snapshot.python = find_program("python3");
-  if (snapshot.python.empty()) return;
   // Ask each framework in its own process, since either may crash, and they do not share a GPU well.
-  for (const char* name : {"torch", "tensorflow"}) {
-    const ChildResult result = run_in_child(how.timeout_seconds, [&](int output) {
-      execl(snapshot.python.c_str(), snapshot.python.c_str(), "-c", embedded("ask_framework.py"), name,
-            std::to_string(output).c_str(), nullptr);
-      fail_errno("run", snapshot.python);
-    });
-    if (!result.output.starts_with("absent")) snapshot.frameworks.push_back(read_answers(name, result));
+  const auto frameworks_of = [&](const std::string& python) {
+    std::vector<Framework> frameworks;
+    for (const char* name : {"torch", "tensorflow"}) {
+      const ChildResult result = run_in_child(how.timeout_seconds, [&](int output) {
+        execl(python.c_str(), python.c_str(), "-c", embedded("ask_framework.py"), name, std::to_string(output).c_str(),
+              nullptr);
+        fail_errno("run", python);
+      });
+      if (!result.output.starts_with("absent")) frameworks.push_back(read_answers(name, result));
+    }
+    return frameworks;
+  };
+  // datavet may be installed in an environment of its own, so a Python without a framework does not end the search.
+  for (const std::string& python : pythons_to_try(how.python)) {
+    snapshot.frameworks = frameworks_of(python);
+    if (snapshot.python.empty() || !snapshot.frameworks.empty()) snapshot.python = python;
+    if (!snapshot.frameworks.empty()) return;
   }
 }
 

@@ -15,7 +15,6 @@ namespace {
 using namespace jpeg;
 using namespace std::string_view_literals;
 
-/// Encoders write about ten. Each costs a pass over the whole picture, however few bytes it has.
 /// Pillow feeds libjpeg this much at a time, and the arithmetic decoder cannot wait for more.
 constexpr std::size_t pillow_read_size = 65'536;
 

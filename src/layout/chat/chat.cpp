@@ -102,7 +102,6 @@ class ChatLayout : public RecordLayout {
     return static_cast<double>(finished_bytes_ + (rows_ ? rows_->bytes_read() : 0)) / std::max<double>(total_bytes_, 1);
   }
   [[nodiscard]] bool has_texts() const override { return true; }
-  [[nodiscard]] bool has_conversations() const override { return true; }
   [[nodiscard]] std::vector<Utterance> conversation_of(const Sample& sample) const override {
     return chat::utterances_of(dialects_[sample.part], sample.row);
   }

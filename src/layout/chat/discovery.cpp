@@ -7,7 +7,6 @@
 #include "layout/chat/dataset_info.hpp"
 #include "layout/chat/find_dialect.hpp"
 #include "layout/image_folder.hpp"
-#include "layout/inline_image.hpp"
 #include "listing/file_kinds.hpp"
 #include "loader/chat_trainers.hpp"
 #include "table/table.hpp"

@@ -5,7 +5,7 @@
 
 namespace datavet::chat {
 
-/// Adds the boxes and points that the turns write as <box>, <|box_start|> or "bbox_2d".
+/// Adds the boxes that the turns write as <box>, <|box_start|> or "bbox_2d".
 void add_written_boxes(const Conversation& conversation, Sample& sample);
 
 /// Adds the boxes of ms-swift's column `objects`, and reports a number of <bbox> or <ref-object> tags that differs.

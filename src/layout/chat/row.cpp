@@ -8,7 +8,6 @@
 #include "layout/chat/turns.hpp"
 #include "layout/inline_image.hpp"
 #include "loader/chat_trainers.hpp"
-#include "util/base64.hpp"
 #include "util/hash.hpp"
 #include "util/text.hpp"
 

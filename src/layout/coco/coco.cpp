@@ -210,7 +210,7 @@ std::unique_ptr<Layout> open_coco(Location& location) {
                      : std::nullopt;
     if (!index) return nullptr;
     tree = location.tree(find_root(location.source(), location.folder, index->some_file_names));
-    indexed.emplace_back(path_within(tree->root(), location.path).value_or(location.path), std::move(*index));
+    indexed.emplace_back(tree->relative(location.path), std::move(*index));
   } else {
     tree = location.tree(location.folder);
     indexed = coco::index_folder(*tree, encoding);

@@ -25,11 +25,6 @@ const Rule bad_shape{{
     .cure = "Correct the segmentation; if you train only on boxes, pass --task detection.",
 }};
 
-void move_spans(Value& value, std::uint32_t by) {
-  value.span = {value.span.begin + by, value.span.end + by};
-  for (Value& item : value.items) move_spans(item, by);
-}
-
 /// Parses one image or annotation of the sample's record. Returns an absent value if `text` is not a valid object.
 Value parse_piece(std::string_view text, std::string_view noun, Sample& sample) {
   if (report_undecodable(sample.findings, text)) return {};

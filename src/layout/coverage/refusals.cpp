@@ -170,7 +170,8 @@ void refuse_idle_flags(const Layout& layout, const Settings& settings) {
   if (kind == Kind::images || kind == Kind::captions || kind == Kind::pairs) flag = label_flag(settings);
   if (names_columns(settings.path_columns)) flag = "--path-column";
   if (names_columns(settings.text_columns)) flag = "--text-column";
-  if (names_columns(settings.label_columns)) flag = "--label-column";
+  // The COCO layout has made sure that the flag names its own column.
+  if (kind != Kind::coco && names_columns(settings.label_columns)) flag = "--label-column";
   if (flag.empty()) return;
 
   std::vector<std::string> candidates;

@@ -41,9 +41,7 @@ class CvatWriter : public Sink {
       const Export& file = files_[i];
       const bool changes = !edits_[i].empty() || std::ranges::any_of(file.findings, &Finding::repaired);
       if (!file.is_whole || (purpose_ == Purpose::fix && !changes)) continue;
-      File written = create_with_folders(join_path(folder_, file.path));
-      written.write(apply_edits(file.text, edits_[i], Syntax::xml));
-      written.close();
+      write_with_folders(join_path(folder_, file.path), apply_edits(file.text, edits_[i], Syntax::xml));
     }
   }
 
@@ -202,7 +200,7 @@ std::unique_ptr<Layout> open_cvat(Location& location) {
   }
   if (location.is_file && location.settings.images.empty()) {
     tree = location.tree(find_root(location.source(), location.folder, all_names(files.front())));
-    files.front().path = path_within(tree->root(), location.path).value_or(location.path);
+    files.front().path = tree->relative(location.path);
   }
   return std::make_unique<CvatLayout>(std::move(tree), std::move(files), location);
 }

@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 #include "layout/annotations.hpp"
 #include "layout/xml_file.hpp"

@@ -84,11 +84,6 @@ std::vector<std::string> find_splits(const FileTree& tree) {
   return named > 0 && (named == std::ssize(tops) || nested) ? tops : std::vector{root};
 }
 
-std::vector<std::string> quoted(std::vector<std::string> names) {
-  for (std::string& name : names) name = quote(name);
-  return names;
-}
-
 class ClassFolderLayout : public FileListLayout {
  public:
   ClassFolderLayout(std::shared_ptr<const FileTree> files, std::vector<std::string> splits, const Settings& settings)
@@ -176,7 +171,7 @@ class ClassFolderLayout : public FileListLayout {
     std::vector<std::string> absent;
     std::ranges::set_difference(all, names, std::back_inserter(absent));
     if (absent.empty()) return;
-    report(findings, split_classes, "the split has no images of {}, but another split does", listed(quoted(absent)))
+    report(findings, split_classes, "the split has no images of {}, but another split does", listed(quote_each(absent)))
         .about(split);
   }
 
@@ -191,7 +186,7 @@ class ClassFolderLayout : public FileListLayout {
     std::vector<std::string> differing;
     std::ranges::set_symmetric_difference(names, std::set(meant.begin(), meant.end()), std::back_inserter(differing));
     if (!meant.empty() && !differing.empty()) {
-      report(findings, split_classes, "the folders and --classes differ in {}", listed(quoted(differing)));
+      report(findings, split_classes, "the folders and --classes differ in {}", listed(quote_each(differing)));
     } else if (!meant.empty() && meant != names) {
       std::vector<std::string> mapping;
       mapping.reserve(names.size());

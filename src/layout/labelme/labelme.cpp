@@ -8,7 +8,6 @@
 #include "layout/inline_image.hpp"
 #include "layout/label_files.hpp"
 #include "layout/labelme/shapes.hpp"
-#include "layout/locate.hpp"
 #include "layout/side_file_writer.hpp"
 #include "parse/json.hpp"
 #include "settings/profile.hpp"

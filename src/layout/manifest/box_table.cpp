@@ -81,7 +81,7 @@ class BoxTableLayout : public RecordLayout {
     std::vector<std::string> originals;
     for (Sample& row : rows) {
       add_row(row, sample);
-      originals.push_back(row.original.empty() ? row.record : row.original);
+      originals.push_back(row.as_written());
       records.push_back(std::move(row.record));
     }
     sample.record = join(records, "\n");

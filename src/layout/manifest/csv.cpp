@@ -72,9 +72,9 @@ const Rule csv_trailing_cells{{
 /// Roboflow's table of one-hot labels has a space after each comma, which the code that reads such tables expects.
 bool has_roboflow_spacing(std::string_view path) { return name_of(path) == "_classes.csv"; }
 
-void move_spans(Value& value, std::optional<std::uint32_t> offset) {
+void move_spans_of_cell(Value& value, std::optional<std::uint32_t> offset) {
   value.span = offset ? Span{value.span.begin + *offset, value.span.end + *offset} : Span{};
-  for (Value& item : value.items) move_spans(item, offset);
+  for (Value& item : value.items) move_spans_of_cell(item, offset);
 }
 
 Value value_of(const Cell& cell, std::string_view record, bool has_decimals) {
@@ -89,7 +89,7 @@ Value value_of(const Cell& cell, std::string_view record, bool has_decimals) {
     // Items can be edited in place only if no quotes are involved.
     const bool verbatim = !contains(cell.text, "\"") && !contains(cell.text, "'");
     const std::uint32_t offset = cell.span.begin + (record[cell.span.begin] == '"' ? 1 : 0);
-    move_spans(json.value, verbatim ? std::optional(offset) : std::nullopt);
+    move_spans_of_cell(json.value, verbatim ? std::optional(offset) : std::nullopt);
     value.kind = json.value.kind;
     value.items = std::move(json.value.items);
   }

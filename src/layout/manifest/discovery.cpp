@@ -20,8 +20,6 @@ namespace {
 constexpr std::size_t sampled_rows = 1000;
 
 bool is_table(std::string_view path) { return is_one_of(extension_of(path), {"csv", "tsv"}); }
-bool is_json_lines(std::string_view path) { return is_one_of(extension_of(path), {"jsonl", "ndjson"}); }
-
 enum class Form : std::uint8_t { none, table, json, parquet };
 
 /// Whether --layout is not given, or names this form.

@@ -47,8 +47,6 @@ const Rule unclosed_array{{
     .cure = "Copy or export the file again.",
 }};
 
-bool promises_lines(std::string_view path) { return is_one_of(extension_of(path), {"jsonl", "ndjson"}); }
-
 /// The offset of the opening quote of the member's key.
 std::uint32_t start_of_member(std::string_view record, const Value& member) {
   std::size_t quote = record.rfind('"', member.span.begin - 1);
@@ -75,9 +73,9 @@ std::string rearranged(const std::string& record, const Value& row, const Rearra
   return apply_edits(record, std::move(edits), Syntax::json);
 }
 
-void move_spans(Value& value, const std::vector<std::uint32_t>& places) {
+void map_spans(Value& value, const std::vector<std::uint32_t>& places) {
   value.span = {places[value.span.begin], places[value.span.end]};
-  for (Value& item : value.items) move_spans(item, places);
+  for (Value& item : value.items) map_spans(item, places);
 }
 
 /// Parses a record that has raw control characters in its strings. The spans refer to the unescaped record.
@@ -91,7 +89,7 @@ ParsedJson parse_with_controls(std::string_view record) {
   }
   places.push_back(static_cast<std::uint32_t>(record.size()));
   ParsedJson json = parse_json(escaped);
-  if (json.error.empty()) move_spans(json.value, places);
+  if (json.error.empty()) map_spans(json.value, places);
   return json;
 }
 
@@ -145,7 +143,7 @@ class JsonlRows : public RowStream {
   void report_oddities(Findings& findings) const override {
     const JsonLinesOddities& found = framer_.oddities();
     report_encoding(findings, framer_.window().encoding(), path_);
-    if (found.array.count > 0 && promises_lines(path_)) {
+    if (found.array.count > 0 && is_json_lines(path_)) {
       report(findings, json_array, "the file is a JSON array, not JSON Lines")
           .at(path_, found.array.first_line)
           .cured();
@@ -176,7 +174,7 @@ class JsonlManifest : public Manifest {
     JsonLinesFramer framer(open_text());
     framer.next();
     holds_array_ = framer.oddities().array.count > 0;
-    is_array_file = holds_array_ && !promises_lines(path);
+    is_array_file = holds_array_ && !is_json_lines(path);
   }
 
   [[nodiscard]] std::string_view format() const override { return "jsonl"; }
@@ -227,5 +225,7 @@ class JsonlManifest : public Manifest {
 std::unique_ptr<Manifest> open_jsonl(const FileTree& tree, std::string_view path, const std::string& encoding) {
   return std::make_unique<JsonlManifest>(tree, path, encoding);
 }
+
+bool is_json_lines(std::string_view path) { return is_one_of(extension_of(path), {"jsonl", "ndjson"}); }
 
 }  // namespace datavet

@@ -115,4 +115,7 @@ void mend_record(Sample& sample, std::string mended);
 /// Marks the sample as one that cannot be read.
 Finding& report_malformed(Sample& sample, std::string_view cause);
 
+/// Whether the extension promises one JSON value on each line.
+bool is_json_lines(std::string_view path);
+
 }  // namespace datavet

@@ -10,7 +10,6 @@
 #include "layout/record_layout.hpp"
 #include "model/splits.hpp"
 #include "settings/profile.hpp"
-#include "util/fail.hpp"
 #include "util/path.hpp"
 #include "util/text.hpp"
 

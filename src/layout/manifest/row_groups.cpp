@@ -9,9 +9,9 @@
 namespace datavet {
 namespace {
 
-void move_spans(Value& value, std::uint32_t by) {
+void move_written_spans(Value& value, std::uint32_t by) {
   if (!value.span.empty()) value.span = {value.span.begin + by, value.span.end + by};
-  for (Value& item : value.items) move_spans(item, by);
+  for (Value& item : value.items) move_written_spans(item, by);
 }
 
 /// Two spellings of a path may lead to one file. Returns an empty string for a row that names none.
@@ -118,7 +118,7 @@ std::vector<Sample> RowGroups::rows_of(std::size_t group) const {
   std::size_t begin = 0;
   for (const std::size_t position : groups_[group]) {
     Sample& row = parsed.emplace_back(parse(rows_[position]));
-    move_spans(row.row, static_cast<std::uint32_t>(begin));
+    move_written_spans(row.row, static_cast<std::uint32_t>(begin));
     row.row.span = span_between(begin, begin + row.record.size());
     begin = row.row.span.end + 1;
   }

@@ -48,11 +48,11 @@ ManifestSample combine(const std::vector<ManifestSample>& samples) {
   for (const ManifestSample& sample : samples) {
     for (const ColumnSample& column : sample.columns) {
       auto known = std::ranges::find(all.columns, column.name, &ColumnSample::name);
-      if (known == all.columns.end()) {
-        known = all.columns.insert(known, column);
+      if (known == all.columns.end()) known = all.columns.emplace(known);
+      if (known->values == 0) {
+        *known = column;
         known->rows = 0;
       }
-      if (known->values == 0) *known = column;
       const bool is_common = known->rows > 0 || 2 * column.rows >= sample.rows;
       known->rows = is_common && known->values > 0 ? 1 : 0;
     }

@@ -20,11 +20,6 @@ const Rule unknown_label_column{{
     .cure = "Name the column with --label-column, or pass --label-column none if there are no labels.",
 }};
 
-std::vector<std::string> quoted(std::vector<std::string> names) {
-  for (std::string& name : names) name = quote(name);
-  return names;
-}
-
 }  // namespace
 
 bool has_classes(const Schema& schema) {
@@ -38,7 +33,7 @@ void describe_targets(const Schema& schema, std::vector<std::string>& traits) {
   };
   for (const std::string& column : schema.labels) add("labels", column);
   if (!schema.one_hot.empty())
-    traits.push_back("one label column for each class: " + listed(quoted(schema.one_hot), 3));
+    traits.push_back("one label column for each class: " + listed(quote_each(schema.one_hot), 3));
   for (const std::string& column : schema.texts) add("texts", column);
   if (!schema.box.empty()) add("boxes", schema.objects.empty() ? schema.box : schema.objects);
 }
@@ -70,11 +65,11 @@ void check_absent_labels(const FileTree& tree, const std::string& path, const Ma
     fail(
         "{} has no labels to apply to: datavet cannot tell which column of {} holds the labels. The columns are {}. "
         "Name the column with --label-column",
-        flag, display_path(tree.absolute(path)), listed(quoted(columns), 12));
+        flag, display_path(tree.absolute(path)), listed(quote_each(columns), 12));
   }
   if (schema.possible_labels.empty()) return;
   report(findings, unknown_label_column, "no column was recognised as the label column, but {} could hold labels",
-         listed(quoted(schema.possible_labels)))
+         listed(quote_each(schema.possible_labels)))
       .at(path);
 }
 

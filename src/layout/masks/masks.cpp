@@ -5,7 +5,6 @@
 #include "layout/locate.hpp"
 #include "layout/masks/pairing.hpp"
 #include "settings/profile.hpp"
-#include "util/path.hpp"
 #include "util/text.hpp"
 
 namespace datavet {

@@ -1,7 +1,6 @@
 #include "layout/pairs/pairs.hpp"
 
 #include <algorithm>
-#include <map>
 #include <unordered_map>
 #include <unordered_set>
 

@@ -137,7 +137,6 @@ class TableLayout : public Layout {
   }
 
   [[nodiscard]] bool has_texts() const override { return !main().schema.texts.empty() || has_conversations(); }
-  [[nodiscard]] bool has_conversations() const override { return held.has_conversations; }
   [[nodiscard]] std::vector<Utterance> conversation_of(const Sample& sample) const override {
     const Roles& roles = roles_of(shards_[sample.part]);
     if (!roles.dialect) return {};

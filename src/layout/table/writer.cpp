@@ -10,9 +10,7 @@ namespace {
 void write_corrected_files(const FileTree& tree, const hub::Repository& repository, const hub::RowCounts& rows,
                            const std::set<std::string>& rewritten, const std::string& folder) {
   for (const auto& [path, text] : hub::corrected_files(tree, repository, rows, rewritten)) {
-    File file = create_with_folders(join_path(folder, path));
-    file.write(text);
-    file.close();
+    write_with_folders(join_path(folder, path), text);
   }
 }
 

@@ -17,11 +17,6 @@ using Kind = Value::Kind;
 using webdataset::Content;
 using webdataset::report_bad_member;
 
-void move_spans(Value& value, std::uint32_t by) {
-  value.span = {value.span.begin + by, value.span.end + by};
-  for (Value& item : value.items) move_spans(item, by);
-}
-
 /// json.loads skips a byte-order mark when it is given bytes. `begin` is the offset of the text in the record.
 ParsedJson parse_member(std::string_view text, std::uint32_t begin) {
   const std::uint32_t mark = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;

@@ -117,9 +117,7 @@ class Writer : public Sink {
     const bool damaged = std::ranges::any_of(
         findings_, [&](const Finding& finding) { return finding.source == path && finding.remedy == Remedy::rewrite; });
     if (purpose_ == Purpose::check) {
-      File file = create_with_folders(join_path(folder_, path + ".keys"));
-      file.write(keys_);
-      file.close();
+      write_with_folders(join_path(folder_, path + ".keys"), keys_);
     } else if (changes_ || damaged) {
       rewrite_shard(tree_.source(), tree_.absolute(path), join_path(folder_, path), fates_);
     }

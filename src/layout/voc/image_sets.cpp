@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <optional>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "layout/text_faults.hpp"
 #include "listing/file_kinds.hpp"

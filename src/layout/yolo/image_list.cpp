@@ -40,14 +40,10 @@ const Rule hidden_image{{
 
 using ultralytics::Fate;
 
-std::string from_root(const FileTree& tree, const std::string& absolute) {
-  return std::string(path_within(tree.root(), absolute).value_or(absolute));
-}
-
 /// The file that a line refers to: its path from the list's folder, or else the longest suffix of the path that exists.
 const FileTree::Entry* find_listed(const FileTree& tree, std::string_view folder, std::string_view line) {
   std::string path = replace_all(trim(line), "\\", "/");
-  if (const auto* entry = tree.file(from_root(tree, normalise_path(join_path(tree.absolute(folder), path)))))
+  if (const auto* entry = tree.file(tree.relative(normalise_path(join_path(tree.absolute(folder), path)))))
     return entry;
   if (path.starts_with("./")) return nullptr;
   for (; contains(path, "/"); path.erase(0, path.find('/') + 1)) {
@@ -84,7 +80,7 @@ std::string folder_meant(const FileTree& tree, const ListFile& list, const std::
   std::string own(parent_of(list.path));
   const auto first = std::ranges::find_if(lines, [](const auto& line) { return line.text.starts_with("./"); });
   if (first == lines.end() || tree.source().real_path(tree.absolute(own)) == folder_taken) return own;
-  if (tree.source().is_file(first->opened)) return from_root(tree, folder_taken);
+  if (tree.source().is_file(first->opened)) return tree.relative(folder_taken);
   report(findings, list_line, "the list is a link, so its paths are resolved from the folder of the link's target")
       .at(list.path)
       .advise("Replace the link with a copy of the list.");
@@ -93,7 +89,7 @@ std::string folder_meant(const FileTree& tree, const ListFile& list, const std::
 
 void add_list(const FileTree& tree, const std::string& absolute, const Profile& profile, const Settings& settings,
               ImageList& images, Findings& findings) {
-  ListFile& list = images.lists.emplace_back(ListFile{from_root(tree, absolute)});
+  ListFile& list = images.lists.emplace_back(ListFile{tree.relative(absolute)});
   const Text text = read_text(tree.open(absolute), std::size_t{4} << 30, settings.encoding);
   if (contains(text.utf8, "\r")) list.line_break = contains(text.utf8, "\n") ? "\r\n" : "\r";
   list.ends_in_break = text.utf8.ends_with('\n') || text.utf8.ends_with('\r');
@@ -112,7 +108,7 @@ void add_list(const FileTree& tree, const std::string& absolute, const Profile& 
     std::string& written = list.lines.emplace_back(line.text);
     if (trim(line.text).empty()) continue;
     const auto* entry = find_listed(tree, folder, line.text);
-    const std::string named = from_root(tree, normalise_path(join_path(tree.absolute(folder), trim(line.text))));
+    const std::string named = tree.relative(normalise_path(join_path(tree.absolute(folder), trim(line.text))));
     const Fate fate = ultralytics::fate_by_extension(named);
     if (fate != Fate::loaded && (entry != nullptr || tree.source().is_file(tree.absolute(named)))) {
       report_skipped(entry != nullptr ? entry->path : named, findings);
@@ -174,7 +170,7 @@ ImageList list_images(const FileTree& tree, const std::vector<SplitPath>& splits
   ImageList images;
   for (const SplitPath& split : splits) {
     const SplitPath& first = *std::ranges::find(splits, split.path, &SplitPath::path);
-    const std::string relative = from_root(tree, split.path);
+    const std::string relative = tree.relative(split.path);
     if (&first != &split) {
       report(findings, same_split, "the splits {} and {} are the same images", quote(first.split), quote(split.split))
           .about(relative);

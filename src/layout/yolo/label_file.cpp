@@ -137,7 +137,7 @@ std::string read_shape(const RowShape& shape, const std::vector<double>& numbers
   }
   if (numbers.size() == 4 || (shape.task == Task::pose && numbers.size() > 4)) {
     annotation.box.assign(numbers.begin(), numbers.begin() + 4);
-    for (std::size_t at = 4; at < 4 + keypoint_numbers; at += shape.keypoints.numbers) {
+    for (std::size_t at = 4; shape.task == Task::pose && at < 4 + keypoint_numbers; at += shape.keypoints.numbers) {
       annotation.keypoints.push_back(
           {numbers[at], numbers[at + 1], shape.keypoints.numbers == 3 ? numbers[at + 2] : 2});
     }

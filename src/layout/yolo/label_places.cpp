@@ -37,7 +37,7 @@ LabelPlace find_label(const FileTree& tree, const ImageList& images, const Item&
   LabelPlace place{label_path_of(item.path)};
   if (!part.target.empty()) {
     const std::string absolute = label_path_of(join_path(part.target, path_within(part.path, item.path).value_or("")));
-    place.sought = path_within(tree.root(), absolute).value_or(absolute);
+    place.sought = tree.relative(absolute);
   }
   if (exists(tree, place.sought)) {
     place.found = place.sought;

@@ -122,7 +122,7 @@ class YoloLayout : public FileListLayout {
     dataset.box_format = BoxFormat::yolo;
     dataset.traits = {task_name(found_.shape.task)};
     if (found_.yaml) {
-      yaml_path_ = path_within(tree->root(), found_.yaml->path).value_or(found_.yaml->path);
+      yaml_path_ = tree->relative(found_.yaml->path);
       dataset.traits.push_back(yaml_path_);
       held.index_files.push_back(yaml_path_);
       findings = found_.yaml->findings;

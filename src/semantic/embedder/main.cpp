@@ -13,15 +13,11 @@ int main() {
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
   try {
     worker::Channel channel = worker::attach();
-    const auto say = [&](std::string_view message) {
-      channel.send(message);
-      worker::ring_bell();
-    };
-    say(semantic::greeting);
+    channel.say(semantic::greeting);
     semantic::Ready ready;
     const semantic::Network embed = semantic::load_network(wire::decode<semantic::Setup>(channel.wait()), ready);
-    say(wire::encode(ready));
-    for (;;) say(wire::encode(embed(channel.wait())));
+    channel.say(wire::encode(ready));
+    for (;;) channel.say(wire::encode(embed(channel.wait())));
   } catch (const std::exception& error) {
     std::fprintf(stderr, "datavet-embedder: %s\n", error.what());
     return 2;

@@ -22,17 +22,13 @@ std::uint64_t own_resident_bytes() {
 
 void serve() {
   worker::Channel channel = worker::attach();
-  const auto say = [&](std::string_view message) {
-    channel.send(message);
-    worker::ring_bell();
-  };
-  say(greeting);
+  channel.say(greeting);
   Ready ready;
   const auto setup = wire::decode<Setup>(channel.wait());
   const Trainer train = make_trainer(setup, ready);
   // On the CPU, the peak includes libtorch's own code and data.
   const std::uint64_t idle_memory = ready.device == "cpu" ? own_resident_bytes() : 0;
-  say(wire::encode(ready));
+  channel.say(wire::encode(ready));
   for (;;) {
     const auto step = wire::decode<Step>(channel.wait());
     std::vector<Item> batch;
@@ -41,7 +37,7 @@ void serve() {
     // On the CPU, datavet also polls this process's memory, but it may miss a short peak.
     if (setup.memory > 0 && outcome.peak_memory > idle_memory + setup.memory)
       outcome = {Outcome::Status::out_of_memory, "the step exceeds the memory limit"};
-    say(wire::encode(outcome));
+    channel.say(wire::encode(outcome));
   }
 }
 

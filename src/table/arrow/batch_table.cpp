@@ -128,11 +128,7 @@ void BatchTable::check(const arrow::Status& status) const {
   throw Damage("is corrupt: " + printable(cause.substr(0, cause.find('\n'))));
 }
 
-std::string BatchTable::bytes_at(std::uint64_t offset, std::size_t size) const {
-  std::string bytes(size, '\0');
-  bytes.resize(file_->read_at(offset, bytes.data(), size));
-  return bytes;
-}
+std::string BatchTable::bytes_at(std::uint64_t offset, std::size_t size) const { return file_->bytes_at(offset, size); }
 
 std::string BatchTable::last_bytes(std::size_t size) const {
   return bytes_at(file_->size() - std::min<std::uint64_t>(size, file_->size()), size);
