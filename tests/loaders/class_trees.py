@@ -3,7 +3,6 @@
 import itertools
 
 from differential import Seen, Trial, picture
-
 from model import Link
 
 NAMES = ["ant", "bee", "cat", "Dog", "2", "10", "sea lion", "été", "a.b", "x-1", "zebra", "_other", "100%"]

@@ -13,9 +13,8 @@ import shutil
 
 import numpy as np
 import pictures
-from PIL import Image
-
 from model import Link
+from PIL import Image
 
 SIDE = 32
 STEP = 32

@@ -3,9 +3,8 @@
 import struct
 import zlib
 
-from pictures import encode, picture
-
 from model import Cure, Fault, Harm, Link, assign, oddity
+from pictures import encode, picture
 
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"5" * 64 + b"\nsize 2048\n"
 WEB_PAGE = b"<!DOCTYPE html>\n<html><body>404 Not Found</body></html>\n"

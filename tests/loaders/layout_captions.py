@@ -4,11 +4,10 @@ import numpy as np
 import torch
 from image_faults import few_file_faults
 from layout_masks import SHARED_STEM
+from model import SPLITS, Cure, Fault, Harm, Item, Layout, Link, as_utf16, assign, oddity, with_bom
 from PIL import Image
 from torch import nn
 from training import classifier, images
-
-from model import SPLITS, Cure, Fault, Harm, Item, Layout, Link, as_utf16, assign, oddity, with_bom
 
 
 def caption(change):

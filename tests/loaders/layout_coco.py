@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from image_faults import few_file_faults
 from layout_masks import ROTATED
+from model import CLASSES, SPLITS, Cure, Fault, Harm, Item, Layout, as_utf16, assign, oddity, rewrite, with_bom
 from pictures import HEIGHT, WIDTH, encode, picture
 from pycocotools.cocoeval import COCOeval
 from torch import nn
@@ -13,8 +14,6 @@ from torchvision.datasets import CocoDetection, wrap_dataset_for_transforms_v2
 from torchvision.models.detection import RetinaNet
 from torchvision.models.detection.anchor_utils import AnchorGenerator
 from training import each, tensor
-
-from model import CLASSES, SPLITS, Cure, Fault, Harm, Item, Layout, as_utf16, assign, oddity, rewrite, with_bom
 
 TRAIN = "annotations/instances_train.json"
 

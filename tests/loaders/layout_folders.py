@@ -2,11 +2,10 @@
 
 import numpy as np
 from image_faults import file_faults
+from model import CLASSES, SPARE_PICTURE, SPLITS, Cure, Fault, Harm, Item, Layout, add_file, move, oddity
 from pictures import encode, picture
 from torchvision.datasets import ImageFolder
 from training import classification_loss, each
-
-from model import CLASSES, SPARE_PICTURE, SPLITS, Cure, Fault, Harm, Item, Layout, add_file, move, oddity
 
 SPARE = encode(picture(SPARE_PICTURE))
 APPLE_DOUBLE = b"\x00\x05\x16\x07\x00\x02\x00\x00Mac OS X        " + bytes(58)

@@ -10,10 +10,9 @@ import numpy as np
 from image_faults import few_file_faults, saved_as
 from layout_coco import halved
 from layout_voc import detection_loss, objects_of
+from model import CLASSES, SPLITS, Cure, Fault, Harm, Item, Layout, assign, oddity, rewrite, with_bom, with_crlf
 from pictures import HEIGHT, WIDTH
 from PIL import Image
-
-from model import CLASSES, SPLITS, Cure, Fault, Harm, Item, Layout, assign, oddity, rewrite, with_bom, with_crlf
 
 # The package imports Qt for its window, which reading a file does not use.
 sys.modules["PySide6"] = mock.MagicMock()

@@ -7,11 +7,6 @@ import tempfile
 import datasets
 import numpy as np
 from image_faults import few_file_faults, file_faults
-from PIL import Image
-from torch import nn
-from torch.utils.data import default_collate
-from training import classifier, images
-
 from model import (
     CLASSES,
     SPLITS,
@@ -29,6 +24,10 @@ from model import (
     with_bom,
     with_crlf,
 )
+from PIL import Image
+from torch import nn
+from torch.utils.data import default_collate
+from training import classifier, images
 
 JSONL, CSV = "train/metadata.jsonl", "train/metadata.csv"
 COLUMNS = ["label", "weight", "text"]

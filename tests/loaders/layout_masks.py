@@ -5,12 +5,11 @@ import zlib
 import numpy as np
 import torch
 from image_faults import few_file_faults, first_part
+from model import CLASSES, SPARE_PICTURE, SPLITS, Cure, Fault, Harm, Item, Layout, assign, oddity
 from pictures import HEIGHT, WIDTH, encode, picture, upside_down
 from PIL import Image
 from torch import nn
 from training import tensor
-
-from model import CLASSES, SPARE_PICTURE, SPLITS, Cure, Fault, Harm, Item, Layout, assign, oddity
 
 IGNORE = 255
 PALETTE = [0, 0, 0, 200, 0, 0, 0, 200, 0] + [224] * 759

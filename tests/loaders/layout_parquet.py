@@ -14,12 +14,11 @@ import torch
 from datasets import ClassLabel, Features, Image, List, Value
 from image_faults import few_file_faults, first_part, jpeg_faults, png_faults
 from layout_manifests import HuggingFace, cell, whole
+from model import CLASSES, SPLITS, Cure, Fault, Harm, Item, Layout, assign, oddity, rewrite, with_crlf
 from pictures import encode, picture, recognise
 from tables import as_parquet, card, info, read_table, saved, table_of
 from torch import nn
 from training import classification_loss, classifier, images
-
-from model import CLASSES, SPLITS, Cure, Fault, Harm, Item, Layout, assign, oddity, rewrite, with_crlf
 
 SHARDS = {"train": 3, "val": 1}
 LAST_SHARD = "data/train-00002-of-00003.parquet"

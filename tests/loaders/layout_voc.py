@@ -5,6 +5,7 @@ import torch
 from image_faults import few_file_faults
 from layout_coco import halved
 from layout_masks import ROTATED
+from model import CLASSES, SPLITS, Cure, Fault, Harm, Item, Layout, assign, oddity, rewrite, with_bom, with_crlf
 from pictures import HEIGHT, WIDTH
 from torch import nn
 from torchvision.datasets import VOCDetection
@@ -12,8 +13,6 @@ from torchvision.models.detection import FasterRCNN
 from torchvision.models.detection.anchor_utils import AnchorGenerator
 from torchvision.ops import MultiScaleRoIAlign
 from training import each, tensor
-
-from model import CLASSES, SPLITS, Cure, Fault, Harm, Item, Layout, assign, oddity, rewrite, with_bom, with_crlf
 
 TREE = "VOCdevkit/VOC2012"
 TRAIN = f"{TREE}/ImageSets/Main/train.txt"

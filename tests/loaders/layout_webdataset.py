@@ -6,9 +6,8 @@ import tarfile
 import numpy as np
 import webdataset
 from image_faults import jpeg_faults
-from training import classification_loss
-
 from model import CLASSES, SPLITS, Cure, Fault, Harm, Item, Layout, assign, oddity, rewrite
+from training import classification_loss
 
 SHARD = "train-000.tar"
 LAST = SPLITS["train"][-1]

@@ -6,11 +6,6 @@ from unittest import mock
 import numpy as np
 from image_faults import jpeg_faults, png_faults
 from layout_masks import SHARED_STEM
-from pictures import WIDTH, encode, picture, upside_down
-from ultralytics.cfg import get_cfg
-from ultralytics.data import YOLODataset, build_yolo_dataset, utils
-from ultralytics.nn import tasks
-
 from model import (
     CLASSES,
     SPLITS,
@@ -27,6 +22,10 @@ from model import (
     with_bom,
     with_crlf,
 )
+from pictures import WIDTH, encode, picture, upside_down
+from ultralytics.cfg import get_cfg
+from ultralytics.data import YOLODataset, build_yolo_dataset, utils
+from ultralytics.nn import tasks
 
 KEYPOINTS = [2, 3]
 

@@ -9,10 +9,9 @@ import math
 import os
 
 from differential import SIDE, Seen, Subject, Trial, number_of, picture
+from model import Link
 from pycocotools.cocoeval import COCOeval
 from torchvision.datasets import CocoDetection, wrap_dataset_for_transforms_v2
-
-from model import Link
 
 NAMES = ["cat", "dog", "café", "traffic light", "7", "Fox"]
 STEMS = ["p{}", "a b {}", "사진{}", "img.{}.rf", "sub/deep/{}", "[{}]", "test_{}", "-{}%20"]

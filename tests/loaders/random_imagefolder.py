@@ -11,7 +11,6 @@ import zipfile
 import datasets
 from class_trees import KINDS, ODD_KINDS, ODD_SPLITS, ODD_STEMS, SPLITS, STEMS, choose, random_tree, role
 from differential import Seen, Subject, Trial, number_of, picture
-
 from model import Link
 
 ABSENT = object()

@@ -5,9 +5,8 @@ import tempfile
 
 import datasets
 from differential import Seen, Subject, Trial, number_of, picture
-from tables import as_parquet, as_stream, card, info, saved, table_of
-
 from model import CLASSES, Link, with_bom, with_crlf
+from tables import as_parquet, as_stream, card, info, saved, table_of
 
 FEATURES = datasets.Features(image=datasets.Image(), label=datasets.ClassLabel(names=CLASSES))
 NUMBERED = "{folder}/{split}-{index:05}-of-{total:05}"

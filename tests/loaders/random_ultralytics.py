@@ -13,11 +13,10 @@ from unittest import mock
 import numpy as np
 import pictures
 from differential import SIDE, Seen, Subject, Trial, picture
+from model import Link
 from PIL import Image
 from ultralytics.cfg import get_cfg
 from ultralytics.data import YOLODataset, build_yolo_dataset, utils
-
-from model import Link
 
 TASK_FLAGS = {"detect": "detection", "segment": "segmentation", "pose": "pose", "obb": "obb"}
 CLASSES = ["ant", "bee", "cat"]

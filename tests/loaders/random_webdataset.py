@@ -12,7 +12,6 @@ import tarfile
 import numpy as np
 import webdataset
 from differential import Seen, Subject, Trial, number_of, picture
-
 from model import Link
 
 CLASSES = 3

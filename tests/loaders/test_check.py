@@ -2,9 +2,8 @@
 
 import pytest
 from catalogue import LAYOUTS
-from training import observe
-
 from model import VICTIMS, Harm
+from training import observe
 
 CASES = [pytest.param(layout, fault, id=f"{layout.name}-{fault.name}") for layout in LAYOUTS for fault in layout.faults]
 

@@ -5,9 +5,8 @@ import random
 
 import pytest
 from catalogue import LAYOUTS
-from training import step
-
 from model import VICTIMS, Cure, meant, seen
+from training import step
 
 SEEDS = range(int(os.environ.get("DATAVET_LOADERS_SEEDS", "1")))
 FAULTS_IN_A_MIX = 5

@@ -1,10 +1,9 @@
 """Tiny networks, one step of training, and what training makes of a dataset."""
 
 import torch
+from model import CLASSES, Harm, meant, seen
 from torch import nn
 from torch.utils.data import default_collate
-
-from model import CLASSES, Harm, meant, seen
 
 
 def each(dataset):
