@@ -40,7 +40,7 @@ std::optional<std::string> compiled_for(const std::string& python, bool is_named
   const std::string answer = located.text();
   const auto lines = split_lines(answer);
   if (located.status != 0 || lines.size() < 2) return std::nullopt;
-  const std::string program(lines.back());
+  std::string program(lines.back());
   if (is_file(program)) return program;
 
   if (const Finished ready = run_script(python, "find-compiler", names); ready.status != 0)

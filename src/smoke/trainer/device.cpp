@@ -64,8 +64,8 @@ std::uint64_t peak_on_card(at::Device /*device*/) {
 void open_card(at::Device device, Ready& ready) {
   load_cuda_libraries();
   const c10::impl::VirtualGuardImpl cards(at::kCUDA);
-  const int count = cards.deviceCount();
-  TORCH_CHECK(count == 0 || device.index() < count, "only ", count,
+  const c10::DeviceIndex count = cards.deviceCount();
+  TORCH_CHECK(count == 0 || device.index() < count, "only ", std::to_string(count),
               " CUDA device(s) are visible, and they are numbered from 0");
   // The first tensor sets up the context and the allocator. It throws with the reason if there is no driver or no card.
   at::zeros({1}, at::TensorOptions(device));
