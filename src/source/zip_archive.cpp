@@ -103,7 +103,7 @@ struct ZipArchive::Feed {
   zip_int64_t read(char* into, std::size_t count) {
     if (count == 0) return 0;
     if (is_offline) {
-      if (!first_request) first_request = position;
+      if (!end_of_first_request) end_of_first_request = position + count;
       std::fill_n(into, count, '\0');
     } else if (!holds(position, count)) {
       // libzip reads the directory entry by entry, and each read of the file may cost a round trip.
@@ -126,9 +126,9 @@ struct ZipArchive::Feed {
   std::uint64_t position = 0;
   std::string block;
   std::uint64_t block_offset = 0;
-  /// If so, the file is not read: libzip is given zeros, and the offset of its first request is noted.
+  /// If so, the file is not read: libzip is given zeros, and the end of its first request is noted.
   bool is_offline = false;
-  std::optional<std::uint64_t> first_request;
+  std::optional<std::uint64_t> end_of_first_request;
   zip_error_t error{};
   std::exception_ptr failure;
 };
@@ -205,31 +205,32 @@ void ZipArchive::read_members() {
   }
 }
 
-// libzip has no call that returns this offset, but the header is the first thing that it reads to open the member. It
-// is given zeros, so that no thread waits for storage while it holds the lock. Whether it then goes on does not matter.
-std::optional<std::uint64_t> ZipArchive::header_offset_of(const ZipMember& member) const {
+// libzip has no call that returns this offset, but its first read to open a member ends there: release 1.7 reads the
+// header's last four bytes, and 1.12 all of it. It is given zeros, so that no thread waits for storage while it holds
+// the lock. Whether it then goes on does not matter.
+std::optional<std::uint64_t> ZipArchive::end_of_header(const ZipMember& member) const {
   const std::lock_guard lock(mutex_);
-  feed_->first_request.reset();
+  feed_->end_of_first_request.reset();
   if (zip_file_t* opened = zip_fopen_index(handle_.get(), member.index, ZIP_FL_COMPRESSED)) {
     char first = 0;
     zip_fread(opened, &first, 1);
     zip_fclose(opened);
   }
-  return feed_->first_request;
+  return feed_->end_of_first_request;
 }
 
 std::uint64_t ZipArchive::offset_of(const ZipMember& member) const {
   if (member.packed_size == 0) return 0;
   // The header ends with the lengths of the name and of the extra field, which lie between it and the packed bytes.
   constexpr std::size_t header_size = 30;
-  const auto offset = header_offset_of(member);
-  const std::string header = offset ? file_->bytes_at(*offset, header_size) : "";
-  if (!offset || header.size() < header_size || !header.starts_with("PK\3\4"))
+  const std::uint64_t end = end_of_header(member).value_or(0);
+  const std::string header = end >= header_size ? file_->bytes_at(end - header_size, header_size) : "";
+  if (header.size() < header_size || !header.starts_with("PK\3\4"))
     refuse_as_corrupt(member, "is not where the list of files says");
   const auto length_at = [&](std::size_t at) {
     return static_cast<std::uint8_t>(header[at]) + 256U * static_cast<std::uint8_t>(header[at + 1]);
   };
-  return *offset + header_size + length_at(header_size - 4) + length_at(header_size - 2);
+  return end + length_at(header_size - 4) + length_at(header_size - 2);
 }
 
 void ZipArchive::refuse_as_corrupt(const ZipMember& member, std::string_view fault) const {

@@ -48,7 +48,7 @@ class ZipArchive {
   struct Feed;
 
   void read_members();
-  [[nodiscard]] std::optional<std::uint64_t> header_offset_of(const ZipMember& member) const;
+  [[nodiscard]] std::optional<std::uint64_t> end_of_header(const ZipMember& member) const;
 
   std::unique_ptr<InputFile> file_;
   std::unique_ptr<Feed> feed_;

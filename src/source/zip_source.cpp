@@ -3,8 +3,10 @@
 #include <sys/stat.h>
 
 #include <array>
-
+#include <list>
+#include <map>
 #include <mutex>
+
 #include "source/zip_large_member.hpp"
 #include "source/zip_names.hpp"
 #include "util/fail.hpp"

@@ -1,6 +1,7 @@
 # Shared by tools/test-install and tools/test-wheel, which source it after tools/common.sh.
 
-# Writes the demo dataset into the current folder, also as a zip file, and a Parquet file, which only an installation with Arrow can check.
+# Writes the demo dataset into the current folder, also as a zip file, and a Parquet file, which only an
+# installation with Arrow can check.
 write_demos() (
   cp -r "$project/testdata/demo" demo
   mkdir table
