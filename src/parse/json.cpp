@@ -46,6 +46,7 @@ bool is_non_finite(std::string_view token) {
 
 std::string explain_error(std::string_view text, Span token, std::string_view library_message) {
   const std::string_view word = token.of(text);
+  if (trim(text).empty()) return "it is empty";
   if (contains(library_message, "surrogate")) return "a string holds half of a surrogate pair, which is no character";
   if (contains(library_message, "UTF-8")) return "a string is not valid UTF-8";
   if (contains(library_message, "control character")) return "a string holds a raw control character";

@@ -48,6 +48,37 @@ bool JsonLinesFramer::opens_array_of_records() {
   return window_.has(at) && (window_[at] == '{' || window_[at] == ']');
 }
 
+void JsonLinesFramer::pass_comma() {
+  if (!in_array_ || last_ == Last::bracket || last_ == Last::comma) {
+    oddities_.commas.add(window_.line());
+    return;
+  }
+  last_ = Last::comma;
+  comma_line_ = window_.line();
+}
+
+void JsonLinesFramer::pass_bracket() {
+  if (in_array_) {
+    if (last_ == Last::comma) oddities_.commas.add(comma_line_);
+  } else {
+    if (oddities_.array.count == 0) oddities_.beside_array = before_array_;
+    oddities_.array.add(window_.line());
+  }
+  in_array_ = !in_array_;
+  last_ = Last::bracket;
+}
+
+void JsonLinesFramer::note_place_of_record(std::uint64_t line, bool is_whole) {
+  if (in_array_ && is_whole && last_ == Last::record) oddities_.missing_commas.add(line);
+  last_ = is_whole ? Last::record : Last::broken_record;
+  if (!is_whole) return;
+  if (oddities_.array.count == 0) {
+    before_array_.add(line);
+  } else if (!in_array_ || oddities_.array.count > 1) {
+    oddities_.beside_array.add(line);
+  }
+}
+
 bool JsonLinesFramer::skip_between_records() {
   constexpr std::string_view bom = "\xef\xbb\xbf";
   constexpr char dos_end_of_file = '\x1a';
@@ -73,11 +104,10 @@ bool JsonLinesFramer::skip_between_records() {
       line_has_text_ = true;
       continue;
     } else if (c == ',') {
-      if (!in_array_) oddities_.commas.add(window_.line());
+      pass_comma();
       line_has_text_ = true;
     } else if ((in_array_ && c == ']') || (!in_array_ && c == '[' && opens_array_of_records())) {
-      if (!in_array_) oddities_.array.add(window_.line());
-      in_array_ = !in_array_;
+      pass_bracket();
       line_has_text_ = true;
     } else {
       return true;
@@ -138,6 +168,7 @@ std::optional<Frame> JsonLinesFramer::next() {
   frame.line_ending = window_.line_break_at(0) == 2 ? "\r\n" : "\n";
 
   if (!in_array_ && whole && (line_has_record_ || window_.line() != frame.line)) oddities_.shared_lines.add(frame.line);
+  note_place_of_record(frame.line, whole.has_value());
   line_has_text_ = true;
   line_has_record_ = true;
   return frame;

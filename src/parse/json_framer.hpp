@@ -29,11 +29,13 @@ struct Frame {
 
 /// What a JSON Lines file has besides one record on each line.
 struct JsonLinesOddities {
-  Occurrences array;  ///< The records are the items of one array.
-  Occurrences blank_lines;
+  Occurrences array;        ///< The records are the items of one array.
+  Occurrences blank_lines;  ///< Outside an array.
   Occurrences comments;
   Occurrences inner_boms;
-  Occurrences commas;        ///< Between records, outside an array.
+  Occurrences commas;  ///< Those that do not separate two items of an array.
+  Occurrences missing_commas;
+  Occurrences beside_array;  ///< Records outside the first array, if there is one.
   Occurrences shared_lines;  ///< Records that span lines or share one.
   Occurrences unclosed_array;
 };
@@ -53,9 +55,15 @@ class JsonLinesFramer {
   [[nodiscard]] const LineWindow& window() const { return window_; }
 
  private:
+  /// What came last in an array. A broken record takes the rest of its line, which may or may not hold a comma.
+  enum class Last : std::uint8_t { bracket, record, broken_record, comma };
+
   /// Moves to the start of the next record; false if there is none.
   bool skip_between_records();
   bool opens_array_of_records();
+  void pass_comma();
+  void pass_bracket();
+  void note_place_of_record(std::uint64_t line, bool is_whole);
   std::size_t measure_broken_record();
 
   LineWindow window_;
@@ -64,6 +72,9 @@ class JsonLinesFramer {
   bool line_has_text_ = false;
   bool line_has_record_ = false;
   bool in_array_ = false;
+  Last last_ = Last::bracket;
+  std::uint64_t comma_line_ = 0;
+  Occurrences before_array_;  ///< The records so far, until an array is opened.
 };
 
 }  // namespace datavet

@@ -165,3 +165,40 @@
   status: 0
   kept: 3
   spares: outside-root
+- name: decimal commas between semicolons
+  base: box-rows
+  files:
+    boxes.csv: |
+      filename;class;xmin;ymin;xmax;ymax
+      p0.png;cat;4,5;5;30;31
+      p1.png;dog;9,5;8;40,5;41
+      p2.png;cat;1,5;2;20;21
+  status: 0
+  kept: 3
+  fires: csv-delimiter
+  spares: csv-ambiguous-comma
+  prints: each row has a box
+- name: decimal commas in quotes
+  base: box-rows
+  files:
+    boxes.csv: |
+      filename,class,xmin,ymin,xmax,ymax
+      p0.png,cat,"4,5",5,30,31
+      p1.png,dog,"9,5",8,40,41
+      p2.png,cat,1,2,20,21
+  status: 1
+  kept: 1
+  fires: malformed-annotation
+  says: "xmin is '4,5', not a number"
+  quarantined: [images/p0.png, images/p1.png]
+- name: a space after each comma
+  base: box-rows
+  files:
+    boxes.csv: |
+      filename, class, xmin, ymin, xmax, ymax
+      p0.png, cat, 4, 5, 30, 31
+      p1.png, dog, 9, 8, 40, 41
+      p2.png, cat, 1, 2, 20, 21
+  status: 1
+  kept: 3
+  fires: csv-header

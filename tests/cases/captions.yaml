@@ -61,3 +61,8 @@
     reg/1_dog/r{0,1}.png: '@png'
   status: 0
   kept: 5
+- name: a class count, with captions and no labels
+  base: captions
+  flags: '--num-classes 3'
+  status: 2
+  prints: Pass the folder or the manifest that has them

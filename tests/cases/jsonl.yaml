@@ -289,3 +289,61 @@
   path: train.json
   status: 2
   prints: 'not a list of rows'
+- name: blank lines around an array
+  base: pictures
+  files:
+    data.json: "\n[{\"image\": \"p0.png\"},\n\n{\"image\": \"p1.png\"},\n\n{\"image\": \"p2.png\"}]\n\n\n"
+  path: data.json
+  status: 0
+  kept: 3
+  spares: [jsonl-line-layout, jsonl-stray-text]
+- name: a comma after the last row of an array
+  base: pictures
+  files:
+    data.json: "[{\"image\": \"p0.png\"}, {\"image\": \"p1.png\"}, {\"image\": \"p2.png\"},\n]"
+  path: data.json
+  status: 1
+  kept: 3
+  fires: jsonl-stray-text
+  says: 1 stray comma
+  clean: {data.json: "[\n{\"image\": \"p0.png\"},\n{\"image\": \"p1.png\"},\n{\"image\": \"p2.png\"}\n]\n"}
+- name: doubled commas between the rows of an array
+  base: pictures
+  files:
+    data.json: "[{\"image\": \"p0.png\"},, {\"image\": \"p1.png\"},,\n{\"image\": \"p2.png\"}]"
+  path: data.json
+  status: 1
+  kept: 3
+  fires: jsonl-stray-text
+  says: 2 stray commas
+  clean: {data.json: "[\n{\"image\": \"p0.png\"},\n{\"image\": \"p1.png\"},\n{\"image\": \"p2.png\"}\n]\n"}
+- name: an array without a comma between two rows
+  base: pictures
+  files:
+    data.json: "[{\"image\": \"p0.png\"},\n{\"image\": \"p1.png\"}\n{\"image\": \"p2.png\"}]"
+  path: data.json
+  status: 1
+  kept: 3
+  fires: jsonl-stray-text
+  says: 1 missing comma
+  clean: {data.json: "[\n{\"image\": \"p0.png\"},\n{\"image\": \"p1.png\"},\n{\"image\": \"p2.png\"}\n]\n"}
+- name: two arrays in one file
+  base: pictures
+  files:
+    data.json: "[{\"image\": \"p0.png\"}]\n[{\"image\": \"p1.png\"}, {\"image\": \"p2.png\"}]\n"
+  path: data.json
+  status: 1
+  kept: 3
+  fires: jsonl-stray-text
+  says: 2 rows outside its first array
+  clean: {data.json: "[\n{\"image\": \"p0.png\"},\n{\"image\": \"p1.png\"},\n{\"image\": \"p2.png\"}\n]\n"}
+- name: a row appended after the array
+  base: pictures
+  files:
+    data.json: "[{\"image\": \"p0.png\"}, {\"image\": \"p1.png\"}]\n{\"image\": \"p2.png\"}\n"
+  path: data.json
+  status: 1
+  kept: 3
+  fires: jsonl-stray-text
+  says: 1 row outside its first array
+  clean: {data.json: "[\n{\"image\": \"p0.png\"},\n{\"image\": \"p1.png\"},\n{\"image\": \"p2.png\"}\n]\n"}

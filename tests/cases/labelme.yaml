@@ -241,3 +241,21 @@
   kept: 2
   fires: unknown-class
   quarantined: p1.png
+- name: a point that is text
+  base: labelme
+  files:
+    'p1.json': '@replace [40, 41] => ["40", 41]'
+  status: 1
+  kept: 2
+  fires: malformed-annotation
+  says: "point of the rectangle is ['40', 41]"
+  quarantined: p1.png
+- name: a file that a failed save left empty
+  base: labelme
+  files:
+    'p1.json': ''
+  status: 1
+  kept: 2
+  fires: malformed-label-file
+  says: it is empty
+  quarantined: p1.png

@@ -7,6 +7,7 @@
 #include "fix/journal.hpp"
 #include "fuzz/target.hpp"
 #include "image/probe.hpp"
+#include "settings/decision_file.hpp"
 #include "shard/reader.hpp"
 #include "support/scratch.hpp"
 #include "util/json_text.hpp"
@@ -15,7 +16,7 @@
 #include "worker/channel.hpp"
 #include "worker/protocol.hpp"
 
-// What datavet writes for itself: messages to and from workers, journals, baselines and the results of shards.
+// What datavet writes for itself: messages to and from workers, journals, baselines, shard results and decisions.
 namespace datavet::test {
 namespace {
 
@@ -106,12 +107,23 @@ std::vector<std::string> shard_blocks() {
   return {blocks, blocks + project_file("testdata/stored/shards-1/shard-0/shard.json")};
 }
 
+void read_decisions(std::string_view input) {
+  scratch().write("decisions.json", input);
+  read_decision_file(std::make_unique<File>(File::open(scratch().path("decisions.json"))));
+}
+
+std::vector<std::string> decisions() {
+  return {R"({"format_version": 1, "decisions": [{"action": "drop", "path": "p1.png"},
+              {"action": "relabel", "path": "a/b.png", "label": "cat"}]})"};
+}
+
 }  // namespace
 
 std::vector<FuzzTarget> stored_targets() {
   return {{"protocol", receive, conversation},
           {"journal", read_journal_or_baseline, journals},
-          {"shard", read_shard, shard_blocks}};
+          {"shard", read_shard, shard_blocks},
+          {"decisions", read_decisions, decisions}};
 }
 
 }  // namespace datavet::test

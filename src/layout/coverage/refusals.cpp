@@ -176,7 +176,14 @@ void refuse_idle_flags(const Layout& layout, const Settings& settings) {
 
   std::vector<std::string> candidates;
   if (layout.held.is_whole_folder) {
-    for (const std::string_view path : unexplained_files(*layout.tree, layout.held)) candidates.push_back(quote(path));
+    // A file that is named after an image is that image's caption or label file, and cannot be the path.
+    std::set<std::string_view> stems;
+    for (const FileTree::Entry& file : layout.tree->files()) {
+      if (has_image_name(file.path)) stems.insert(without_extension(name_of(file.path)));
+    }
+    for (const std::string_view path : unexplained_files(*layout.tree, layout.held)) {
+      if (!stems.contains(without_extension(name_of(path)))) candidates.push_back(quote(path));
+    }
   }
   const std::string meant = candidates.empty()
                                 ? "Pass the folder or the manifest that has them"

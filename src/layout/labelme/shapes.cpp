@@ -70,9 +70,14 @@ Polygon around_circle(const Value& centre, const Value& edge) {
 
 void read_geometry(const ShapeType& type, const Value& points, Annotation& annotation, Sample& sample) {
   const auto& items = points.items;
-  if (!points.is(Kind::list) || !std::ranges::all_of(items, is_point)) {
-    report_malformed_annotation(
-        sample, annotation, fmt::format("the points of the {} are {}, not pairs of numbers", type.name, show(points)));
+  if (!points.is(Kind::list)) {
+    report_malformed_annotation(sample, annotation,
+                                fmt::format("the points of the {} are {}, not a list", type.name, show(points)));
+    return;
+  }
+  if (const auto odd = std::ranges::find_if_not(items, is_point); odd != items.end()) {
+    report_malformed_annotation(sample, annotation,
+                                fmt::format("a point of the {} is {}, not a pair of numbers", type.name, show(*odd)));
     return;
   }
   Polygon bounds{.is_outline = type.name == "polygon"};

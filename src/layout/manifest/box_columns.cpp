@@ -5,6 +5,7 @@
 #include <set>
 
 #include "layout/manifest/column_names.hpp"
+#include "layout/manifest/decimal_commas.hpp"
 #include "util/text.hpp"
 
 namespace datavet {
@@ -41,6 +42,16 @@ bool has_one_number_in_a_row(const ColumnSample& column) {
   return 2 * column.numbers > column.values && column.lists == 0 && column.values == column.rows;
 }
 
+/// Where such cells are not read as numbers, each gets a finding. That is better than leaving the boxes unread.
+bool has_decimal_commas(const ColumnSample& column) {
+  return column.lists == 0 && std::ranges::any_of(column.texts, has_decimal_form);
+}
+
+/// "xmin" for bbox_x_min.
+std::string coordinate_name(std::string_view column) {
+  return replace_all(replace_all(plain_name(column), "bbox", ""), "box", "");
+}
+
 bool is_in_list(const ManifestSample& sample, const ColumnSample& column) {
   const ColumnSample* parent = sample.find(std::string_view(column.name).substr(0, column.name.find('.')));
   return parent != nullptr && parent->lists > 0;
@@ -51,8 +62,9 @@ ByName numbers_by_name(const ManifestSample& sample) {
   ByName columns;
   std::map<std::string, int> claims;
   for (const ColumnSample& column : sample.columns) {
-    if (!has_one_number_in_a_row(column) || is_in_list(sample, column)) continue;
-    std::string name = replace_all(replace_all(plain_name(column.key()), "bbox", ""), "box", "");
+    const bool has_numbers = has_one_number_in_a_row(column) || has_decimal_commas(column);
+    if (!has_numbers || is_in_list(sample, column)) continue;
+    std::string name = coordinate_name(column.key());
     const bool is_long = name == "width" || name == "height";
     const int claim = (contains(to_lower(column.name), "box") ? 2 : 0) + (is_long ? 1 : 2);
     if (is_long) name.resize(1);
@@ -66,7 +78,8 @@ ByName numbers_by_name(const ManifestSample& sample) {
 std::vector<double> numbers_of(const ColumnSample& column) {
   std::vector<double> numbers;
   numbers.reserve(column.texts.size());
-  for (const std::string& text : column.texts) numbers.push_back(parse_real(text).value_or(0));
+  for (const std::string& text : column.texts)
+    numbers.push_back(parse_real(replace_all(trim(text), ",", ".")).value_or(0));
   return numbers;
 }
 
@@ -177,6 +190,12 @@ std::string column_named(const ManifestSample& sample, const BoxColumns& columns
 }
 
 }  // namespace
+
+bool is_coordinate_name(std::string_view column) {
+  const std::string name = coordinate_name(column);
+  return is_one_of(name, {"width", "height"}) ||
+         std::ranges::any_of(namings, [&](const Naming& naming) { return std::ranges::count(naming.names, name) > 0; });
+}
 
 std::optional<BoxColumns> find_box_columns(const ManifestSample& sample, const Schema& schema,
                                            const Settings& settings) {

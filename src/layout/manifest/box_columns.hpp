@@ -19,6 +19,9 @@ struct BoxColumns {
   std::string height;
 };
 
+/// Whether the column is named like one of the four numbers of a box.
+bool is_coordinate_name(std::string_view column);
+
 /// Returns nothing unless each row of the table is one box.
 std::optional<BoxColumns> find_box_columns(const ManifestSample& sample, const Schema& schema,
                                            const Settings& settings);

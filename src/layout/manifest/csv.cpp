@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "layout/manifest/box_columns.hpp"
 #include "layout/manifest/column_names.hpp"
 #include "layout/manifest/csv_dialect.hpp"
 #include "layout/manifest/decimal_commas.hpp"
@@ -114,7 +115,8 @@ bool has_decimals(const Manifest& manifest, const CsvDialect& dialect, std::size
   if (column >= dialect.commas.size() || dialect.commas[column].first_line == 0) return false;
   const std::string& name = dialect.columns[column];
   if (quantity_name_rank(name) || std::ranges::count(manifest.quantities, name) > 0) return true;
-  return dialect.commas[column].may_be_decimals() && dialect.commas[column].has_proof;
+  const CommaEvidence& commas = dialect.commas[column];
+  return commas.may_be_decimals() && (commas.has_proof || commas.is_coordinate);
 }
 
 class CsvRows : public RowStream {
@@ -255,6 +257,10 @@ class CsvManifest : public Manifest {
       const CsvRow row = split_csv_row(read->text, dialect_.delimiter);
       for (std::size_t i = 0; i < std::min(row.cells.size(), commas.size()); ++i)
         commas[i].add(row.cells[i].text, read->line);
+    }
+    // A column `y` alone may be labels, but four such names are a box.
+    if (std::ranges::count_if(dialect_.columns, is_coordinate_name) >= 4) {
+      for (std::size_t i = 0; i < commas.size(); ++i) commas[i].is_coordinate = is_coordinate_name(dialect_.columns[i]);
     }
     dialect_.commas = std::move(commas);
   }

@@ -14,8 +14,9 @@ bool has_decimal_form(std::string_view text);
 struct CommaEvidence {
   std::uint64_t first_line = 0;  ///< The line of the first cell that looks like a decimal; 0 if there is none.
   std::string first_cell;
-  bool has_text = false;   ///< Some cell is not a number, such as a word or 1,2,3.
-  bool has_proof = false;  ///< Some cell cannot be a list of classes, such as 1,05.
+  bool has_text = false;       ///< Some cell is not a number, such as a word or 1,2,3.
+  bool has_proof = false;      ///< Some cell cannot be a list of classes, such as 1,05.
+  bool is_coordinate = false;  ///< The column is one of the four numbers of a box.
 
   void add(std::string_view cell, std::uint64_t line);
   [[nodiscard]] bool may_be_decimals() const { return first_line > 0 && !has_text; }

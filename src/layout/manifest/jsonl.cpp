@@ -33,9 +33,10 @@ const Rule stray_text{{
     .id = "jsonl-stray-text",
     .topic = Topic::manifests,
     .severity = Severity::error,
-    .finds = "Comments, commas or byte-order marks between rows, or a raw tab or other control character in a string.",
+    .finds = "Comments, byte-order marks, or stray or missing commas between rows; rows outside the file's array; or a "
+             "raw tab or other control character in a string.",
     .effect = "The file is not valid JSON, so {loader} crashes on it.",
-    .cure = "Remove the stray text or escape the control character, or use the corrected copy in clean/.",
+    .cure = "Correct the text between the rows or escape the control character, or use the corrected copy in clean/.",
 }};
 
 const Rule unclosed_array{{
@@ -152,10 +153,18 @@ class JsonlRows : public RowStream {
       report(findings, unclosed_array, "the array is truncated: its closing bracket is missing")
           .at(path_, found.unclosed_array.first_line);
     }
-    report_passed_over(findings, line_layout, found.blank_lines, "blank line", path_);
+    // A file that is one array is parsed whole, so it may have blank lines anywhere.
+    if (!manifest_.is_array_file) report_passed_over(findings, line_layout, found.blank_lines, "blank line", path_);
     report_passed_over(findings, line_layout, found.shared_lines, "multi-line or same-line object", path_);
     report_passed_over(findings, stray_text, found.comments, "comment", path_);
     report_passed_over(findings, stray_text, found.commas, "stray comma", path_);
+    report_passed_over(findings, stray_text, found.missing_commas, "missing comma", path_);
+    if (found.beside_array.count > 0 && !is_json_lines(path_)) {
+      report(findings, stray_text, "the file has {} outside its first array", counted(found.beside_array.count, "row"))
+          .at(path_, found.beside_array.first_line)
+          .advise("Put all rows in one array, or use the corrected copy in clean/.")
+          .cured();
+    }
     report_passed_over(findings, stray_text, found.inner_boms, "inner byte-order mark", path_);
   }
 

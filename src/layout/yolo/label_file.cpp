@@ -285,7 +285,7 @@ void report_mixed_files(const RowSurvey& rows, Findings& findings) {
 }
 
 void report_unused_keypoints(Findings& findings) {
-  report(findings, extra_columns, "the task is detection, but the rows have keypoints")
+  report(findings, extra_columns, "the task is detection, but data.yaml declares keypoints in kpt_shape")
       .advise("Keep only the first five columns, or train with a release that drops the keypoints, as 8.4.190 does.");
 }
 

@@ -43,7 +43,7 @@ struct RowSurvey {
 /// Reports, once for the dataset, that some files hold boxes and the others polygons.
 void report_mixed_files(const RowSurvey& rows, Findings& findings);
 
-/// Reports, once for the dataset, that the rows have keypoints although the task is detection.
+/// Reports, once for the dataset, that data.yaml declares keypoints although the task is detection.
 void report_unused_keypoints(Findings& findings);
 
 }  // namespace datavet::yolo
