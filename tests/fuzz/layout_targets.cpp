@@ -77,7 +77,8 @@ FuzzTarget target(std::string_view name, const std::string& base, const std::vec
   const auto seeds = [base, files] {
     std::set<std::string> texts;
     for (const Value& test_case : all_cases()) {
-      if (test_case["base"].is_missing() || test_case["group"].text == "images") continue;
+      // The cases of --semantic write a model with a program that the fuzzer's build lacks.
+      if (test_case["base"].is_missing() || is_one_of(test_case["group"].text, {"images", "semantic"})) continue;
       const Scratch scratch;
       write_case(scratch, test_case);
       std::vector<std::string> contents;
