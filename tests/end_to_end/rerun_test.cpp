@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include <regex>
+
 #include "support/cases.hpp"
 #include "support/doctest.hpp"
 #include "support/program.hpp"
@@ -18,12 +20,13 @@ bool is_reused(const Scratch& scratch, const std::string& folder, const std::str
   return read_json(scratch, folder + "/out/summary.json")["cache"]["results_reused"].integer == 1;
 }
 
-std::string without_lines_about_time(std::string_view text) {
-  std::string kept;
-  for (const std::string_view line : split_lines(text)) {
-    if (!contains(line, "\"seconds\"") && !contains(line, "\"cache\"")) kept.append(line).append("\n");
-  }
-  return kept;
+std::string without_times(const std::string& text) {
+  const std::string lines_of_the_summary = R"re("(seconds|cache)".*)re";
+  const std::string end_of_the_verdict = " in [0-9.]+ s";
+  // GitHub's format frames the report with its hash, which covers the verdict's time.
+  const std::string hash_of_the_report = "::[0-9a-f]{16,}";
+  return std::regex_replace(text,
+                            std::regex(lines_of_the_summary + "|" + end_of_the_verdict + "|" + hash_of_the_report), "");
 }
 
 TEST_CASE("a run that reuses results says the same as the run that wrote them") {
@@ -40,8 +43,8 @@ TEST_CASE("a run that reuses results says the same as the run that wrote them") 
     const Run second = shell(scratch, command);
     CHECK(contains(scratch.read("out/summary.json"), "\"results_reused\": true"));
     CHECK(second.status == 1);
-    if (format != "junit") CHECK(without_lines_about_time(second.out) == without_lines_about_time(first.out));
-    CHECK(without_lines_about_time(scratch.read("out/summary.json")) == without_lines_about_time(summary));
+    if (format != "junit") CHECK(without_times(second.out) == without_times(first.out));
+    CHECK(without_times(scratch.read("out/summary.json")) == without_times(summary));
     CHECK(exact_results(scratch, "out") == results);
   }
 }
