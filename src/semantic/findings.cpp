@@ -33,6 +33,17 @@ const Rule outlier{{
 
 std::string number_or_null(std::optional<float> number) { return number ? fmt::format("{:.4f}", *number) : "null"; }
 
+/// The neighbours that a person is shown. Those that are as good as copies say little, and only fill the places that
+/// are left, as among the frames of a fixed camera.
+std::vector<Neighbour> neighbours_to_show(const Population& population, std::size_t member) {
+  constexpr std::size_t most = 3;
+  std::vector<Neighbour> shown = population.neighbours[member];
+  std::ranges::stable_partition(shown,
+                                [&](const Neighbour& other) { return population.is_independent(member, other); });
+  shown.resize(std::min(shown.size(), most));
+  return shown;
+}
+
 class Reporter {
  public:
   Reporter(const Scored& whole, const Scored& objects, const std::string& path)
@@ -76,7 +87,6 @@ class Reporter {
   }
 
   void add_guess(const Sample& sample, const Scored& scored, std::size_t member) {
-    constexpr std::size_t shown_neighbours = 3;
     const Item& item = scored.population.item(member);
     const Score& score = scored.scores[member];
     Guess& guess = found_.guesses.emplace(sample.index, Guess{.suspect = example_of(item)})->second;
@@ -102,10 +112,10 @@ class Reporter {
     guess.rule = findings.back().rule;
     guess.score = (score.is_likely_wrong ? score.label : score.outlier).value_or(0);
 
+    const std::vector<Neighbour> shown = neighbours_to_show(scored.population, member);
     // The pointers into this list must stay valid.
-    guess.neighbours.reserve(shown_neighbours);
-    for (const Neighbour& neighbour : scored.population.neighbours[member]) {
-      if (guess.neighbours.size() == shown_neighbours || !scored.population.is_independent(member, neighbour)) continue;
+    guess.neighbours.reserve(shown.size());
+    for (const Neighbour& neighbour : shown) {
       const Item& other = scored.population.item(neighbour.member);
       unnamed_.emplace(other.sample, &guess.neighbours.emplace_back(example_of(other)));
     }

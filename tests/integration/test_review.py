@@ -109,7 +109,9 @@ def test_the_whole_round(write, place, open_report):
 
     page = open_report()
     cards = page.locator(".suspect")
-    assert cards.first.locator("img").count() > 0
+    assert cards.first.locator("> .frame img").count() == 1
+    # To the model these pictures are nearly the same, and a suspect must have its neighbours even then.
+    assert [card.locator(".neighbours img").count() for card in cards.all()] == [3, 3, 3, 3]
     names = [text[-6:] for text in cards.locator(".place").all_inner_texts()]
     cards.nth(0).get_by_role("button", name="Keep").click()
     cards.nth(1).focus()
