@@ -1,32 +1,23 @@
 #include "rerun/noting_source.hpp"
 
+#include "util/memory_file.hpp"
 #include "util/wire.hpp"
 
 namespace datavet::rerun {
 namespace {
 
 /// A small file that has been read whole, so that its readers get the very bytes that were hashed.
-class LoadedFile : public InputFile {
+class LoadedFile : public MemoryFile {
  public:
-  explicit LoadedFile(const InputFile& file) : name_(file.name()), bytes_(file.bytes_at(0, file.size())) {
-    bytes_held += bytes_.size();
+  explicit LoadedFile(const InputFile& file) : MemoryFile(file.name(), file.bytes_at(0, file.size())) {
+    bytes_held += size();
   }
   LoadedFile(const LoadedFile&) = delete;
   LoadedFile& operator=(const LoadedFile&) = delete;
-  ~LoadedFile() override { bytes_held -= bytes_.size(); }
+  ~LoadedFile() override { bytes_held -= size(); }
 
   /// By all the loaded files together.
   static inline std::atomic<std::uint64_t> bytes_held = 0;
-
-  [[nodiscard]] std::uint64_t size() const override { return bytes_.size(); }
-  std::size_t read_at(std::uint64_t offset, char* into, std::size_t size) const override {
-    return offset < bytes_.size() ? bytes_.copy(into, size, offset) : 0;
-  }
-  [[nodiscard]] const std::string& name() const override { return name_; }
-
- private:
-  std::string name_;
-  std::string bytes_;
 };
 
 }  // namespace

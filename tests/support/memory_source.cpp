@@ -5,25 +5,11 @@
 #include <set>
 
 #include "util/fail.hpp"
+#include "util/memory_file.hpp"
 #include "util/path.hpp"
 
 namespace datavet::test {
 namespace {
-
-class MemoryFile : public InputFile {
- public:
-  MemoryFile(std::string name, std::string bytes) : name_(std::move(name)), bytes_(std::move(bytes)) {}
-
-  [[nodiscard]] std::uint64_t size() const override { return bytes_.size(); }
-  std::size_t read_at(std::uint64_t offset, char* into, std::size_t size) const override {
-    return offset < bytes_.size() ? bytes_.copy(into, size, offset) : 0;
-  }
-  [[nodiscard]] const std::string& name() const override { return name_; }
-
- private:
-  std::string name_;
-  std::string bytes_;
-};
 
 class MemorySource : public Source {
  public:
