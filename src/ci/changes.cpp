@@ -13,12 +13,13 @@ namespace {
 std::string_view stem_of(std::string_view path) { return without_extension(name_of(path)); }
 
 /// Whether it may name the classes, or list the images of a split.
-bool may_define_dataset(std::string_view path) {
+bool may_define_dataset(std::string_view path, const History& history) {
   if (is_hidden(path) || !path_within("", path) || std::ranges::count(path, '/') > 1) return false;
   const std::string extension = extension_of(path);
   const std::string stem = to_lower(stem_of(path));
+  const bool lists_a_split = is_split_name(stem) && !history.has_rows_in_split_lists();
   return is_one_of(extension, {"yaml", "yml", "names"}) ||
-         (extension == "txt" && (is_split_name(stem) || contains(stem, "classes") || contains(stem, "class_names")));
+         (extension == "txt" && (lists_a_split || contains(stem, "classes") || contains(stem, "class_names")));
 }
 
 }  // namespace
@@ -51,7 +52,8 @@ std::string Changes::changed_definition() const {
     if (files_.contains(path) || commit_.lacks(path)) return display_path(file);
   }
   for (const std::string& file : files_) {
-    if (is_one_of(file, {layout_.dataset.classes.origin, layout_.dataset.colours.origin}) || may_define_dataset(file))
+    if (is_one_of(file, {layout_.dataset.classes.origin, layout_.dataset.colours.origin}) ||
+        may_define_dataset(file, *history_))
       return file;
     if (!history_->may_hold_categories(file) || layout_.tree->file(file) == nullptr) continue;
     const auto old = commit_.file(file);

@@ -33,6 +33,8 @@ class History {
   }
   /// Whether a file that is not part of any sample may list the samples.
   [[nodiscard]] virtual bool may_list_samples(const std::string& /*file*/) const { return false; }
+  /// Whether a file such as train.txt holds rows, which are compared one by one.
+  [[nodiscard]] virtual bool has_rows_in_split_lists() const { return false; }
 
  protected:
   const FileTree& tree_;
@@ -45,6 +47,15 @@ class HistoryWithHeader : public History {
   using History::History;
 
   [[nodiscard]] std::vector<std::uint64_t> old_pieces(const std::string& file, const OldCopy& old_copy) const override;
+};
+
+/// For JSON, in which a piece is a whole row, however it is spread over lines.
+class JsonHistory : public History {
+ public:
+  using History::History;
+
+  [[nodiscard]] std::vector<std::uint64_t> old_pieces(const std::string& file, const OldCopy& old_copy) const override;
+  [[nodiscard]] std::vector<std::uint64_t> pieces_of(std::string_view record) const override;
 };
 
 }  // namespace datavet

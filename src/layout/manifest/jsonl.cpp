@@ -191,6 +191,10 @@ class JsonlManifest : public Manifest {
   [[nodiscard]] bool is_past_first_block(const Frame& row, std::uint64_t /*number*/) const override {
     return row.offset > (10 << 20);
   }
+  [[nodiscard]] std::unique_ptr<History> history(const FileTree& tree,
+                                                 const std::string& named_encoding) const override {
+    return std::make_unique<JsonHistory>(tree, named_encoding);
+  }
 
   [[nodiscard]] bool keeps_text_between_rows() const override {
     return !holds_array_ && !(mends(line_layout) && mends(stray_text));

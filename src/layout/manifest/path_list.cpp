@@ -95,6 +95,13 @@ class ListRows : public RowStream {
   Occurrences blank_lines_;
 };
 
+class ListHistory : public History {
+ public:
+  using History::History;
+
+  [[nodiscard]] bool has_rows_in_split_lists() const override { return true; }
+};
+
 class PathList : public Manifest {
  public:
   PathList(const FileTree& tree, std::string_view relative, const std::string& fallback)
@@ -115,6 +122,10 @@ class PathList : public Manifest {
   [[nodiscard]] std::unique_ptr<RowStream> rows() const override { return std::make_unique<ListRows>(*this); }
   [[nodiscard]] bool is_past_first_block(const Frame& /*row*/, std::uint64_t /*number*/) const override {
     return false;
+  }
+  [[nodiscard]] std::unique_ptr<History> history(const FileTree& tree,
+                                                 const std::string& named_encoding) const override {
+    return std::make_unique<ListHistory>(tree, named_encoding);
   }
   [[nodiscard]] bool keeps_text_between_rows() const override { return !mends(blank_line); }
 
