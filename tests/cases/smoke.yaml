@@ -104,6 +104,54 @@
   status: 0
   kept: 3
   prints: '3 of 3 samples went through'
+- name: healthy VOC
+  base: voc
+  command: smoke --size 32
+  status: 0
+  kept: 3
+  prints: '3 of 3 samples went through'
+- name: healthy LabelMe
+  base: labelme
+  command: smoke --size 32
+  status: 0
+  kept: 3
+  prints: '3 of 3 samples went through'
+- name: healthy CVAT
+  base: cvat
+  command: smoke --size 32
+  status: 0
+  kept: 3
+  prints: '3 of 3 samples went through'
+- name: healthy table of boxes
+  base: box-rows
+  command: smoke --size 32
+  status: 0
+  kept: 3
+  prints: '3 of 3 samples went through'
+- name: healthy list
+  base: list
+  command: smoke --size 32
+  status: 0
+  kept: 3
+  prints: '3 of 3 samples went through'
+- name: healthy pairs
+  base: pairs
+  command: smoke --size 32
+  status: 0
+  kept: 3
+  prints: '3 of 3 samples went through'
+- name: healthy colour masks
+  base: colour-masks
+  command: smoke --size 32
+  status: 0
+  kept: 3
+  prints: '3 of 3 samples went through'
+- name: healthy conversations
+  base: messages
+  command: smoke --size 32
+  status: 0
+  kept: 3
+  prints: '3 of 3 samples went through'
 - name: healthy shard
   base: members
   run: sh shard a.tar p0.png p0.cls p1.png p1.cls p2.png p2.cls
