@@ -123,7 +123,7 @@ function showReview() {
   const found = suspects.filter(({ image, suggested }) => matches(image.path, image.label, suggested));
   fill("review", count > 0 && [
     make("h2", {}, "Review"),
-    make("p.faint", {}, `A model has ${counted(count, "suspect")}. These are guesses, with the likeliest first.`,
+    make("p.faint", {}, `The model found ${counted(count, "suspect")}. These are guesses, with the likeliest first.`,
       suspects.length < count && ` This page holds ${grouped(suspects.length)}. Apply your decisions and check again to see the next.`),
     keyHelp(),
     paged(make("div.suspects", {}), found, suspectCard, 12),
