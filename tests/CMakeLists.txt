@@ -65,7 +65,8 @@ target_link_libraries(neighbour-search PRIVATE datavet_semantic)
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*_targets.cpp)
 add_executable(fuzzer fuzz/main.cpp ${fuzz_targets})
 target_link_libraries(fuzzer PRIVATE
-  test_support datavet_ci datavet_fix datavet_shard datavet_image datavet_image_decode datavet_image_scan ZLIB::ZLIB)
+  test_support datavet_ci datavet_fix datavet_semantic datavet_shard datavet_image datavet_image_decode
+  datavet_image_scan ZLIB::ZLIB)
 target_compile_definitions(fuzzer PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(DATAVET_FUZZ)
   target_compile_definitions(fuzzer PRIVATE DATAVET_FUZZ)

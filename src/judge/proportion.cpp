@@ -15,7 +15,7 @@ const Rule widespread_fault{{
     .topic = Topic::dataset,
     .severity = Severity::error,
     .finds = "A warning that hits most of a split, and at least four of its samples: a leak from the training split, a "
-             "skipped extension, a misnamed label file, a blank image, caption or turn, an object that is dropped, or "
+             "skipped image, a misnamed label file, a blank image, caption or turn, an object that is dropped, or "
              "16-bit images in class folders.",
     .effect = "The fault would be harmless in one sample. In most of them, it silently ruins training or its score.",
     .cure = "Cure the warning that the message names. If it is intended, turn that rule off or make it a note.",
@@ -76,7 +76,7 @@ void Proportions::check_split(const std::string& name, const Split& split, Findi
   }
   for (const auto& [rule, files] : split.hit_files) {
     // A skipped image is no sample. Spare label files do no harm unless the images are without theirs.
-    const bool are_images = rule == skipped_extension.id;
+    const bool are_images = rule != orphan_label.id;
     const std::uint64_t hits = are_images ? files : std::min(files, split.without_targets);
     const std::uint64_t all = split.samples + (are_images ? files : 0);
     if (is_most(hits, all)) report_widespread(findings, rule, hits, all, name);

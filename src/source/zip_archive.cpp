@@ -182,6 +182,7 @@ void ZipArchive::read_members() {
     const ZipMember& member = members_.emplace_back(ZipMember{.name = normalise_path(name),
                                                               .kind = kind_of(handle_.get(), index, name),
                                                               .is_deflated = status.comp_method == ZIP_CM_DEFLATE,
+                                                              .method = status.comp_method,
                                                               .crc = status.crc,
                                                               .size = status.size,
                                                               .packed_size = status.comp_size,
@@ -190,12 +191,7 @@ void ZipArchive::read_members() {
     if (status.encryption_method != ZIP_EM_NONE) {
       fail("{} is encrypted: {} needs a password. Unpack it, and check the folder", zip_name, quote(member.name));
     }
-    if (!member.is_deflated && status.comp_method != ZIP_CM_STORE) {
-      fail(
-          "{} has {} compressed with {}, and datavet reads only stored and deflated files. Unpack it, and check the "
-          "folder",
-          zip_name, quote(member.name), method_name(status.comp_method));
-    }
+
     if (member.size > limit - total) {
       fail(
           "{} is past the limit for a zip file: it unpacks to more than {} and to more than {} times its size. If you "
@@ -203,7 +199,7 @@ void ZipArchive::read_members() {
           zip_name, byte_size(always_allowed_bytes), grouped(highest_ratio));
     }
     total += member.size;
-    if (member.packed_size > feed_->size || (!member.is_deflated && member.packed_size != member.size))
+    if (member.packed_size > feed_->size || (member.method == ZIP_CM_STORE && member.packed_size != member.size))
       refuse_as_corrupt(member, "has an impossible size");
   }
 }
@@ -224,6 +220,12 @@ std::optional<std::uint64_t> ZipArchive::end_of_header(const ZipMember& member) 
 
 std::uint64_t ZipArchive::offset_of(const ZipMember& member) const {
   if (member.packed_size == 0) return 0;
+  if (!member.is_deflated && member.method != ZIP_CM_STORE) {
+    fail(
+        "{} has {} compressed with {}, and datavet reads only stored and deflated files. Unpack it, and check the "
+        "folder",
+        display_path(file_->name()), quote(member.name), method_name(member.method));
+  }
   // The header ends with the lengths of the name and of the extra field, which lie between it and the packed bytes.
   constexpr std::size_t header_size = 30;
   const std::uint64_t end = end_of_header(member).value_or(0);

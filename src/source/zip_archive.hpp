@@ -19,6 +19,7 @@ struct ZipMember {
   std::string name;  ///< In UTF-8, with forward slashes, normalised, and never outside the zip.
   Kind kind = Kind::file;
   bool is_deflated = false;
+  std::uint16_t method = 0;  ///< Of compression, as the format numbers them.
   std::uint32_t crc = 0;
   std::uint64_t size = 0;
   std::uint64_t packed_size = 0;
@@ -38,7 +39,7 @@ class ZipArchive {
   [[nodiscard]] const InputFile& file() const { return *file_; }
   /// In the order of the directory.
   [[nodiscard]] const std::vector<ZipMember>& members() const { return members_; }
-  /// Where the packed bytes of a member start in the file.
+  /// Where the packed bytes of a member start in the file. Throws an Error if datavet cannot unpack them.
   [[nodiscard]] std::uint64_t offset_of(const ZipMember& member) const;
 
   /// Throws an Error that says that the zip file is corrupt, since the member has this fault.

@@ -167,3 +167,22 @@
   status: 0
   kept: 4
   fires: partial-snapshot
+- name: files that end in .parq
+  base: repository
+  run: make-tables; rm README.md data/t*-00000-*; mv data/train-00001-of-00002.parquet data/train.parq
+  status: 1
+  kept: 2
+  fires: table-extension
+  incurable: true
+- name: a file that ends in .parq, outside a repository
+  base: repository
+  run: make-tables; mv data/train-00001-of-00002.parquet train.parq; rm -r README.md data
+  status: 0
+  kept: 2
+  spares: table-extension
+- name: what map leaves in the cache of load_dataset
+  base: repository
+  run: cp data/test-00000-of-00001.parquet.rows data/cache-8f2c.arrow.rows; make-tables
+  status: 0
+  kept: 5
+  spares: unloaded-table

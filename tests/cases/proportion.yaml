@@ -114,3 +114,13 @@
   status: 0
   kept: 10
   fires: similar-classes
+- name: most images of a YOLO split are hidden
+  base: yolo
+  files:
+    images/train/.q{0,1,2,3}.png: '@png'
+    labels/train/.q{0,1,2,3}.txt: "0 0.5 0.5 0.4 0.4\n"
+  status: 1
+  kept: 3
+  fires: [widespread-fault, yolo-hidden-image]
+  says: yolo-hidden-image hits 4 of 6 images
+  incurable: true

@@ -89,3 +89,14 @@
   flags: --semantic --embedding-model model
   status: 2
   prints: "runs only dinov2"
+- name: a cache whose variable holds another variable
+  base: tints
+  run: |
+    model=../hub/models--facebook--dinov2-small
+    mkdir -p $model/refs $model/snapshots && echo abc >$model/refs/main
+    $BUILD/libexec/datavet/tiny-model $model/snapshots/abc
+  flags: --semantic
+  environment: "MODELS=$PWD HF_HUB_CACHE='$MODELS/hub'"
+  status: 0
+  kept: 60
+  prints: "judged 60 labels"

@@ -111,3 +111,56 @@
   fires: conversation-form
   says: byte-order mark
   incurable: true
+- name: a column of system prompts that the rows lack
+  base: renamed
+  files:
+    dataset_info.json: '@replace "images": "pictures" => "images": "pictures", "system": "rules"'
+  status: 1
+  kept: 3
+  fires: conversation-form
+  says: rules
+  incurable: true
+- name: a data URL for LLaMA-Factory
+  base: renamed
+  run: |
+    sed -i "1s|p0.png|data:image/png;base64,$(base64 -w0 p0.png)|" rows.jsonl && rm p0.png
+  status: 1
+  kept: 2
+  fires: row-form
+  says: data URL
+  quarantined: rows.jsonl/inline-8683229299aeb4f7
+- name: a placeholder of sound for LLaMA-Factory
+  base: renamed
+  run: |
+    sed -i '1s/What/<audio>What/' rows.jsonl
+  status: 1
+  kept: 2
+  fires: row-form
+  quarantined: p0.png
+- name: turns in the column conversations for TRL
+  base: blocks
+  run: |
+    sed -i 's/"messages"/"conversations"/' rows.jsonl
+  flags: --rules trl
+  status: 1
+  kept: 3
+  fires: conversation-form
+  says: must be in 'messages'
+  incurable: true
+- name: null as the image of a row of text for TRL
+  base: blocks
+  run: |
+    sed -i 's/"images": \["\(.*\)"\]/"image": "\1"/; 1s/{"type": "image"}, //; 1s/"p0.png"/null/' rows.jsonl && rm p0.png
+  flags: --rules trl
+  status: 1
+  kept: 2
+  fires: row-form
+  says: "'image' is null"
+- name: blocks in Anthropic's form for ms-swift
+  base: blocks
+  run: |
+    sed -i -E 's/\{"type": "image"\}(.*), "images": \["(.*)"\]/{"type": "image", "source": {"type": "url", "url": "\2"}}\1/' rows.jsonl
+  flags: --rules swift
+  status: 0
+  kept: 3
+  spares: image-block-count

@@ -11,12 +11,15 @@
 #include "image/probe.hpp"
 #include "model/settings/decision_file.hpp"
 #include "pipeline/ci/baseline.hpp"
+#include "pipeline/shard/listing.hpp"
 #include "pipeline/shard/reader.hpp"
 #include "pipeline/worker/channel.hpp"
 #include "pipeline/worker/protocol.hpp"
 #include "support/scratch.hpp"
+#include "training/semantic/model_files.hpp"
 
-// What datavet writes for itself: messages to and from workers, journals, baselines, shard results and decisions.
+// What datavet writes for itself: messages to and from workers, journals, baselines, shard results, listings and
+// decisions. The weights of a model are stored in much the same way.
 namespace datavet::test {
 namespace {
 
@@ -107,6 +110,56 @@ std::vector<std::string> shard_blocks() {
   return {blocks, blocks + project_file("testdata/stored/shards-1/shard-0/shard.json")};
 }
 
+/// The input is the names in the dataset's folder, behind a right header and right checksums.
+void read_listing(std::string_view input) {
+  const std::string file = scratch().path("listing");
+  unlink(file.c_str());
+  Spool spool(File::create(file));
+  for (const std::string& block : {std::string("datavet listing, format 1"), scratch().path(), scratch().path()})
+    spool.append(block);
+  spool.append(input);
+  spool.close();
+  // An input of odd length also stands for the whole file.
+  if (input.size() % 2 == 1) scratch().write("listing", input);
+  const auto follows_no_link = [](std::string_view /*name*/) { return false; };
+  const int error = shard::listed_source(scratch().path(), file)
+                        ->list(scratch().path(), follows_no_link, [&](const Source::Entry& entry) {
+                          require(entry.name.size() < input.size(), "a name is part of its block");
+                        });
+  require(error == 0, "a folder that is in the listing can be listed");
+}
+
+std::vector<std::string> listings() {
+  std::string names;
+  for (const std::string name : {"cat", "p.png"}) {
+    wire::put(names, name);
+    wire::put(names, name == "cat");
+    wire::put(names, false);
+  }
+  return {names};
+}
+
+/// The input is the header of a safetensors file, or with an odd length all of the file.
+void read_weights(std::string_view input) {
+  const std::uint64_t size = input.size();
+  const std::string length(reinterpret_cast<const char*>(&size), sizeof size);
+  const std::string file = size % 2 == 1 ? std::string(input) : length + std::string(input) + std::string(64, '\0');
+  scratch().write("model/config.json", R"({"model_type": "dinov2", "hidden_size": 4, "num_attention_heads": 2})");
+  scratch().write("model/model.safetensors", file);
+  for (const semantic::Weight& weight : semantic::open_model(scratch().path("model")).setup.weights) {
+    double bytes = weight.type == "F32" ? 4 : 2;
+    for (const std::int64_t side : weight.shape) bytes *= static_cast<double>(side);
+    require(static_cast<double>(weight.offset) + bytes <= static_cast<double>(file.size()), "a weight is in its file");
+  }
+}
+
+std::vector<std::string> weight_headers() {
+  const std::string header = R"({"__metadata__": {"format": "pt"},
+      "dinov2.a": {"dtype": "F32", "shape": [2, 4], "data_offsets": [0, 32]},
+      "b": {"dtype": "BF16", "shape": [16], "data_offsets": [32, 64]}})";
+  return {header, header + " "};
+}
+
 void read_decisions(std::string_view input) {
   scratch().write("decisions.json", input);
   read_decision_file(std::make_unique<File>(File::open(scratch().path("decisions.json"))));
@@ -120,10 +173,9 @@ std::vector<std::string> decisions() {
 }  // namespace
 
 std::vector<FuzzTarget> stored_targets() {
-  return {{"protocol", receive, conversation},
-          {"journal", read_journal_or_baseline, journals},
-          {"shard", read_shard, shard_blocks},
-          {"decisions", read_decisions, decisions}};
+  return {{"protocol", receive, conversation},           {"journal", read_journal_or_baseline, journals},
+          {"shard", read_shard, shard_blocks},           {"listing", read_listing, listings},
+          {"safetensors", read_weights, weight_headers}, {"decisions", read_decisions, decisions}};
 }
 
 }  // namespace datavet::test

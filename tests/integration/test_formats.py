@@ -83,3 +83,20 @@ def test_no_format_passes_on_an_escape_or_invalid_utf8_from_a_name(place, form):
     text = (place / "log").read_bytes().decode()
     assert "31m" in text
     assert not re.search("[\x1b\x9b]", text)
+
+
+def test_sarif_has_no_more_results_than_github_shows(place):
+    place.picture("data/p.png")
+    rows = [{"file_name": "p.png", "label": 0}] * 1100
+    for number in range(1100):
+        place.write(f"data/empty/{number}.png", "")
+        place.write(f"data/text/{number}.png", "no picture")
+        rows += [
+            {"file_name": f"empty/{number}.png", "label": 7},
+            {"file_name": f"text/{number}.png", "label": None},
+            {"file_name": f"gone/{number}.png", "label": 1},
+        ]
+    place.write_rows("data/metadata.jsonl", rows)
+    (run,) = json.loads(check(place, "sarif"))["runs"]
+    assert len(run["tool"]["driver"]["rules"]) > 5
+    assert 4000 < len(run["results"]) <= 5000

@@ -73,6 +73,10 @@ def test_the_steps_of_the_action(repository):
     repository.run(steps["check"])
     assert "title=truncated-image" in repository.run(f"{BREAK}; {steps['check']}", status=1).stdout
     assert any((repository / "home/datavet/cache").iterdir())
+    # The second use has left the results of the first.
+    lines = (repository / "home/output").read_text().splitlines()
+    folders = [line.removeprefix("out=") for line in lines if line.startswith("out=")]
+    assert ["truncated-image" in (repository / out / "findings.jsonl").read_text() for out in folders] == [False, True]
 
 
 def test_gitlab(repository):

@@ -133,6 +133,12 @@ def test_another_compression(dataset):
     assert "LZMA" in refusal(dataset)
 
 
+def test_another_compression_for_a_file_that_is_never_opened(dataset):
+    with zipfile.ZipFile(pack(dataset), "a", zipfile.ZIP_LZMA) as archive:
+        archive.writestr(".notes/changes", "A long story. " * 100)
+    assert json.loads(dataset.run("datavet check set.zip --format json", 1).stdout)["samples"] == 4
+
+
 @pytest.mark.parametrize("name", ["../a.jpg", "images/../../a.jpg", "/tmp/a.jpg", "C:\\a.jpg"])
 def test_a_name_that_leaves_the_root(dataset, name):
     pack(dataset, extra={name: b"x"})

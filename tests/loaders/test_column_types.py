@@ -133,3 +133,10 @@ def test_boxes_under_the_feature_json():
     ]
     datasets.Dataset.from_list(rows, features).to_parquet("set/train.parquet")
     assert check() == ["empty-box"]
+
+
+def test_a_repository_whose_only_table_ends_in_parq():
+    write([pa.array([1, 2])])
+    Path("set/data/train-00000-of-00001.parquet").rename("set/data/train.parq")
+    assert check() == ["table-extension"]
+    assert not loads()

@@ -58,8 +58,9 @@ def test_the_default_model_from_the_cache(datavet, tmp_path, monkeypatch):
     compare(transformers.AutoModel.from_pretrained(snapshot), datavet, tmp_path)
 
 
+@pytest.mark.parametrize("has_old_names", [True, False])
 @pytest.mark.parametrize(("is_gated", "precision"), [(False, torch.bfloat16), (True, torch.float16)])
-def test_other_sizes_from_a_folder(is_gated, precision, datavet, tmp_path):
+def test_other_sizes_from_a_folder(is_gated, precision, has_old_names, datavet, tmp_path):
     torch.manual_seed(0)
     config = transformers.Dinov2Config(
         hidden_size=96, num_hidden_layers=2, num_attention_heads=3, use_swiglu_ffn=is_gated, layerscale_value=0.7
@@ -67,5 +68,5 @@ def test_other_sizes_from_a_folder(is_gated, precision, datavet, tmp_path):
     model = transformers.Dinov2Model(config)
     for weights in model.parameters():
         weights.data += 0.05 * torch.randn_like(weights)
-    model.to(precision).save_pretrained(tmp_path / "model")
+    model.to(precision).save_pretrained(tmp_path / "model", save_original_format=has_old_names)
     compare(model.float(), datavet, tmp_path, "--embedding-model", "model")

@@ -32,7 +32,7 @@ TEST_CASE("the reason of a libtorch error lies between its traceback and CUDA's 
 TEST_CASE("memory runs out in many words") {
   for (const char* reason :
        {"CUDA out of memory. Tried to allocate 2.37 GiB", "std::bad_alloc",
-        "DefaultCPUAllocator: can't allocate memory",
+        "DefaultCPUAllocator: can't allocate memory", "GET was unable to find an engine to execute this computation",
         "CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate(handle)`",
         "cuDNN error: CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED", "cuFFT error: CUFFT_ALLOC_FAILED",
         "NVML_SUCCESS == r INTERNAL ASSERT FAILED at \"CUDACachingAllocator.cpp\":995"})

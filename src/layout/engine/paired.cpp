@@ -20,6 +20,16 @@ const Rule skipped_extension{{
     .is_ruinous_in_most = true,
 }};
 
+const Rule orphan_label{{
+    .id = "orphan-label",
+    .topic = Topic::files,
+    .severity = Severity::warning,
+    .finds = "A label or caption file that belongs to no image.",
+    .effect = "The file is never read. If it is misnamed, its image is trained without it.",
+    .cure = "Give the file the same name as its image, with the extension in lower case, or remove it.",
+    .is_ruinous_in_most = true,
+}};
+
 namespace {
 
 const Rule unreadable_label{{
@@ -39,16 +49,6 @@ const Rule shared_stem{{
     .finds = "Images such as a.jpg and a.png that share one label, caption or mask file.",
     .effect = "One of the images is silently trained with the other image's label.",
     .cure = "Give each image its own name and its own label file.",
-}};
-
-const Rule orphan_label{{
-    .id = "orphan-label",
-    .topic = Topic::files,
-    .severity = Severity::warning,
-    .finds = "A label or caption file that belongs to no image.",
-    .effect = "The file is never read. If it is misnamed, its image is trained without it.",
-    .cure = "Give the file the same name as its image, with the extension in lower case, or remove it.",
-    .is_ruinous_in_most = true,
 }};
 
 /// Whether a side file could not be read because of the file itself, rather than a problem with the machine.

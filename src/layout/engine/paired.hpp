@@ -125,6 +125,7 @@ void report_orphan(const FileTree& tree, std::string_view path, Findings& findin
 
 /// Reports an image that the loader skips because of its extension.
 void report_skipped(std::string_view path, Findings& findings);
+extern const Rule orphan_label;
 extern const Rule skipped_extension;
 
 }  // namespace datavet

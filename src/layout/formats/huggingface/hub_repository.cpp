@@ -37,6 +37,15 @@ const Rule shard_loaded_twice{{
     .cure = "Rename the file or its folder, or give each split its own files under data_files in README.md.",
 }};
 
+const Rule table_extension{{
+    .id = "table-extension",
+    .topic = Topic::hugging_face,
+    .severity = Severity::error,
+    .finds = "A split in the folder data whose files end in .parq, .pq or .feather, and that no card lists.",
+    .effect = "Hugging Face knows its data files by their extension, finds none, and crashes.",
+    .cure = "Rename the files so that they end in .parquet, or in .arrow for Feather.",
+}};
+
 const Rule partial_snapshot{{
     .id = "partial-snapshot",
     .topic = Topic::hugging_face,
@@ -114,11 +123,20 @@ class Search {
       if (!is_export && !is_valid_split(name))
         report(findings_, bad_split_name, "{} cannot be the name of a split", quote(name)).at(split.paths.front());
       keep_usual_format(split.paths);
+      check_extension(folder, split.paths.front());
       Paths distinct = split.paths;
       distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
       split.is_whole = check_numbering(tree_, distinct, findings_);
       splits_.push_back(std::move(split));
     }
+  }
+
+  /// Only the folder `data` shows that such a file is meant for load_dataset, and not for pandas.
+  void check_extension(const std::string& folder, const std::string& path) {
+    if (is_one_of(extension_of(path), {"parquet", "arrow"}) || !path_within(join_path(folder, "data"), path)) return;
+    report(findings_, table_extension, "the file {} has an extension that Hugging Face does not look for",
+           quote(name_of(path)))
+        .at(path);
   }
 
   /// The loader takes the format that most files have, and Parquet in a draw.

@@ -36,6 +36,7 @@ const Rule hidden_image{{
     .finds = "A labelled image whose name or subfolder starts with a dot.",
     .effect = "Ultralytics silently skips the image.",
     .cure = "Rename the image and its label file, unless you want them skipped.",
+    .is_ruinous_in_most = true,
 }};
 
 using ultralytics::Handling;

@@ -111,6 +111,17 @@ class Dinov2 {
     return {layer.weight * factors.unsqueeze(1), layer.bias * factors};
   }
 
+  /// One layer that gives the outputs of all, one after the other.
+  static Affine stacked(const std::vector<Affine>& layers) {
+    std::vector<at::Tensor> weights;
+    std::vector<at::Tensor> biases;
+    for (const Affine& layer : layers) {
+      weights.push_back(layer.weight);
+      biases.push_back(layer.bias);
+    }
+    return {at::cat(weights), at::cat(biases)};
+  }
+
   void load_embeddings(Weights& weights) {
     const Affine patches = read(weights, "embeddings.patch_embeddings.projection");
     patch_ = patches.weight.size(3);
@@ -140,14 +151,21 @@ class Dinov2 {
                                                               static_cast<double>(query.bias.size(0)))));
     const Affine key = attention("attention.key", "k_proj");
     const Affine value = attention("attention.value", "v_proj");
-    const bool is_gated = weights.has(name + "mlp.weights_in.weight");
+    const bool has_two_halves = weights.has(name + "mlp.gate_proj.weight");
+    const bool is_gated = has_two_halves || weights.has(name + "mlp.weights_in.weight");
+    const auto mlp = [&](const char* plain, const char* gated) {
+      return read(weights, name + "mlp." + (is_gated ? gated : plain));
+    };
+    const Affine expansion = has_two_halves
+                                 ? stacked({read(weights, name + "mlp.gate_proj"), read(weights, name + "mlp.up_proj")})
+                                 : mlp("fc1", "weights_in");
+    const Affine contraction = mlp("fc2", has_two_halves ? "down_proj" : "weights_out");
     return {norm(read(weights, name + "norm1")),
-            linear({at::cat({query.weight, key.weight, value.weight}), at::cat({query.bias, key.bias, value.bias})}),
+            linear(stacked({query, key, value})),
             linear(scaled(attention("output.dense", "o_proj"), weights[name + "layer_scale1.lambda1"])),
             norm(read(weights, name + "norm2")),
-            linear(read(weights, name + (is_gated ? "mlp.weights_in" : "mlp.fc1"))),
-            linear(scaled(read(weights, name + (is_gated ? "mlp.weights_out" : "mlp.fc2")),
-                          weights[name + "layer_scale2.lambda1"])),
+            linear(expansion),
+            linear(scaled(contraction, weights[name + "layer_scale2.lambda1"])),
             is_gated};
   }
 
