@@ -36,8 +36,8 @@ foreach(folder
     model model/settings
     layout/listing layout
     judge/duplicates judge
-    output output/report
-    pipeline/worker pipeline pipeline/rerun pipeline/shard pipeline/ci
+    output output/report output/samples
+    pipeline/worker pipeline pipeline/rerun pipeline/shard pipeline/diff pipeline/ci
     training/pytorch training/smoke training/semantic training/doctor training/trace
     commands/fix commands/cli commands/api)
   add_subdirectory(src/${folder})

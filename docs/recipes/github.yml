@@ -18,7 +18,7 @@ jobs:
           # Set this variable to a wheel's path or URL, and nothing is compiled.
           wheel: ${{ vars.DATAVET_WHEEL }}
           path: data
-          flags: --num-classes 3
+          flags: --num-classes 3 --frozen test
           changed-since: ${{ github.event.pull_request.base.sha }}
       - if: always()
         uses: actions/upload-artifact@v6

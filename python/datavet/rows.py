@@ -1,16 +1,20 @@
-"""Finds the sample that each row of a Hugging Face Dataset is.
+"""Finds the sample that each row of a Hugging Face dataset or of a DataFrame is.
 
 A row is known by its images. Where samples with different verdicts share those, or the row has none, its other values
 decide. Its position never does.
 """
 
+import functools
+import itertools
 import json
+import math
+import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NoReturn
 
-from datavet.digests import hash_of_cell, hash_of_text
 from datavet.errors import Error
+from datavet.hashes import hash_of_cell, hash_of_text
 from datavet.samples import Samples
 
 _ROWS_AT_ONCE = 64
@@ -34,8 +38,8 @@ def _with_json_parsed(value: Any, feature: Any) -> Any:
 
 
 def _possible_images(value: Any) -> Iterator[bytes | str]:
-    if isinstance(value, bytes | str):
-        yield value
+    if isinstance(value, bytes | str | os.PathLike):
+        yield os.fspath(value)
     elif isinstance(value, dict) and isinstance(value.get("bytes"), bytes):
         yield value["bytes"]
     elif isinstance(value, dict | list):
@@ -44,15 +48,15 @@ def _possible_images(value: Any) -> Iterator[bytes | str]:
 
 
 class _Row:
-    """Converts a cell only when it is asked for. In Arrow's format, no image is decoded."""
+    """Converts a cell only when it is asked for."""
 
-    def __init__(self, batch: Any, position: int, features: Any) -> None:
-        self._batch, self._position, self._features = batch, position, features
+    def __init__(self, cell: Callable[[str], Any]) -> None:
+        self._cell = cell
 
     def __getitem__(self, column: str) -> Any:
-        return _with_json_parsed(self._batch.column(column)[self._position].as_py(), self._features[column])
+        return self._cell(column)
 
-    def hashes(self, columns: Iterable[str]) -> dict[str, str | None]:
+    def hashes(self, columns: Iterable[str]) -> dict[str, int | None]:
         """Leaves out the cells that cannot be compared with the check's, such as bytes and dates."""
         hashes = {}
         for column in columns:
@@ -68,23 +72,23 @@ class _Group:
 
     def __init__(self, samples: Samples, numbers: Iterable[int], columns: Iterable[str]) -> None:
         self.numbers = set(numbers)
-        self.by_cell: dict[str, defaultdict[str | None, set[int]]] = {column: defaultdict(set) for column in columns}
+        self.by_cell: dict[str, defaultdict[int | None, set[int]]] = {column: defaultdict(set) for column in columns}
         for number in self.numbers:
-            cells = samples[number].get("cells", {})
+            cells = samples[number].get("row", {}).get("cells", {})
             for column, by_hash in self.by_cell.items():
                 by_hash[cells.get(column)].add(number)
 
-    def with_cells(self, hashes: dict[str, str | None]) -> set[int]:
+    def with_cells(self, hashes: dict[str, int | None]) -> set[int]:
         matches = [self.by_cell[column].get(value, set()) for column, value in hashes.items()]
         return set.intersection(*sorted(matches, key=len)) if matches else self.numbers
 
 
 class _Matcher:
-    def __init__(self, samples: Samples, features: Any) -> None:
+    def __init__(self, samples: Samples, features: Any, path_columns: Iterable[str] = ()) -> None:
         self._samples = samples
         self._columns = [name for name in features if name in samples.columns]
         self._image_features = [name for name, feature in features.items() if _has_image_feature(feature)]
-        self._image_columns = {*self._image_features, *(samples.image_columns & set(features))}
+        self._image_columns = {*self._image_features, *path_columns, *(samples.image_columns & set(features))}
         self._shared: dict[frozenset[str], set[int] | _Group] = {}
         self._all: _Group | None = None
 
@@ -120,22 +124,29 @@ class _Matcher:
             if isinstance(row[column], str | None) and hashes[column] not in self._all.by_cell[column]:
                 # In a table, this is what the check keeps of a cell in a column of base64.
                 text = json.dumps(row[column], ensure_ascii=False)
-                hashes[column] = hash_of_cell(f"base64 {hash_of_text(text).lstrip('0')}")
+                hashes[column] = hash_of_cell(f"base64 {hash_of_text(text):x}")
         numbers = self._all.with_cells(hashes)
         return set() if all(self._samples.has_images[number] for number in numbers) else numbers
 
 
 def _rows_of(dataset: Any) -> Iterator[_Row]:
+    """In Arrow's format, no image is decoded."""
     features = dataset.features
+
+    def cell(batch: Any, position: int, column: str) -> Any:
+        return _with_json_parsed(batch.column(column)[position].as_py(), features[column])
+
     for batch in dataset.with_format("arrow").iter(batch_size=_ROWS_AT_ONCE):
         for position in range(len(batch)):
-            yield _Row(batch, position, features)
+            yield _Row(functools.partial(cell, batch, position))
 
 
 def _are_copies(samples: Samples, numbers: Iterable[int]) -> bool:
     copies = [samples[number] for number in numbers]
-    distinct = {json.dumps([copy.get(part) for part in ("split", "record", "files", "contents")]) for copy in copies}
-    return len(distinct) == 1 and "record" in copies[0]
+    if len({(copy["split"], copy["id"], copy.get("content")) for copy in copies}) > 1:
+        return False
+    records = {copy.get("row", {}).get("record") for copy in copies}
+    return (len(records) == 1 and None not in records) or not any(copy["has_error"] for copy in copies)
 
 
 def _kept_of_undecided(samples: Samples, numbers: frozenset[int], positions: list[int], split: str | None) -> list[int]:
@@ -154,19 +165,22 @@ def _kept_of_undecided(samples: Samples, numbers: frozenset[int], positions: lis
     raise Error(f"row {positions[0]} may be a sound sample or one with an error; {advice}, or use datavet.fix")
 
 
-def kept_rows(samples: Samples, dataset: Any, split: str | None) -> list[int]:
+def _refuse_unknown(samples: Samples, row: str) -> NoReturn:
+    raise Error(
+        f"{row} is no sample of {samples.root}, which is what datavet checked. "
+        "Filter the dataset before you change or remove its images"
+    )
+
+
+def _kept_positions(samples: Samples, matcher: _Matcher, rows: Iterable[_Row], split: str | None) -> list[int]:
     """Without `split`, the rows say which split they are of. `dataset.split` is "train" for any file loaded alone."""
-    matcher = _Matcher(samples, dataset.features)
     kept = []
     undecided: defaultdict[frozenset[int], list[int]] = defaultdict(list)
     splits = set(samples.splits)
-    for position, row in enumerate(_rows_of(dataset)):
+    for position, row in enumerate(rows):
         numbers = matcher.candidates(row)
         if not numbers:
-            raise Error(
-                f"row {position} is no sample of {samples.root}, which is what datavet checked. "
-                "Filter the dataset before you change or remove its images"
-            )
+            _refuse_unknown(samples, f"row {position}")
         splits &= {samples.splits[number] for number in numbers}
         verdicts = samples.verdicts(numbers)
         if len(verdicts) > 1:
@@ -178,3 +192,53 @@ def kept_rows(samples: Samples, dataset: Any, split: str | None) -> list[int]:
     for possible, positions in undecided.items():
         kept += _kept_of_undecided(samples, possible, positions, split)
     return sorted(kept)
+
+
+def kept_rows(samples: Samples, dataset: Any, split: str | None) -> list[int]:
+    return _kept_positions(samples, _Matcher(samples, dataset.features), _rows_of(dataset), split)
+
+
+def _as_in_a_file(cell: Any) -> Any:
+    """pandas has NaN for an empty cell, and arrays for lists."""
+    if isinstance(cell, dict):
+        return {key: _as_in_a_file(member) for key, member in cell.items()}
+    if hasattr(cell, "tolist"):
+        cell = cell.tolist()
+    if isinstance(cell, list):
+        return [_as_in_a_file(item) for item in cell]
+    return None if isinstance(cell, float) and math.isnan(cell) else cell
+
+
+def kept_rows_of_frame(samples: Samples, frame: Any, split: str | None) -> list[int]:
+    """The frame need not have the columns of the dataset. Then the first one that holds its images is used."""
+    records = frame.to_dict("records")
+    features = dict.fromkeys(frame.columns)
+
+    def holds_images(column: str) -> bool:
+        cells = (_as_in_a_file(record[column]) for record in records[:_ROWS_AT_ONCE])
+        return any(samples.name_of(image) for cell in cells for image in _possible_images(cell))
+
+    has_own_columns = not samples.image_columns.isdisjoint(features)
+    path_columns = [] if has_own_columns else list(itertools.islice(filter(holds_images, features), 1))
+
+    def cell(record: Mapping[str, Any], column: str) -> Any:
+        return _as_in_a_file(record[column])
+
+    rows = (_Row(functools.partial(cell, record)) for record in records)
+    return _kept_positions(samples, _Matcher(samples, features, path_columns), rows, split)
+
+
+class StreamedRows:
+    """Decides on each row of a stream by itself. Its images must not be decoded yet."""
+
+    def __init__(self, samples: Samples, features: Any) -> None:
+        self._samples = samples
+        self._matcher = _Matcher(samples, features or dict.fromkeys(samples.columns))
+
+    def keeps(self, row: Mapping[str, Any]) -> bool:
+        verdicts = self._samples.verdicts(self._matcher.candidates(_Row(row.get)))
+        if not verdicts:
+            _refuse_unknown(self._samples, "a row of the stream")
+        if len(verdicts) > 1:
+            raise Error("a row of the stream is the same in a sample to keep and in one to drop; use datavet.fix")
+        return not verdicts.pop()

@@ -4,7 +4,6 @@ import base64
 import bisect
 import functools
 import hashlib
-import json
 import os
 import sys
 from array import array
@@ -12,8 +11,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from datavet.digests import Digests, as_in_json, hash_of_content
 from datavet.errors import Error
+from datavet.hashes import as_in_json, hash_of_content
+from datavet.table import SampleTable
 
 _LONGEST_PATH = 4096
 
@@ -29,43 +29,51 @@ def _canonical(path: str, real_folder: Callable[[str], str] = os.path.realpath) 
     return as_in_json(os.path.join(real_folder(folder), name))
 
 
+def _is_left_out(sample: Mapping[str, Any], drop: frozenset[str]) -> bool:
+    return bool(sample["has_error"]) or not drop.isdisjoint(sample["rules"])
+
+
 class Samples:
     """Every sample, by each thing that identifies one of its images: the bytes, the file, and the path in its row."""
 
-    def __init__(self, root: str, digests: Digests) -> None:
+    def __init__(self, root: str, table: SampleTable, drop: frozenset[str]) -> None:
         self.root = root
         self._real_folder = functools.cache(os.path.realpath)
-        self._lines = list(digests)
+        self._table, self._drop = table, drop
         self._by_image: defaultdict[str, list[int]] = defaultdict(list)
         self.is_skipped: list[bool] = []
         self.splits: list[str] = []
         self.has_images: list[bool] = []
         self.columns: set[str] = set()
         self.image_columns: set[str] = set()
-        for number, sample in enumerate(map(json.loads, self._lines)):
+        for number, sample in enumerate(table):
             names = self._names_of_images(sample)
             for name in names:
                 self._by_image[name].append(number)
-            self.is_skipped.append(sample["skip"])
-            self.splits.append(sys.intern(sample.get("split", "all")))
+            self.is_skipped.append(_is_left_out(sample, drop))
+            self.splits.append(sys.intern(sample["split"]))
             self.has_images.append(bool(names))
-            self.columns.update(sample.get("cells", ()))
-            self.image_columns.update(sample.get("columns", ()))
+            self.columns.update(sample.get("row", {}).get("cells", ()))
+            self.image_columns.update(sample.get("row", {}).get("images", ()))
+
+    def __reduce__(self) -> tuple[type["Samples"], tuple[str, SampleTable, frozenset[str]]]:
+        return Samples, (self.root, self._table, self._drop)
 
     def __len__(self) -> int:
-        return len(self._lines)
+        return len(self.is_skipped)
 
     def __getitem__(self, number: int) -> dict[str, Any]:
-        sample: dict[str, Any] = json.loads(self._lines[number])
-        return sample
+        return self._table[number]
 
     def _names_of_images(self, sample: Mapping[str, Any]) -> set[str]:
-        paths = [os.path.join(self.root, file) for file in sample.get("files", ())]
-        spellings = [spelling for spelling in sample.get("spellings", ()) if "\0" not in spelling]
+        images = sample.get("images", [sample])
+        paths = [os.path.join(self.root, image["path"]) for image in images if "path" in image and "\0" not in image["path"]]
+        contents = [image["content"] for image in images if "content" in image]
+        spellings = [spelling for spelling in sample.get("row", {}).get("paths", ()) if "\0" not in spelling]
         # Hugging Face joins a path to the folder of its manifest, even if it is misspelt.
         folder = os.path.join(self.root, os.path.dirname(sample.get("source", "")))
         paths += [os.path.join(folder, spelling) for spelling in spellings]
-        return {*sample.get("contents", ()), *spellings, *(_canonical(path, self._real_folder) for path in paths)}
+        return {*contents, *spellings, *(_canonical(path, self._real_folder) for path in paths)}
 
     def name_of(self, image: bytes | str) -> str | None:
         """The name under which the samples have this image, which is bytes, a path or base64. None if they lack it."""
@@ -73,11 +81,18 @@ class Samples:
             return self._if_known(hash_of_content(image))
         name = None if os.path.isabs(image) else self._if_known(image)
         if name is None and len(image) < _LONGEST_PATH and "\0" not in image:
-            name = self._if_known(_canonical(image, self._real_folder))
+            name = self._name_of_file(image)
         try:
             return name or self.name_of(base64.b64decode(image.rpartition(",")[2]))
         except ValueError:
             return None
+
+    def _name_of_file(self, path: str) -> str | None:
+        """A path that leads to no file from the current folder may start at the root, as those of samples.jsonl do."""
+        name = self._if_known(_canonical(path, self._real_folder))
+        if name is None and not os.path.lexists(path):
+            name = self._if_known(_canonical(os.path.join(self.root, path), self._real_folder))
+        return name
 
     def _if_known(self, name: str) -> str | None:
         return name if name in self._by_image else None
@@ -92,7 +107,7 @@ class Samples:
         return {self.is_skipped[number] for number in numbers}
 
     def keeps_file(self, path: str) -> bool:
-        verdicts = self.verdicts(self._by_image.get(_canonical(path, self._real_folder), ()))
+        verdicts = self.verdicts(self._by_image.get(self._name_of_file(path) or "", ()))
         if not verdicts:
             raise Error(f"{path} is no sample of {self.root}, which is what datavet checked")
         if len(verdicts) > 1:
@@ -105,14 +120,14 @@ class Samples:
 class Keys:
     """The samples of a WebDataset, by a hash of their shard and key. It is small enough to go to a loader's workers."""
 
-    def __init__(self, root: str, digests: Digests) -> None:
+    def __init__(self, root: str, table: SampleTable, drop: frozenset[str]) -> None:
         self._root = root
         canonical = functools.cache(_canonical)
         sound = array("Q")
         self._skipped: dict[int, str] = {}
-        for sample in map(json.loads, digests):
+        for sample in table:
             number = self._hash(canonical(os.path.join(root, sample.get("source", ""))), sample.get("key", ""))
-            if sample["skip"]:
+            if _is_left_out(sample, drop):
                 self._skipped[number] = f"{sample.get('source')} has the key {sample.get('key')!r}"
             else:
                 sound.append(number)

@@ -3,8 +3,8 @@
 import os
 import pickle
 import sys
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from datavet.errors import Error
@@ -24,13 +24,19 @@ class TracedSelection:
     """How many were read. That is none for a stream, whose samples have no indices."""
     bad_indices: frozenset[int]
     has_errors_of_dataset: bool
+    rules_at_indices: frozenset[tuple[str, int]]
 
     @classmethod
-    def of(cls, data: Any, summary: Mapping[str, Any], findings: Iterable[Any]) -> "TracedSelection":
+    def of(cls, data: Any, summary: Mapping[str, Any], findings: Sequence[Any]) -> "TracedSelection":
         dataset = data.dataset if isinstance(data, sys.modules["torch"].utils.data.DataLoader) else data
         bad = frozenset(each.index for each in findings if each.severity == "error" and each.index is not None)
         is_stream = summary["trace"]["loaders"][0]["stream"]
-        return cls(dataset, 0 if is_stream else summary["samples"], bad, not summary["clean_is_fit"])
+        rules = frozenset((each.rule, each.index) for each in findings if each.index is not None)
+        return cls(dataset, 0 if is_stream else summary["samples"], bad, not summary["clean_is_fit"], rules)
+
+    def dropping(self, rules: frozenset[str]) -> "TracedSelection":
+        dropped = {index for rule, index in self.rules_at_indices if rule in rules}
+        return replace(self, bad_indices=self.bad_indices | dropped)
 
     def keeps(self, sample: Mapping[str, Any] | str | os.PathLike[str]) -> bool:
         raise Error("a trace knows a sample by its index, and not by its file. Use kept_indices(dataset)")

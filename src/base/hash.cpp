@@ -1,7 +1,5 @@
 #include "base/hash.hpp"
 
-#include <fmt/core.h>
-
 #include <xxhash.h>
 
 namespace datavet {
@@ -15,6 +13,13 @@ Digest digest_of(std::string_view bytes) {
   return {hash.low64, hash.high64};
 }
 
-std::string to_hex(const Digest& digest) { return fmt::format("{:016x}{:016x}", digest.high, digest.low); }
+std::string to_hex(std::uint64_t hash) {
+  std::string digits(16, '0');
+  for (auto digit = digits.rbegin(); digit != digits.rend(); ++digit, hash >>= 4)
+    *digit = "0123456789abcdef"[hash & 15];
+  return digits;
+}
+
+std::string to_hex(const Digest& digest) { return to_hex(digest.high) + to_hex(digest.low); }
 
 }  // namespace datavet

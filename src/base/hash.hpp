@@ -24,5 +24,7 @@ Digest digest_of(std::string_view bytes);
 
 /// 32 hexadecimal digits, as `xxhsum -H2` prints them.
 std::string to_hex(const Digest& digest);
+/// 16 hexadecimal digits.
+std::string to_hex(std::uint64_t hash);
 
 }  // namespace datavet

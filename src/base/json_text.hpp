@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>
@@ -14,21 +14,24 @@ namespace datavet {
 /// a file name that is not valid UTF-8, leaves direction overrides unescaped, and has no one-line form with spaces.
 class JsonObject {
  public:
+  JsonObject() = default;
+  explicit JsonObject(std::size_t expected_size) { text_.reserve(expected_size); }
+
   /// `json` is written as it is.
   JsonObject& raw(std::string_view key, std::string_view json) {
-    text_ += text_.empty() ? "{" : ", ";
-    text_ += json_quote(key);
-    text_ += ": ";
-    text_ += json;
+    start(key) += json;
     return *this;
   }
-  JsonObject& text(std::string_view key, std::string_view value) { return raw(key, json_quote(value)); }
+  JsonObject& text(std::string_view key, std::string_view value) {
+    append_json_quoted(start(key), value);
+    return *this;
+  }
   JsonObject& text_if_any(std::string_view key, std::string_view value) {
     return value.empty() ? *this : text(key, value);
   }
   template <class Scalar>
   JsonObject& value(std::string_view key, Scalar scalar) {
-    return raw(key, fmt::format("{}", scalar));
+    return raw(key, fmt::to_string(scalar));
   }
   JsonObject& texts(std::string_view key, std::vector<std::string> values) {
     for (std::string& item : values) item = json_quote(item);
@@ -43,6 +46,12 @@ class JsonObject {
   [[nodiscard]] std::string line() const { return json() + "\n"; }
 
  private:
+  std::string& start(std::string_view key) {
+    text_ += text_.empty() ? "{" : ", ";
+    append_json_quoted(text_, key);
+    return text_ += ": ";
+  }
+
   std::string text_;
 };
 

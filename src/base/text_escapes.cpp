@@ -63,30 +63,41 @@ std::string path_argument(std::string_view path) {
 std::string json_quote(std::string_view text) {
   std::string quoted;
   quoted.reserve(text.size() + 2);
-  quoted += '"';
+  append_json_quoted(quoted, text);
+  return quoted;
+}
+
+void append_json_quoted(std::string& json, std::string_view text) {
+  json += '"';
   while (!text.empty()) {
     std::size_t plain = 0;
     while (plain < text.size() && text[plain] >= ' ' && text[plain] <= '~' && text[plain] != '"' && text[plain] != '\\')
       ++plain;
-    quoted += text.substr(0, plain);
+    json += text.substr(0, plain);
     text.remove_prefix(plain);
     if (text.empty()) break;
 
     const auto [code, size] = first_character(text);
     if (code == '"' || code == '\\' || code == '\n') {
-      quoted += '\\';
-      quoted += code == '\n' ? 'n' : text[0];
+      json += '\\';
+      json += code == '\n' ? 'n' : text[0];
     } else if (code < 0) {
-      quoted += fmt::format("\\\\x{:02x}", static_cast<unsigned char>(text[0]));
+      json += fmt::format("\\\\x{:02x}", static_cast<unsigned char>(text[0]));
     } else if (needs_escape(code)) {
-      quoted += fmt::format("\\u{:04x}", code);
+      json += fmt::format("\\u{:04x}", code);
     } else {
-      quoted += text.substr(0, size);
+      json += text.substr(0, size);
     }
     text.remove_prefix(size);
   }
-  quoted += '"';
-  return quoted;
+  json += '"';
+}
+
+std::string as_markdown(std::string_view text) {
+  std::string safe;
+  for (const char c : printable(text))
+    safe += contains("\\`*_[]<>&|~#@:$!", {&c, 1}) ? fmt::format("&#x{:02X};", static_cast<int>(c)) : std::string(1, c);
+  return safe;
 }
 
 std::string without_percent_escapes(std::string_view text) {

@@ -34,7 +34,7 @@ Findings weigh(const Profile& profile, Findings findings) {
 void tally_dataset(Summary& summary, const Findings& findings, const Findings& reported) {
   for (const Finding& finding : reported) count_finding(summary, finding);
   for (const Finding& finding : findings) {
-    if (finding.severity == Severity::error && !finding.repaired && !is_about_machine(find_rule(finding.rule)))
+    if (finding.severity == Severity::error && !finding.repaired && is_about_data(find_rule(finding.rule)))
       summary.clean_is_fit = false;
   }
 }
@@ -72,10 +72,10 @@ void close_tally(Summary& summary, const Settings& settings) {
     return weight(a) != weight(b) ? weight(a) > weight(b) : a.rule->id < b.rule->id;
   });
   const bool has_errors = summary.count(Severity::error) > 0;
-  const bool machine_fails = std::ranges::any_of(summary.rules, [](const RuleCount& rule) {
-    return rule.severity == Severity::error && is_about_machine(*rule.rule);
+  const bool cleaning_cannot_help = std::ranges::any_of(summary.rules, [](const RuleCount& rule) {
+    return rule.severity == Severity::error && !is_about_data(*rule.rule);
   });
-  const bool errors_are_allowed = settings.max_quarantined && summary.clean_is_fit && !machine_fails &&
+  const bool errors_are_allowed = settings.max_quarantined && summary.clean_is_fit && !cleaning_cannot_help &&
                                   summary.kept > 0 && is_within(*settings.max_quarantined, summary);
   const bool warnings_fail = settings.fail_on == Severity::warning && summary.count(Severity::warning) > 0;
   summary.passed = (!has_errors || errors_are_allowed) && !warnings_fail;

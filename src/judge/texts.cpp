@@ -13,7 +13,6 @@ const Rule missing_text{{
     .finds = "A sample whose caption or prompt is absent or null.",
     .effect = "The tokenizer crashes on None, or the sample is trained without its caption.",
     .cure = "Write the caption, or remove the sample.",
-    .follows_removals = true,
 }};
 
 const Rule empty_text{{

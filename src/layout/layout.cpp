@@ -89,7 +89,8 @@ std::uint64_t hash_of_record(std::string_view record) {
   return hash;
 }
 
-Layout::Layout(Reading reading, const Settings& settings) : Reading(std::move(reading)), encoding(settings.encoding) {}
+Layout::Layout(Reading reading, const Settings& settings)
+    : Reading(std::move(reading)), encoding(settings.encoding), split_column(settings.split_column) {}
 
 Location::Location(std::shared_ptr<const Source> source, const std::string& given, const Settings& chosen,
                    ImageProbe probe)

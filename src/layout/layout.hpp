@@ -68,12 +68,6 @@ struct WriteRequest {
   const Findings& found;
 };
 
-/// What --changed-since compares of two versions of an index file.
-struct IndexDigest {
-  std::vector<std::uint64_t> records;  ///< The `hash_of_record` of each.
-  std::uint64_t header = 0;            ///< If this differs, every record has another meaning.
-};
-
 /// Indentation and the kind of line break do not count.
 std::uint64_t hash_of_record(std::string_view record);
 
@@ -94,16 +88,6 @@ class Layout : public Reading {
   /// A sink that writes the kept samples in the layout's own format, with the repairs that the judge has accepted.
   [[nodiscard]] virtual std::unique_ptr<Sink> writer(const WriteRequest& request) const = 0;
 
-  /// Reads the file at `path` as a version of the index file `index`.
-  [[nodiscard]] virtual IndexDigest digest_of_index(std::uint32_t /*index*/, const Source& /*source*/,
-                                                    const std::string& /*path*/) const {
-    return {};
-  }
-  /// If `indexes_list_classes`: whether that version of it has other classes.
-  [[nodiscard]] virtual bool has_other_classes(std::uint32_t /*index*/, const Source& /*source*/,
-                                               const std::string& /*path*/) const {
-    return false;
-  }
   /// Whether a loader generated this file from the others, so that a fix would leave it stale.
   [[nodiscard]] virtual bool is_derived(std::string_view /*path*/) const { return false; }
   /// Whether an index file that is not part of this dataset may use the same images.
@@ -114,10 +98,10 @@ class Layout : public Reading {
   }
 
   const std::string encoding;  ///< What --encoding names.
+  const std::string split_column;
   /// Whether `complete` reads a file for each sample, and so may wait on storage.
   bool completes_from_files = false;
-  /// Whether the index files list the classes together with the samples.
-  bool indexes_list_classes = false;
+
   /// A bound on the parts that are read at once, besides --jobs.
   unsigned most_open_parts = UINT_MAX;
   /// What was found about whole files or the whole dataset while it was opened. Its parts find more.

@@ -136,8 +136,7 @@ struct Dataset {
   // Its files.
   /// Those that are read for many samples: manifests, data.yaml, lists, COCO files and shards.
   std::vector<std::string> index_files;
-  /// The index files that only say which samples a split has.
-  std::vector<std::string> split_lists;
+
   /// Other files that the layout has read or reported, and those that are known not to be part of the dataset.
   std::set<std::string, std::less<>> accounted_for;
   /// The index files are containers, with the images inside them.

@@ -12,7 +12,7 @@ inline constexpr std::string_view staging_name = ".datavet-staging";
 
 inline constexpr auto result_names = std::to_array<std::string_view>(
     {"quarantine.txt", "damaged.txt", "quarantine.jsonl", "findings.jsonl", "duplicates.jsonl", "changes.jsonl",
-     "skip.jsonl", "digests.jsonl", "report.html", "shard.bin", "shard.json", "summary.json"});
+     "skip.jsonl", "samples.jsonl", "diff.jsonl", "report.html", "shard.bin", "shard.json", "summary.json"});
 
 inline bool is_result_name(std::string_view name) {
   return name == "clean" || name == "scores.jsonl" || name == "embeddings.bin" || name == ledger_name ||

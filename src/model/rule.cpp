@@ -55,6 +55,7 @@ std::string_view name(Topic topic) {
     case Topic::duplicates: return "Duplicates";
     case Topic::quality: return "Image quality";
     case Topic::semantic: return "Guesses of a model, and decisions";
+    case Topic::changes: return "What a commit changed";
     case Topic::trace: return "Your own loader";
     case Topic::smoke: return "The smoke test";
     case Topic::machine: return "The machine";

@@ -34,6 +34,7 @@ enum class Topic : std::uint8_t {
   webdataset,
   kohya,
   duplicates,
+  changes,
   quality,
   semantic,
   trace,
@@ -61,12 +62,8 @@ struct RuleText {
   bool helped_by_pixels = false;
   /// A model guesses it, so no profile or flag makes it an error.
   bool is_guess = false;
-  /// Removing a file can make it fire on a sample that did not change.
-  bool follows_removals = false;
   /// If a reader finds it in nearly every sample, it is one fault of the whole dataset.
   bool said_once_if_common = false;
-  /// Changing another record of the sample's file can make it fire.
-  bool follows_other_records = false;
   /// As a warning, it becomes an error of the whole dataset when it hits most of a split.
   bool is_ruinous_in_most = false;
 };
@@ -79,6 +76,8 @@ struct Rule : RuleText {
 };
 
 inline bool is_about_machine(const Rule& rule) { return rule.topic == Topic::machine; }
+/// Whether the fault is in the dataset as it is now, so that it would be in clean/ too.
+inline bool is_about_data(const Rule& rule) { return !is_about_machine(rule) && rule.topic != Topic::changes; }
 
 /// By topic, then by id.
 const std::vector<const Rule*>& all_rules();

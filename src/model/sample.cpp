@@ -1,37 +1,9 @@
 #include "model/sample.hpp"
 
-#include "base/parse/json.hpp"
 #include "base/text.hpp"
 #include "base/wire.hpp"
 
 namespace datavet {
-namespace {
-
-void put_value(std::string& bytes, const Value& value) {
-  if (const auto whole = value.whole_number()) {
-    bytes += fmt::format("#{};", *whole);
-  } else if (value.is_number()) {
-    bytes += fmt::format("#{};", value.number);
-  } else if (value.is_container()) {
-    bytes += '[';
-    for (const Value& item : value.items) {
-      wire::put(bytes, item.key);
-      put_value(bytes, item);
-    }
-    bytes += ']';
-  } else {
-    wire::put(bytes, value.is_missing() ? std::string() : '"' + value.text);
-  }
-}
-
-std::string bytes_of(const Annotation& annotation) {
-  std::string bytes =
-      wire::encode(annotation.box) + wire::encode(annotation.polygons) + wire::encode(annotation.keypoints);
-  put_value(bytes, annotation.category);
-  return bytes;
-}
-
-}  // namespace
 
 Digest Sample::id() const {
   std::string bytes;
@@ -42,33 +14,19 @@ Digest Sample::id() const {
   return digest_of(bytes.empty() ? trim(record) : bytes);
 }
 
-Digest Sample::content_digest() const {
-  std::string bytes;
+Digest Sample::content_digest(bool of_masks) const {
+  Digest all;
   for (const ImageFile& image : images) {
-    if (!image.is_mask && !image.is_embedded_copy) wire::put(bytes, image.content);
+    if (image.is_mask != of_masks || image.is_embedded_copy) continue;
+    all = all == Digest{} ? image.content : digest_of(wire::encode(all) + wire::encode(image.content));
   }
-  return digest_of(bytes);
+  return all;
 }
 
-Digest Sample::labels_digest() const {
-  std::string bytes;
-  for (const std::vector<Value>* values : {&labels, &texts}) {
-    wire::put(bytes, values->size());
-    for (const Value& value : *values) put_value(bytes, value);
-  }
-  std::vector<std::string> objects;
-  objects.reserve(annotations.size());
-  for (const Annotation& annotation : annotations) objects.push_back(bytes_of(annotation));
-  std::ranges::sort(objects);
-  wire::put(bytes, objects);
-  for (const Utterance& turn : conversation) {
-    wire::put(bytes, turn.role);
-    for (const Span part : turn.parts) put_value(bytes, parse_json(escape_controls(part.of(record))).value);
-  }
-  for (const ImageFile& image : images) {
-    if (image.is_mask) wire::put(bytes, image.content);
-  }
-  return digest_of(bytes);
+const Value& Sample::row_as_written() const {
+  const bool is_wrapped = row.span.empty() && row.items.size() == 1 && row.items.front().is(Value::Kind::object) &&
+                          row.items.front().span.of(record) == record;
+  return is_wrapped ? row.items.front() : row;
 }
 
 ImageFile& Sample::embed(std::string path, std::string_view field, std::optional<std::string> bytes) {

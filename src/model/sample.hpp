@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <optional>
 #include <string>
@@ -119,6 +120,7 @@ struct Polygon {
   /// False for the points of a line, or for the bounds of a circle or a turned box. Such a shape may have few points,
   /// and may cross the edge of the image.
   bool is_outline = true;
+  std::uint64_t hash = 0;  ///< Of all its numbers.
 
   /// Takes x and y in turn.
   void add(double number) {
@@ -128,8 +130,9 @@ struct Polygon {
     if (numbers < 2 || number < lowest) lowest = number;
     if (numbers < 2 || number > highest) highest = number;
     ++numbers;
+    hash = (std::rotl(hash, 23) ^ std::bit_cast<std::uint64_t>(number)) * 0x9e3779b97f4a7c15;
   }
-  auto members() { return std::tie(numbers, left, top, right, bottom, first_non_finite, is_outline); }
+  auto members() { return std::tie(numbers, left, top, right, bottom, first_non_finite, is_outline, hash); }
 };
 
 struct Keypoint {
@@ -149,10 +152,13 @@ struct Annotation {
   Span box_span;
   std::vector<Span> number_spans;  ///< In place of `box_span`, where the four numbers are written apart.
   std::vector<Polygon> polygons;
+  std::uint64_t rle_hash = 0;  ///< Of the runs of a mask that is written in the record.
   std::vector<Keypoint> keypoints;
   std::vector<Span> parts;  ///< What must go from the record to drop the annotation.
 
-  auto members() { return std::tie(field, line, category, box, box_span, number_spans, polygons, keypoints, parts); }
+  auto members() {
+    return std::tie(field, line, category, box, box_span, number_spans, polygons, rle_hash, keypoints, parts);
+  }
 };
 
 /// A box or a point that a conversation speaks of.
@@ -216,11 +222,10 @@ struct Sample {
   /// Stays the same if the sample moves, changes its split or gets other labels. It comes from the paths of its images,
   /// or from the bytes of those that are embedded. A sample without an image is known by its record.
   [[nodiscard]] Digest id() const;
-  /// Covers the bytes of its images, and not those of its masks.
-  [[nodiscard]] Digest content_digest() const;
-  /// Covers its labels, texts, annotations and masks, however they are spelled, and whatever order its annotations
-  /// have.
-  [[nodiscard]] Digest labels_digest() const;
+  /// Covers the bytes of its images or those of its masks. For one file, it is that file's digest, and for none, zero.
+  [[nodiscard]] Digest content_digest(bool of_masks = false) const;
+  /// Its columns, without the object in which the rows of a table's further configuration are wrapped.
+  [[nodiscard]] const Value& row_as_written() const;
 
   /// Adds an image that lies inside the sample's source.
   ImageFile& embed(std::string path, std::string_view field, std::optional<std::string> bytes);
@@ -243,6 +248,11 @@ struct Verdict {
   Findings quiet_repairs;
   bool quarantined = false;
   std::vector<Edit> edits;  ///< For a kept sample.
+
+  /// A repair is only in clean/, so the sample is still broken for a loader that reads the dataset itself.
+  [[nodiscard]] bool has_error() const {
+    return quarantined || std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
+  }
 };
 
 /// A batch of samples in the form of base/wire.hpp. Its templates take long to compile, so that is done once.

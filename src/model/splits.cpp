@@ -70,6 +70,11 @@ bool is_split_name(std::string_view name) {
   return words.size() == 1 && !known_split(words.front()).empty();
 }
 
+std::string split_called(std::string_view text) {
+  const std::string_view known = known_split(to_lower(trim(text)));
+  return std::string(known.empty() ? trim(text) : known);
+}
+
 std::string_view known_split(std::string_view word) {
   if (is_one_of(word, {"train", "training"})) return "train";
   if (is_one_of(word, {"validation", "valid", "dev", "val"})) return "validation";

@@ -30,6 +30,9 @@ std::string with_capital_split_words(std::string_view path, std::size_t spared);
 /// "test_set".
 bool is_split_name(std::string_view name);
 
+/// The name of the split that a cell or a flag means: "validation" for "Val", and any other text as it is.
+std::string split_called(std::string_view text);
+
 /// The split that one word names, such as "validation" for "val"; or empty. The text lasts as long as the program.
 std::string_view known_split(std::string_view word);
 

@@ -81,6 +81,8 @@ struct Section {
   std::string name;                ///< Its key in summary.json.
   std::string json;                ///< Its value there.
   std::vector<std::string> lines;  ///< For people. One that starts with a space is part of a table.
+  std::string markdown;            ///< What a job's summary shows after the first line.
+  std::string pictures;            ///< JSON for the report, which has the images in it.
 };
 
 /// The outcome of a check.

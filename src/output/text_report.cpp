@@ -5,7 +5,6 @@
 #include "output/records.hpp"
 
 namespace datavet {
-namespace {
 
 std::string lines_of(const Section& section, const Terminal& terminal) {
   std::string text;
@@ -20,6 +19,8 @@ std::string lines_of(const Section& section, const Terminal& terminal) {
   }
   return text;
 }
+
+namespace {
 
 std::string heading(const Summary& summary, const Terminal& terminal) {
   const Dataset& dataset = summary.dataset;
@@ -63,7 +64,7 @@ std::string title(const RuleCount& rule, const Terminal& terminal) {
   if (rule.repaired > 0)
     counts.push_back(rule.repaired == rule.count ? "repaired" : grouped(rule.repaired) + " repaired");
   if (rule.severity == Severity::error && rule.of_samples == 0 && rule.repaired < rule.count &&
-      !is_about_machine(*rule.rule))
+      is_about_data(*rule.rule))
     counts.emplace_back("affects the whole dataset");
   return fmt::format("{} {}{}\n", terminal.as(rule.severity, fmt::format("{}:", name(rule.severity))),
                      terminal.bold(rule.rule->id), counts.empty() ? "" : " (" + join(counts, ", ") + ")");

@@ -16,4 +16,6 @@ std::vector<std::string> traits_of(const Summary& summary);
 /// The sentences that qualify the verdict.
 std::vector<std::string> remarks_on(const Summary& summary);
 
+std::string lines_of(const Section& section, const Terminal& terminal);
+
 }  // namespace datavet

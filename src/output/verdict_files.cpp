@@ -1,9 +1,7 @@
 #include "output/verdict_files.hpp"
 
-#include <algorithm>
-
 #include "base/path.hpp"
-#include "output/digests.hpp"
+
 #include "output/records.hpp"
 
 namespace datavet {
@@ -12,17 +10,13 @@ VerdictFiles::VerdictFiles(const std::string& folder, const Profile& profile)
     : profile_(profile),
       findings_(File::create(join_path(folder, "findings.jsonl"))),
       quarantine_(File::create(join_path(folder, "quarantine.jsonl"))),
-      skip_(File::create(join_path(folder, "skip.jsonl"))),
-      digests_(File::create(join_path(folder, "digests.jsonl"))) {}
+      skip_(File::create(join_path(folder, "skip.jsonl"))) {}
 
 void VerdictFiles::add(const Sample& sample, const Verdict& verdict) {
   if (verdict.quarantined) quarantine_.write(quarantine_line(sample, verdict));
   std::uint64_t& position = samples_in_split_[sample.split];
-  // A repair is only in clean/, so the sample is still broken for a loader that reads the dataset itself.
-  const bool is_skipped =
-      verdict.quarantined || std::ranges::count(verdict.findings, Severity::error, &Finding::severity) > 0;
-  if (is_skipped) skip_.write(skip_line(sample, position));
-  digests_.write(digest_line(sample, is_skipped));
+  if (verdict.has_error()) skip_.write(skip_line(sample, position));
+
   ++position;
 }
 
@@ -34,7 +28,6 @@ void VerdictFiles::finish() {
   findings_.close();
   quarantine_.close();
   skip_.close();
-  digests_.close();
 }
 
 }  // namespace datavet

@@ -7,7 +7,7 @@
 
 namespace datavet {
 
-/// Writes findings.jsonl, quarantine.jsonl, skip.jsonl and digests.jsonl.
+/// Writes findings.jsonl, quarantine.jsonl and skip.jsonl.
 class VerdictFiles : public Sink {
  public:
   VerdictFiles(const std::string& folder, const Profile& profile);
@@ -21,7 +21,6 @@ class VerdictFiles : public Sink {
   BufferedFile findings_;
   BufferedFile quarantine_;
   BufferedFile skip_;
-  BufferedFile digests_;
   std::map<std::string, std::uint64_t> samples_in_split_;
 };
 

@@ -2,5 +2,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 datavet_library(pipeline
   SOURCES ${sources}
-  USES datavet_layout datavet_duplicates datavet_report datavet_cache datavet_worker
+  USES datavet_layout datavet_duplicates datavet_report datavet_samples datavet_cache datavet_worker
   PRIVATE TBB::tbb)

@@ -1,6 +1,7 @@
 #include "pipeline/analyse.hpp"
 
 #include "judge/duplicates/finder.hpp"
+#include "judge/groups.hpp"
 
 namespace datavet {
 namespace {
@@ -60,11 +61,13 @@ Analysis analyse(Check& check, const SampleStore& samples, const std::string& fo
   Analysis analysis;
   analysis.survey.files.reserve(samples.size());
   DuplicateFinder finder = finder_for(dataset, samples, folder);
+  Groups groups(check.settings);
   const auto analyse_batch = [&](const Batch& batch) {
     return std::pair(survey_of(batch, dataset), descriptions_of(batch, finder));
   };
   samples.replay(check.settings.jobs, analyse_batch, [&](const Batch& batch, const auto& of_batch) {
     const auto& [survey, descriptions] = of_batch;
+    for (const Sample& sample : batch.samples) groups.add(sample);
     merge_survey(analysis.survey, survey, batch, dataset);
     for (const Sample& sample : batch.samples) check.outside->add(sample);
     for (const auto& description : descriptions) finder.add(description);
@@ -72,6 +75,9 @@ Analysis analyse(Check& check, const SampleStore& samples, const std::string& fo
   });
   if (check.settings.semantic.wanted) check.outside->refuse_text("the results of --semantic");
   if (check.settings.update_baseline) check.outside->refuse_text("the baseline");
+  if (!check.settings.split_column.empty() || !check.settings.group_by.empty())
+    check.outside->refuse_text("the names of the splits and groups");
+  groups.finish(check.dataset, check.findings);
   analysis.survey.finish(dataset, check.settings);
   doubt_if_paths_lead_nowhere(check, analysis.survey);
   check.timings.surveying = check.watch.lap();

@@ -5,6 +5,7 @@
 #include "base/interrupt.hpp"
 #include "base/machine.hpp"
 #include "datavet/error.hpp"
+#include "layout/rows/split_column.hpp"
 #include "pipeline/part_queue.hpp"
 #include "pipeline/prober.hpp"
 #include "pipeline/stages.hpp"
@@ -101,6 +102,7 @@ class Observer {
     } else {
       for (Sample& sample : samples) layout.complete(sample);
     }
+    for (Sample& sample : samples) read_split_column(layout.split_column, sample);
   }
 
   void count(std::size_t samples, const Timings& timings) {

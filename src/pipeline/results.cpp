@@ -37,7 +37,8 @@ image::Render render_for(const Thumbnail& thumbnail) {
   return {thumbnail.is_mask ? image::Render::Kind::mask_thumbnail : image::Render::Kind::thumbnail, Thumbnail::side};
 }
 
-/// Fills in the bytes of each thumbnail, from the cache or by rendering it. A thumbnail that fails stays empty.
+}  // namespace
+
 void make_thumbnails(const std::vector<Thumbnail*>& thumbnails, const Check& check, ImageTools& tools) {
   // The limit on the bytes that are read to fetch images for the report.
   constexpr std::uint64_t fetch_budget = 256 << 20;
@@ -68,8 +69,6 @@ void make_thumbnails(const std::vector<Thumbnail*>& thumbnails, const Check& che
   });
 }
 
-}  // namespace
-
 Results::Results(Check& check, const Context& context, const Guesses& guesses, OutFolder& out)
     : check_(check),
       out_(out),
@@ -77,6 +76,7 @@ Results::Results(Check& check, const Context& context, const Guesses& guesses, O
       withholds_(check.outside->has_text()),
       nothing_{no_dataset_, context.settings, no_survey_, &no_duplicates_},
       verdicts_(out.staging(), context.dataset.profile),
+      samples_(context, File::create(join_path(out.staging(), "samples.jsonl")), withholds_),
       lists_(out.staging()),
       clean_(withholds_ ? nullptr : check.writer(join_path(out.staging(), "clean"), Purpose::check)),
       statistics_(withholds_ ? nothing_ : context),
@@ -84,8 +84,8 @@ Results::Results(Check& check, const Context& context, const Guesses& guesses, O
       review_(withholds_ ? nothing_ : context, guesses) {}
 
 std::vector<Sink*> Results::sinks() {
-  if (withholds_) return {&verdicts_, &lists_};
-  std::vector<Sink*> all{&verdicts_, &lists_, &statistics_, &gallery_, &review_};
+  if (withholds_) return {&verdicts_, &samples_, &lists_};
+  std::vector<Sink*> all{&verdicts_, &samples_, &lists_, &statistics_, &gallery_, &review_};
   if (clean_) all.push_back(clean_.get());
   return all;
 }

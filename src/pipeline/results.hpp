@@ -5,6 +5,7 @@
 #include "output/report/gallery.hpp"
 #include "output/report/review.hpp"
 #include "output/report/statistics.hpp"
+#include "output/samples/sample_file.hpp"
 #include "output/verdict_files.hpp"
 #include "pipeline/check.hpp"
 #include "pipeline/image_tools.hpp"
@@ -32,12 +33,16 @@ class Results {
   const Duplicates no_duplicates_;
   const Context nothing_;
   VerdictFiles verdicts_;
+  SampleFile samples_;
   ImageLists lists_;
   std::unique_ptr<Sink> clean_;
   Statistics statistics_;
   Gallery gallery_;
   Review review_;
 };
+
+/// Fills in the bytes of each thumbnail, from the cache or by rendering it. A thumbnail that fails stays empty.
+void make_thumbnails(const std::vector<Thumbnail*>& thumbnails, const Check& check, ImageTools& tools);
 
 /// Makes the results unreadable for the users who cannot read the dataset.
 void keep_as_private_as(const Check& check, OutFolder& out);

@@ -133,11 +133,12 @@ TEST_CASE("every rule has a case that fires it and a near miss that spares it") 
   const std::string manual = shell(scratch, "datavet explain --markdown").out;
   CHECK_MESSAGE(manual == project_file("docs/rules.md"), "run: build/bin/datavet explain --markdown > docs/rules.md");
   std::set<std::string> rules;
-  bool needs_pytorch = false;
+  bool is_tested_elsewhere = false;
   for (const std::string_view line : split_lines(manual)) {
-    // tests/loaders asks the same of the rules of `trace`.
-    if (line.starts_with("## ")) needs_pytorch = line == "## Your own loader";
-    if (!line.starts_with("| `") || needs_pytorch) continue;
+    // tests/loaders asks the same of the rules of `trace`, and tests/integration/test_frozen.py of those about commits.
+    if (line.starts_with("## "))
+      is_tested_elsewhere = is_one_of(line, {"## Your own loader", "## What a commit changed"});
+    if (!line.starts_with("| `") || is_tested_elsewhere) continue;
     const std::string rule(split(line, '`')[1]);
     rules.insert(rule);
     CHECK_MESSAGE(fired.contains(rule), "no case fires ", rule);

@@ -46,7 +46,7 @@ TEST_CASE("init writes the reading, and a check by that file gives the same resu
     expect_run(scratch, "datavet check set --out inferred && datavet init set --config own.yaml", 0);
     CHECK(contains(scratch.read("own.yaml"), std::string("\n") + line));
     expect_run(scratch, "datavet check set --config own.yaml --out told", 0);
-    CHECK(scratch.read("told/digests.jsonl") == scratch.read("inferred/digests.jsonl"));
+    CHECK(scratch.read("told/samples.jsonl") == scratch.read("inferred/samples.jsonl"));
   }
 }
 

@@ -98,5 +98,6 @@ def test_sarif_has_no_more_results_than_github_shows(place):
         ]
     place.write_rows("data/metadata.jsonl", rows)
     (run,) = json.loads(check(place, "sarif"))["runs"]
-    assert len(run["tool"]["driver"]["rules"]) > 5
-    assert 4000 < len(run["results"]) <= 5000
+    counts = json.loads((place / "datavet-out/summary.json").read_text())["findings"]
+    assert sum(min(count, 1000) for count in counts.values()) > 5000 >= len(run["results"])
+    assert {result["ruleId"] for result in run["results"]} == set(counts)

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import datasets
 import numpy
+import pandas
 import pictures
 import pyarrow
 import pyarrow.parquet
@@ -163,7 +164,7 @@ def test_a_dataset_with_lists_of_its_own_is_never_altered():
     for whole in (WithWeights("data"), marked):
         kept = result.filter(whole)
         assert (kept.dataset, kept.indices, len(whole.samples)) == (whole, [0, 2, 3, 4, 5, 6, 7], 8)
-    for unknown in (Backwards("data"), HandWritten(), torch.utils.data.Subset(Backwards("data"), [0]), [], ()):
+    for unknown in (Backwards("data"), HandWritten(), torch.utils.data.Subset(Backwards("data"), [0]), [1, 2]):
         with pytest.raises(datavet.Error, match="does not know how"):
             result.filter(unknown)
     assert (result.keeps("data/cat/2.jpg"), result.keeps(Path("data/cat/0.jpg"))) == (False, True)
@@ -237,8 +238,9 @@ def test_a_row_without_its_image_is_refused(load):
     for changed in (rows.remove_columns("image"), replaced, datasets.concatenate_datasets([rows, replaced])):
         with pytest.raises(datavet.Error, match="is no sample of"):
             result.filter(changed)
-    with pytest.raises(datavet.Error, match="does not know how IterableDataset"):
-        result.filter(rows.to_iterable_dataset())
+    assert [row["number"] for row in result.filter(rows.to_iterable_dataset())] == SOUND
+    with pytest.raises(datavet.Error, match="is no sample of"):
+        list(result.filter(replaced.to_iterable_dataset()))
 
 
 def test_splits_and_configurations_under_any_name():
@@ -406,3 +408,69 @@ def test_the_examples_of_the_manual_run(tmp_path):
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(example, names)
     assert (len(names["rows"]), len(names["pets"]), sum(1 for _ in names["stream"])) == (6, 7, 6)
+
+
+def test_the_samples_are_a_sequence_and_a_frame():
+    write_imagefolder("set")
+    result = pickle.loads(pickle.dumps(datavet.check("set", num_classes=2)))
+    assert (len(result.samples), result.samples[-1]["path"], len(result.samples[1:3])) == (8, "7.jpg", 2)
+    frame = result.to_pandas()
+    assert list(frame.index[frame.kept]) == SOUND
+    assert list(frame.label) == [label(number) for number in range(8)]
+    assert "truncated-image" in frame.rules[CUT]
+    assert list(result.filter(frame).index) == SOUND
+
+
+def test_frames_and_lists_of_paths():
+    write_imagefolder("set")
+    result = datavet.check("set", num_classes=2)
+    rows = pandas.read_json("set/metadata.jsonl", lines=True)[::-1]
+    assert list(result.filter(rows).number) == SOUND[::-1]
+    paths = sorted(Path("set").glob("*.jpg"))
+    assert result.filter(paths) == [paths[number] for number in SOUND]
+    own = pandas.DataFrame({"weight": 1.0, "note": "a", "where": paths})
+    assert list(result.filter(own).index) == list(result.filter(own["where"]).index) == SOUND
+    with pytest.raises(datavet.Error, match="is no sample"):
+        result.filter(["elsewhere.jpg"])
+    with pytest.raises(datavet.Error, match="is no sample"):
+        result.filter(own.drop(columns="where"))
+
+
+@pytest.mark.parametrize("form", ["imagefolder", "parquet"])
+def test_a_stream_is_filtered_before_it_is_decoded(form):
+    write_imagefolder("set")
+    if form == "parquet":
+        rows = {"image": [{"bytes": jpeg(n), "path": None} for n in range(8)], "label": map(label, range(8)), "number": range(8)}
+        shutil.rmtree("set")
+        datasets.Dataset.from_dict({name: list(cells) for name, cells in rows.items()}).cast_column("image", datasets.Image()).to_parquet("set/train.parquet")
+    stream = datavet.check("set", num_classes=2).filter(datasets.load_dataset("set", streaming=True))["train"]
+    for copy in (stream, pickle.loads(pickle.dumps(stream))):
+        assert [row["number"] for row in copy if row["image"].convert("RGB")] == SOUND
+
+
+def test_rules_to_drop_by():
+    write_class_folders("set")
+    shutil.copy("set/cat/0.jpg", "set/cat/copy.jpg")
+    result = datavet.check("set")
+    folder = torchvision.datasets.ImageFolder("set")
+    assert [len(result.filter(folder, drop=drop)) for drop in ([], "duplicates", ["duplicate-image"], ["blurry-image"])] == [8, 7, 7, 8]
+    assert not result.keeps("set/cat/copy.jpg", drop="duplicates")
+    with pytest.raises(datavet.Error, match="duplicate-image"):
+        result.filter(folder, drop=["duplicate-imag"])
+
+
+def test_one_of_two_embedded_copies_is_dropped():
+    images = [{"bytes": jpeg(number), "path": None} for number in (0, 1, 0)]
+    rows = datasets.Dataset.from_dict({"image": images, "label": [0, 1, 0]}).cast_column("image", datasets.Image())
+    rows.to_parquet("set/train.parquet")
+    assert datavet.check("set").kept_indices(rows, drop="duplicates") == [0, 1]
+
+
+def test_the_guide_keeps_each_group_of_copies_on_one_side():
+    for number in range(40):
+        write(f"data/{'cat' if number % 2 else 'dog'}/{number}.jpg", pictures.encode(pictures.picture(number % 10)))
+    (example,) = (code for code in re.findall(r"```python\n(.*?)```", (PROJECT / "docs/guide.md").read_text(), re.S) if "sklearn" in code)
+    names = {}
+    exec(example, names)
+    assert len(names["train"]) + len(names["val"]) == 40
+    assert set(names["val"].content) and set(names["val"].content).isdisjoint(names["train"].content)

@@ -18,35 +18,24 @@ std::vector<Sample> rows_over_images(const std::string& name, const std::string&
   return probed_samples({{"a.png", first}, {"b.png", "B"}, {name, rows}});
 }
 
-TEST_CASE("a sample keeps its id and digests when its row moves or is written in another format") {
+TEST_CASE("a sample keeps its id and content when its row moves or is written in another format") {
   const auto before = rows_over_images("metadata.csv", "file_name,label\na.png,0\nb.png,1\n");
   const auto after = rows_over_images("metadata.jsonl", R"({"label": 1, "file_name": "b.png"}
 {"label": 0, "file_name": "a.png"})");
   CHECK(before.at(0).id() != before.at(1).id());
   CHECK(before.at(0).id() == after.at(1).id());
   CHECK(before.at(0).content_digest() == after.at(1).content_digest());
-  CHECK(before.at(0).labels_digest() == after.at(1).labels_digest());
 }
 
-TEST_CASE("a new label or new pixels change one digest, and not the id") {
+TEST_CASE("new pixels change the content, and neither they nor a new label change the id") {
   const Sample before = rows_over_images("metadata.csv", "file_name,label\na.png,0\n").at(0);
   const Sample relabelled = rows_over_images("metadata.csv", "file_name,label\na.png,1\n").at(0);
   const Sample edited = rows_over_images("metadata.csv", "file_name,label\na.png,0\n", "other").at(0);
   CHECK(relabelled.id() == before.id());
   CHECK(relabelled.content_digest() == before.content_digest());
-  CHECK(relabelled.labels_digest() != before.labels_digest());
+
   CHECK(edited.id() == before.id());
   CHECK(edited.content_digest() != before.content_digest());
-  CHECK(edited.labels_digest() == before.labels_digest());
-}
-
-TEST_CASE("the order and spelling of boxes do not change the digest of the labels, and their places do") {
-  const auto digest = [](const std::string& rows) {
-    return probed_samples({{"images/a.png", "A"}, {"labels/a.txt", rows}}).at(0).labels_digest();
-  };
-  const Digest before = digest("0 0.5 0.5 0.25 0.25\n1 0.25 0.25 0.1 0.1\n");
-  CHECK(digest("1 0.250 0.25 0.1 0.1\r\n0  0.5 0.5 0.25 0.25") == before);
-  CHECK(digest("0 0.5 0.6 0.25 0.25\n1 0.25 0.25 0.1 0.1\n") != before);
 }
 
 TEST_CASE("an embedded image has a locator, and its sample keeps its id in another shard") {

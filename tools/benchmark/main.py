@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import accuracy
+import changes
 import cluster
 import containers
 import datasets
@@ -223,7 +224,7 @@ def builds(bench: Bench) -> None:
 
 def main() -> None:
     every = (formats, reruns, jobs, rows, memory, coco, tars, parquet, zips, bucket, growth, builds)
-    parts = {part.__name__: part for part in (*every, *accuracy.PARTS, cluster.cluster, tracing.tracing)}
+    parts = {part.__name__: part for part in (*every, *accuracy.PARTS, changes.diffs, cluster.cluster, tracing.tracing)}
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, help="folders of healthy JPEG and PNG photos")
     parser.add_argument("--only", action="append", choices=list(parts), help="run only this part")

@@ -9,8 +9,9 @@
 namespace datavet::cli {
 
 std::vector<Command> all_commands() {
-  return {check_command(), trace_command(), fix_command(),     undo_command(), smoke_command(), doctor_command(),
-          list_command(),  merge_command(), explain_command(), init_command(), cache_command(), print_command()};
+  return {check_command(), trace_command(),  diff_command(), fix_command(),   undo_command(),
+          smoke_command(), doctor_command(), list_command(), merge_command(), explain_command(),
+          init_command(),  cache_command(),  print_command()};
 }
 
 bool Command::ignores(const Option& option) const {
@@ -64,15 +65,19 @@ void refuse_lone_flags(const Arguments& arguments, const Settings& settings) {
           {"size", "batch-size", "normalize", "limit", "seed", "device-memory", "model"});
   require(settings.semantic.wanted, "--semantic", {"embedding-model"});
   require(settings.smoke.wanted || settings.semantic.wanted, "--smoke or --semantic", {"device"});
+  require(!settings.changed_since.empty(), "--changed-since", {"frozen"});
   require(settings.doctor.wanted, "--doctor", {"loader-workers"});
 }
 
 ExitStatus check_and_present(const Arguments& arguments, const GivenSettings& given, const std::string& dataset_path,
                              const std::function<Summary(const Settings&)>& check) {
-  const Settings settings = settings_for_checking(arguments, given);
+  Settings settings = settings_for_checking(arguments, given);
   refuse_lone_flags(arguments, settings);
+  settings.at_commit =
+      ci::settings_at_commit(given, dataset_path, settings.changed_since, ci::Commit::Choice::merge_base);
   if (const auto before = ci::settings_before_change(given, dataset_path, settings.changed_since)) {
     Settings earlier = settings_for_checking(arguments, *before);
+    earlier.at_commit = settings.at_commit;
     earlier.notes.are_from_before_change = true;
     if (!earlier.exit_zero) {
       const Summary summary = check(earlier);

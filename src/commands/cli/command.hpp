@@ -47,7 +47,8 @@ struct Arguments {
 struct Command {
   std::string_view name;
   std::string_view summary;
-  /// "PATH" is required, "[RULE]" is optional, "OUT..." is one or more, and "[COMMAND...]" any number.
+  /// "PATH" is required, "[RULE]" is optional, "OUT..." is one or more, and "[COMMAND...]" any number. "OLD NEW" is
+  /// two.
   std::string_view operand;
   std::string_view operand_help;
   std::vector<Flag> flags;
@@ -69,6 +70,7 @@ struct Command {
 
 Command cache_command();
 Command check_command();
+Command diff_command();
 Command doctor_command();
 Command explain_command();
 Command fix_command();
@@ -90,6 +92,9 @@ inline constexpr std::string_view exit_statuses =
 
 /// Prints a summary in the format that the settings ask for, and returns the exit status that it means.
 ExitStatus present(const Summary& summary, const Settings& settings);
+
+/// Appends to the summary of the GitHub job, if this runs in one.
+void add_job_summary(std::string_view markdown);
 
 /// Prints on stderr why the cache could not be used. Prints nothing if `trouble` is empty.
 void remark_on_cache(const std::string& trouble);

@@ -24,10 +24,11 @@ CLI::Option* add_flag(CLI::App& app, const Flag& flag, const std::function<void(
 
 void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
   CLI::App& sub = *app.add_subcommand(std::string(command.name), std::string(command.summary));
-  if (const std::string_view operand = command.operand; !operand.empty()) {
+  std::string help(command.operand_help);
+  for (const std::string_view operand : split_words(command.operand, " ")) {
     const std::size_t begin = operand.starts_with('[') ? 1 : 0;
     const std::string name(operand.substr(begin, operand.find_first_of("].") - begin));
-    CLI::Option* option = sub.add_option(name)->description(std::string(command.operand_help))->type_name("");
+    CLI::Option* option = sub.add_option(name)->description(std::exchange(help, "The same"))->type_name("");
     option->required(begin == 0)->each([&](const std::string& word) { arguments.operands.push_back(word); });
     if (contains(operand, "...")) option->expected(1, -1)->allow_extra_args();
   }

@@ -177,8 +177,8 @@ Command fix_command() {
                     {"force", "", "Go on even if most samples would be removed, or other files would no longer fit"}},
           .takes_settings = true,
           .common = {"to", "in-place", "dry-run", "num-classes", "classes", "repair", "decisions"},
-          .idle_options = {"baseline", "changed-since", "smoke", "size", "batch-size", "normalize", "limit", "seed",
-                           "device-memory", option_groups::machine},
+          .idle_options = {"baseline", "changed-since", "frozen", "smoke", "size", "batch-size", "normalize", "limit",
+                           "seed", "device-memory", option_groups::machine},
           .run = run_fix};
 }
 

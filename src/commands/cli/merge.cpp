@@ -66,8 +66,8 @@ Command merge_command() {
                     update_baseline_flag,
                     python_flag},
           .takes_settings = true,
-          .shown_options = {"out", "format", "fail-on", "max-quarantined", "baseline", "changed-since", "exit-zero",
-                            "decisions", "device", "jobs", "no-cache", "cache-dir", "timings"},
+          .shown_options = {"out", "format", "fail-on", "max-quarantined", "baseline", "changed-since", "frozen",
+                            "exit-zero", "decisions", "device", "jobs", "no-cache", "cache-dir", "timings"},
           .idle_options = {"repair"},
           .run = run_merge};
 }

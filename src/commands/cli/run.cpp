@@ -68,7 +68,8 @@ Summary Run::finish(const SampleStore& samples, ImageTools& tools, const std::ve
       smoke::run_smoke_test(*check.layout, judge.context(), smoke::Input::as_cleaned, judge.kept_samples(), progress,
                             found);
     check.timings.testing += check.watch.lap();
-    gate.find_touched(samples);
+    const auto read_now = [&] { return diff::judged_version(check, samples, judge, out.staging(), progress); };
+    gate.compare(path, read_now, out, progress, found.of_dataset);
   };
   return judge_and_publish(check, samples, tools, out, progress, {guess, test, &gate});
 }

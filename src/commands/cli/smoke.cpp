@@ -33,7 +33,10 @@ Summary smoke_test(const std::string& path, const Settings& settings) {
       smoke::run_smoke_test(*check.layout, context, smoke::Input::as_on_disk, all, run.progress, found);
   check.timings.testing += check.watch.lap();
 
-  run.gate.find_touched(samples);
+  // A comparison needs the content of every image, which the test has not read.
+  std::optional<LayoutCheck> whole;
+  const auto read_now = [&] { return diff::checked_version(whole.emplace(run.path, settings), folder, run.progress); };
+  run.gate.compare(run.path, read_now, run.out, run.progress, found.of_dataset);
   VerdictFiles verdicts(folder, dataset.profile);
   ImageLists lists(folder);
   Delivery delivery(check, run.gate, {&verdicts, &lists});
@@ -80,7 +83,7 @@ Command smoke_command() {
           .takes_settings = true,
           .common = {"num-classes", "device", "precision", "limit", "model", "python"},
           .idle_options = {option_groups::semantic, "repair", "fast", "min-side", "max-side", "min-aspect",
-                           "max-aspect", "max-tokens"},
+                           "max-aspect", "max-tokens", "group-by"},
           .run = run_smoke};
 }
 

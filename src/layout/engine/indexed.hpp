@@ -39,9 +39,7 @@ class IndexFile : public IndexEntry {
 
   /// The text that the offsets of the records refer to.
   [[nodiscard]] virtual TextReader open_text() const { return {source.open(absolute), encoding}; }
-  /// Reads another version of this file.
-  [[nodiscard]] virtual IndexDigest digest_of_version(const Source& other_source,
-                                                      const std::string& other_path) const = 0;
+
   /// Returns null if the file must stay as it is. `found` is as in WriteRequest.
   [[nodiscard]] virtual std::unique_ptr<FileEditor> editor(const std::string& to, const FileVerdict& verdict,
                                                            const Findings& found) const;
@@ -70,10 +68,6 @@ class IndexedLayout : public Layout {
   [[nodiscard]] std::unique_ptr<Part> part_with(const Locator& locator) const override { return part_of_one(locator); }
   /// A file that needs no change is copied byte for byte, or for a fix is left out.
   [[nodiscard]] std::unique_ptr<Sink> writer(const WriteRequest& request) const override;
-  [[nodiscard]] IndexDigest digest_of_index(std::uint32_t index, const Source& source,
-                                            const std::string& path) const final {
-    return files[index]->digest_of_version(source, path);
-  }
 
   /// One for each of the reading's `indexes`.
   std::vector<const IndexFile*> files;

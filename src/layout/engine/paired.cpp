@@ -114,7 +114,6 @@ void PairedLayout::index_lists() {
   if (!lists.empty()) listings_.resize(pairs.size());
   for (const SplitList& list : lists) {
     if (std::ranges::count(dataset.index_files, list.path) == 0) dataset.index_files.push_back(list.path);
-    dataset.split_lists.push_back(list.path);
     for (const SplitList::Line& line : list.lines) {
       if (line.pair != SplitList::no_pair && !line.is_repeat) listings_[line.pair] = {&list, line.number};
     }

@@ -17,7 +17,6 @@ const Rule missing_mask{{
     .effect = "A loader crashes on the image. A loader that pairs two sorted lists silently gives every later image "
               "the wrong mask.",
     .cure = "Add the mask, or remove the image.",
-    .follows_removals = true,
 }};
 
 const Rule missing_partner{{

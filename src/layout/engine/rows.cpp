@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "layout/coverage.hpp"
+#include "layout/rows/split_column.hpp"
 #include "model/splits.hpp"
 
 namespace datavet {
@@ -80,6 +81,7 @@ void RowLayout::complete(Sample& sample) const {
 }
 
 void RowLayout::read_split(Sample& sample) const {
+  if (!split_column.empty()) return read_split_column(split_column, sample);
   // A loader that reads all the splits at once knows them by their folders.
   if (!sample.split.empty() || dataset.splits_share_columns) return;
   if (const Value* named = sample.row.find("split")) sample.split = split_by_folder_or_name(named->text);

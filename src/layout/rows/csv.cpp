@@ -220,14 +220,6 @@ class CsvManifest : public Manifest {
     return number >= 10'000;
   }
 
-  [[nodiscard]] IndexDigest digest_of_version(const Source& other_source,
-                                              const std::string& other_path) const override {
-    IndexDigest digest = Manifest::digest_of_version(other_source, other_path);
-    LineWindow window(TextReader(other_source.open(other_path), encoding));
-    digest.header = hash64(take_record(window, window.line_end(max_record_bytes)).text);
-    return digest;
-  }
-
   [[nodiscard]] bool needs_reformatting(const FileVerdict& verdict) const override {
     return std::ranges::any_of(std::array{&csv_delimiter, &csv_no_header, &csv_header, &csv_stray_row, &column_clash},
                                [&](const Rule* rule) { return verdict.repairs(*rule); });

@@ -48,13 +48,6 @@ std::unique_ptr<Manifest> open_manifest(const FileTree& tree, IndexEntry entry, 
   }
 }
 
-IndexDigest Manifest::digest_of_version(const Source& other_source, const std::string& other_path) const {
-  IndexDigest digest;
-  const auto stream = rows_in(other_source.open(other_path));
-  while (const auto row = stream->next()) digest.records.push_back(hash_of_record(row->text));
-  return digest;
-}
-
 void Manifest::start_sample(RawRecord row, Sample& sample) const {
   sample.origin.kind = notation == Notation::table ? Origin::Kind::row : Origin::Kind::record;
   sample.origin.source = path;

@@ -47,7 +47,6 @@ class Manifest : public IndexFile {
   [[nodiscard]] virtual bool is_past_first_block(const RawRecord& /*row*/, std::uint64_t /*number*/) const {
     return false;
   }
-  [[nodiscard]] IndexDigest digest_of_version(const Source& other_source, const std::string& other_path) const override;
 
   /// Puts the unparsed row into the sample.
   void start_sample(RawRecord row, Sample& sample) const;

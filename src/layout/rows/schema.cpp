@@ -264,9 +264,13 @@ Schema choose_roles(const std::vector<ManifestSample>& samples, const RoleHints&
     schema.texts.push_back(schema.labels.front());
     schema.labels.clear();
   }
-  if (may_be_text && !hints.has_other_label) infer_texts(sample, schema);
+  ManifestSample undecided = sample;
+  std::erase_if(undecided.columns, [&](const ColumnSample& column) {
+    return is_one_of(column.name, {hints.settings.split_column, hints.settings.group_by});
+  });
+  if (may_be_text && !hints.has_other_label) infer_texts(undecided, schema);
   const bool has_other_target = hints.has_other_label || (hints.has_other_text && label_flag(hints.settings).empty());
-  if (!hints.labels && !has_other_target) infer_labels(sample, hints.settings, schema);
+  if (!hints.labels && !has_other_target) infer_labels(undecided, hints.settings, schema);
   describe_labels(sample, schema);
   return schema;
 }

@@ -13,6 +13,7 @@ namespace {
 struct FoundFile {
   std::string path;
   std::string dataset_folder;
+  FileOpener open_file;
 
   [[nodiscard]] std::string folder() const { return std::string(parent_of(path)); }
 
@@ -35,7 +36,7 @@ struct FoundFile {
   }
 
   [[nodiscard]] std::unique_ptr<InputFile> open(const std::string& named) const {
-    if (reaches(named)) return open_anywhere(named);
+    if (reaches(named)) return open_file(named);
     fail("{} leads outside the dataset, and a datavet.yaml that was only found cannot make datavet read there. {}",
          display_path(named), advice());
   }
@@ -112,7 +113,7 @@ GivenSettings gather_settings(const SettingsRequest& request) {
   if (request.config && *request.config != "none") {
     given.files = {absolute_path(*request.config)};
     given.places = given.files;
-    add_below(read_config_file(*request.config), given.assignments);
+    add_below(read_config_file(*request.config, request.open), given.assignments);
   }
   allow_image_folder(given.assignments);
   if (request.config) return given;
@@ -122,9 +123,9 @@ GivenSettings gather_settings(const SettingsRequest& request) {
   // The file in the current folder is the nearest to the user, so it wins over the dataset's own.
   for (auto place = given.places.rbegin(); place != given.places.rend(); ++place) {
     const std::string misnamed = std::string(without_extension(*place)) + ".yml";
-    if (is_file_anywhere(*place)) {
-      add_found_file({*place, dataset_folder}, request, given);
-    } else if (is_file_anywhere(misnamed)) {
+    if (request.exists(*place)) {
+      add_found_file({*place, dataset_folder, request.open}, request, given);
+    } else if (request.exists(misnamed)) {
       fail("{} would not be read: the settings file must be named {}. Rename it, or pass --config {}",
            display_path(misnamed), config_file_name, path_argument(display_path(misnamed)));
     }

@@ -26,6 +26,9 @@ struct SettingsRequest {
   std::vector<Assignment> flags;
   bool changes_dataset = false;
   bool writes_baseline = false;
+  // These two are replaced to read the settings of an earlier commit.
+  std::function<bool(const std::string&)> exists = is_file_anywhere;
+  FileOpener open = open_anywhere;
 };
 
 /// Throws an Error if a found file asks for something that cannot be left out without changing the result.

@@ -229,7 +229,7 @@ void set_allowance(Settings& settings, Given given) {
 }
 
 void set_format(Settings& settings, Given given) {
-  const std::vector<std::string> formats{"text", "json", "github", "sarif", "junit"};
+  const std::vector<std::string> formats{"text", "json", "markdown", "github", "sarif", "junit"};
   settings.format = formats[choice(given, formats)];
 }
 
@@ -258,6 +258,10 @@ constexpr auto options = std::to_array<Option>({
    [](Settings& s, Given g) { s.label_columns = several(g); }},
   {"text-column", "A,B|none", reading, "The columns that hold captions or prompts", "prompt",
    [](Settings& s, Given g) { s.text_columns = several(g); }},
+  {"split-column", "NAME", reading, "The column that gives each row's split or fold", "fold",
+   [](Settings& s, Given g) { s.split_column = one(g); }},
+  {"group-by", "NAME", reading, "A column, such as a patient, whose values must each stay in one split", "patient",
+   [](Settings& s, Given g) { s.group_by = one(g); }},
   {"box-format", "FORMAT", reading, "How a manifest gives boxes: xywh, xyxy, yolo, xyxy-unit or xywh-unit", "xywh",
    set_box_format},
   {"images", "DIR", reading, "The folder that holds the images, if it is not found", "../images",
@@ -339,7 +343,7 @@ constexpr auto options = std::to_array<Option>({
 
   {"out", "DIR", gate, "Where the results go (default: datavet-out)", "../datavet-out",
    [](Settings& s, Given g) { s.out = path_to_write(g); }},
-  {"format", "FORMAT", gate, "What is printed: text, json, github, sarif or junit", "json", set_format},
+  {"format", "FORMAT", gate, "What is printed: text, json, markdown, github, sarif or junit", "json", set_format},
   {"fail-on", "LEVEL", gate, "The lowest severity that fails the gate: error or warning", "warning",
    [](Settings& s, Given g) { s.fail_on = choice(g, {"error", "warning"}) == 0 ? Severity::error : Severity::warning; }},
   {"max-quarantined", "N|P%", gate, "Pass despite repaired errors and up to this many quarantined samples", "0.5%",
@@ -348,6 +352,8 @@ constexpr auto options = std::to_array<Option>({
    set_baseline},
   {"changed-since", "REF", gate, "Report only on the samples that have changed since this git commit", "origin/main",
    [](Settings& s, Given g) { s.changed_since = one(g); }},
+  {"frozen", "SPLIT,...", gate, "With --changed-since: any change to these splits is an error", "[val, test]",
+   [](Settings& s, Given g) { s.frozen = several(g); }},
   {"exit-zero", "", gate, "Exit 0 even if the dataset does not pass", "true",
    [](Settings& s, Given g) { s.exit_zero = truth(g); }},
 

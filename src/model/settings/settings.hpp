@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -99,6 +100,8 @@ struct Settings {
   std::vector<std::string> path_columns;
   std::vector<std::string> label_columns;
   std::vector<std::string> text_columns;
+  std::string split_column;
+  std::string group_by;
   BoxFormat box_format = BoxFormat::unknown;
   std::string images;
   std::vector<std::string> masks;
@@ -138,6 +141,9 @@ struct Settings {
   /// Set by a flag of `check`, and by no option: a datavet.yaml must not make the gate accept everything.
   bool update_baseline = false;
   std::string changed_since;
+  std::vector<std::string> frozen;
+  /// Under --changed-since: the settings that the files of that commit give. Null if they cannot be read.
+  std::shared_ptr<const Settings> at_commit;
   /// The files that these settings were read from.
   std::vector<std::string> files;
   SettingsNotes notes;

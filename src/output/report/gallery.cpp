@@ -17,11 +17,6 @@ bool is_quick_to_show(std::string_view path, std::uint64_t width, std::uint64_t 
          (image::format_of_name(path) == image::Format::jpeg ? image::pillow_pixel_limit : 16'000'000);
 }
 
-bool can_be_shown(const ImageFile& image) {
-  return image.has_size() && image.facts.was_scanned() &&
-         is_quick_to_show(image.path, image.facts.width, image.facts.height);
-}
-
 Thumbnail thumbnail_of(const ImageFile& image) { return {image.ref(), image.content, image.is_mask}; }
 
 std::vector<Outline> outlines_of(const Sample& sample, const Finding& finding, BoxFormat format) {
@@ -106,6 +101,11 @@ Scene scene_of_conversation(const Finding& finding, const Sample& sample) {
 
 }  // namespace
 
+bool can_be_shown(const ImageFile& image) {
+  return image.has_size() && image.facts.was_scanned() &&
+         is_quick_to_show(image.path, image.facts.width, image.facts.height);
+}
+
 void Gallery::add(const Sample& sample, const Verdict& verdict) {
   constexpr std::size_t most_examples = 48;
   if (!context_.dataset.is_traced || verdict.quarantined || examples.size() == most_examples) return;
@@ -117,6 +117,8 @@ void Gallery::add(const Sample& sample, const Verdict& verdict) {
 }
 
 void Gallery::add_reported(const Finding& finding, const Sample* sample) {
+  if (!context_.settings.changed_since.empty() && find_rule(finding.rule).topic == Topic::duplicates)
+    reported_copies_.insert(finding.path);
   auto& scenes = scenes_[finding.rule];
   if (scenes.size() == most_scenes) return;
   // A finding about two images is shown in the section on duplicates.
@@ -136,7 +138,11 @@ void Gallery::add_thumbnail(const Thumbnail& thumbnail) {
 }
 
 void Gallery::choose(const Summary& summary) {
-  for (const DuplicateGroup& group : duplicates().groups) groups.push_back(&group);
+  const auto is_reported = [&](const Copy& copy) { return reported_copies_.contains(copy.path); };
+  for (const DuplicateGroup& group : duplicates().groups) {
+    if (context_.settings.changed_since.empty() || std::ranges::any_of(group.copies, is_reported))
+      groups.push_back(&group);
+  }
   std::ranges::stable_sort(groups, std::greater(), [](const DuplicateGroup* group) {
     return std::tuple(group->crosses_labels, group->crosses_splits, group->copies.size());
   });

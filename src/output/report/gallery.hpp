@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 #include "judge/judge.hpp"
 #include "model/sample.hpp"
@@ -22,6 +23,7 @@ struct Thumbnail {
 struct Outline {
   Corners corners;
   bool is_at_fault = false;
+  std::string label;
 };
 
 struct ShownTurn {
@@ -38,6 +40,9 @@ struct Scene {
   std::string caption;
   std::vector<ShownTurn> conversation;
 };
+
+/// Whether a thumbnail of the image can be made in a moment.
+bool can_be_shown(const ImageFile& image);
 
 /// Decides which findings and duplicates the report shows as images.
 class Gallery : public Sink {
@@ -69,6 +74,7 @@ class Gallery : public Sink {
  private:
   const Context& context_;
   std::map<std::string, std::vector<std::optional<Scene>>, std::less<>> scenes_;  ///< By rule.
+  std::set<std::string> reported_copies_;  ///< Under --changed-since, the paths in the findings about duplicates.
   std::map<std::pair<Digest, bool>, std::size_t> positions_;
 };
 

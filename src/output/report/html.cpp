@@ -32,19 +32,11 @@ bool fits(std::string_view item, std::size_t& left) {
   return left > 0;
 }
 
-/// Shortens the text without splitting a UTF-8 character, and escapes control characters as in the terminal.
-std::string shown(std::string_view text) {
-  std::size_t size = std::min<std::size_t>(text.size(), 600);
-  while (size > 0 && size < text.size() && (text[size] & 0xc0) == 0x80) --size;
-  return printable(text.substr(0, size)) + (size < text.size() ? "…" : "");
-}
-
 std::vector<std::string> thumbnails_json(const Gallery& gallery) {
   std::vector<std::string> items;
   std::size_t left = thumbnail_bytes;
   for (const Thumbnail& thumbnail : gallery.thumbnails) {
-    std::string item =
-        fmt::format(R"("data:image/{};base64,{}")", thumbnail.is_mask ? "png" : "jpeg", to_base64(thumbnail.bytes));
+    std::string item = thumbnail_json(thumbnail);
     if (!fits(item, left)) break;
     items.push_back(std::move(item));
   }
@@ -59,8 +51,10 @@ void add_conversation(JsonObject& object, const Scene& scene, const Gallery& gal
   std::vector<std::string> turns;
   turns.reserve(scene.conversation.size());
   for (const ShownTurn& turn : scene.conversation)
-    turns.push_back(
-        JsonObject().text("role", shown(turn.role)).text("text", shown(replace_all(turn.text, "\n", " "))).json());
+    turns.push_back(JsonObject()
+                        .text("role", shown_in_page(turn.role))
+                        .text("text", shown_in_page(replace_all(turn.text, "\n", " ")))
+                        .json());
   object.list("pictures", images).list("conversation", turns);
 }
 
@@ -68,14 +62,12 @@ void add_scene(JsonObject& object, const Scene& scene, const Gallery& gallery) {
   if (!scene.conversation.empty()) return add_conversation(object, scene, gallery);
   const auto image = scene.images.empty() ? std::nullopt : gallery.find(scene.images.front().content);
   if (!image) return;
-  object.value("picture", *image).text_if_any("caption", shown(scene.caption));
+  object.value("picture", *image).text_if_any("caption", shown_in_page(scene.caption));
   const auto mask = scene.mask ? gallery.find(scene.mask->content, true) : std::nullopt;
   if (mask) object.value("mask", *mask);
   std::vector<std::string> boxes;
   boxes.reserve(scene.outlines.size());
-  for (const auto& [box, is_at_fault] : scene.outlines)
-    boxes.push_back(
-        fmt::format("[{:.4g}, {:.4g}, {:.4g}, {:.4g}, {}]", box.left, box.top, box.right, box.bottom, is_at_fault));
+  for (const Outline& outline : scene.outlines) boxes.push_back(outline_json(outline));
   object.list("boxes", boxes);
 }
 
@@ -84,11 +76,11 @@ std::string rule_json(const RuleCount& rule, const Profile& profile, const Galle
   std::vector<std::string> findings;
   for (const Finding& finding : rule.examples) {
     JsonObject object;
-    object.text("what", shown(finding.what)).text_if_any("place", shown(place_of(finding)));
-    if (finding.path != finding.source) object.text_if_any("path", shown(finding.path));
-    if (hint_of(finding) != cure) object.text("hint", shown(hint_of(finding)));
+    object.text("what", shown_in_page(finding.what)).text_if_any("place", shown_in_page(place_of(finding)));
+    if (finding.path != finding.source) object.text_if_any("path", shown_in_page(finding.path));
+    if (hint_of(finding) != cure) object.text("hint", shown_in_page(hint_of(finding)));
     if (finding.repaired) object.value("repaired", true);
-    object.text_if_any("command", shown(finding.traced.command));
+    object.text_if_any("command", shown_in_page(finding.traced.command));
     if (const Scene* scene = gallery.scene(*rule.rule, findings.size())) add_scene(object, *scene, gallery);
     if (!fits(object.json(), left)) break;
     findings.push_back(object.json());
@@ -96,7 +88,7 @@ std::string rule_json(const RuleCount& rule, const Profile& profile, const Galle
   JsonObject object;
   object.text("id", rule.rule->id).text("severity", name(rule.severity)).value("count", rule.count);
   object.value("repaired", rule.repaired).value("of_samples", rule.of_samples).text("finds", rule.rule->finds);
-  object.text("effect", shown(profile.effect(*rule.rule))).text("cure", shown(cure));
+  object.text("effect", shown_in_page(profile.effect(*rule.rule))).text("cure", shown_in_page(cure));
   return object.list("findings", findings).json();
 }
 
@@ -107,9 +99,9 @@ std::vector<std::string> groups_json(const Gallery& gallery) {
     std::vector<std::string> copies;
     for (const Copy& copy : std::span(group->copies).first(std::min(Gallery::most_copies, group->copies.size()))) {
       JsonObject object;
-      object.text("path", shown(copy.path))
-          .text_if_any("split", shown(copy.split))
-          .text_if_any("label", shown(copy.label));
+      object.text("path", shown_in_page(copy.path))
+          .text_if_any("split", shown_in_page(copy.split))
+          .text_if_any("label", shown_in_page(copy.label));
       object.raw("identity", identity_json(copy.path, copy.split, copy.content));
       if (const auto image = gallery.find(copy.content)) object.value("picture", *image);
       copies.push_back(object.value("width", copy.width).value("height", copy.height).json());
@@ -123,30 +115,46 @@ std::vector<std::string> groups_json(const Gallery& gallery) {
   return groups;
 }
 
+std::vector<std::string> all_shown(std::vector<std::string> texts) {
+  for (std::string& text : texts) text = shown_in_page(text);
+  return texts;
+}
+
+std::string section_json(const Section& section) {
+  JsonObject object;
+  object.text("name", section.name).texts("lines", all_shown(section.lines));
+  if (!section.pictures.empty()) object.raw("pictures", section.pictures);
+  return object.json();
+}
+
+std::string page_with(std::string_view name, std::string_view results) {
+  std::string page(page_file(name));
+  for (const std::string_view part : {"report.css", "elements.js", "changes.js", "review.js", "report.js"})
+    page = replace_all(page, fmt::format("/* {} */", part), page_file(part));
+  // Insert the results last, so that text in them is never mistaken for a placeholder.
+  return replace_all(page, "/* results */", escape_for_script(results));
+}
+
 std::string results_json(const std::string& path, const Summary& summary, const Statistics& statistics,
                          const Gallery& gallery, const Review& review) {
   const Dataset& dataset = summary.dataset;
-  const auto all_shown = [](std::vector<std::string> texts) {
-    for (std::string& text : texts) text = shown(text);
-    return texts;
-  };
+
   std::vector<std::string> rules;
   rules.reserve(summary.rules.size());
   for (const RuleCount& rule : summary.rules)
     rules.push_back(rule_json(rule, dataset.profile, gallery, finding_bytes / summary.rules.size()));
   std::vector<std::string> sections;
   for (const Section& section : summary.sections) {
-    if (!section.lines.empty())
-      sections.push_back(JsonObject().text("name", section.name).texts("lines", all_shown(section.lines)).json());
+    if (!section.lines.empty()) sections.push_back(section_json(section));
   }
   constexpr std::size_t charted_classes = 24;
   const std::string splits = statistics.json(charted_classes);
   std::size_t left = statistics_bytes;
 
   JsonObject object;
-  object.text("version", DATAVET_VERSION).text("name", shown(name_of(dataset.root)));
+  object.text("version", DATAVET_VERSION).text("name", shown_in_page(name_of(dataset.root)));
   object.text("path", path_argument(display_path(path))).text("layout", dataset.layout);
-  object.text("profile", shown(dataset.profile.name)).texts("traits", all_shown(traits_of(summary)));
+  object.text("profile", shown_in_page(dataset.profile.name)).texts("traits", all_shown(traits_of(summary)));
   object.value("passed", summary.passed).value("clean_is_fit", summary.clean_is_fit).value("samples", summary.samples);
   object.value("kept", summary.kept).value("repaired", summary.repaired).value("quarantined", summary.quarantined);
   object.value("pictures_only", summary.coverage.is_images_only());
@@ -168,12 +176,29 @@ std::string results_json(const std::string& path, const Summary& summary, const 
 
 std::string html_report(const std::string& path, const Summary& summary, const Statistics& statistics,
                         const Gallery& gallery, const Review& review) {
-  std::string page(page_file("report.html"));
-  for (const std::string_view name : {"report.css", "review.js", "report.js"})
-    page = replace_all(page, fmt::format("/* {} */", name), page_file(name));
-  // Insert the results last, so that text in them is never mistaken for a placeholder.
-  return replace_all(page, "/* results */",
-                     escape_for_script(results_json(path, summary, statistics, gallery, review)));
+  return page_with("report.html", results_json(path, summary, statistics, gallery, review));
+}
+
+std::string html_comparison(std::string_view title, const Section& changes) {
+  return page_with("diff.html",
+                   JsonObject().text("title", shown_in_page(title)).raw("changes", section_json(changes)).json());
+}
+
+std::string shown_in_page(std::string_view text, std::size_t most_bytes) {
+  std::size_t size = std::min(text.size(), most_bytes);
+  while (size > 0 && size < text.size() && (text[size] & 0xc0) == 0x80) --size;
+  return printable(text.substr(0, size)) + (size < text.size() ? "…" : "");
+}
+
+std::string thumbnail_json(const Thumbnail& thumbnail) {
+  return fmt::format(R"("data:image/{};base64,{}")", thumbnail.is_mask ? "png" : "jpeg", to_base64(thumbnail.bytes));
+}
+
+std::string outline_json(const Outline& outline) {
+  constexpr std::size_t longest_label = 40;
+  const Corners& box = outline.corners;
+  return fmt::format("[{:.4g}, {:.4g}, {:.4g}, {:.4g}, {}, {}]", box.left, box.top, box.right, box.bottom,
+                     outline.is_at_fault, json_quote(shown_in_page(outline.label, longest_label)));
 }
 
 }  // namespace datavet

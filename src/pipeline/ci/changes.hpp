@@ -1,51 +1,48 @@
 #pragma once
 
-#include <unordered_map>
-
-#include "layout/layout.hpp"
-#include "model/summary.hpp"
-#include "pipeline/ci/git.hpp"
-#include "pipeline/sample_store.hpp"
+#include "output/out_folder.hpp"
+#include "pipeline/ci/commit_source.hpp"
+#include "pipeline/diff/comparison.hpp"
+#include "pipeline/diff/version.hpp"
 
 namespace datavet::ci {
 
-/// Which samples have been touched since a commit.
+/// Compares a dataset with its version at a commit, and so knows which findings are new.
 class Changes {
  public:
-  Changes(const Layout& layout, const Settings& settings);
+  Changes(const Dataset& dataset, const Settings& settings);
 
-  void find_touched(const SampleStore& samples);
+  /// `read_now` gives the dataset as it is. Returns the findings about the change itself.
+  Findings compare(const std::string& path, const std::function<diff::Version()>& read_now, OutFolder& out,
+                   const Progress& progress);
 
   /// Removes the findings that the changes have nothing to do with.
   void excuse(const Sample* sample, Findings& findings) const;
 
-  [[nodiscard]] Section section() const;
+  [[nodiscard]] Section section(std::uint64_t samples) const;
 
  private:
-  /// A file of settings that has changed, if one has.
-  [[nodiscard]] std::string changed_settings() const;
-  /// The file that decides how every sample is read or judged, if one has changed.
-  [[nodiscard]] std::string changed_definition() const;
-  [[nodiscard]] bool have_class_folders_changed() const;
-  [[nodiscard]] bool has_changed(std::string_view path) const;
-  [[nodiscard]] bool may_follow_from_changes(const Finding& finding, const Sample* sample) const;
-  [[nodiscard]] bool is_touched(const Sample& sample);
-  [[nodiscard]] bool has_new_record(const Sample& sample);
-  /// Fills `old_pieces_` with the hashes of the records that a sample's index file had at the commit.
-  void recall(const Origin& origin);
+  void find_touched(const diff::Comparison& comparison);
+  [[nodiscard]] bool is_new(const Finding& finding, const Sample* sample) const;
 
-  const Layout& layout_;
+  const Dataset& dataset_;
   const Settings& settings_;
-
   const Commit commit_;
-  std::set<std::string, std::less<>> files_;
-  std::set<std::string, std::less<>> removed_stems_;
+
+  std::optional<LayoutCheck> old_check_;
+  std::unique_ptr<const diff::Version> before_;
+  std::unique_ptr<const diff::Version> after_;
+  /// Null if the earlier version cannot be read.
+  std::unique_ptr<const diff::Comparison> comparison_;
   std::string everything_because_;  ///< Why all the samples count as touched. Empty if they do not.
-  std::string recalled_;            ///< The manifest that `old_pieces_` is from.
-  std::unordered_map<std::uint64_t, std::uint64_t> old_pieces_;
   std::vector<bool> touched_;
   std::set<std::string, std::less<>> touched_images_;
   bool touches_data_ = false;
+  std::vector<std::string> unfetched_;
+  std::string pictures_;
 };
+
+/// The sentence that says which files of the earlier version could not be read.
+std::string about_unfetched(const std::vector<std::string>& files);
 
 }  // namespace datavet::ci

@@ -6,7 +6,7 @@
 #include "datavet/error.hpp"
 #include "model/settings/config_file.hpp"
 #include "model/settings/profile.hpp"
-#include "pipeline/ci/git.hpp"
+
 #include "source/folder_source.hpp"
 
 namespace datavet::ci {
@@ -15,8 +15,8 @@ namespace {
 /// The files that settings are read from, as they were at the commit.
 class EarlierFiles {
  public:
-  EarlierFiles(const std::string& folder, const std::string& since)
-      : folder_(real_path(folder)), commit_(folder, since), changed_(commit_.changed_files()) {}
+  EarlierFiles(const std::string& folder, const std::string& since, Commit::Choice choice)
+      : folder_(real_path(folder)), commit_(folder, since, choice), changed_(commit_.changed_files()) {}
 
   [[nodiscard]] bool has_history() const { return !commit_.id().empty(); }
   /// Whether a file that was asked for differs from the commit's.
@@ -25,6 +25,12 @@ class EarlierFiles {
   bool existed(const std::string& path) {
     const auto changed = changed_path(path);
     return changed ? commit_.file(*changed).has_value() : is_file_anywhere(path);
+  }
+
+  /// The same, but false also for a file outside the dataset that git does not track.
+  bool was_committed(const std::string& path) {
+    return existed(path) &&
+           !commit_.lacks(relative_path(folder_, join_path(real_path(parent_of(path)), name_of(path))));
   }
 
   std::unique_ptr<InputFile> open(const std::string& path) {
@@ -59,11 +65,12 @@ bool judges(const Assignment& line) {
   const std::string option = line.option();
   if (option == "layout") return line.values == std::vector<std::string>{"images"};
   if (option.ends_with("-column")) return line.values == std::vector<std::string>{"none"};
-  return is_one_of(option,
-                   {"rules",           "set",         "min-side",        "max-side", "min-aspect", "max-aspect",
-                    "max-pixels",      "num-classes", "ignore-index",    "task",     "precision",  "max-tokens",
-                    "decisions",       "semantic",    "smoke",           "limit",    "doctor",     "require-gpu",
-                    "min-free-memory", "fail-on",     "max-quarantined", "baseline", "exit-zero",  "fast"});
+  return is_one_of(
+      option,
+      {"rules",       "set",          "min-side", "max-side",    "min-aspect",      "max-aspect",  "max-pixels",
+       "num-classes", "ignore-index", "task",     "precision",   "max-tokens",      "decisions",   "semantic",
+       "smoke",       "limit",        "doctor",   "require-gpu", "min-free-memory", "fail-on",     "max-quarantined",
+       "baseline",    "exit-zero",    "fast",     "frozen",      "group-by",        "split-column"});
 }
 
 /// The profile, baseline or file of decisions that a setting names; empty if it names none.
@@ -118,15 +125,44 @@ bool use_earlier_files(GivenSettings& settings, const std::shared_ptr<EarlierFil
   return files->has_met_change();
 }
 
+/// Null without a history. The check itself says what is wrong with a path that git cannot track.
+std::shared_ptr<EarlierFiles> earlier_files_of(const std::string& dataset_path, const std::string& ref,
+                                               Commit::Choice choice) {
+  const std::string path = absolute_path(dataset_path);
+  if (ref.empty() || !is_local(*source_for(path)) || (!is_folder(path) && !is_file(path))) return nullptr;
+  const auto files = std::make_shared<EarlierFiles>(is_folder(path) ? path : std::string(parent_of(path)), ref, choice);
+  return files->has_history() ? files : nullptr;
+}
+
 }  // namespace
+
+std::shared_ptr<const Settings> settings_at_commit(const GivenSettings& now, const std::string& dataset_path,
+                                                   const std::string& ref, Commit::Choice choice) {
+  const auto files = earlier_files_of(dataset_path, ref, choice);
+  if (!files) return nullptr;
+  SettingsRequest request{.dataset_path = dataset_path,
+                          .exists = std::bind_front(&EarlierFiles::was_committed, files),
+                          .open = std::bind_front(&EarlierFiles::open, files)};
+  if (now.places != config_file_places(dataset_path)) request.config = now.places.empty() ? "none" : now.places.front();
+  for (const Assignment& line : now.assignments) {
+    if (line.is_flag()) request.flags.emplace_back(line).open = request.open;
+  }
+  try {
+    Settings settings = make_settings(gather_settings(request));
+    // They serve only to read that version and to run the rules on it.
+    settings.semantic = {};
+    settings.repairs = {};
+    settings.group_by.clear();
+    return std::make_shared<const Settings>(std::move(settings));
+  } catch (const Error&) {
+    return nullptr;
+  }
+}
 
 std::optional<GivenSettings> settings_before_change(const GivenSettings& now, const std::string& dataset_path,
                                                     const std::string& since) {
-  // The check itself says what is wrong with a path that git cannot track.
-  const std::string path = absolute_path(dataset_path);
-  if (since.empty() || !is_local(*source_for(path)) || (!is_folder(path) && !is_file(path))) return std::nullopt;
-  const auto files = std::make_shared<EarlierFiles>(is_folder(path) ? path : std::string(parent_of(path)), since);
-  if (!files->has_history()) return std::nullopt;
+  const auto files = earlier_files_of(dataset_path, since, Commit::Choice::merge_base);
+  if (!files) return std::nullopt;
 
   GivenSettings defaults = now;
   std::erase_if(defaults.assignments, [](const Assignment& line) { return !line.is_flag() && judges(line); });

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "model/settings/given_settings.hpp"
+#include "pipeline/ci/git.hpp"
 
 namespace datavet::ci {
 
@@ -11,5 +12,9 @@ namespace datavet::ci {
 /// file, a profile, the baseline or the decisions. What describes the dataset, such as class names, stays as it is now.
 std::optional<GivenSettings> settings_before_change(const GivenSettings& now, const std::string& dataset_path,
                                                     const std::string& since);
+
+/// The settings that the same flags give with the files of a commit. Null if those cannot be read.
+std::shared_ptr<const Settings> settings_at_commit(const GivenSettings& now, const std::string& dataset_path,
+                                                   const std::string& ref, Commit::Choice choice);
 
 }  // namespace datavet::ci

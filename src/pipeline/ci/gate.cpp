@@ -26,11 +26,12 @@ Gate::Gate(const Layout& layout, const Settings& settings) : layout_(layout) {
   }
   if (!settings.baseline.empty())
     baseline_.emplace(settings.baseline, settings.update_baseline, settings.open_baseline);
-  if (!settings.changed_since.empty()) changes_.emplace(layout, settings);
+  if (!settings.changed_since.empty()) changes_.emplace(layout.dataset, settings);
 }
 
-void Gate::find_touched(const SampleStore& samples) {
-  if (changes_) changes_->find_touched(samples);
+void Gate::compare(const std::string& path, const std::function<diff::Version()>& read_now, OutFolder& out,
+                   const Progress& progress, Findings& findings) {
+  if (changes_) std::ranges::move(changes_->compare(path, read_now, out, progress), std::back_inserter(findings));
 }
 
 void Gate::excuse(const Sample* sample, Findings& findings) {
@@ -51,7 +52,7 @@ void Gate::finish(Summary& summary) {
   }
   // `plain_errors` includes the excused findings, so it would be misleading here.
   if (changes_ || baseline_) summary.plain_errors.reset();
-  if (changes_) summary.sections.push_back(changes_->section());
+  if (changes_) summary.sections.push_back(changes_->section(summary.samples));
   if (baseline_) summary.sections.push_back(baseline_->finish(!changes_));
 }
 

@@ -12,8 +12,10 @@ class Gate : public Filter {
   /// Throws an Error if the flags or the baseline are invalid, so that the check fails before it reads any sample.
   Gate(const Layout& layout, const Settings& settings);
 
-  /// Finds the samples that --changed-since reports on. It must be called before `excuse`.
-  void find_touched(const SampleStore& samples);
+  /// Under --changed-since, compares the two versions, and adds the findings about the change. It must be called before
+  /// `excuse`.
+  void compare(const std::string& path, const std::function<diff::Version()>& read_now, OutFolder& out,
+               const Progress& progress, Findings& findings);
 
   void excuse(const Sample* sample, Findings& findings) override;
   void finish(Summary& summary) override;

@@ -1,5 +1,6 @@
 #include "pipeline/ci/git.hpp"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,14 +14,18 @@
 namespace datavet::ci {
 namespace {
 
-Finished git(const std::string& folder, const std::vector<std::string>& words) {
+std::vector<std::string> git_command(const std::string& folder, const std::vector<std::string>& words) {
   // Unset the variables that git gives to a hook, which are valid only in the hook's own folder. The empty list of
   // protocols keeps git from fetching.
   std::vector<std::string> all{"env", "-uGIT_DIR", "-uGIT_WORK_TREE", "-uGIT_INDEX_FILE"};
   all.insert(all.end(), {"GIT_ALLOW_PROTOCOL=", "GIT_OPTIONAL_LOCKS=0"});
   all.insert(all.end(), {"git", "-C", folder, "-c", "core.fsmonitor=false"});
   all.insert(all.end(), words.begin(), words.end());
-  Finished finished = run_program(std::move(all));
+  return all;
+}
+
+Finished git(const std::string& folder, const std::vector<std::string>& words) {
+  Finished finished = run_program(git_command(folder, words));
   throw_if_interrupted();
   return finished;
 }
@@ -28,7 +33,7 @@ Finished git(const std::string& folder, const std::vector<std::string>& words) {
 /// What git prints, without the final line break. Throws an Error if it fails.
 std::string ask(const std::string& folder, const std::vector<std::string>& words) {
   const Finished finished = git(folder, words);
-  if (finished.status != 0) fail("--changed-since: git fails in {}: {}", display_path(folder), finished.errors);
+  if (finished.status != 0) fail("git fails in {}: {}", display_path(folder), finished.errors);
   std::string text = finished.text();
   if (text.ends_with('\n')) text.pop_back();
   return text;
@@ -61,6 +66,58 @@ bool has_submodule(const std::string& top, const std::string& inner) {
   });
 }
 
+/// The paths in git's output, which start from `top`, as absolute ones.
+std::vector<std::string> paths_in(const std::string& top, const std::string& names) {
+  std::vector<std::string> paths;
+  for (const std::string_view name : split(names, '\0')) {
+    if (!name.empty()) paths.push_back(normalise_path(join_path(top, name)));
+  }
+  return paths;
+}
+
+std::string lfs_folder_of(const std::string& top) {
+  return join_path(top, ask(top, {"rev-parse", "--git-common-dir"}));
+}
+
+/// Has git append the objects to `store`, and notes where each is.
+void copy_objects(const std::string& top, const std::vector<std::pair<std::string, Commit::Earlier*>>& objects,
+                  File& store) {
+  constexpr std::size_t longest_header = 128;
+  if (objects.empty()) return;
+  const Descriptor requests(memfd_create("objects", MFD_CLOEXEC));
+  std::string names;
+  for (const auto& [object, earlier] : objects) names += object + "\n";
+  if (!requests || pwrite(requests.get(), names.data(), names.size(), 0) != std::ssize(names))
+    fail_errno("start", "git");
+  std::uint64_t offset = store.size();
+  const Command command{.words = git_command(top, {"cat-file", "--batch"}),
+                        .descriptors = {{requests.get(), STDIN_FILENO}, {store.descriptor(), STDOUT_FILENO}}};
+  const int status = Subprocess(command).wait();
+  throw_if_interrupted();
+  if (status != 0) fail("git cannot give the earlier files in {}. A partial clone may lack them", display_path(top));
+
+  const std::string lfs_folder = lfs_folder_of(top);
+  for (const auto& [object, earlier] : objects) {
+    // Each object comes as "ID blob SIZE", a line break, its bytes and a line break, or as "ID missing".
+    std::string header = store.bytes_at(offset, longest_header);
+    header.resize(std::min(header.find('\n'), header.size()));
+    offset += header.size() + 1;
+    const auto size = parse_integer(header.substr(header.rfind(' ') + 1));
+    if (!size) {
+      *earlier = {.is_unfetched = true};
+      continue;
+    }
+    earlier->offset = offset;
+    earlier->size = *size;
+    offset += earlier->size + 1;
+    const auto pointed =
+        lfs_object_named_in(store.bytes_at(earlier->offset, std::min(earlier->size, largest_lfs_pointer)));
+    if (!pointed) continue;
+    earlier->is_unfetched = !is_file(join_path(lfs_folder, *pointed));
+    if (!earlier->is_unfetched) earlier->lfs_object = join_path(lfs_folder, *pointed);
+  }
+}
+
 /// The repositories in which to look up a ref such as origin/main, in order. The repository of the current folder comes
 /// first. If the current folder is in none of them, the outermost one does.
 std::vector<std::string> repositories_to_ask(const std::string& root) {
@@ -84,15 +141,19 @@ std::vector<std::string> repositories_around(const std::string& folder) {
   return tops;
 }
 
-Commit::Commit(const std::string& root, const std::string& ref) : root_(real_path(root)) {
+Commit::Commit(const std::string& root, const std::string& ref, Choice choice) : root_(real_path(root)) {
   for (const std::string& top : repositories_to_ask(root_)) {
-    const Repository repository{top, answer_if_any(top, {"merge-base", "--end-of-options", ref, "HEAD"})};
+    const Repository repository{
+        top, choice == Choice::named
+                 ? answer_if_any(top, {"rev-parse", "--verify", "--end-of-options", ref + "^{commit}"})
+                 : answer_if_any(top, {"merge-base", "--end-of-options", ref, "HEAD"})};
     // Before the first commit, HEAD names a branch that does not exist yet.
     if (repository.commit.empty() && (ref != "HEAD" || git(top, {"symbolic-ref", "-q", "HEAD"}).status != 0)) continue;
     repositories_.push_back(repository);
     add_submodules(repository);
     return;
   }
+  if (choice == Choice::named) fail("{} is no dataset, no folder of results, and no commit that git knows", quote(ref));
   fail(
       "--changed-since: git knows no commit {} that shares a history with HEAD. In CI, fetch the history, as with "
       "`fetch-depth: 0`",
@@ -124,27 +185,35 @@ const Commit::Repository* Commit::repository_of(const std::string& absolute) con
   return innermost;
 }
 
-std::vector<std::string> Commit::from_root(const std::string& top, const std::string& names) const {
-  std::vector<std::string> paths;
-  for (const std::string_view name : split(names, '\0')) {
-    if (!name.empty()) paths.push_back(relative_path(root_, normalise_path(join_path(top, name))));
+std::map<std::string, Commit::Difference> Commit::differences() const {
+  const Repository* holder = repository_of(root_);
+  std::map<std::string, Difference> found;
+  for (const Repository& repository : repositories_) {
+    const auto& [top, commit] = repository;
+    std::string new_files = commit.empty() ? ask(top, {"ls-files", "-z"}) : "";
+    const std::string raw = commit.empty()
+                                ? ""
+                                : ask(top, {"diff", "--raw", "--no-abbrev", "--no-renames", "--no-relative",
+                                            "--no-ext-diff", "--ignore-submodules=none", "-z", commit, "--"});
+    // Each file has the field ":OLD-MODE NEW-MODE OLD-ID NEW-ID STATUS", and then its name.
+    const auto fields = split(raw, '\0');
+    for (std::size_t i = 0; i + 1 < fields.size(); i += 2) {
+      const auto words = split(fields[i].substr(1), ' ');
+      found[normalise_path(join_path(top, fields[i + 1]))] = {&repository, std::string(words.at(0)),
+                                                              std::string(words.at(2))};
+    }
+    if (path_within(root_, top) || holder == &repository)
+      new_files += ask(path_within(root_, top) ? top : root_, {"ls-files", "--others", "--full-name", "-z"});
+    for (std::string& path : paths_in(top, new_files)) found.try_emplace(std::move(path));
   }
-  return paths;
+  // git lists a changed submodule as one path. Remove it, since its changed files are listed themselves.
+  for (const Repository& repository : repositories_) found.erase(repository.top);
+  return found;
 }
 
 std::set<std::string, std::less<>> Commit::changed_files() const {
-  const Repository* holder = repository_of(root_);
   std::set<std::string, std::less<>> files;
-  for (const auto& [top, commit] : repositories_) {
-    std::string names = commit.empty() ? ask(top, {"ls-files", "-z"})
-                                       : ask(top, {"diff", "--name-only", "--no-renames", "--no-relative",
-                                                   "--no-ext-diff", "--ignore-submodules=none", "-z", commit, "--"});
-    if (path_within(root_, top) || (holder != nullptr && holder->top == top))
-      names += ask(path_within(root_, top) ? top : root_, {"ls-files", "--others", "--full-name", "-z"});
-    for (std::string& path : from_root(top, names)) files.insert(std::move(path));
-  }
-  // git lists a changed submodule as one path. Remove it, since its changed files are listed themselves.
-  for (const Repository& repository : repositories_) files.erase(relative_path(root_, repository.top));
+  for (const auto& [path, difference] : differences()) files.insert(relative_path(root_, path));
   return files;
 }
 
@@ -152,11 +221,37 @@ std::set<std::string, std::less<>> Commit::folders() const {
   std::set<std::string, std::less<>> folders;
   for (const auto& [top, commit] : repositories_) {
     if (commit.empty()) continue;
-    folders.insert(relative_path(root_, top));
-    for (std::string& path : from_root(top, ask(top, {"ls-tree", "-r", "-d", "--name-only", "-z", commit})))
+    folders.insert(top);
+    for (std::string& path : paths_in(top, ask(top, {"ls-tree", "-r", "-d", "--name-only", "-z", commit})))
       folders.insert(std::move(path));
   }
   return folders;
+}
+
+std::map<std::string, Commit::Earlier, std::less<>> Commit::earlier_files(File& store) const {
+  std::map<std::string, Earlier, std::less<>> files;
+  std::map<const Repository*, std::vector<std::pair<std::string, Earlier*>>> objects;
+  const auto changed = differences();
+  for (const auto& [path, difference] : changed) {
+    Earlier& earlier = files[path];
+    if (difference.mode.starts_with("100")) earlier.kind = Earlier::Kind::file;
+    if (difference.mode == "120000") earlier.kind = Earlier::Kind::link;
+    // This is a submodule that is not checked out.
+    earlier.is_unfetched = difference.mode == "160000";
+    if (earlier.kind != Earlier::Kind::nothing)
+      objects[difference.repository].emplace_back(difference.object, &earlier);
+  }
+  for (const auto& [repository, wanted] : objects) copy_objects(repository->top, wanted, store);
+
+  const auto old_folders = folders();
+  const std::string& outermost = repositories_.front().top;
+  for (const auto& [path, difference] : changed) {
+    for (std::string_view folder = parent_of(path); folder.size() >= outermost.size(); folder = parent_of(folder)) {
+      Earlier& earlier = files[std::string(folder)];
+      if (old_folders.contains(folder)) earlier.kind = Earlier::Kind::folder;
+    }
+  }
+  return files;
 }
 
 bool Commit::lacks(const std::string& path) const {
@@ -176,7 +271,7 @@ std::optional<Commit::OldFile> Commit::file(const std::string& path) const {
   if (old.blob.status != 0) return std::nullopt;
   old.path = old.blob.output_path();
   if (const auto object = lfs_object_of(old.path)) {
-    old.path = join_path(join_path(top, ask(top, {"rev-parse", "--git-common-dir"})), *object);
+    old.path = join_path(lfs_folder_of(top), *object);
     if (!is_file(old.path)) return std::nullopt;
   }
   return old;

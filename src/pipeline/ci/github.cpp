@@ -13,12 +13,6 @@ std::string as_property(std::string_view text) {
   return printable(with_hex_escapes(text, is_reserved, "%"));
 }
 
-/// Writes Markdown's special characters as HTML entities, so that they are shown as they are.
-std::string as_markdown(std::string_view text) {
-  const auto is_special = [](char c) { return contains("\\`*_[]<>&|~#@:$!", {&c, 1}); };
-  return with_hex_escapes(printable(text), is_special, "&#x", ";");
-}
-
 std::string annotation(const Finding& finding, const Dataset& dataset, const std::string& root) {
   const Spot spot = spot_of(finding, dataset, root);
   std::string properties = "title=" + finding.rule;
@@ -54,6 +48,7 @@ std::string github_job_summary(const Summary& summary) {
   for (const std::string& remark : remarks_on(summary)) text += as_markdown(remark) + "\n\n";
   for (const Section& section : summary.sections) {
     if (!section.lines.empty()) text += as_markdown(section.lines.front()) + "\n\n";
+    text += section.markdown;
   }
   if (!summary.rules.empty()) text += "| Rule | Severity | Findings | The first | Fix |\n|---|---|--:|---|---|\n";
   for (const RuleCount& rule : summary.rules) {

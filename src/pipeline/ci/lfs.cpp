@@ -11,10 +11,14 @@ namespace datavet::ci {
 namespace {
 
 std::optional<std::string> lfs_object_in(const Source& source, const std::string& path) {
-  constexpr std::size_t largest_pointer = 1024;
   const Source::Status status = source.stat(path);
-  if (!status.is_file() || status.identity.size > largest_pointer || !source.may_read(path)) return std::nullopt;
-  const std::string text = source.open(path)->bytes_at(0, status.identity.size);
+  if (!status.is_file() || status.identity.size > largest_lfs_pointer || !source.may_read(path)) return std::nullopt;
+  return lfs_object_named_in(source.open(path)->bytes_at(0, status.identity.size));
+}
+
+}  // namespace
+
+std::optional<std::string> lfs_object_named_in(const std::string& text) {
   constexpr std::string_view key = "\noid sha256:";
   const std::size_t at = text.find(key);
   if (!text.starts_with("version https://git-lfs") || at == std::string::npos) return std::nullopt;
@@ -23,8 +27,6 @@ std::optional<std::string> lfs_object_in(const Source& source, const std::string
   id.resize(64, '0');
   return fmt::format("lfs/objects/{}/{}/{}", id.substr(0, 2), id.substr(2, 2), id);
 }
-
-}  // namespace
 
 std::optional<std::string> lfs_object_of(const std::string& path) { return lfs_object_in(*folder_source(), path); }
 

@@ -25,7 +25,7 @@ struct SummaryFormat {
     return std::tie(name, samples, kept);
   }
   static auto members(Section& section) {
-    auto& [name, json, lines] = section;
+    auto& [name, json, lines, markdown, pictures] = section;
     return std::tie(name, json, lines);
   }
   static auto members(RuleCount& counted) {

@@ -80,6 +80,7 @@ Digest fingerprint_of_settings(const Settings& s) {
   if (!s.colours.is_in_order()) add(s.colours.indices);
   if (s.max_tokens > 0) add(s.max_tokens);
   if (!s.masks.empty() || !s.targets.empty() || !s.excluded.empty()) add(s.masks, s.targets, s.excluded);
+  if (!s.split_column.empty() || !s.group_by.empty()) add(s.split_column, s.group_by);
   return digest_of(bytes);
 }
 

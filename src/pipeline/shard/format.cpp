@@ -113,8 +113,10 @@ struct Version3 : Common {
   static auto members(StoredSample& s) { return Version2::members(s); }
   static auto members(Ending& e) { return Version2::members(e); }
   static auto members(Finding& f) { return std::tuple_cat(Version2::members(f), std::tie(f.is_known_by_place)); }
-  static auto members(Polygon& p) { return std::tuple_cat(Before3::members(p), std::tie(p.is_outline)); }
-  static auto members(Annotation& a) { return std::tuple_cat(Before3::members(a), std::tie(a.number_spans)); }
+  static auto members(Polygon& p) { return std::tuple_cat(Before3::members(p), std::tie(p.is_outline, p.hash)); }
+  static auto members(Annotation& a) {
+    return std::tuple_cat(Before3::members(a), std::tie(a.number_spans, a.rle_hash));
+  }
   static auto members(Locator& l) { return std::tie(l.container, l.part, l.position); }
   static auto members(ImageFile& i) {
     return std::tuple_cat(Before3::members(i), std::tie(i.is_embedded_copy, i.locator, i.can_be_replaced));

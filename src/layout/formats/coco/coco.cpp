@@ -27,12 +27,6 @@ std::optional<Index>& index_at(Location& location, const std::string& absolute) 
       "coco " + absolute, [&] { return index_file(location.source(), absolute, location.settings.encoding); });
 }
 
-std::string flattened(const Value& value) {
-  std::string text = value.key + ":" + value.text + "{";
-  for (const Value& item : value.items) text += flattened(item);
-  return text + "}";
-}
-
 /// The keys of the first image and the first annotation of each file.
 std::string some_fields(const std::deque<CocoFile>& files) {
   std::set<std::string> fields;
@@ -79,7 +73,7 @@ class CocoLayout : public IndexedLayout {
       : IndexedLayout(std::move(reading), location.settings),
         renumbers_id_zero_(location.settings.repairs.renumber_id_zero) {
     const Settings& settings = location.settings;
-    indexes_list_classes = true;
+
     const auto add_trait = [&](std::string_view trait) {
       if (std::ranges::count(dataset.traits, trait) == 0) dataset.traits.emplace_back(trait);
     };
@@ -106,12 +100,6 @@ class CocoLayout : public IndexedLayout {
 
   void complete(Sample& sample) const override {
     read_sample(*tree, files_[sample.origin.part], sample.origin.position, renumbers_id_zero_, sample);
-  }
-
-  [[nodiscard]] bool has_other_classes(std::uint32_t index, const Source& source,
-                                       const std::string& path) const override {
-    const auto other = index_file(source, path, encoding);
-    return other && flattened(other->categories) != flattened(files_[index].index.categories);
   }
 
  private:

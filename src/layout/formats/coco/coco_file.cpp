@@ -16,7 +16,6 @@ const Rule id_rule{{
     .effect = "pycocotools crashes, or silently gives an image the annotations of another image.",
     .cure = "Give each image and annotation a unique integer id. The copy in clean/ has the ids corrected where the "
             "right value is certain.",
-    .follows_other_records = true,
 }};
 
 namespace {
@@ -140,17 +139,6 @@ CocoFile::CocoFile(const FileTree& tree, IndexEntry entry, Index indexed, const 
   }
   tie_annotations(*this, findings);
   choose_new_ids(*this);
-}
-
-IndexDigest CocoFile::digest_of_version(const Source& other_source, const std::string& other_path) const {
-  IndexDigest digest;
-  const auto other = index_file(other_source, other_path, encoding);
-  if (!other) return digest;
-  for (const auto* records : {&other->images, &other->annotations}) {
-    for (const Record& record : *records)
-      digest.records.push_back(hash_of_record(other->read(record.offset, record.size)));
-  }
-  return digest;
 }
 
 std::vector<RecordChange> CocoFile::own_changes(const FileVerdict& verdict) const {

@@ -79,7 +79,6 @@ extern const Rule id_rule;
 struct CocoFile : IndexFile {
   CocoFile(const FileTree& tree, IndexEntry entry, Index indexed, const Settings& settings, Findings& findings);
 
-  [[nodiscard]] IndexDigest digest_of_version(const Source& other_source, const std::string& other_path) const override;
   [[nodiscard]] std::vector<RecordChange> own_changes(const FileVerdict& verdict) const override;
 
   /// Positions in `index.annotations`.

@@ -128,6 +128,9 @@ class AnnotationReader {
     std::string fault;
     if (annotation_.polygons.empty()) {
       fault = check_other_shape(shape, sample_);
+      const Value& counts = shape["counts"];
+      if (counts.is_text()) annotation_.rle_hash = hash64(counts.text);
+      for (const Value& run : counts.items) annotation_.rle_hash = hash64(run.text, annotation_.rle_hash);
       // COCOeval reads the image's size even for an RLE, which has a size of its own.
       if (fault.empty() && file_.needs_shapes && sample_.declared_width == 0)
         fault = "the image has no width and height, which are needed to draw the mask";

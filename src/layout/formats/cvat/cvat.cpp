@@ -39,14 +39,6 @@ class CvatFile : public IndexFile {
     return {std::make_unique<MemoryFile>(absolute, content.text), ""};
   }
 
-  [[nodiscard]] IndexDigest digest_of_version(const Source& other_source,
-                                              const std::string& other_path) const override {
-    const Export other = cvat::read_export(other_source, other_path, encoding);
-    IndexDigest digest;
-    for (const Export::Image& image : other.images) digest.records.push_back(hash_of_record(image.span.of(other.text)));
-    return digest;
-  }
-
   const Export content;
 };
 
@@ -54,7 +46,7 @@ class CvatLayout : public IndexedLayout {
  public:
   CvatLayout(Reading reading, Location& location) : IndexedLayout(std::move(reading), location.settings) {
     has_pieces_in_order = true;
-    indexes_list_classes = true;
+
     for (const IndexEntry& index : indexes) {
       const CvatFile& file = files_.emplace_back(*tree, index, location);
       files.push_back(&file);
@@ -86,11 +78,6 @@ class CvatLayout : public IndexedLayout {
     locate(*tree, file.base_dir_of(subset), image.attribute("name"), "name", sample);
     declare_size(image.attribute("width"), image.attribute("height"), sample);
     cvat::read_shapes(image, sample);
-  }
-
-  [[nodiscard]] bool has_other_classes(std::uint32_t index, const Source& source,
-                                       const std::string& path) const override {
-    return cvat::read_export(source, path, encoding).labels != files_[index].content.labels;
   }
 
  private:

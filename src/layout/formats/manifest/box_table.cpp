@@ -12,6 +12,7 @@
 #include "layout/layout.hpp"
 #include "layout/rows/columns.hpp"
 #include "layout/rows/roles.hpp"
+#include "layout/rows/split_column.hpp"
 #include "model/settings/profile.hpp"
 #include "model/splits.hpp"
 
@@ -34,7 +35,9 @@ void move_written_spans(Value& value, std::uint32_t by) {
 class BoxTableLayout : public RowLayout {
  public:
   BoxTableLayout(Reading reading, Location& location)
-      : RowLayout(std::move(reading), location.settings), columns_(schema.box_columns.value_or(BoxColumns())) {
+      : RowLayout(std::move(reading), location.settings),
+        columns_(schema.box_columns.value_or(BoxColumns())),
+        group_by_(location.settings.group_by) {
     has_pieces_in_order = false;
     check_unread_columns(*this, manifests_, location);
     for (const auto& manifest : manifests_) {
@@ -62,6 +65,7 @@ class BoxTableLayout : public RowLayout {
         sample.origin = {row.origin.kind, sample.origin.part, sample.origin.position, manifest.path, frame.line};
         sample.split = row.split;
         sample.syntax = row.syntax;
+        keep_grouping_cells(row, sample);
       } else {
         sample.record += '\n';
       }
@@ -91,6 +95,16 @@ class BoxTableLayout : public RowLayout {
     manifest.parse(row);
     read_split(row);
     return row;
+  }
+
+  /// The sample has no row of its own, so it takes these cells from its first.
+  void keep_grouping_cells(const Sample& row, Sample& sample) const {
+    for (const std::string& column : {split_column, group_by_}) {
+      const std::string cell = grouping_cell(row, column);
+      if (cell.empty()) continue;
+      sample.row.kind = Value::Kind::object;
+      sample.row.items.push_back({.kind = Value::Kind::string, .claimed = true, .key = column, .text = cell});
+    }
   }
 
   /// The rows of one image in one split are a sample. Two spellings of a path may lead to one file.
@@ -199,6 +213,7 @@ class BoxTableLayout : public RowLayout {
   }
 
   const BoxColumns columns_;
+  const std::string group_by_;
   /// For each manifest, the rows of each sample.
   std::vector<std::vector<std::vector<RawRecord>>> groups_;
 };

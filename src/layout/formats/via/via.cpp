@@ -60,15 +60,6 @@ class ViaFile : public IndexFile {
     is_whole = content.is_whole;
   }
 
-  [[nodiscard]] IndexDigest digest_of_version(const Source& other_source,
-                                              const std::string& other_path) const override {
-    const ViaExport other(other_source, other_path, encoding);
-    IndexDigest digest;
-    for (const ViaExport::Member& member : other.members)
-      digest.records.push_back(hash_of_record(member.whole.of(other.text)));
-    return digest;
-  }
-
   const ViaExport content;
 };
 

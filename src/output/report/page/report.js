@@ -1,42 +1,10 @@
-// The user's text reaches the page only as text nodes, through `make`.
-const results = JSON.parse(document.getElementById("results").textContent);
+// The report of a check.
 const severities = ["error", "warning", "note"];
 const view = { query: "", hidden: new Set() };
 
-function make(tag, properties, ...children) {
-  const [name, ...classes] = tag.split(".");
-  const element = Object.assign(document.createElement(name), properties);
-  element.classList.add(...classes);
-  element.append(...children.flat(2).filter(Boolean));
-  return element;
-}
-
-const fill = (id, ...children) => document.getElementById(id).replaceChildren(...children.flat(2).filter(Boolean));
-const grouped = (number) => number.toLocaleString("en");
-const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
-const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const rulesOf = (severity) => results.rules.filter((rule) => rule.severity === severity);
 const countOf = (severity) => sum(rulesOf(severity).map((rule) => rule.count));
 const matches = (...texts) => texts.some((text) => text?.toLowerCase().includes(view.query));
-const prose = (text) => text.split("`").map((part, i) => (i % 2 ? make("code", {}, part) : part));
-const code = (text) => text && make("code", {}, text);
-const tag = (tone, text) => make(`span.tag.${tone}`, {}, text);
-
-// Puts a few items on the page, and more on request, so that it opens at once however many there are.
-function paged(container, items, render, first) {
-  let count = 0;
-  container.classList.add("paged");
-  const show = (more) => {
-    container.append(...items.slice(count, count + more).map(render));
-    count += more;
-    button.hidden = count >= items.length;
-    button.textContent = `Show more (${grouped(items.length - count)} left)`;
-  };
-  const button = make("button", { type: "button", onclick: () => show(100) });
-  show(first);
-  return items.length > 0 && [container, button];
-}
-
 const isTrace = results.layout === "trace";
 
 function nextSteps() {
@@ -94,26 +62,7 @@ function showVerdict() {
         make("h3", {}, "What to do"),
         make("ol", {}, nextSteps()),
         results.remarks.map((remark) => make("p.faint", {}, remark)))),
-    results.sections.map((section) => make("div.card", {}, make("h3", {}, section.name), make("pre", {}, section.lines.join("\n")))));
-}
-
-function outline([left, top, right, bottom, isBad]) {
-  // A box that is far outside is drawn at the edge of the frame, where it can be seen.
-  const within = (fraction) => 100 * Math.min(Math.max(fraction, -0.05), 1.05);
-  const [x0, x1] = [within(left), within(right)].sort((a, b) => a - b);
-  const [y0, y1] = [within(top), within(bottom)].sort((a, b) => a - b);
-  return make(isBad ? "div.box.bad" : "div.box", { style: `inset: ${y0}% ${100 - x1}% ${100 - y1}% ${x0}%` });
-}
-
-function frame(item) {
-  const [picture, mask] = [results.thumbnails[item.picture], results.thumbnails[item.mask]];
-  const onload = ({ target }) => {
-    target.style.width = `min(var(--wide), ${target.naturalWidth / target.naturalHeight} * var(--high))`;
-  };
-  return make("div.frame", {}, !picture ? "no preview" : make("div.picture", {},
-    make("img", { src: picture, alt: item.path ?? "", onload }),
-    mask && make("img.mask", { src: mask, alt: "its mask" }),
-    (item.boxes ?? []).map(outline)));
+    results.sections.map(sectionCard));
 }
 
 function details(finding) {
@@ -239,11 +188,9 @@ function showControls() {
     view.query = target.value.trim().toLowerCase();
     showMatches();
   };
-  const theme = document.documentElement.classList;
-  theme.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
-  document.getElementById("theme").onclick = () => theme.toggle("dark");
 }
 
+offerThemes();
 showControls();
 showVerdict();
 showMatches();

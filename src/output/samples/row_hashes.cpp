@@ -1,4 +1,4 @@
-#include "output/digests.hpp"
+#include "output/samples/row_hashes.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -46,15 +46,8 @@ std::string plain_text(const Value& value) {
   return text + "]";
 }
 
-std::string hex_hash(std::string_view text) { return fmt::format("{:016x}", hash64(text)); }
-
-/// The rows of a table's further configuration are wrapped in an object that is not in the record.
-const Value& row_as_written(const Sample& sample) {
-  const Value& row = sample.row;
-  const bool is_wrapped = row.span.empty() && row.items.size() == 1 && row.items.front().is(Value::Kind::object) &&
-                          row.items.front().span.of(sample.record) == sample.record;
-  return is_wrapped ? row.items.front() : row;
-}
+/// Any reader of JSON keeps a number of this size exactly.
+std::uint64_t short_hash(std::string_view text) { return hash64(text) >> 11; }
 
 /// Adds the paths in a column of images as the row spells them. Inside an object, a path is known by its extension.
 void add_spellings(const Value& value, bool is_in_object, std::vector<std::string>& names) {
@@ -65,38 +58,28 @@ void add_spellings(const Value& value, bool is_in_object, std::vector<std::strin
 
 }  // namespace
 
-std::string digest_line(const Sample& sample, bool is_skipped) {
-  const Value& row = row_as_written(sample);
-  std::vector<std::string> files;
-  std::vector<std::string> contents;
+std::string row_hashes(const Sample& sample) {
+  const Value& row = sample.row_as_written();
+  if (row.items.empty()) return {};
   std::vector<std::string> columns;
   std::vector<std::string> spellings;
   for (const ImageFile& image : sample.images) {
-    const bool is_file = !image.is_embedded();
-    if (is_file) files.push_back(image.path);
-    if (image.content != Digest{}) contents.push_back(to_hex(image.content));
     const std::string column =
         row.find(image.field) != nullptr ? image.field : image.field.substr(0, image.field.find('.'));
     if (row.find(column) == nullptr || std::ranges::count(columns, column) > 0) continue;
     columns.push_back(column);
-    if (is_file) add_spellings(row[column], false, spellings);
+    if (!image.is_embedded()) add_spellings(row[column], false, spellings);
   }
-  JsonObject cells;
+  constexpr std::size_t usual_size = 256;
+  JsonObject cells(usual_size);
   for (const Value& cell : row.items) {
-    if (row.is(Value::Kind::object) && !cell.is_missing()) cells.text(cell.key, hex_hash(plain_text(cell)));
+    if (row.is(Value::Kind::object) && !cell.is_missing()) cells.value(cell.key, short_hash(plain_text(cell)));
   }
-  JsonObject line;
-  line.value("skip", is_skipped).text_if_any("split", sample.split).text_if_any("source", sample.origin.source);
-  line.text_if_any("key", sample.origin.key);
-  const auto add_if_any = [&](std::string_view name, std::vector<std::string> texts) {
-    if (!texts.empty()) line.texts(name, std::move(texts));
-  };
-  add_if_any("files", std::move(files));
-  add_if_any("contents", std::move(contents));
-  add_if_any("columns", std::move(columns));
-  add_if_any("spellings", std::move(spellings));
-  if (!row.items.empty()) line.text("record", hex_hash(sample.record)).raw("cells", cells.json());
-  return line.line();
+  JsonObject object(usual_size);
+  object.value("record", short_hash(sample.record)).raw("cells", cells.json());
+  if (!columns.empty()) object.texts("images", std::move(columns));
+  if (!spellings.empty()) object.texts("paths", std::move(spellings));
+  return object.json();
 }
 
 }  // namespace datavet
