@@ -37,7 +37,7 @@ foreach(folder
     layout/listing layout
     judge/duplicates judge
     output output/report output/samples
-    pipeline/worker pipeline pipeline/rerun pipeline/shard pipeline/diff pipeline/ci
+    pipeline/worker pipeline pipeline/shard pipeline/diff pipeline/ci
     training/pytorch training/smoke training/semantic training/doctor training/trace
     commands/fix commands/cli commands/api)
   add_subdirectory(src/${folder})

@@ -145,8 +145,8 @@ def _are_copies(samples: Samples, numbers: Iterable[int]) -> bool:
     copies = [samples[number] for number in numbers]
     if len({(copy["split"], copy["id"], copy.get("content")) for copy in copies}) > 1:
         return False
-    records = {copy.get("row", {}).get("record") for copy in copies}
-    return (len(records) == 1 and None not in records) or not any(copy["has_error"] for copy in copies)
+    are_same_rows = all("row" in copy and copy["row"] == copies[0]["row"] for copy in copies)
+    return are_same_rows or not any(copy["has_error"] for copy in copies)
 
 
 def _kept_of_undecided(samples: Samples, numbers: frozenset[int], positions: list[int], split: str | None) -> list[int]:

@@ -69,7 +69,9 @@ class Samples:
         images = sample.get("images", [sample])
         paths = [os.path.join(self.root, image["path"]) for image in images if "path" in image and "\0" not in image["path"]]
         contents = [image["content"] for image in images if "content" in image]
-        spellings = [spelling for spelling in sample.get("row", {}).get("paths", ()) if "\0" not in spelling]
+        row = sample.get("row", {})
+        written = row.get("paths", [sample["path"]] if "images" in row and "path" in sample else [])
+        spellings = [spelling for spelling in written if "\0" not in spelling]
         # Hugging Face joins a path to the folder of its manifest, even if it is misspelt.
         folder = os.path.join(self.root, os.path.dirname(sample.get("source", "")))
         paths += [os.path.join(folder, spelling) for spelling in spellings]

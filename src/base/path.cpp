@@ -46,15 +46,18 @@ std::string_view parent_of(std::string_view path) {
 std::string_view name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 std::string_view without_extension(std::string_view path) {
-  const std::string_view name = name_of(path);
-  const auto dot = name.rfind('.');
-  if (dot == std::string_view::npos || dot == 0) return path;
-  return path.substr(0, path.size() - (name.size() - dot));
+  // This runs for every file of a dataset many times, so it looks no further back than it must.
+  std::size_t end = path.size();
+  while (end > 0 && path[end - 1] != '.' && path[end - 1] != '/') --end;
+  const bool has_extension = end > 1 && path[end - 1] == '.' && path[end - 2] != '/';
+  return has_extension ? path.substr(0, end - 1) : path;
 }
 
 std::string extension_of(std::string_view path) {
   const std::size_t stem = without_extension(path).size();
-  return stem == path.size() ? std::string() : to_lower(path.substr(stem + 1));
+  std::string extension(path.substr(std::min(stem + 1, path.size())));
+  for (char& c : extension) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return extension;
 }
 
 std::string normalise_path(std::string_view path) {

@@ -66,7 +66,8 @@ std::string shell_quote(std::string_view text);
 std::string path_argument(std::string_view path);
 /// Quotes text as a JSON string. JSON cannot hold an invalid byte, so that becomes the four characters \xNN.
 std::string json_quote(std::string_view text);
-void append_json_quoted(std::string& json, std::string_view text);
+/// Whether that would only put quotes around it.
+bool is_plain_in_json(std::string_view text);
 /// Makes text printable, and writes Markdown's special characters as HTML entities, so that they are shown as they are.
 std::string as_markdown(std::string_view text);
 /// Turns "a%20b" into "a b".

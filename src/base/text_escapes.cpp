@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <array>
 #include <charconv>
 
 #include "base/text.hpp"
@@ -63,34 +64,42 @@ std::string path_argument(std::string_view path) {
 std::string json_quote(std::string_view text) {
   std::string quoted;
   quoted.reserve(text.size() + 2);
-  append_json_quoted(quoted, text);
-  return quoted;
-}
 
-void append_json_quoted(std::string& json, std::string_view text) {
-  json += '"';
+  quoted += '"';
   while (!text.empty()) {
     std::size_t plain = 0;
     while (plain < text.size() && text[plain] >= ' ' && text[plain] <= '~' && text[plain] != '"' && text[plain] != '\\')
       ++plain;
-    json += text.substr(0, plain);
+    quoted += text.substr(0, plain);
     text.remove_prefix(plain);
     if (text.empty()) break;
 
     const auto [code, size] = first_character(text);
     if (code == '"' || code == '\\' || code == '\n') {
-      json += '\\';
-      json += code == '\n' ? 'n' : text[0];
+      quoted += '\\';
+      quoted += code == '\n' ? 'n' : text[0];
     } else if (code < 0) {
-      json += fmt::format("\\\\x{:02x}", static_cast<unsigned char>(text[0]));
+      quoted += fmt::format("\\\\x{:02x}", static_cast<unsigned char>(text[0]));
     } else if (needs_escape(code)) {
-      json += fmt::format("\\u{:04x}", code);
+      quoted += fmt::format("\\u{:04x}", code);
     } else {
-      json += text.substr(0, size);
+      quoted += text.substr(0, size);
     }
     text.remove_prefix(size);
   }
-  json += '"';
+  quoted += '"';
+  return quoted;
+}
+
+bool is_plain_in_json(std::string_view text) {
+  static constexpr auto is_special = [] {
+    std::array<bool, 256> table{};
+    for (std::size_t c = 0; c < table.size(); ++c) table.at(c) = c < ' ' || c > '~' || c == '"' || c == '\\';
+    return table;
+  }();
+  bool has_special = false;
+  for (const char c : text) has_special |= is_special[static_cast<unsigned char>(c)];
+  return !has_special;
 }
 
 std::string as_markdown(std::string_view text) {

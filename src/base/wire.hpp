@@ -29,26 +29,58 @@ concept Struct = requires(T value) {
   Format::members(value);
 };
 
-template <class Format = OwnMembers, class T>
-void put(std::string& out, const T& value) {
+/// At least as many bytes as `write` needs.
+template <class Format, class T>
+std::size_t most_bytes(const T& value) {
+  constexpr std::size_t of_a_count = 10;
   if constexpr (Struct<T, Format>) {
     // `members` is not const so that one list serves reading and writing; nothing is changed here.
-    std::apply([&](const auto&... member) { (put<Format>(out, member), ...); }, Format::members(const_cast<T&>(value)));
+    return std::apply([](const auto&... member) { return (most_bytes<Format>(member) + ...); },
+                      Format::members(const_cast<T&>(value)));
+  } else if constexpr (std::is_scalar_v<T>) {
+    // An enumeration may be negative, and then takes as much as any number.
+    return std::is_enum_v<T> ? of_a_count : (8 * sizeof value + 6) / 7;
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    return of_a_count + value.size();
+  } else {
+    std::size_t bytes = of_a_count;
+    for (const auto& item : value) bytes += most_bytes<Format>(item);
+    return bytes;
+  }
+}
+
+/// Returns the end of what it has written.
+template <class Format, class T>
+char* write(char* out, const T& value) {
+  if constexpr (Struct<T, Format>) {
+    std::apply([&](const auto&... member) { ((out = write<Format>(out, member)), ...); },
+               Format::members(const_cast<T&>(value)));
+    return out;
   } else if constexpr (std::is_floating_point_v<T>) {
-    out.append(reinterpret_cast<const char*>(&value), sizeof value);
+    std::memcpy(out, &value, sizeof value);
+    return out + sizeof value;
   } else if constexpr (std::is_signed_v<T>) {
-    put(out, (static_cast<std::uint64_t>(value) << 1) ^ (value < 0 ? ~std::uint64_t{0} : 0));
+    return write<Format>(out, (static_cast<std::uint64_t>(value) << 1) ^ (value < 0 ? ~std::uint64_t{0} : 0));
   } else if constexpr (std::is_scalar_v<T>) {
     auto number = static_cast<std::uint64_t>(value);
-    for (; number >= 0x80; number >>= 7) out += static_cast<char>(number | 0x80);
-    out += static_cast<char>(number);
+    for (; number >= 0x80; number >>= 7, ++out) *out = static_cast<char>(number | 0x80);
+    *out = static_cast<char>(number);
+    return out + 1;
   } else if constexpr (std::is_same_v<T, std::string>) {
-    put(out, value.size());
-    out += value;
+    return std::copy(value.begin(), value.end(), write<Format>(out, value.size()));
   } else {
-    put(out, value.size());
-    for (const auto& item : value) put<Format>(out, item);
+    out = write<Format>(out, value.size());
+    for (const auto& item : value) out = write<Format>(out, item);
+    return out;
   }
+}
+
+/// Appends a value. Making room once is much quicker than appending byte by byte.
+template <class Format = OwnMembers, class T>
+void put(std::string& out, const T& value) {
+  const std::size_t start = out.size();
+  out.resize(start + most_bytes<Format>(value));
+  out.resize(write<Format>(out.data() + start, value) - out.data());
 }
 
 /// Well above what any parser lets through.
@@ -63,14 +95,25 @@ inline std::string_view take(std::string_view& in, std::size_t size) {
   return taken;
 }
 
-inline std::uint64_t take_number(std::string_view& in) {
+inline std::uint64_t take_long_number(std::string_view& in) {
+  constexpr std::size_t longest = 10;
   std::uint64_t number = 0;
-  for (int shift = 0; shift < 64; shift += 7) {
-    const auto byte = static_cast<std::uint8_t>(take(in, 1)[0]);
-    number |= std::uint64_t{byte & 0x7fU} << shift;
-    if (byte < 0x80) return number;
+  for (std::size_t at = 0; at < std::min(in.size(), longest); ++at) {
+    const auto byte = static_cast<std::uint8_t>(in[at]);
+    number |= std::uint64_t{byte & 0x7fU} << (7 * at);
+    if (byte >= 0x80) continue;
+    in.remove_prefix(at + 1);
+    return number;
   }
   malformed();
+}
+
+/// Most numbers have one byte.
+[[gnu::always_inline]] inline std::uint64_t take_number(std::string_view& in) {
+  if (in.empty() || static_cast<std::uint8_t>(in.front()) >= 0x80) return take_long_number(in);
+  const auto byte = static_cast<std::uint8_t>(in.front());
+  in.remove_prefix(1);
+  return byte;
 }
 
 /// Reads a value from the front of `in`.
@@ -87,7 +130,12 @@ void get(std::string_view& in, T& value, int depth = 0) {
   } else if constexpr (std::is_scalar_v<T>) {
     value = static_cast<T>(take_number(in));
   } else if constexpr (std::is_same_v<T, std::string>) {
-    value = take(in, take_number(in));
+    const std::string_view text = take(in, take_number(in));
+    if (text.empty()) {
+      value.clear();
+    } else {
+      value = text;
+    }
   } else {
     // Every item takes at least a byte, which bounds what a damaged count can allocate.
     const std::uint64_t count = take_number(in);
@@ -103,6 +151,13 @@ template <class Format = OwnMembers, class T>
 std::string encode(const T& value) {
   std::string out;
   put<Format>(out, value);
+  return out;
+}
+
+template <class... Values>
+std::string encode_all(const Values&... values) {
+  std::string out;
+  (put(out, values), ...);
   return out;
 }
 

@@ -26,6 +26,16 @@ std::string_view name(Format format) {
   return "no image format";
 }
 
+int reduction_to(std::uint32_t side, std::uint32_t least) {
+  int reduction = 8;
+  while (reduction > 1 && side / reduction < least) reduction /= 2;
+  return reduction;
+}
+
+int reduction_for_look(const Facts& facts) {
+  return reduction_to(std::min(facts.width, facts.height), 5 * Likeness::grid_side / 4);
+}
+
 Format format_of_name(std::string_view file_name) {
   using enum Format;
   static constexpr auto extensions = std::to_array<std::pair<std::string_view, Format>>({
@@ -37,7 +47,9 @@ Format format_of_name(std::string_view file_name) {
   });
   const auto dot = file_name.rfind('.');
   if (dot == std::string_view::npos) return none;
-  const auto same_letter = [](unsigned char written, char known) { return std::tolower(written) == known; };
+  const auto same_letter = [](unsigned char written, char known) {
+    return (written >= 'A' && written <= 'Z' ? written - 'A' + 'a' : written) == known;
+  };
   for (const auto& [extension, format] : extensions) {
     if (std::ranges::equal(file_name.substr(dot + 1), extension, same_letter)) return format;
   }

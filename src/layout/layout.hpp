@@ -45,6 +45,11 @@ class Part {
   std::uint64_t weight = 1;
   /// The position in its file after its last sample, if it ends before the file does.
   std::uint64_t end = UINT64_MAX;
+  /// For a part of a container: that file, its position among the layout's, and all else that decides how the part
+  /// is read from the file's bytes. The samples of such a part can be kept in the cache.
+  std::string container_path;
+  std::uint32_t container_number = 0;
+  Digest reading_digest;
   /// Findings about the part as a whole. They are complete once `next` has returned false.
   Findings findings;
 };

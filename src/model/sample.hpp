@@ -248,6 +248,7 @@ struct Verdict {
   Findings quiet_repairs;
   bool quarantined = false;
   std::vector<Edit> edits;  ///< For a kept sample.
+  std::string line;         ///< Its line of samples.jsonl, if that has been prepared.
 
   /// A repair is only in clean/, so the sample is still broken for a loader that reads the dataset itself.
   [[nodiscard]] bool has_error() const {

@@ -10,6 +10,8 @@ class Sink {
  public:
   virtual ~Sink() = default;
 
+  /// May be called before `add`, on any thread and in any order, so that slow work need not wait its turn.
+  virtual void prepare(const Sample& /*sample*/, Verdict& /*verdict*/) const {}
   /// Receives every sample, with all of its findings.
   virtual void add(const Sample& /*sample*/, const Verdict& /*verdict*/) {}
   /// Receives every finding about the dataset as a whole.

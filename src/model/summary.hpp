@@ -46,10 +46,8 @@ struct Timings {
   std::uint64_t by_content = 0;
   std::uint64_t probed = 0;
   std::uint64_t bytes_read = 0;
-  /// The images on which a worker crashed or met a limit, which may not happen on another run.
-  std::uint64_t decoder_failures = 0;
-  /// Nothing had changed since the last run, whose results still stand.
-  bool is_reused = false;
+  /// The parts of tar, Parquet and Arrow files whose samples came from the cache.
+  std::uint64_t parts_reused = 0;
 
   /// Why the cache could not be used; empty if it could.
   std::string cache_trouble;

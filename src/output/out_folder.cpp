@@ -8,11 +8,9 @@
 #include <filesystem>
 
 #include "base/fail.hpp"
-#include "base/file_identity.hpp"
 #include "base/machine.hpp"
 #include "base/path.hpp"
 #include "base/text.hpp"
-#include "base/wire.hpp"
 #include "model/result_names.hpp"
 #include "model/splits.hpp"
 
@@ -201,21 +199,6 @@ void OutFolder::commit() {
   if (ledger_.size() > staged.size()) write_ledger(staged);
   if (staged.contains(summary)) publish(summary);
   ledger_ = std::move(staged);
-}
-
-void OutFolder::replace_summary(std::string_view text) const {
-  write_new_file(join_path(staging_, summary_name), text);
-  publish(std::string(summary_name));
-}
-
-Digest OutFolder::state() const {
-  Digest state = digest_of(wire::encode(withheld_rights_));
-  for (const std::string& name : ledger_) {
-    if (name == summary_name) continue;
-    const FileIdentity identity = identify(join_path(path_, name)).value_or(FileIdentity{});
-    state = digest_of(wire::encode(state) + wire::encode(identity) + name);
-  }
-  return state;
 }
 
 }  // namespace datavet

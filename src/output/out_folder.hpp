@@ -4,7 +4,6 @@
 #include <string>
 
 #include "base/file.hpp"
-#include "base/hash.hpp"
 
 namespace datavet {
 
@@ -36,11 +35,6 @@ class OutFolder {
 
   /// Replaces the last run's files. summary.json is removed first and written last, so it always matches the others.
   void commit();
-  /// Replaces summary.json, and leaves the last run's other files as they are.
-  void replace_summary(std::string_view text) const;
-
-  /// A digest that differs once one of the results, other than summary.json, has been changed or removed.
-  [[nodiscard]] Digest state() const;
 
  private:
   void refuse_if_foreign(const std::string& name) const;

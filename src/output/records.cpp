@@ -177,7 +177,7 @@ std::string summary_json(const Summary& summary) {
                           .value("unchanged", timings.by_identity)
                           .value("same_content", timings.by_content)
                           .value("probed", timings.probed)
-                          .value("results_reused", timings.is_reused)
+                          .value("parts_reused", timings.parts_reused)
                           .json());
   return one_member_per_line(object.raw("seconds", fmt::format("{:.3f}", summary.seconds)).json());
 }

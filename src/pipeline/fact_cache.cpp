@@ -1,4 +1,7 @@
+#include <unistd.h>
+
 #include "base/machine.hpp"
+#include "base/path.hpp"
 #include "base/wire.hpp"
 #include "pipeline/image_tools.hpp"
 
@@ -23,6 +26,17 @@ std::optional<Digest> state_of(const std::vector<std::string>& files) {
     identities.push_back(*identity);
   }
   return key_of('s', identities);
+}
+
+/// A file's identity changes with its permissions. So if the same user has read it before, they may read it now.
+std::uint64_t user() {
+  static const std::uint64_t hash = [] {
+    std::vector<gid_t> ids(std::max(getgroups(0, nullptr), 0));
+    ids.resize(std::max(getgroups(static_cast<int>(ids.size()), ids.data()), 0));
+    ids.insert(ids.end(), {getegid(), geteuid()});
+    return hash64(wire::encode(ids));
+  }();
+  return hash;
 }
 
 struct KnownCode {
@@ -61,18 +75,52 @@ const Digest& FactKeys::version() {
 }
 
 Digest FactKeys::by_content(const Digest& content, image::Request request) {
-  return key_of('c', version(), content, request);
+  Digest key = key_of('c', version(), content, request);
+  // These keys come in no order. Apart from the others, the small entries that most of them have fill few pages.
+  key.low |= std::uint64_t{1} << 63;
+  return key;
 }
 
 Digest FactKeys::by_identity(const std::string& path, const FileIdentity& identity, image::Request request) {
-  return key_of('i', version(), path, identity, request);
+  Digest key = key_of('i', version(), user(), path, identity, request);
+  // Files are checked in the order of their names. So the keys of a folder lie together, and within it those of names
+  // that differ only at the end, such as in "42.jpg".
+  constexpr std::size_t ending = 6;
+  const std::uint64_t of_folder = hash64(parent_of(path)) >> 41;
+  const std::uint64_t of_name =
+      hash64(std::string_view(path).substr(0, path.size() - std::min(path.size(), ending))) >> 48;
+  key.low = of_folder << 40 | of_name << 24 | (key.low & 0xffffff);
+  return key;
 }
 
 Digest FactKeys::for_rendering(const Digest& content, const image::Render& render) {
   return key_of('r', version(), content, render);
 }
 
-std::string pack_facts(const ImageFile& image) { return wire::encode(image.content) + wire::encode(image.facts); }
+std::string pack_facts(const ImageFile& image) {
+  std::string packed;
+  wire::put(packed, image.content);
+  wire::put(packed, image.facts);
+  return packed;
+}
+
+std::string pack_reference(const Digest& key) { return {reinterpret_cast<const char*>(&key), sizeof key}; }
+
+std::vector<std::optional<std::string>> facts_by_content(cache::Cache& cache, std::span<const Digest> keys) {
+  auto values = cache.get(keys);
+  std::vector<std::size_t> referring;
+  std::vector<Digest> referred;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    // Facts are always longer than that.
+    const auto& value = values[i];
+    if (!value || value->size() != sizeof(Digest)) continue;
+    referring.push_back(i);
+    value->copy(reinterpret_cast<char*>(&referred.emplace_back()), sizeof(Digest));
+  }
+  auto facts = cache.get(referred);
+  for (std::size_t i = 0; i < referring.size(); ++i) values[referring[i]] = std::move(facts[i]);
+  return values;
+}
 
 void unpack_facts(std::string_view packed, ImageFile& image) {
   wire::get(packed, image.content);

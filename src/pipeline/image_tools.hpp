@@ -41,6 +41,11 @@ class FactKeys {
 std::string pack_facts(const ImageFile& image);
 void unpack_facts(std::string_view packed, ImageFile& image);
 
+/// Facts are stored once. Where a file's identity is their key, the entry for its content only refers to that.
+std::string pack_reference(const Digest& key);
+/// Follows such references.
+std::vector<std::optional<std::string>> facts_by_content(cache::Cache& cache, std::span<const Digest> keys);
+
 /// The workers and the cache, which serve a whole run: a new worker takes 70 ms to load its codecs.
 struct ImageTools {
   ImageTools(const std::string& root, const Settings& settings);

@@ -118,7 +118,7 @@ Summary Judge::deliver(const FurtherFindings& further, Filter& filter, std::vect
   const Dataset& dataset = check_.dataset;
   Proportions proportions(context_);
   sinks.push_back(&proportions);
-  Delivery delivery(check_, filter, std::move(sinks));
+  Delivery delivery(check_, filter, sinks);
   Summary& summary = delivery.summary;
   summary.sections = further.sections;
   PlainErrors plain_errors(dataset, check_.settings);
@@ -140,6 +140,7 @@ Summary Judge::deliver(const FurtherFindings& further, Filter& filter, std::vect
       apply_decisions(context_, sample, findings);
       plain_errors.add(findings);
       verdicts.push_back(judge(dataset.profile, sample, std::move(findings)));
+      for (const Sink* sink : sinks) sink->prepare(sample, verdicts.back());
     }
     return verdicts;
   };

@@ -6,6 +6,7 @@
 #include "base/machine.hpp"
 #include "datavet/error.hpp"
 #include "layout/rows/split_column.hpp"
+#include "pipeline/part_cache.hpp"
 #include "pipeline/part_queue.hpp"
 #include "pipeline/prober.hpp"
 #include "pipeline/stages.hpp"
@@ -35,8 +36,8 @@ class BatchSizer {
 void add(Timings& sum, const Timings& part) {
   for (const auto time : {&Timings::parsing, &Timings::looking_up, &Timings::reading, &Timings::probing})
     sum.*time += part.*time;
-  for (const auto count : {&Timings::by_identity, &Timings::by_content, &Timings::probed, &Timings::bytes_read,
-                           &Timings::decoder_failures})
+  for (const auto count :
+       {&Timings::by_identity, &Timings::by_content, &Timings::probed, &Timings::bytes_read, &Timings::parts_reused})
     sum.*count += part.*count;
 }
 
@@ -51,37 +52,55 @@ class Observer {
   Observer(LayoutCheck& check, Share share, const std::string& folder, const Progress& progress)
       : check_(check),
         progress_(progress),
-        parts_(check.layout->parts(share), std::min(check.settings.jobs, check.layout->most_open_parts)),
+        parts_(check.layout->parts(share)),
         store_(folder),
         cores_(check.settings.jobs),
         storage_(most_waiting_reads(check.settings.jobs)) {}
 
-  void probe_images_with(ImageTools& tools) { prober_.emplace(*check_.tree, check_.image_request(), storage_, tools); }
+  void probe_images_with(ImageTools& tools) {
+    prober_.emplace(*check_.tree, check_.image_request(), storage_, tools);
+    cache_.emplace(check_, tools);
+  }
 
   SampleStore run() {
     // There are more threads than jobs, so that the cores stay busy while some threads wait for storage.
     const unsigned threads = 4 * check_.settings.jobs;
+    PartQueue queue(parts_to_read(threads), std::min(check_.settings.jobs, check_.layout->most_open_parts));
     for_each_in_parallel(threads, threads, [&](std::size_t /*thread*/) {
       try {
-        observe_batches();
+        observe_batches(queue);
       } catch (...) {
-        parts_.stop();
+        queue.stop();
         throw;
       }
     });
     store_.finish();
     check_.tree->source().require_unchanged();
-    Findings& findings = check_.findings;
-    std::ranges::move(parts_.findings(), std::back_inserter(findings));
+    for (const auto& part : parts_) std::ranges::move(part->findings, std::back_inserter(check_.findings));
     check_.timings.observing = check_.watch.lap();
     return std::move(store_);
   }
 
  private:
-  void observe_batches() {
+  /// Takes the others from the cache.
+  std::vector<Part*> parts_to_read(unsigned threads) {
+    std::vector<Part*> unread(parts_.size());
+    for_each_in_parallel(parts_.size(), threads, [&](std::size_t i) {
+      Timings timings;
+      if (!cache_ || !cache_->restore(*parts_[i], store_, timings)) unread[i] = parts_[i].get();
+      count(timings.by_identity, timings, 0);
+    });
+    std::erase(unread, nullptr);
+    return unread;
+  }
+
+  void observe_batches(PartQueue& queue) {
     std::vector<Sample> samples;
-    while (const Part* part = parts_.read_batch(sizer_.size(), samples)) {
+    while (true) {
+      const auto [part, is_last, samples_so_far] = queue.read_batch(sizer_.size(), samples);
+      if (part == nullptr) return;
       throw_if_interrupted();
+      if (cache_ && is_last) cache_->finish(*part, samples_so_far);
       if (samples.empty()) continue;
       CoreLease lease(cores_);
       Stopwatch watch;
@@ -89,9 +108,10 @@ class Observer {
       for (const Sample& sample : samples) check_.outside->refuse_to_fetch(sample);
       Timings timings{.parsing = watch.lap()};
       if (prober_) prober_->probe(samples, lease, timings);
-      store_.add(part->number, samples);
+      const std::string encoded = store_.add(part->number, samples);
+      if (cache_) cache_->add(*part, samples, encoded);
       sizer_.record(samples.size(), lease.held());
-      count(samples.size(), timings);
+      count(samples.size(), timings, queue.progress());
     }
   }
 
@@ -105,20 +125,21 @@ class Observer {
     for (Sample& sample : samples) read_split_column(layout.split_column, sample);
   }
 
-  void count(std::size_t samples, const Timings& timings) {
+  void count(std::size_t samples, const Timings& timings, double fraction) {
     const std::lock_guard lock(counting_);
     add(check_.timings, timings);
     finished_ += samples;
-    progress_("Checking", finished_, parts_.progress());
+    progress_("Checking", finished_, fraction);
   }
 
   LayoutCheck& check_;
   const Progress& progress_;
-  PartQueue parts_;
+  const Parts parts_;
   SampleStore store_;
   Cores cores_;
   Storage storage_;
   std::optional<Prober> prober_;
+  std::optional<PartCache> cache_;
   Latency reading_records_;
   BatchSizer sizer_;
   std::mutex counting_;

@@ -21,9 +21,8 @@ bool fill_batch(Part& part, std::size_t most_samples, std::vector<Sample>& sampl
 
 }  // namespace
 
-PartQueue::PartQueue(std::vector<std::unique_ptr<Part>> parts, unsigned most_open)
-    : parts_(std::move(parts)), most_open_(most_open) {
-  for (const auto& part : parts_) total_weight_ += static_cast<double>(part->weight);
+PartQueue::PartQueue(std::vector<Part*> parts, unsigned most_open) : parts_(std::move(parts)), most_open_(most_open) {
+  for (const Part* part : parts_) total_weight_ += static_cast<double>(part->weight);
 }
 
 Part* PartQueue::take() {
@@ -35,7 +34,7 @@ Part* PartQueue::take() {
       return part;
     }
     if (started_ < parts_.size() && open_ < most_open_) {
-      Part* part = parts_[started_].get();
+      Part* part = parts_[started_];
       ++started_;
       ++open_;
       return part;
@@ -46,10 +45,10 @@ Part* PartQueue::take() {
   return nullptr;
 }
 
-const Part* PartQueue::read_batch(std::size_t most_samples, std::vector<Sample>& samples) {
+PartQueue::Read PartQueue::read_batch(std::size_t most_samples, std::vector<Sample>& samples) {
   samples.clear();
   Part* part = take();
-  if (part == nullptr) return nullptr;
+  if (part == nullptr) return {};
   const double progress_before = part->progress();
   const bool has_more = fill_batch(*part, most_samples, samples);
 
@@ -62,7 +61,7 @@ const Part* PartQueue::read_batch(std::size_t most_samples, std::vector<Sample>&
     --open_;
     changed_.notify_all();
   }
-  return part;
+  return {part, !has_more, samples_read_[part] += samples.size()};
 }
 
 void PartQueue::stop() {
@@ -74,12 +73,6 @@ void PartQueue::stop() {
 double PartQueue::progress() {
   const std::lock_guard lock(mutex_);
   return weight_read_ / total_weight_;
-}
-
-Findings PartQueue::findings() const {
-  Findings all;
-  for (const auto& part : parts_) all.insert(all.end(), part->findings.begin(), part->findings.end());
-  return all;
 }
 
 }  // namespace datavet

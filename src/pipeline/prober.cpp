@@ -20,9 +20,34 @@ struct Prober::Wanted {
   FileIdentity identity;
   std::optional<Digest> identity_key;
   std::uint64_t offset = 0;  ///< In the buffer.
-  bool may_be_read = false;
+
   bool was_read = false;
 };
+
+bool RecentFiles::recall(ImageFile& image) {
+  const std::uint64_t hash = hash64(image.path);
+  const std::lock_guard lock(mutex_);
+  const auto slot = slots_.find(hash);
+  if (slot == slots_.end() || slot->second.path != image.path || image.is_mask) return false;
+  image.content = slot->second.content;
+  image.facts = slot->second.facts;
+  return true;
+}
+
+void RecentFiles::keep(const ImageFile& image) {
+  if (image.state != FileState::present || image.is_mask) return;
+  const std::uint64_t hash = hash64(image.path);
+  const std::lock_guard lock(mutex_);
+  // Only a file that comes a second time is worth copying. Each has two places, so that two seldom displace each other.
+  std::uint64_t& first = seen_[hash % most_files];
+  std::uint64_t& second = seen_[(hash >> 32) % most_files];
+  const bool has_come = first == hash || second == hash;
+  first = hash;
+  second = hash;
+  if (!has_come) return;
+  if (slots_.size() == most_files) slots_.clear();
+  slots_[hash] = {image.path, image.content, image.facts};
+}
 
 std::unique_ptr<worker::SharedBuffer> Prober::take_buffer() {
   const std::lock_guard lock(mutex_);
@@ -39,8 +64,6 @@ void Prober::look_up(std::vector<Wanted>& wanted, CoreLease& lease, Timings& tim
     ImageFile& image = *wanted[i].image;
     wanted[i].identity =
         image.bytes ? FileIdentity{.size = image.bytes->size()} : look_at_image(source, wanted[i].path, image);
-    // A cache hit must not hide that this user has no permission to read the file.
-    wanted[i].may_be_read = !image.bytes && source.may_read(wanted[i].path);
   });
   std::erase_if(wanted, [](const Wanted& file) { return file.image->state != FileState::present; });
 
@@ -48,7 +71,7 @@ void Prober::look_up(std::vector<Wanted>& wanted, CoreLease& lease, Timings& tim
   keys.reserve(wanted.size());
   for (Wanted& file : wanted) {
     file.identity_key.reset();
-    if (!file.may_be_read || !source.vouches_for_content(file.identity, file.path)) continue;
+    if (file.image->bytes || !source.vouches_for_content(file.identity, file.path)) continue;
     const Digest key = tools_.keys.by_identity(file.path, file.identity, file.request);
     file.identity_key = key;
     keys.push_back(key);
@@ -72,7 +95,7 @@ void Prober::find_facts(const std::vector<Wanted*>& files, int descriptor, Timin
   std::vector<Digest> keys;
   keys.reserve(files.size());
   for (const Wanted* file : files) keys.push_back(tools_.keys.by_content(file->image->content, file->request));
-  auto packed = tools_.cache.get(keys);
+  auto packed = facts_by_content(tools_.cache, keys);
   std::vector<worker::Job> jobs;
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (!packed[i]) jobs.push_back({files[i]->offset, files[i]->identity.size, files[i]->request});
@@ -87,6 +110,7 @@ void Prober::find_facts(const std::vector<Wanted*>& files, int descriptor, Timin
   for (std::size_t i = 0; i < files.size(); ++i) {
     ImageFile& image = *files[i]->image;
     auto& facts = packed[i];
+    const auto& identity_key = files[i]->identity_key;
     if (facts) {
       unpack_facts(*facts, image);
     } else {
@@ -95,14 +119,10 @@ void Prober::find_facts(const std::vector<Wanted*>& files, int descriptor, Timin
       image.facts = std::move(outcome->facts);
       ++outcome;
       // Do not cache a crash or an exceeded limit, which may not happen on another run.
-      if (image.state != FileState::present) {
-        ++timings.decoder_failures;
-        continue;
-      }
+      if (image.state != FileState::present) continue;
       facts = pack_facts(image);
-      tools_.cache.put(keys[i], *facts);
+      tools_.cache.put(keys[i], identity_key ? pack_reference(*identity_key) : *facts);
     }
-    const auto& identity_key = files[i]->identity_key;
     if (identity_key) tools_.cache.put(*identity_key, *facts);
   }
   timings.looking_up += watch.lap();
@@ -143,10 +163,16 @@ void Prober::probe(std::span<Sample> samples, CoreLease& lease, Timings& timings
   const image::Request for_masks{.pixels = false, .histogram = true, .max_pixels = for_images_.max_pixels};
   std::vector<Wanted> wanted;
   wanted.reserve(samples.size());
+  std::vector<const ImageFile*> files;
   for (Sample& sample : samples) {
     for (ImageFile& image : sample.images) {
       if (image.state != FileState::present) continue;
+      if (!image.bytes && recent_.recall(image)) {
+        ++timings.by_identity;
+        continue;
+      }
       wanted.push_back({&image, tree_.absolute(image.path), image.is_mask ? for_masks : for_images_});
+      if (!image.bytes) files.push_back(&image);
     }
   }
   // If a file changes between the stat and the read, try it again.
@@ -169,6 +195,7 @@ void Prober::probe(std::span<Sample> samples, CoreLease& lease, Timings& timings
   }
   if (!wanted.empty())
     fail("{} keeps changing; check the dataset when nothing is writing to it", display_path(wanted.front().path));
+  for (const ImageFile* image : files) recent_.keep(*image);
 }
 
 }  // namespace datavet

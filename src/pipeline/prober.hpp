@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <unordered_map>
 
 #include "layout/listing/file_tree.hpp"
 #include "model/summary.hpp"
@@ -10,6 +11,28 @@
 #include "pipeline/worker/shared_buffer.hpp"
 
 namespace datavet {
+
+/// The facts of image files that several samples name, such as one for each caption. They are looked up only once or
+/// twice.
+class RecentFiles {
+ public:
+  bool recall(ImageFile& image);
+  void keep(const ImageFile& image);
+
+ private:
+  static constexpr std::size_t most_files = 8192;
+
+  struct Slot {
+    std::string path;
+    Digest content;
+    image::Facts facts;
+  };
+
+  std::mutex mutex_;
+  std::unordered_map<std::uint64_t, Slot> slots_;
+  /// The hashes of paths that have come once, each in the place that it gives.
+  std::vector<std::uint64_t> seen_ = std::vector<std::uint64_t>(most_files);
+};
 
 /// Fills in the state and the facts of images: from the cache by a file's identity, else from the cache by its
 /// content, else from a worker. Any number of threads may use it.
@@ -36,6 +59,7 @@ class Prober {
   const image::Request for_images_;
   Storage& storage_;
   ImageTools& tools_;
+  RecentFiles recent_;
   Latency looking_;
   Latency reading_;
   std::mutex mutex_;

@@ -6,14 +6,20 @@
 
 namespace datavet {
 
-void SampleStore::add(std::uint32_t part, const std::vector<Sample>& samples) {
-  if (samples.empty()) return;
-  const std::string bytes = encode_samples(samples);
+std::string SampleStore::add(std::uint32_t part, const std::vector<Sample>& samples) {
+  if (samples.empty()) return {};
+  std::string bytes = encode_samples(samples);
   const std::lock_guard lock(*mutex_);
   blocks_.push_back({.part = part,
                      .count = static_cast<std::uint32_t>(samples.size()),
                      .first_position = samples.front().index,
                      .offset = spool_.append(bytes)});
+  return bytes;
+}
+
+void SampleStore::remove(std::uint32_t part) {
+  const std::lock_guard lock(*mutex_);
+  std::erase_if(blocks_, [&](const Block& block) { return block.part == part; });
 }
 
 void SampleStore::finish() {

@@ -24,7 +24,10 @@ class SampleStore {
   explicit SampleStore(const std::string& folder) : spool_(folder) {}
 
   /// Takes samples whose `index` is their position in the part. Any thread may call it, in any order.
-  void add(std::uint32_t part, const std::vector<Sample>& samples);
+  /// Returns their `encode_samples`.
+  std::string add(std::uint32_t part, const std::vector<Sample>& samples);
+  /// Takes back all that was added of a part.
+  void remove(std::uint32_t part);
   /// Puts the batches in input order, and numbers the samples through all the parts.
   void finish();
 

@@ -51,10 +51,13 @@ TEST_CASE("a share of tar files has only its own parts") {
 
 TEST_CASE("the store gives samples in input order, in whatever order their batches were read") {
   const auto layout = open_in_memory(tar_files(4));
-  PartQueue queue(layout->parts({}), 2);
+  const Parts parts = layout->parts({});
+  std::vector<Part*> to_read;
+  for (const auto& part : parts) to_read.push_back(part.get());
+  PartQueue queue(to_read, 2);
   std::vector<std::pair<std::uint32_t, std::vector<Sample>>> batches;
   std::vector<Sample> samples;
-  while (const Part* part = queue.read_batch(2, samples)) batches.emplace_back(part->number, samples);
+  while (const Part* part = queue.read_batch(2, samples).part) batches.emplace_back(part->number, samples);
   CHECK(queue.progress() == doctest::Approx(1));
 
   const Scratch scratch;

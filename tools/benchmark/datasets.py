@@ -75,17 +75,26 @@ def write_coco(root: Path, images: int = 118_287, annotations: int = 860_000) ->
     return root / "instances_train2017.json"
 
 
-def collages(jpegs: list[bytes], count: int) -> list[bytes]:
+def collages(jpegs: list[bytes], count: int, size: tuple[int, int] = (500, 376), quality: int = 96) -> list[bytes]:
     """Pictures of which no two are alike, each made of four random pieces of the photos, at their usual size."""
     chance = random.Random(0)
     photos = [Image.open(io.BytesIO(jpeg)).convert("RGB").resize((500, 376)) for jpeg in jpegs]
+    width, height = size[0] // 2, size[1] // 2
     made = []
     for _ in range(count):
-        collage = Image.new("RGB", (500, 376))
-        for corner in ((0, 0), (250, 0), (0, 188), (250, 188)):
-            left, top = chance.randrange(250), chance.randrange(188)
-            collage.paste(chance.choice(photos).crop((left, top, left + 250, top + 188)), corner)
+        collage = Image.new("RGB", size)
+        for corner in ((0, 0), (width, 0), (0, height), (width, height)):
+            left, top = chance.randrange(500 - width), chance.randrange(376 - height)
+            collage.paste(chance.choice(photos).crop((left, top, left + width, top + height)), corner)
         file = io.BytesIO()
-        collage.save(file, "JPEG", quality=96, subsampling=0)
+        # Cameras keep the colours at full size, and Pillow's default halves them.
+        collage.save(file, "JPEG", quality=quality, subsampling=0 if quality > 90 else 2)
         made.append(file.getvalue())
     return made
+
+
+def as_pngs(jpegs: list[bytes]) -> list[bytes]:
+    files = [io.BytesIO() for _ in jpegs]
+    for jpeg, file in zip(jpegs, files, strict=True):
+        Image.open(io.BytesIO(jpeg)).convert("RGB").save(file, "PNG")
+    return [file.getvalue() for file in files]

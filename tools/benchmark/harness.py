@@ -40,10 +40,6 @@ class Bench:
     def clear_cache(self) -> None:
         shutil.rmtree(self.scratch / "cache", ignore_errors=True)
 
-    def remove_results(self) -> None:
-        """Without them, the next run cannot be answered with the results of the last."""
-        shutil.rmtree(self.scratch / "out", ignore_errors=True)
-
 
 def settle() -> None:
     """Waits until new files are on disk, and old enough for the cache to trust their identity."""
@@ -67,5 +63,6 @@ def row(*cells: str) -> None:
 
 
 def peer(name: str, path: Path, jobs: int = JOBS) -> Command:
-    python = BUILD / "loaders/bin/python" if name in ("transformers", "cleanlab") else sys.executable
+    needs_pytorch = name in ("transformers", "cleanlab", "ultralytics", "import-ultralytics")
+    python = BUILD / "loaders/bin/python" if needs_pytorch else sys.executable
     return Command([str(python), str(HERE / "peers.py"), name, str(path), str(jobs)], {"TQDM_DISABLE": "1"})

@@ -13,6 +13,7 @@ import changes
 import cluster
 import containers
 import datasets
+import later_runs
 import layouts
 import s3
 import tracing
@@ -46,8 +47,7 @@ def formats(bench: Bench) -> None:
     compare(bench, "baseline JPEGs", datasets.recoded(bench.jpegs), 3000, "jpeginfo -c")
     compare(bench, "distinct JPEGs", datasets.collages(bench.jpegs, 3000), 3000, "jpeginfo -c")
     compare(bench, "progressive JPEGs", datasets.recoded(bench.jpegs, "-progressive"), 1500, "jpeginfo -c")
-    if bench.pngs:
-        compare(bench, "PNGs", bench.pngs, 1000, "pngcheck -q")
+    compare(bench, "photos as PNG", bench.pngs or datasets.as_pngs(bench.jpegs), 600, "pngcheck -q")
 
 
 def time_reruns(bench: Bench, title: str, images: list[bytes]) -> None:
@@ -62,7 +62,6 @@ def time_reruns(bench: Bench, title: str, images: list[bytes]) -> None:
     commands = {
         "Empty cache": Command(bench.datavet(root).words, prepare=bench.clear_cache),
         "Nothing changed": bench.datavet(root),
-        "Nothing changed, with the results removed": Command(bench.datavet(root).words, prepare=bench.remove_results),
         "Ten files changed": Command(bench.datavet(root).words, prepare=change_ten),
         "A new checkout": Command(
             bench.datavet(bench.scratch / "checkout").words,
@@ -125,7 +124,6 @@ def rows(bench: Bench) -> None:
         if bench.other_build:
             commands[f"{count:,}, other build"] = Command([str(bench.other_build), *commands[f"{count:,}"].words[1:]])
         for command in commands.values():
-            command.prepare = bench.remove_results
             seconds(command)
         for name, took in race(commands, bench.rounds).items():
             row(name, f"{took:.2f}", f"{round(count / took, -3):,.0f}", f"{peak_mib(commands[name]):.0f}")
@@ -224,7 +222,7 @@ def builds(bench: Bench) -> None:
 
 def main() -> None:
     every = (formats, reruns, jobs, rows, memory, coco, tars, parquet, zips, bucket, growth, builds)
-    parts = {part.__name__: part for part in (*every, *accuracy.PARTS, changes.diffs, cluster.cluster, tracing.tracing)}
+    parts = {part.__name__: part for part in (*every, *accuracy.PARTS, changes.diffs, *later_runs.PARTS, cluster.cluster, tracing.tracing)}
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, help="folders of healthy JPEG and PNG photos")
     parser.add_argument("--only", action="append", choices=list(parts), help="run only this part")

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 from collections.abc import Callable
 from multiprocessing import Pool
@@ -25,7 +26,7 @@ def with_opencv(path: str) -> None:
 
 
 def load_all(load: Callable[[str], None], folder: str, jobs: int) -> None:
-    paths = sorted(map(str, Path(folder).iterdir()))
+    paths = sorted(os.path.join(inner, name) for inner, _, names in os.walk(folder) for name in names)
     if jobs == 1:
         for path in paths:
             load(path)
@@ -93,6 +94,15 @@ def with_cleanlab(folder: Path, jobs: int) -> None:
     folder.with_suffix(".json").write_text(json.dumps(list(lines)))
 
 
+def with_ultralytics(folder: str | None) -> None:
+    """The scan at the start of a training run. Without a folder, it only imports what that needs."""
+    os.environ.update(YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false")
+    from ultralytics.data.dataset import YOLODataset
+
+    if folder:
+        YOLODataset(img_path=folder, data={"names": {0: "thing"}, "channels": 3}, augment=False)
+
+
 def main(name: str, path: str, jobs: str) -> None:
     if name in ("transformers", "cleanlab"):
         # The benchmark's own datasets.py would hide Hugging Face's.
@@ -100,6 +110,8 @@ def main(name: str, path: str, jobs: str) -> None:
     if name == "transformers":
         with_transformers(sorted(Path(path).iterdir()), int(jobs))
         return
+    if name.endswith("ultralytics"):
+        return with_ultralytics(path if name == "ultralytics" else None)
     if name == "cleanlab":
         return with_cleanlab(Path(path), int(jobs))
     if name == "cleanvision":

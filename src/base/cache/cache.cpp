@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <iterator>
+#include <utility>
 
 #include "base/cache/database.hpp"
 #include "base/descriptor.hpp"
@@ -32,9 +34,9 @@ std::string checksum(const Digest& key, std::string_view value) {
   return {reinterpret_cast<const char*>(&sum), sizeof sum};
 }
 
-std::optional<std::string> verified_value(const Digest& key, const std::string& stored) {
-  std::string value = stored.substr(std::min(stored.size(), sizeof(std::uint64_t)));
-  return stored.starts_with(checksum(key, value)) ? std::optional(std::move(value)) : std::nullopt;
+std::optional<std::string> verified_value(const Digest& key, std::string_view stored) {
+  const std::string_view value = stored.substr(std::min(stored.size(), sizeof(std::uint64_t)));
+  return stored.starts_with(checksum(key, value)) ? std::optional<std::string>(value) : std::nullopt;
 }
 
 /// The cache holds thumbnails and names from every dataset that was checked, so only its owner may read it. SQLite
@@ -105,71 +107,100 @@ void Cache::remember(const Digest& key, const std::string& value) {
 
 std::vector<std::optional<std::string>> Cache::get(std::span<const Digest> keys) {
   std::vector<std::optional<std::string>> values(keys.size());
-  const std::lock_guard lock(mutex_);
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    if (const auto found = recent_.find(keys[i]); found != recent_.end()) values[i] = found->second;
+  {
+    const std::lock_guard lock(memory_mutex_);
+    for (std::size_t i = 0; i < keys.size() && !recent_.empty(); ++i) {
+      if (const auto found = recent_.find(keys[i]); found != recent_.end()) values[i] = found->second;
+    }
   }
-  if (!database_ || std::ranges::all_of(values, &std::optional<std::string>::has_value)) return values;
+  // A run that has found nothing in the file for a second is unlikely to find these, so it does not wait for a save.
+  if (is_saving_after_misses_ || std::ranges::all_of(values, &std::optional<std::string>::has_value)) return values;
+  Entries stale;
+  read_from_file(keys, values, stale);
+  // Saving a row again marks it as recently used, which protects it from eviction.
+  if (!stale.empty()) save_later(std::move(stale));
+  return values;
+}
+
+void Cache::read_from_file(std::span<const Digest> keys, std::vector<std::optional<std::string>>& values,
+                           Entries& stale) {
+  const std::lock_guard lock(file_mutex_);
+  if (!database_) return;
   try {
     const std::int64_t yesterday = this_hour() - 24;
     database_->transact(false, [&] {
       for (std::size_t i = 0; i < keys.size(); ++i) {
-        if (values[i]) continue;
-        const auto row = database_->get(row_key(keys[i]));
+        auto& value = values[i];
+        const auto row = value ? std::nullopt : database_->get(row_key(keys[i]));
         if (!row) continue;
-        values[i] = verified_value(keys[i], row->value);
-        if (!values[i]) continue;
-        remember(keys[i], *values[i]);
-        // Saving a row again marks it as recently used, which protects it from eviction.
-        if (row->used < yesterday && writable_) unsaved_.emplace_back(keys[i], *values[i]);
+        value = verified_value(keys[i], row->value);
+        if (!value) continue;
+        has_hit_since_save_ = true;
+        if (row->used < yesterday) stale.emplace_back(keys[i], *value);
       }
     });
   } catch (const DatabaseError& error) {
     if (error.cause != DatabaseError::Cause::busy) give_up_on(error);
   }
-  if (unsaved_.size() > 50'000) save(short_lock_timeout);
-  return values;
 }
 
 void Cache::put(const Digest& key, const std::string& value) {
-  const std::lock_guard lock(mutex_);
-  remember(key, value);
-  if (!database_ || !writable_) return;
-  unsaved_.emplace_back(key, value);
-  // Save every second, so that a run that is killed loses little work.
-  if (std::chrono::steady_clock::now() - saved_at_ > std::chrono::seconds(1)) save(short_lock_timeout);
+  {
+    const std::lock_guard lock(memory_mutex_);
+    remember(key, value);
+  }
+  save_later({{key, value}});
 }
 
-void Cache::flush() {
-  const std::lock_guard lock(mutex_);
-  save(5000);
+void Cache::save_later(Entries entries) {
+  if (!is_lasting()) return;
+  {
+    const std::lock_guard lock(memory_mutex_);
+    std::ranges::move(entries, std::back_inserter(unsaved_));
+    // Save every second, so that a run that is killed loses little work.
+    const auto now = std::chrono::steady_clock::now();
+    if (now - saved_at_ < std::chrono::seconds(1)) return;
+    saved_at_ = now;
+  }
+  save(short_lock_timeout);
 }
+
+void Cache::flush() { save(5000); }
 
 void Cache::save(int lock_timeout_milliseconds) {
+  const std::lock_guard lock(file_mutex_);
+  Entries entries;
+  {
+    const std::lock_guard memory_lock(memory_mutex_);
+    entries.swap(unsaved_);
+  }
+  if (!database_ || !writable_ || entries.empty()) return;
+  is_saving_after_misses_ = !std::exchange(has_hit_since_save_, false);
   bool worth_keeping = false;
   try {
-    if (!database_ || unsaved_.empty()) return;
-    std::ranges::sort(unsaved_, {}, [](const auto& entry) { return row_key(entry.first); });
+    std::ranges::sort(entries, {}, [](const auto& entry) { return row_key(entry.first); });
     database_->wait_for_locks(lock_timeout_milliseconds);
     database_->transact(true, [&, hour = this_hour()] {
-      for (const auto& [key, value] : unsaved_) database_->put(row_key(key), hour, checksum(key, value) + value);
+      for (const auto& [key, value] : entries) database_->put(row_key(key), hour, checksum(key, value) + value);
       database_->shrink_to(size_limit_);
     });
   } catch (const DatabaseError& error) {
-    worth_keeping = error.cause != DatabaseError::Cause::other && unsaved_.size() < 50'000;
+    worth_keeping = error.cause != DatabaseError::Cause::other && entries.size() < 50'000;
     if (error.cause == DatabaseError::Cause::damaged) give_up_on(error);
     if (error.cause == DatabaseError::Cause::other) {
       writable_ = false;
       trouble_ = fmt::format("cannot write {}: {}", path_, error.what());
     }
   }
+  is_saving_after_misses_ = false;
   if (database_) database_->wait_for_locks(short_lock_timeout);
-  if (!worth_keeping) unsaved_.clear();
+  const std::lock_guard memory_lock(memory_mutex_);
+  if (worth_keeping) std::ranges::move(entries, std::back_inserter(unsaved_));
   saved_at_ = std::chrono::steady_clock::now();
 }
 
 std::string Cache::trouble() {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(file_mutex_);
   return trouble_;
 }
 

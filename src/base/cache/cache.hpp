@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <memory>
 #include <mutex>
@@ -23,7 +24,8 @@ inline constexpr std::string_view file_name = "facts-1.sqlite";
 std::string folder_or_default(const std::string& chosen);
 
 /// A key-value store that is kept between runs. It never fails and never returns a wrong value: any problem with its
-/// file is a cache miss. Any number of threads and processes may use it.
+/// file is a cache miss. Keys whose `low` halves are close are stored together, and so are quicker to use together. Any
+/// number of threads and processes may use it.
 class Cache {
  public:
   /// With an empty folder, it remembers only some recent values of this run.
@@ -48,21 +50,31 @@ class Cache {
     std::size_t operator()(const Digest& digest) const { return digest.low; }
   };
 
+  using Entries = std::vector<std::pair<Digest, std::string>>;
+
   void open();
   void give_up_on(const DatabaseError& error);
   void remember(const Digest& key, const std::string& value);
+  /// Fills in the values that are missing. `stale` gets those that have not been used for a day.
+  void read_from_file(std::span<const Digest> keys, std::vector<std::optional<std::string>>& values, Entries& stale);
+  void save_later(Entries entries);
   void save(int lock_timeout_milliseconds);
 
   std::string path_;
   std::uint64_t size_limit_;
-  std::mutex mutex_;
+  std::atomic<bool> is_saving_after_misses_ = false;
+
+  std::mutex file_mutex_;  ///< For this group of members. A thread that needs both mutexes takes this one first.
   std::unique_ptr<Database> database_;
   bool writable_ = true;
   bool replaced_ = false;
+  bool has_hit_since_save_ = false;
   std::string trouble_;
+
+  std::mutex memory_mutex_;
   std::unordered_map<Digest, std::string, DigestHash> recent_;
   std::size_t recent_bytes_ = 0;
-  std::vector<std::pair<Digest, std::string>> unsaved_;
+  Entries unsaved_;
   std::chrono::steady_clock::time_point saved_at_ = std::chrono::steady_clock::now();
 };
 

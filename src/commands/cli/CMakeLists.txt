@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(datavet ${sources})
-target_link_libraries(datavet PRIVATE datavet_ci datavet_doctor datavet_fix datavet_pytorch datavet_rerun datavet_semantic datavet_shard datavet_smoke datavet_trace CLI11::CLI11)
+target_link_libraries(datavet PRIVATE datavet_ci datavet_doctor datavet_fix datavet_pytorch datavet_semantic datavet_shard datavet_smoke datavet_trace CLI11::CLI11)
 target_compile_options(datavet PRIVATE $<$<CONFIG:Release>:-Og>)
 datavet_compile_by_folder(datavet datavet_headers)
 set_target_properties(datavet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -5,7 +5,7 @@
 #include "commands/cli/run.hpp"
 #include "layout/listing/dataset_path.hpp"
 #include "output/terminal.hpp"
-#include "pipeline/rerun/last_run.hpp"
+
 #include "pipeline/results.hpp"
 #include "pipeline/shard/listing.hpp"
 #include "pipeline/shard/share.hpp"
@@ -17,24 +17,18 @@ namespace datavet::cli {
 namespace {
 
 /// Runs every stage, from reading the dataset to writing the results.
-Summary check_dataset(const std::string& path, const Settings& settings, const std::vector<Assignment>& assignments) {
+Summary check_dataset(const std::string& path, const Settings& settings) {
   // List the files, and recognise the layout.
-  Run run(rerun::noting_source_for(path, settings), path, settings);
+  Run run(source_for(path), path, settings);
   LayoutCheck& check = run.check;
   const std::string& folder = run.out.staging();
   ImageTools& tools = check.tools();
-
-  // If nothing has changed since the same command last ran, its results still stand.
-  rerun::LastRun last_run(check, assignments, tools, run.out);
-  if (std::optional<Summary> summary = last_run.reuse()) return std::move(*summary);
 
   // Read each part into samples, measure their images in worker processes, and store the samples on disk.
   const SampleStore samples = observe(check, Share{}, tools, folder, run.progress);
 
   // Analyse the samples, judge them, and write the results.
-  Summary summary = run.finish(samples, tools);
-  last_run.replace_with(summary);
-  return summary;
+  return run.finish(samples, tools);
 }
 
 /// Observes a share of the samples, and leaves the other stages to `merge`.
@@ -84,7 +78,7 @@ ExitStatus run_check(const Arguments& arguments) {
   if (arguments.has("listing"))
     fail("--listing goes with --shard, since only the merge can tell that it is up to date");
   return check_and_present(arguments, given, path,
-                           [&](const Settings& settings) { return check_dataset(path, settings, given.assignments); });
+                           [&](const Settings& settings) { return check_dataset(path, settings); });
 }
 
 }  // namespace

@@ -24,5 +24,6 @@ datavet_library(image_decode
   SOURCES ${sources}
   USES datavet_image_facts
   PRIVATE datavet_image_scan datavet_opencv fmt::fmt GIF::GIF JPEG::JPEG PkgConfig::codecs PNG::PNG TIFF::TIFF)
-# Its loops run over every pixel, and GCC vectorises them only at this level.
-set_source_files_properties(look.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+# Their loops run over every pixel, and GCC vectorises them only with these options.
+set_source_files_properties(likeness.cpp look.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-math-errno" SKIP_PRECOMPILE_HEADERS ON)

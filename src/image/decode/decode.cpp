@@ -68,7 +68,9 @@ void datavet_decode_image(const DecodeJob& job, Facts& facts) {
   errno = 0;
   std::optional<Raster> raster;
   try {
-    raster = decode_image({job.file, job.simplified, job.proved, job.request, reduction_for_look(facts)}, facts);
+    if (job.raster != nullptr) raster = std::move(*job.raster);
+    if (!raster)
+      raster = decode_image({job.file, job.simplified, job.proved, job.request, reduction_for_look(facts)}, facts);
   } catch (const Fault& fault) {
     record_failure(fault, job, facts);
   }

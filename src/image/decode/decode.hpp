@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
+
 #include "image/facts.hpp"
 #include "image/render.hpp"
 #include "image/rewrite.hpp"
-#include "image/scan/cursor.hpp"
+#include "image/scan/raster.hpp"
 
 namespace datavet::image {
 
@@ -14,6 +16,8 @@ struct DecodeJob {
   Request request;
   /// 1, 2, 4 or 8: how much smaller a JPEG may come, unless a histogram is asked for.
   int reduction = 1;
+  /// If the scan has made one, it is taken from here and no codec runs.
+  std::optional<Raster>* raster = nullptr;
 };
 
 struct RecodeJob {

@@ -35,18 +35,28 @@ Colour3& upright_cell(Grid<Colour3>& grid, int row, int column, int orientation)
 Grid<Colour3> average_cells(const Reduced& image, int orientation) {
   Grid<Colour3> grid{};
   std::vector<float> band(3 * image.width);
+  struct Share {
+    int column;
+    std::size_t x;
+    float weight;
+  };
+  std::vector<Share> shares;
+  shares.reserve(image.width + grid_side);
+  for (int column = 0; column < grid_side; ++column)
+    for_each_covered(column, image.exact_width, image.width, [&](std::size_t x, float weight) {
+      shares.push_back({column, x, weight});
+    });
   for (int row = 0; row < grid_side; ++row) {
     std::ranges::fill(band, 0);
     for_each_covered(row, image.exact_height, image.height, [&](std::size_t y, float weight) {
       const std::uint8_t* colours = &image.colours[y * band.size()];
       for (float& sum : band) sum += weight * static_cast<float>(*colours++);
     });
-    for (int column = 0; column < grid_side; ++column) {
-      Colour3& cell = upright_cell(grid, row, column, orientation);
-      for_each_covered(column, image.exact_width, image.width, [&](std::size_t x, float weight) {
-        for (int channel = 0; channel < 3; ++channel) cell[channel] += weight * band[3 * x + channel];
-      });
+    std::array<Colour3, grid_side> cells{};
+    for (const auto& [column, x, weight] : shares) {
+      for (int channel = 0; channel < 3; ++channel) cells[column][channel] += weight * band[3 * x + channel];
     }
+    for (int column = 0; column < grid_side; ++column) upright_cell(grid, row, column, orientation) = cells[column];
   }
   return grid;
 }
@@ -83,9 +93,10 @@ Likeness likeness_of(const Reduced& image, int orientation) {
   constexpr float least_contrast = 8;
   if (highest - lowest < least_contrast) return {};
   Likeness likeness{.tint = tint_of(colours, grey)};
+  likeness.grid.resize(std::size_t{grid_side} * grid_side);
+  auto cell = likeness.grid.begin();
   for (const auto& row : grey) {
-    for (const float level : row)
-      likeness.grid += static_cast<char>(std::lrint(255 * (level - lowest) / (highest - lowest)));
+    for (const float level : row) *cell++ = static_cast<char>(std::lrint(255 * (level - lowest) / (highest - lowest)));
   }
   return likeness;
 }

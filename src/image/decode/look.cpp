@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <span>
 
 #include "image/decode/likeness.hpp"
 
@@ -69,6 +70,8 @@ Reduced reduce(const Raster& raster, const Facts& facts) {
   reduced.colours.resize(3 * reduced.width * reduced.height);
   std::visit([&](const auto& samples) { average_squares(samples, raster, factor, facts.pixels.highest, reduced); },
              raster.samples);
+  for (std::size_t at = 0; raster.is_red_first && at < reduced.colours.size(); at += 3)
+    std::swap(reduced.colours[at], reduced.colours[at + 2]);
   return reduced;
 }
 
@@ -78,6 +81,12 @@ class Moments {
     count_ += times;
     sum_ += value * static_cast<std::int64_t>(times);
     squares_ += value * value * times;
+  }
+
+  void add_sums(std::uint64_t count, std::int64_t sum, std::uint64_t squares) {
+    count_ += count;
+    sum_ += sum;
+    squares_ += squares;
   }
 
   [[nodiscard]] Channel channel() const {
@@ -92,6 +101,29 @@ class Moments {
   std::int64_t sum_ = 0;
   std::uint64_t squares_ = 0;
 };
+
+/// Sums runs of pixels byte by byte in 32 bits, which the compiler does with vector instructions.
+std::array<Moments, 3> moments_of_channels(std::span<const std::uint8_t> colours) {
+  constexpr std::size_t run = 48;
+  constexpr std::size_t most_runs = 65'536;
+  std::array<Moments, 3> moments;
+  while (colours.size() >= run) {
+    const std::size_t runs = std::min(colours.size() / run, most_runs);
+    std::array<std::uint32_t, run> sums{};
+    std::array<std::uint32_t, run> squares{};
+    for (std::size_t start = 0; start < runs * run; start += run) {
+      for (std::size_t at = 0; at < run; ++at) {
+        const std::uint16_t level = colours[start + at];
+        sums[at] += level;
+        squares[at] += static_cast<std::uint16_t>(level * level);
+      }
+    }
+    for (std::size_t at = 0; at < run; ++at) moments[at % 3].add_sums(runs, sums[at], squares[at]);
+    colours = colours.subspan(runs * run);
+  }
+  for (std::size_t at = 0; at < colours.size(); ++at) moments[at % 3].add(colours[at]);
+  return moments;
+}
 
 float laplacian_deviation(const std::vector<std::uint8_t>& grey, std::size_t width, std::size_t height) {
   Moments moments;
@@ -121,27 +153,16 @@ void measure_greys(const std::vector<std::uint8_t>& grey, const Reduced& reduced
 
 }  // namespace
 
-int reduction_to(std::uint32_t side, std::uint32_t least) {
-  int reduction = 8;
-  while (reduction > 1 && side / reduction < least) reduction /= 2;
-  return reduction;
-}
-
-int reduction_for_look(const Facts& facts) {
-  return reduction_to(std::min(facts.width, facts.height), 5 * Likeness::grid_side / 4);
-}
-
 Look measure_look(const Raster& raster, const Facts& facts) {
   if (raster.width == 0 || raster.height == 0) return {};
   const Reduced reduced = reduce(raster, facts);
   std::vector<std::uint8_t> grey(reduced.width * reduced.height);
-  std::array<Moments, 3> moments;
   const std::uint8_t* pixel = reduced.colours.data();
   for (std::uint8_t& level : grey) {
-    for (int channel = 0; channel < 3; ++channel) moments[channel].add(pixel[channel]);
     level = (29 * pixel[0] + 150 * pixel[1] + 77 * pixel[2] + 128) >> 8;
     pixel += 3;
   }
+  const std::array<Moments, 3> moments = moments_of_channels(reduced.colours);
   Look look{true, moments[2].channel(), moments[1].channel(), moments[0].channel()};
   measure_greys(grey, reduced, look);
   // Images as small as MNIST's are too often alike without being copies.

@@ -161,7 +161,8 @@ class JpegScanner {
     walked_all_ &= header.walkable;
     if (!header.walkable) return;
 
-    const bool flatten = options_.simplify && scans_ == 1 && header.components == frame_.components.size();
+    const bool is_wanted = !options_.is_for_measures || reduction_for_look(facts_) == 8;
+    const bool flatten = options_.simplify && is_wanted && scans_ == 1 && header.components == frame_.components.size();
     std::vector<std::int16_t> dc(flatten ? header.mcus * header.plan.blocks.size() : 0);
     check_scan_data(file_, reader_, header, tables_->restart_interval, frame_, dc, facts_);
     if (flatten) flattened_ = write_flattened(frame_, *tables_, header, metadata_.colour_segments, dc);

@@ -60,8 +60,14 @@ class PngScanner {
     const png::Rows rows = png::check_rows(data_.size() > 1 ? joined : data_[0], layout_, facts_);
     if (!options_.simplify || rows.bytes.empty()) return {.proved = true};
     const std::size_t pixel_size = layout_.bits_per_pixel / 8;
-    if (!layout_.interlaced && facts_.bits == 8 && pixel_size >= 3)
+    if (!layout_.interlaced && facts_.bits == 8 && pixel_size >= 3) {
       png::remove_filters({rows.storage.get(), rows.bytes.size()}, 1 + layout_.width * pixel_size, pixel_size);
+      // A transparent colour takes a decoder, and so does a size that a decoder may refuse.
+      constexpr std::uint32_t longest_side = 16'384;
+      if (options_.is_for_measures && essential_.size() == 1 && facts_.cause.empty() &&
+          std::max(facts_.width, facts_.height) <= longest_side)
+        return {.proved = true, .raster = png::raster_of(rows.bytes, layout_)};
+    }
     return {.proved = true, .simplified = png::store_rows(essential_, rows.bytes)};
   }
 

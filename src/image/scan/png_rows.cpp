@@ -105,6 +105,17 @@ Rows check_rows(Bytes packed, const Layout& layout, Facts& facts) {
   return rows;
 }
 
+Raster raster_of(Bytes rows, const Layout& layout) {
+  Raster raster{static_cast<std::uint32_t>(layout.width), static_cast<std::uint32_t>(layout.height),
+                layout.bits_per_pixel / 8};
+  raster.is_red_first = true;
+  const std::size_t row_size = std::size_t{raster.width} * raster.channels;
+  auto& samples = raster.samples.emplace<std::vector<std::uint8_t>>();
+  samples.reserve(row_size * raster.height);
+  for (Cursor cursor(rows); !cursor.at_end();) append(samples, cursor.take(1 + row_size).subspan(1));
+  return raster;
+}
+
 std::vector<std::uint8_t> store_rows(std::span<const Bytes> chunks, Bytes rows) {
   constexpr std::size_t longest_block = 65'535;
   std::vector<std::uint8_t> file;

@@ -5,6 +5,7 @@
 
 #include "image/facts.hpp"
 #include "image/scan/cursor.hpp"
+#include "image/scan/raster.hpp"
 
 namespace datavet::image::png {
 
@@ -28,5 +29,8 @@ Rows check_rows(Bytes packed, const Layout& layout, Facts& facts);
 /// A PNG file of `chunks`, which are whole ones, and `rows` without compression. With it a decoder does not inflate
 /// everything again, more slowly, and meets no chunk that it might be stricter about than Pillow is.
 std::vector<std::uint8_t> store_rows(std::span<const Bytes> chunks, Bytes rows);
+
+/// For rows of 8-bit RGB or RGBA whose filters have been removed.
+Raster raster_of(Bytes rows, const Layout& layout);
 
 }  // namespace datavet::image::png

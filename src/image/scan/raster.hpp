@@ -25,6 +25,8 @@ struct Raster {
   std::vector<PaletteEntry> palette;  ///< If not empty, the samples are 8-bit indices.
 
   int reduction = 1;  ///< The image is this many times as wide and as high.
+  /// It is RGB or RGBA. Only `measure_pixels` and `measure_look` take such a raster.
+  bool is_red_first = false;
 
   /// Makes room for the samples, all 0.
   template <class Sample>

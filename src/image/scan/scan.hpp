@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "image/facts.hpp"
 #include "image/scan/cursor.hpp"
+#include "image/scan/raster.hpp"
 
 // Everything that can be learnt without a codec. Each scanner fills in the facts as it reads, and throws a Fault when
 // it cannot go on.
@@ -16,6 +18,8 @@ struct ScanOptions {
   /// Asks for `Scan::simplified`, which is worth making only if a decoder will run.
   bool simplify = false;
   std::uint64_t max_pixels = Request{}.max_pixels;
+  /// The image is only to be measured. A plain PNG then gives `Scan::raster`, and a small JPEG is not simplified.
+  bool is_for_measures = false;
 };
 
 /// What a scan leaves to the decoder.
@@ -25,6 +29,8 @@ struct Scan {
   /// If not empty, the same image in a form that is quicker or safer to decode than the file itself. For a
   /// JPEG, it is the same only at an eighth of the size.
   std::vector<std::uint8_t> simplified;
+  /// In place of that, the pixels themselves, if the scan has had to restore them anyway.
+  std::optional<Raster> raster;
 };
 
 /// Sets `content` and `format`. Throws for an image format that has no scanner.

@@ -168,6 +168,7 @@ void DuplicateFinder::describe(const Sample& sample, std::uint64_t collection,
   // A loader may repeat samples on purpose, and `trace` finds leaks in files of any kind.
   if (sample.broken || sample.main_image() == nullptr || dataset_.is_traced) return;
   const auto append = [&](std::span<const ImageFile> images, std::uint64_t key) {
+    if (recent_keys_[key % recent_keys_.size()].load(std::memory_order_relaxed) == key) return;
     if (auto description = describe_images(sample, images, key, collection, dataset_))
       descriptions.push_back(std::move(*description));
   };
@@ -176,7 +177,9 @@ void DuplicateFinder::describe(const Sample& sample, std::uint64_t collection,
 }
 
 void DuplicateFinder::add(const Description& description) {
-  if (std::exchange(recent_keys_[description.key % recent_keys_.size()], description.key) == description.key) return;
+  if (recent_keys_[description.key % recent_keys_.size()].exchange(description.key, std::memory_order_relaxed) ==
+      description.key)
+    return;
   entries_.push_back({.content = description.content,
                       .key = description.key,
                       .position = details_.append(description.details),

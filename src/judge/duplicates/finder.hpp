@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <string>
 #include <vector>
@@ -65,7 +66,8 @@ class DuplicateFinder {
   const Dataset& dataset_;
   bool finds_only_leaks_;
   Spool details_;
-  std::vector<std::uint64_t> recent_keys_;  ///< Spares most samples that name a file again an entry of their own.
+  /// Spares most samples that name a file again a description and an entry of their own.
+  std::vector<std::atomic<std::uint64_t>> recent_keys_;
   std::vector<Entry> entries_;
   std::vector<Signature> signatures_;
   std::vector<Member> members_;

@@ -27,7 +27,13 @@ class ContainerLayout : public Layout {
 
  protected:
   [[nodiscard]] virtual Parts parts_of(std::uint32_t container) const = 0;
+  /// All that the container's samples and findings depend on besides its path and its bytes, in any form. That includes
+  /// what was inferred from other files, and the settings that `complete` uses.
+  [[nodiscard]] virtual std::string reading_of(std::uint32_t container) const = 0;
 };
+
+/// The roles of columns, as a part of `reading_of`.
+std::string bytes_of(const Schema& schema);
 
 /// A copy of the images would be as large as the dataset, so clean/ has a list of the kept samples of each container.
 class KeptKeys : public Writer {

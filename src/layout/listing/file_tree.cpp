@@ -1,6 +1,7 @@
 #include "layout/listing/file_tree.hpp"
 
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_sort.h>
 
 #include <algorithm>
 #include <map>
@@ -108,10 +109,17 @@ std::string stem_key(std::string_view path) { return fold(trim(name_of(without_e
 }  // namespace
 
 bool is_hidden(std::string_view path) {
-  return path.starts_with('.') || contains(path, "/.") || path.starts_with("__MACOSX") || contains(path, "/__MACOSX");
+  for (std::size_t slash = 0; slash != std::string_view::npos; path.remove_prefix(slash + 1)) {
+    if (path.starts_with('.') || path.starts_with("__MACOSX")) return true;
+    slash = path.find('/');
+  }
+  return false;
 }
 
-bool has_image_name(std::string_view path) { return image::format_of_name(name_of(path)) != image::Format::none; }
+bool has_image_name(std::string_view path) {
+  // No extension has a slash, so a dot in a folder's name matches none.
+  return image::format_of_name(path) != image::Format::none;
+}
 
 bool is_about_dataset(std::string_view path) {
   const std::string name = to_lower(name_of(path));
@@ -148,7 +156,7 @@ FileTree::FileTree(std::shared_ptr<const Source> source, std::string root, const
     limit_aliases(*source_, root_, below, aliases);
     level = std::move(below);
   }
-  std::ranges::sort(files_, {}, &Entry::path);
+  tbb::parallel_sort(files_.begin(), files_.end(), [](const Entry& a, const Entry& b) { return a.path < b.path; });
   std::ranges::sort(folders_, {}, &Entry::path);
 }
 

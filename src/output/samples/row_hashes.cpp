@@ -76,9 +76,12 @@ std::string row_hashes(const Sample& sample) {
     if (row.is(Value::Kind::object) && !cell.is_missing()) cells.value(cell.key, short_hash(plain_text(cell)));
   }
   JsonObject object(usual_size);
-  object.value("record", short_hash(sample.record)).raw("cells", cells.json());
-  if (!columns.empty()) object.texts("images", std::move(columns));
-  if (!spellings.empty()) object.texts("paths", std::move(spellings));
+  object.raw("cells", cells.json());
+  if (!columns.empty()) object.texts("images", columns);
+  // Most rows spell the path as the line has it already.
+  const bool is_as_usual =
+      spellings.size() == 1 && sample.main_image() != nullptr && spellings.front() == sample.main_image()->path;
+  if (!columns.empty() && !is_as_usual) object.texts("paths", spellings);
   return object.json();
 }
 

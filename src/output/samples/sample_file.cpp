@@ -26,9 +26,10 @@ int channels_of(const image::Facts& facts) {
 /// With three decimals. A measure is never negative, and this is much quicker than formatting a double.
 std::string measure_json(double measure) {
   const auto thousandths = static_cast<std::uint64_t>(std::isfinite(measure) ? std::llround(measure * 1000) : 0);
-  std::string decimals = fmt::to_string(1000 + thousandths % 1000);
-  decimals.front() = '.';
-  return fmt::to_string(thousandths / 1000) + decimals;
+  std::string json(fmt::format_int(thousandths / 1000).c_str());
+  json += '.';
+  for (const std::uint64_t place : {100, 10, 1}) json += static_cast<char>('0' + thousandths / place % 10);
+  return json;
 }
 
 void add_measures(const image::Facts& facts, JsonObject& line) {
@@ -62,20 +63,17 @@ std::string class_indices_json(const Classes& classes) {
   return indices.json();
 }
 
-}  // namespace
-
-std::vector<std::string> SampleFile::rules_in(const Verdict& verdict) {
+std::vector<std::string> rules_in(const Verdict& verdict) {
   std::vector<std::string> rules;
   for (const Finding& finding : verdict.findings) {
-    if (std::ranges::count(rules, finding.rule) > 0) continue;
-    rules.push_back(finding.rule);
-    Severity& highest = severities_[finding.rule];
-    highest = std::max(highest, finding.severity);
+    if (std::ranges::count(rules, finding.rule) == 0) rules.push_back(finding.rule);
   }
   return rules;
 }
 
-void SampleFile::add(const Sample& sample, const Verdict& verdict) {
+}  // namespace
+
+std::string SampleFile::line_of(const Sample& sample, const Verdict& verdict) const {
   constexpr std::size_t usual_size = 768;
   const ImageFile* image = sample.main_image();
   // A comparison reads a line only as far as `rules`.
@@ -95,10 +93,20 @@ void SampleFile::add(const Sample& sample, const Verdict& verdict) {
   if (sample.origin.line > 0) line.value("line", sample.origin.line);
   if (sample.images.size() > (image == nullptr ? 0U : 1U)) line.list("images", images_json(sample));
   if (const std::string row = row_hashes(sample); !row.empty()) line.raw("row", row);
-  const std::string json = line.json();
-  checksum_ += hash64(json);
-  file_.write(json);
-  file_.write("\n");
+  return line.line();
+}
+
+void SampleFile::prepare(const Sample& sample, Verdict& verdict) const {
+  // Only `add` gets the sample without its text.
+  if (!withholds_) verdict.line = line_of(sample, verdict);
+}
+
+void SampleFile::add(const Sample& sample, const Verdict& verdict) {
+  const std::string unprepared = verdict.line.empty() ? line_of(sample, verdict) : "";
+  const std::string_view line = verdict.line.empty() ? unprepared : verdict.line;
+  checksum_ += hash64(trim(line));
+  file_.write(line);
+  for (const Finding& finding : verdict.findings) severities_[finding.rule] = finding.severity;
 }
 
 void SampleFile::add_for_dataset(const Finding& finding) {

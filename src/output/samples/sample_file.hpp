@@ -17,13 +17,14 @@ class SampleFile : public Sink {
   SampleFile(const Context& context, File file, bool withholds)
       : context_(context), file_(std::move(file)), withholds_(withholds) {}
 
+  void prepare(const Sample& sample, Verdict& verdict) const override;
   void add(const Sample& sample, const Verdict& verdict) override;
   void add_for_dataset(const Finding& finding) override;
   void finish() override { file_.close(); }
   void add_to_summary(Summary& summary) const override;
 
  private:
-  std::vector<std::string> rules_in(const Verdict& verdict);
+  [[nodiscard]] std::string line_of(const Sample& sample, const Verdict& verdict) const;
 
   const Context& context_;
   BufferedFile file_;

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "base/wire.hpp"
 #include "layout/layout.hpp"
+#include "layout/rows/split_column.hpp"
 #include "model/sample.hpp"
 #include "pipeline/image_tools.hpp"
 #include "pipeline/parallel.hpp"
@@ -127,6 +128,7 @@ Findings reread(const Layout& layout, Sequence& stored, unsigned jobs, const std
     // This mostly waits for storage, so it uses more threads than jobs.
     for_each_in_parallel(pairs.size(), 4 * jobs, [&](std::size_t i) {
       layout.complete(pairs[i].now);
+      read_split_column(layout.split_column, pairs[i].now);
       take_facts(*layout.tree, pairs[i].then, pairs[i].now);
     });
     for (Pair& pair : pairs) take(pair.now);

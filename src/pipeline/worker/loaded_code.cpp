@@ -54,12 +54,6 @@ std::vector<Loaded> loaded_objects() {
 
 }  // namespace
 
-std::vector<std::string> loaded_files() {
-  std::vector<std::string> files;
-  for (Loaded& object : loaded_objects()) files.push_back(std::move(object.path));
-  return files;
-}
-
 LoadedCode describe_loaded_code() {
   LoadedCode code;
   std::vector<std::string> marks;

@@ -64,6 +64,9 @@ struct Dialect {
   [[nodiscard]] bool is_typed() const { return has_blocks_for(Role::user); }
 };
 
+/// Two dialects that have the same bytes read a row alike.
+std::string bytes_of(const Dialect& dialect);
+
 inline constexpr std::string_view image_tag = "<image>";
 
 /// The role that any trainer knows by this name.

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "base/wire.hpp"
 #include "layout/formats/chat/dialect.hpp"
 
 namespace datavet::chat {
@@ -182,6 +183,19 @@ void survey_rows(const Rows& rows, Dialect& dialect) {
   dialect.has_tags = std::ranges::any_of(rows, has_tag);
   dialect.has_answers = !dialect.answers.empty() || habits[Role::assistant].turns + habits[Role::call].turns > 0 ||
                         habits[Role::user].turns == 0;
+}
+
+std::string bytes_of(const Dialect& dialect) {
+  // This fails to compile once the struct has another member.
+  const auto& [turns, prompt, history, answers, images, other_media, role_key, text_key, names, has_only_named_roles,
+               takes_aliases, is_strict, may_start_with_answer, joins_turns, trainer, system, has_blocks,
+               has_image_urls, has_either_content, blocks_hold_images, has_objects, images_are_lists, has_images,
+               has_tags, has_answers] = dialect;
+  return wire::encode_all(turns, prompt, history, answers, images, other_media, role_key, text_key, names,
+                          has_only_named_roles, takes_aliases, is_strict, may_start_with_answer, joins_turns, trainer,
+                          system, has_blocks, has_image_urls, has_either_content, blocks_hold_images, has_objects,
+                          images_are_lists.has_value(), images_are_lists.value_or(false), has_images, has_tags,
+                          has_answers);
 }
 
 }  // namespace datavet::chat

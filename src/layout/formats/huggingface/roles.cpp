@@ -6,6 +6,8 @@
 #include "base/hash.hpp"
 #include "base/parse/json.hpp"
 #include "base/text.hpp"
+#include "base/wire.hpp"
+#include "layout/engine/container.hpp"
 #include "layout/formats/chat/dialect.hpp"
 #include "layout/formats/chat/turns.hpp"
 #include "layout/rows/columns.hpp"
@@ -218,6 +220,21 @@ Roles find_roles(const Description& description, Features features, const std::v
     roles.images.columns[i].is_mask = roles.schema.paths[i].is_mask;
   share_out_classes(is_main, roles);
   return roles;
+}
+
+std::string bytes_of(const Roles& roles) {
+  // These fail to compile once a struct has another member. `sampled` and `columns` serve only to choose the roles.
+  const auto& [config, origin, is_declared, is_main, columns, features, images, schema, sampled, class_column,
+               own_labels, dialect, copy_root] = roles;
+  std::string bytes = wire::encode_all(config, origin, is_declared, is_main, datavet::bytes_of(schema), class_column,
+                                       own_labels, dialect ? chat::bytes_of(*dialect) : "", copy_root, features.size());
+  for (const auto& [column, feature] : features) {
+    const auto& [type, names, dtype, lists] = feature;
+    bytes += wire::encode_all(column, type, names, dtype, lists);
+  }
+  for (const auto& [name, is_mask, is_required, is_text, can_be_replaced] : images.columns)
+    bytes += wire::encode_all(name, is_mask, is_required, is_text, can_be_replaced);
+  return bytes;
 }
 
 void start_sample(const Roles& roles, const FileTree& tree, Row& row, Sample& sample) {

@@ -83,6 +83,9 @@ struct Roles {
 Roles find_roles(const Description& description, Features features, const std::vector<Row>& rows,
                  const Settings& settings, bool is_main);
 
+/// All of the roles that `start_sample` and `finish_sample` use, as a part of `reading_of`.
+std::string bytes_of(const Roles& roles);
+
 /// Parses a row into a sample whose source, line and split are set, and adds its images.
 void start_sample(const Roles& roles, const FileTree& tree, Row& row, Sample& sample);
 

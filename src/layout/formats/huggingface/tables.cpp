@@ -4,6 +4,7 @@
 
 #include "base/path.hpp"
 #include "base/text.hpp"
+#include "base/wire.hpp"
 #include "layout/class_list.hpp"
 #include "layout/coverage.hpp"
 #include "layout/engine/paired.hpp"
@@ -171,6 +172,13 @@ class TableLayout : public ContainerLayout {
  private:
   [[nodiscard]] Parts parts_of(std::uint32_t container) const override {
     return has_main_image(shards_[container]) ? parts_of_shard(reader_of(container)) : Parts();
+  }
+
+  [[nodiscard]] std::string reading_of(std::uint32_t container) const override {
+    const Roles& roles = roles_of(shards_[container]);
+    return wire::encode_all(shards_[container].split, &roles - roles_.data(), bytes_of(roles),
+                            settings_.ignore_index_declared, settings_.ignore_index.has_value(),
+                            settings_.ignore_index.value_or(0));
   }
 
   [[nodiscard]] const Roles& main() const { return roles_.front(); }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "base/wire.hpp"
 #include "layout/formats/webdataset/loader.hpp"
 
 namespace datavet::webdataset {
@@ -108,6 +109,12 @@ void Types::check(const Value& row, std::set<std::string>& said, Findings& findi
     }
     return false;
   });
+}
+
+std::string Types::bytes() const {
+  std::string bytes = wire::encode(shard_);
+  for (const auto& [field, kind] : kinds_) bytes += wire::encode_all(field, kind);
+  return bytes;
 }
 
 void report_lost_members(Findings& findings, std::string_view shard, const std::set<std::string>& fields) {

@@ -27,6 +27,9 @@ class Types {
   /// Reports the values that do not fit. Each field is reported once: `said` holds those that have been.
   void check(const Value& row, std::set<std::string>& said, Findings& findings) const;
 
+  /// Two that have the same bytes report the same.
+  [[nodiscard]] std::string bytes() const;
+
  private:
   std::string shard_;
   /// By the path of a field, such as "objects[].bbox".

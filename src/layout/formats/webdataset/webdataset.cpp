@@ -6,6 +6,7 @@
 
 #include "base/path.hpp"
 #include "base/text.hpp"
+#include "base/wire.hpp"
 #include "layout/class_list.hpp"
 #include "layout/engine/paired.hpp"
 #include "layout/formats/webdataset/members.hpp"
@@ -232,6 +233,16 @@ class WebDatasetLayout : public ContainerLayout {
  private:
   [[nodiscard]] Parts parts_of(std::uint32_t container) const override {
     return as_parts(std::make_unique<ShardPart>(*tree, indexes[container], container, expected_));
+  }
+
+  [[nodiscard]] std::string reading_of(std::uint32_t container) const override {
+    // These fail to compile once a struct has another member. How many keys were seen matters to no sample.
+    const auto& [roles, needed_in_test, types] = expected_;
+    const auto& [usual, label_members, masks, texts, inside, shifts_labels] = roles;
+    const auto& [fields, spellings, keys, has_stray_dots] = usual;
+    return wire::encode_all(indexes[container].split, needed_in_test, types ? types->bytes() : "", label_members, masks,
+                            texts.has_value(), texts.value_or(std::set<std::string>()), bytes_of(inside), shifts_labels,
+                            fields, spellings, has_stray_dots);
   }
 
   /// img2dataset writes 00000.parquet and 00000_stats.json beside 00000.tar.
