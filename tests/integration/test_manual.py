@@ -42,3 +42,25 @@ def test_the_rules_in_the_table_of_errors_exist(place):
     assert len(rules) > 5
     for rule in rules:
         place.run(f"datavet explain {rule}")
+
+
+def prose_of(page):
+    return re.sub(r"(?ms)^```.*?^```", "", page.read_text())
+
+
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", prose_of(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere(place):
+    for page in [place.project / "README.md", *place.project.glob("docs/*.md")]:
+        for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose_of(page)):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name}: {path}"
+            assert not anchor or anchor in anchors_of(target), f"{page.name}: {path}#{anchor}"
+
+
+def test_the_readme_lists_every_page(place):
+    tables = (place.project / "README.md").read_text().partition("\n## Manual\n")[2]
+    assert set(re.findall(r"\(docs/(.*?)\)", tables)) == {page.name for page in place.project.glob("docs/*.md")}
