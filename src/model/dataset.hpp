@@ -82,7 +82,6 @@ struct Profile {
   [[nodiscard]] std::string effect(const Rule& rule) const;
 };
 
-/// The description of a dataset: all that the stages after `observe` know of it, besides its samples.
 /// A reason to think that a dataset is read in another way than datavet has inferred.
 struct Doubt {
   std::string reason;              ///< A clause without a full stop.
@@ -92,6 +91,7 @@ struct Doubt {
   [[nodiscard]] std::string text() const;
 };
 
+/// The description of a dataset: all that the stages after `observe` know of it, besides its samples.
 struct Dataset {
   std::string root;  ///< Absolute.
   std::string layout;
@@ -136,7 +136,8 @@ struct Dataset {
   // Its files.
   /// Those that are read for many samples: manifests, data.yaml, lists, COCO files and shards.
   std::vector<std::string> index_files;
-
+  /// For each table whose place in its split is known: the index that the loader gives its first row.
+  std::map<std::string, std::uint64_t> first_rows;
   /// Other files that the layout has read or reported, and those that are known not to be part of the dataset.
   std::set<std::string, std::less<>> accounted_for;
   /// The index files are containers, with the images inside them.

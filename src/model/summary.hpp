@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -103,7 +104,8 @@ struct Summary {
   /// The quarantined samples that count against the gate: all, unless a baseline or --changed-since excuses some.
   std::uint64_t unexcused = 0;
   std::vector<SplitSize> splits;
-  std::vector<RuleCount> rules;  ///< The most severe first, and of those the most frequent.
+  std::map<std::string, std::uint64_t> class_counts;  ///< By name, over the kept samples.
+  std::vector<RuleCount> rules;                       ///< The most severe first, and of those the most frequent.
 
   std::uint64_t images_to_leave_out = 0;
   std::uint64_t damaged_images = 0;
@@ -116,6 +118,8 @@ struct Summary {
   std::vector<std::string> skipped_rules;
   std::vector<Section> sections;
   std::string out;  ///< Absolute.
+  /// The path and the flags with which `fix` reads the same dataset, for a shell. Empty where it cannot follow.
+  std::string fix_arguments;
   double seconds = 0;
   Timings timings;
 

@@ -17,6 +17,7 @@
 namespace datavet {
 namespace {
 
+constexpr std::string_view default_name = "datavet-out";
 constexpr std::string_view summary_name = "summary.json";
 
 bool overlaps(const std::string& out, const std::string& dataset) {
@@ -57,6 +58,13 @@ void set_mode_without(const std::string& path, const std::string& model, mode_t 
   if (struct stat status{}; stat(model.c_str(), &status) == 0) chmod(path.c_str(), status.st_mode & 07777 & ~rights);
 }
 
+/// Keeps the default folder out of the user's commits. A .gitignore that is there stays as it is.
+void hide_from_git(const std::string& folder) {
+  const std::string path = join_path(folder, ".gitignore");
+  const bool is_default = name_of(folder) == default_name || name_of(parent_of(folder)) == default_name;
+  if (struct stat status{}; is_default && lstat(path.c_str(), &status) != 0) write_new_file(path, "*\n");
+}
+
 /// Removes a file, and the folders between it and `top` that this leaves empty.
 void remove_file(const std::string& top, std::string_view name) {
   const std::string path = join_path(top, name);
@@ -84,7 +92,7 @@ std::string choose_out_folder(const std::string& requested, const std::string& r
          display_path(requested), root);
   }
   const std::string whole = enclosing_dataset(root);
-  std::string here = absolute_path("datavet-out");
+  std::string here = absolute_path(default_name);
   if (!path_within(real_path(whole), real_path("."))) {
     refuse_link(here);
     if (!overlaps(here, whole) && access((is_folder(here) ? here : absolute_path(".")).c_str(), W_OK) == 0) return here;
@@ -181,6 +189,8 @@ void OutFolder::commit() {
   }
   refuse_linked_folders(path_, staged);
   for (const std::string& name : staged) refuse_if_foreign(name);
+
+  if (ledger_.empty()) hide_from_git(path_);
 
   // First list both runs' files in the ledger. If this process is killed, the next run can still replace them all.
   ledger_.insert(staged.begin(), staged.end());

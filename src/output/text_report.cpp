@@ -2,6 +2,8 @@
 
 #include "base/path.hpp"
 #include "base/text.hpp"
+#include "output/finding_lines.hpp"
+#include "output/next_step.hpp"
 #include "output/records.hpp"
 
 namespace datavet {
@@ -39,99 +41,33 @@ std::string heading(const Summary& summary, const Terminal& terminal) {
   return text;
 }
 
-std::string describe_classes(const Classes& classes) {
+/// Each class with the index that datavet takes it to have, and with its count in the kept samples.
+std::string describe_classes(const Summary& summary) {
   constexpr std::size_t most_named = 6;
-  std::vector<std::string> names = classes.names;
-  for (const auto& [id, category] : classes.by_id) names.push_back(category.name);
-  return fmt::format("{} from {}{}", counted(classes.count.value_or(0), "class"), classes.origin,
-                     names.empty() ? "" : ": " + listed(quote_each(names), most_named));
-}
-
-std::string example(const Finding& finding, const Terminal& terminal) {
-  std::string place = place_of(finding);
-  if (!finding.path.empty() && finding.path != finding.source) place += (place.empty() ? "" : " ") + finding.path;
-  // The location is never wrapped, so that it can be copied or clicked.
-  place = printable(place) + (place.empty() ? "" : ": ");
-  const std::string what = printable(finding.what);
-  if (place.size() + what.size() + 2 <= terminal.width) return "  " + place + what + "\n";
-  return place.empty() ? wrap("  ", what, terminal.width)
-                       : "  " + std::string(trim(place)) + "\n" + wrap("    ", what, terminal.width);
-}
-
-std::string title(const RuleCount& rule, const Terminal& terminal) {
-  std::vector<std::string> counts;
-  if (rule.count > 1 || rule.of_samples > 0) counts.push_back(counted(rule.count, "finding"));
-  if (rule.repaired > 0)
-    counts.push_back(rule.repaired == rule.count ? "repaired" : grouped(rule.repaired) + " repaired");
-  if (rule.severity == Severity::error && rule.of_samples == 0 && rule.repaired < rule.count &&
-      is_about_data(*rule.rule))
-    counts.emplace_back("affects the whole dataset");
-  return fmt::format("{} {}{}\n", terminal.as(rule.severity, fmt::format("{}:", name(rule.severity))),
-                     terminal.bold(rule.rule->id), counts.empty() ? "" : " (" + join(counts, ", ") + ")");
-}
-
-std::string advice_on(const Finding& finding, const Profile& profile, const Terminal& terminal) {
-  std::string advice =
-      wrap("  ", printable(profile.effect(find_rule(finding.rule)) + " " + hint_of(finding)), terminal.width);
-  advice.pop_back();
-  return terminal.faint(advice) + "\n";
-}
-
-std::string section(const RuleCount& rule, std::size_t examples, const Profile& profile, const Terminal& terminal) {
-  std::string text = title(rule, terminal);
-  examples = std::min(examples, rule.examples.size());
-  for (std::size_t i = 0; i < examples; ++i) text += example(rule.examples[i], terminal);
-  return text + advice_on(rule.examples.front(), profile, terminal);
-}
-
-/// Shows the first sample of each cause, and names the others.
-std::string traced_section(const RuleCount& rule, std::size_t most_causes, const Profile& profile,
-                           const Terminal& terminal) {
-  std::vector<std::vector<const Finding*>> causes;
-  for (const Finding& finding : rule.examples) {
-    const auto known = std::ranges::find_if(causes, [&](const auto& cause) {
-      return cause.front()->traced.cause == finding.traced.cause && cause.front()->hint == finding.hint &&
-             cause.front()->traced.loader == finding.traced.loader;
-    });
-    (known == causes.end() ? causes.emplace_back() : *known).push_back(&finding);
+  const Classes& classes = summary.dataset.classes;
+  const auto count_of = [&](const std::string& name) -> std::string {
+    if (summary.class_counts.empty()) return "";
+    const auto found = summary.class_counts.find(name);
+    return fmt::format(" ({})", found == summary.class_counts.end() ? "0" : grouped(found->second));
+  };
+  std::vector<std::string> items;
+  const auto add = [&](std::int64_t index, const std::string& name) {
+    items.push_back(fmt::format("{} {}{}", index, quote(name), count_of(name)));
+  };
+  for (const auto& [id, category] : classes.by_id) add(id, category.name);
+  for (std::int64_t index = 0; classes.by_id.empty() && index < std::ssize(classes.names); ++index)
+    add(index, classes.names[index]);
+  if (items.empty()) {
+    std::vector<std::string> seen;
+    seen.reserve(summary.class_counts.size());
+    for (const auto& [name, count] : summary.class_counts) seen.push_back(name);
+    std::ranges::stable_sort(seen, {}, [](const std::string& name) { return parse_integer(name); });
+    for (const std::string& name : seen) items.push_back((parse_integer(name) ? name : quote(name)) + count_of(name));
   }
-  std::string text = title(rule, terminal);
-  for (const auto& cause : std::span(causes).first(std::min(causes.size(), most_causes))) {
-    const Finding& first = *cause.front();
-    text += example(first, terminal);
-    std::vector<std::string> others;
-    for (const Finding* other : std::span(cause).subspan(1))
-      others.push_back(fmt::format("dataset[{}]", other->traced.index));
-    if (!others.empty()) text += wrap("    ", fmt::format("The same goes for {}.", listed(others)), terminal.width);
-    text += advice_on(first, profile, terminal);
-    if (!first.traced.command.empty()) text += "  To see it again: " + printable(first.traced.command) + "\n";
-  }
-  if (causes.size() > most_causes || rule.count > rule.examples.size()) text += "  findings.jsonl has the others.\n";
-  return text;
-}
-
-/// The more rules have findings, the fewer examples each gets, so that the report fits on a screen.
-std::size_t examples_to_show(const RuleCount& rule, std::size_t rules) {
-  if (is_about_machine(*rule.rule)) return rule.examples.size();
-  if (rule.severity == Severity::note || rules > 6) return 1;
-  return rules > 4 ? 2 : 3;
-}
-
-std::string findings(const Summary& summary, const Terminal& terminal) {
-  constexpr std::size_t most_sections = 9;
-  const std::size_t rules = summary.rules.size();
-  std::string text;
-  std::vector<std::string> rest;
-  for (const RuleCount& rule : summary.rules) {
-    if (&rule - summary.rules.data() >= static_cast<std::ptrdiff_t>(most_sections)) {
-      rest.push_back(fmt::format("{} ({})", rule.rule->id, counted(rule.count, name(rule.severity))));
-      continue;
-    }
-    if (text.empty() || rules <= 6) text += "\n";
-    text += (summary.dataset.is_traced ? traced_section : section)(rule, examples_to_show(rule, rules),
-                                                                   summary.dataset.profile, terminal);
-  }
-  return rest.empty() ? text : text + wrap("and: ", join(rest, ", "), terminal.width);
+  const std::string lead = classes.count
+                               ? fmt::format("{} from {}", counted(*classes.count, "class"), classes.origin)
+                               : counted(items.size(), summary.dataset.has_masks ? "mask value" : "class") + " in use";
+  return items.empty() ? lead : lead + ": " + listed(items, most_named);
 }
 
 std::string sections(const Summary& summary, const Terminal& terminal) {
@@ -159,7 +95,27 @@ std::string totals(const Summary& summary) {
   for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
     if (summary.count(severity) > 0) counts.push_back(counted(summary.count(severity), name(severity)));
   }
-  return counts.empty() ? "no findings" : listed(counts);
+  if (!counts.empty()) return listed(counts);
+  return summary.unexcused < summary.quarantined ? "no new findings" : "no findings";
+}
+
+/// The warnings that a PASSED must not stand over in silence.
+std::string risks_despite_pass(const Summary& summary) {
+  const auto may_give_nan = [](const RuleCount& rule) {
+    return rule.severity == Severity::warning && contains(rule.rule->effect, "NaN");
+  };
+  std::vector<std::string> risks;
+  if (has_leaks(summary)) risks.emplace_back("leaks between splits");
+  if (std::ranges::any_of(summary.rules, may_give_nan)) risks.emplace_back("a risk of NaN");
+  return risks.empty() || !summary.passed ? "" : fmt::format(", with {},", listed(risks));
+}
+
+std::string names_of_errors(const Summary& summary, const Terminal& terminal) {
+  std::vector<std::string> names;
+  for (const RuleCount& rule : summary.rules) {
+    if (rule.severity == Severity::error) names.emplace_back(rule.rule->id);
+  }
+  return names.empty() ? "" : wrap("  ", fmt::format("Errors: {}.", listed(names, 10)), terminal.width);
 }
 
 std::string outcome(const Summary& summary, const Terminal& terminal) {
@@ -179,21 +135,19 @@ std::string coverage_remark(const Coverage& coverage) {
 }
 
 std::string verdict(const Summary& summary, const Terminal& terminal) {
-  std::string text = fmt::format("\n{} {}{}: {} kept{}, {} quarantined; {} in {:.1f} s\n", outcome(summary, terminal),
-                                 counted(summary.samples, "sample"),
-                                 summary.coverage.is_images_only() ? " (pictures only)" : "", grouped(summary.kept),
-                                 summary.repaired > 0 ? fmt::format(" ({} repaired)", grouped(summary.repaired)) : "",
-                                 grouped(summary.quarantined), totals(summary), summary.seconds);
-  for (const std::string& remark : remarks_on(summary)) text += wrap("  ", remark, terminal.width);
-  return text;
-}
-
-/// A smoke test of some samples says nothing about the others, so it does not call them kept.
-std::string verdict_on_tried(const Summary& summary, std::uint64_t tried, const Terminal& terminal) {
-  return fmt::format("\n{} {} of {} tried{}: {} quarantined; {} in {:.1f} s\n", outcome(summary, terminal),
-                     grouped(tried), counted(summary.samples, "sample"),
-                     summary.coverage.is_images_only() ? " (pictures only)" : "", grouped(summary.quarantined),
-                     totals(summary), summary.seconds);
+  if (summary.dataset.root.empty())
+    return fmt::format("{} the machine: {}\n", outcome(summary, terminal), totals(summary));
+  std::string samples = counted(summary.samples, "sample");
+  std::string kept = grouped(summary.kept) + " kept";
+  kept += summary.repaired > 0 ? fmt::format(" ({} repaired), ", grouped(summary.repaired)) : ", ";
+  // A smoke test of some samples says nothing about the others, so it does not call them kept.
+  if (summary.tried) {
+    samples = fmt::format("{} of {} tried", grouped(*summary.tried), samples);
+    kept.clear();
+  }
+  return fmt::format("{} {}{}: {}{} quarantined; {}{} in {:.1f} s\n", outcome(summary, terminal), samples,
+                     summary.coverage.is_images_only() ? " (pictures only)" : "", kept, grouped(summary.quarantined),
+                     totals(summary), risks_despite_pass(summary), summary.seconds);
 }
 
 std::string outputs(const Summary& summary) {
@@ -208,12 +162,29 @@ std::string outputs(const Summary& summary) {
                             counted(summary.images_to_leave_out, "image"), grouped(summary.damaged_images));
 }
 
+/// All that follows the findings.
+std::string ending(const Summary& summary, const Terminal& terminal, std::uint64_t left_out, Verbosity verbosity) {
+  std::string text = "\n" + verdict(summary, terminal) + names_of_errors(summary, terminal);
+  if (summary.dataset.root.empty()) return text;
+  std::vector<std::string> remarks = summary.tried ? std::vector<std::string>() : remarks_on(summary);
+  if (left_out > 0) {
+    if (remarks.empty()) remarks.emplace_back();
+    remarks.front() +=
+        fmt::format(" findings.jsonl has {} more {}{}.", grouped(left_out), left_out == 1 ? "finding" : "findings",
+                    verbosity == Verbosity::verbose ? "" : "; see also --verbose");
+  }
+  for (const std::string& remark : remarks) text += wrap("  ", trim(remark), terminal.width);
+  text += outputs(summary);
+  const std::string next = next_step(summary);
+  return next.empty() ? text : text + terminal.bold("Next:") + " " + printable(next) + "\n";
+}
+
 }  // namespace
 
 std::vector<std::string> traits_of(const Summary& summary) {
   const Dataset& dataset = summary.dataset;
   std::vector<std::string> traits = dataset.traits;
-  if (dataset.classes.count) traits.push_back(describe_classes(dataset.classes));
+  if (dataset.classes.count || !summary.class_counts.empty()) traits.push_back(describe_classes(summary));
   std::vector<std::string> splits;
   for (const SplitSize& split : summary.splits) {
     if (!split.name.empty()) splits.push_back(fmt::format("{} {}", split.name, grouped(split.samples)));
@@ -248,14 +219,18 @@ std::vector<std::string> remarks_on(const Summary& summary) {
   return remarks;
 }
 
-std::string text_report(const Summary& summary, const Terminal& terminal) {
-  if (summary.dataset.root.empty()) {
-    return fmt::format("{}{}\n{} the machine: {}\n", sections(summary, terminal).substr(1), findings(summary, terminal),
-                       outcome(summary, terminal), totals(summary));
-  }
-  return heading(summary, terminal) + sections(summary, terminal) + findings(summary, terminal) +
-         (summary.tried ? verdict_on_tried(summary, *summary.tried, terminal) : verdict(summary, terminal)) +
-         outputs(summary);
+std::string text_report(const Summary& summary, const Terminal& terminal, Verbosity verbosity) {
+  if (verbosity == Verbosity::quiet) return verdict(summary, terminal) + names_of_errors(summary, terminal);
+  const std::string start = summary.dataset.root.empty() ? sections(summary, terminal).substr(1)
+                                                         : heading(summary, terminal) + sections(summary, terminal);
+  // A screen has 24 lines. One is for the next prompt, and one is blank above the findings.
+  constexpr std::size_t free_lines = 22;
+  const std::size_t taken = std::ranges::count(start + ending(summary, terminal, 1000, verbosity), '\n');
+  const FindingLines findings = verbosity == Verbosity::verbose
+                                    ? verbose_finding_lines(summary, terminal)
+                                    : finding_lines(summary, terminal, free_lines - std::min(taken, free_lines));
+  return start + (findings.text.empty() ? "" : "\n") + findings.text +
+         ending(summary, terminal, findings.left_out, verbosity);
 }
 
 }  // namespace datavet

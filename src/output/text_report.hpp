@@ -2,13 +2,14 @@
 
 #include <string>
 
+#include "model/settings/settings.hpp"
 #include "model/summary.hpp"
 #include "output/terminal.hpp"
 
 namespace datavet {
 
-/// The summary for a person. With few rules it shows more examples of each, so that it fits a screen.
-std::string text_report(const Summary& summary, const Terminal& terminal);
+/// The summary for a person. It fits a screen if the errors allow that, and ends with them and the next step.
+std::string text_report(const Summary& summary, const Terminal& terminal, Verbosity verbosity = Verbosity::normal);
 
 /// What was recognised: "metadata.jsonl", "3 classes from --num-classes".
 std::vector<std::string> traits_of(const Summary& summary);

@@ -1,3 +1,5 @@
+#include <linux/capability.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/machine.hpp"
@@ -33,7 +35,11 @@ std::uint64_t user() {
   static const std::uint64_t hash = [] {
     std::vector<gid_t> ids(std::max(getgroups(0, nullptr), 0));
     ids.resize(std::max(getgroups(static_cast<int>(ids.size()), ids.data()), 0));
-    ids.insert(ids.end(), {getegid(), geteuid()});
+    // Capabilities, too, let a process read a file that its mode forbids.
+    __user_cap_header_struct header{.version = _LINUX_CAPABILITY_VERSION_3};
+    std::array<__user_cap_data_struct, _LINUX_CAPABILITY_U32S_3> capabilities{};
+    syscall(SYS_capget, &header, capabilities.data());
+    ids.insert(ids.end(), {getegid(), geteuid(), capabilities.front().effective});
     return hash64(wire::encode(ids));
   }();
   return hash;

@@ -2,10 +2,12 @@
 
 #include "base/interrupt.hpp"
 #include "base/path.hpp"
+#include "base/text.hpp"
 #include "output/records.hpp"
 #include "output/report/html.hpp"
 #include "pipeline/parallel.hpp"
 #include "pipeline/withholding.hpp"
+#include "source/folder_source.hpp"
 
 namespace datavet {
 namespace {
@@ -34,7 +36,7 @@ std::vector<Thumbnail*> thumbnails_to_show(Gallery& gallery, const Check& check,
 }
 
 image::Render render_for(const Thumbnail& thumbnail) {
-  return {thumbnail.is_mask ? image::Render::Kind::mask_thumbnail : image::Render::Kind::thumbnail, Thumbnail::side};
+  return {thumbnail.is_mask ? image::Render::Kind::mask_thumbnail : image::Render::Kind::thumbnail, thumbnail.side};
 }
 
 }  // namespace
@@ -93,11 +95,18 @@ std::vector<Sink*> Results::sinks() {
 void Results::publish(Summary& summary, ImageTools& tools) {
   summary.has_clean = summary.has_clean && clean_;
   write_groups(duplicates_, withholds_, join_path(out_.staging(), "duplicates.jsonl"));
-  gallery_.choose(summary);
+  gallery_.choose(summary, statistics_.examples());
   review_.choose(gallery_);
+  gallery_.choose_side();
+  if (summary.has_clean)
+    summary.fix_arguments = path_argument(display_path(absolute_path(check_.path))) + check_.settings.flags_for_fix;
+  const Dataset& dataset = check_.dataset;
+  const bool has_files = is_local(check_.tree->source()) && !dataset.has_containers && !dataset.is_traced;
+  const std::string way_to_files =
+      has_files ? join_path(".", relative_path(real_path(out_.path()), real_path(dataset.root))) : "";
   make_thumbnails(thumbnails_to_show(gallery_, check_, out_, summary), check_, tools);
   write_new_file(join_path(out_.staging(), "report.html"),
-                 html_report(absolute_path(check_.path), summary, statistics_, gallery_, review_));
+                 html_report(way_to_files, summary, statistics_, gallery_, review_));
   tools.cache.flush();
   check_.timings.cache_trouble = tools.cache.trouble();
   check_.timings.reporting = check_.watch.lap();

@@ -72,7 +72,7 @@
   run: 'mkdir -p data/coco; mv *.png data/coco'
   status: 0
   kept: 3
-  prints: 'data/coco/NAME'
+  prints: 'paths start at data/coco'
 - name: a row of text alone
   base: llava
   files:

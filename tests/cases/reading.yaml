@@ -16,7 +16,7 @@
     '{mask,face}/{0,1,2,3,4,5}.png': '@png'
   status: 0
   kept: 12
-  prints: [layout folders, "'face' and 'mask'"]
+  prints: [layout folders, "0 'face' (6) and 1 'mask' (6)"]
 - name: masks beside their photos under another extension
   base: nothing
   files:
@@ -138,7 +138,7 @@
   status: 0
   kept: 10
   fires: unlisted-file
-  prints: "'cat' and 'dog'"
+  prints: "0 'cat' (5) and 1 'dog' (5)"
 - name: two domains
   base: nothing
   files:
@@ -334,7 +334,7 @@
     classes.txt: "# the classes\n0: cat\n1: dog\n"
   status: 0
   kept: 3
-  prints: "classes.txt: 'cat' and 'dog'"
+  prints: "classes.txt: 0 'cat' (2) and 1 'dog'"
 - name: a class file with a header, semicolons and the index last
   base: rows
   files:

@@ -59,7 +59,7 @@ TEST_CASE("the cache does not pass an image that this user may not read") {
   const Scratch scratch;
   write_base(scratch, "rows");
   CHECK(check(scratch, "", "chmod 0 set/p1.png; sleep 2.1;") == "0/0/3");
-  CHECK(check(scratch, "", "setpriv --bounding-set=-dac_override,-dac_read_search") == "2/0/0");
+  CHECK(check(scratch, "", "setpriv --bounding-set=-dac_override,-dac_read_search") == "0/2/0");
   CHECK(scratch.read("out/quarantine.txt") == "p1.png\n");
 }
 

@@ -188,7 +188,7 @@ TEST_CASE("a datavet.yaml that was only found chooses no place to write, and ask
   scratch.write("set/datavet.yaml", "repair: [drop-annotations]\n");
   expect_run(scratch, "datavet check set", 1);
   expect_run(scratch, "datavet fix set --to fixed", 2, "cannot ask for changes to labels or images");
-  expect_run(scratch, "datavet fix set --to fixed --config set/datavet.yaml", 0, "Left out 0 of 3");
+  expect_run(scratch, "datavet fix set --to fixed --config set/datavet.yaml", 0, "Kept all 3 samples and repaired 1");
 }
 
 TEST_CASE("the dataset's datavet.yaml does not hide that of the current folder, and both are named") {
@@ -260,7 +260,7 @@ TEST_CASE("a name stays on its line in a refusal, and is one word in a suggested
   write_base(scratch, "rows", "-a\tb");
   expect_run(scratch, "datavet check ./-a*/metadata.jsonl --num-classes 2", 1);
   const std::string page = scratch.read("datavet-out/report.html");
-  CHECK(contains(page, R"("path": "$'./-a\\x09b/metadata.jsonl'")"));
+  CHECK(contains(page, R"("fix_arguments": "$'./-a\\x09b/metadata.jsonl' --num-classes 2")"));
   expect_run(scratch, R"(datavet fix $'./-a\x09b/metadata.jsonl' --num-classes 2 --to fixed)", 0);
 }
 

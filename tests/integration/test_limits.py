@@ -1,4 +1,4 @@
-"""Input past each limit of docs/reliability.md is refused by name, under a cap on memory and time."""
+"""Input past each limit of docs/limits.md is refused by name, under a cap on memory and time."""
 
 import io
 import lzma

@@ -106,3 +106,92 @@ def test_a_conversation_stands_beside_its_images(place, open_report):
     assert talk.locator("img").count() == 2
     assert talk.locator("dd").all_inner_texts() == ["<image>Alike?", HOSTILE]
     assert page.locator("#rule-too-many-placeholders dt").all_inner_texts() == ["user", "assistant"]
+
+
+def write_two_splits(place):
+    for split, count in (("train", 70), ("val", 6)):
+        for number in range(count):
+            name = "rare" if number == 5 else "common"
+            place.picture(f"set/{split}/{name}/{number}.png", size=(400, 100) if number == 3 else (160, 120))
+
+
+def test_a_dataset_that_passes_shows_each_class_and_split_and_a_bar_leads_to_its_samples(place, open_report):
+    write_two_splits(place)
+    place.run("datavet check set")
+    page = open_report()
+    assert {"rare", "common"} == set(page.locator("#samples figcaption b").all_inner_texts())
+    assert page.locator("#chart-classes b").all_inner_texts() == ["train", "validation"]
+    train, validation = page.locator("#chart-classes .cell").all()[2:]
+    assert train.bounding_box()["y"] == validation.bounding_box()["y"]
+    validation.click()
+    assert page.locator("#samples .path").all_inner_texts() == ["val/rare/5.png"]
+    page.locator("#chart-aspect_ratios .cell").nth(2).click()
+    assert page.locator("#samples .path").all_inner_texts() == ["train/common/3.png"]
+
+
+def test_a_sample_has_its_boxes_with_their_names_and_a_click_enlarges_it(place, open_report):
+    place.picture("set/images/train/a #1.png", size=(640, 480))
+    place.write("set/labels/train/a #1.txt", "1 0.75 0.5 0.5 0.25\n")
+    place.write("set/data.yaml", "train: images/train\nval: images/train\nnames: [cat, dog]\n")
+    place.run("datavet check set")
+    page = open_report()
+    assert page.locator("#chart-box_side .key").all_inner_texts() == ["128–255"]
+    assert page.locator("#chart-box_aspect_ratios .key").all_inner_texts() == ["2 and more"]
+    small = page.locator("#samples .picture").bounding_box()
+    page.click("#samples .frame")
+    page.wait_for_function("() => document.querySelector('dialog img').style.width")
+    picture, box = page.locator("dialog .picture").bounding_box(), page.locator("dialog .box").bounding_box()
+    assert picture["width"] > 2 * small["width"]
+    assert (box["x"] - picture["x"]) / picture["width"] == pytest.approx(0.5, abs=0.01)
+    assert page.inner_text("dialog .box") == "dog"
+    assert page.evaluate("document.querySelector('dialog a').href") == (place / "set/images/train/a #1.png").as_uri()
+    page.keyboard.press("Escape")
+    page.wait_for_selector("dialog", state="detached")
+
+
+def test_samples_show_masks_and_captions_and_copies_their_captions(place, open_report):
+    for name in "ab":
+        place.picture(f"masks/images/{name}.png")
+        place.mask(f"masks/masks/{name}.png", 1)
+        place.picture(f"captions/{name}.png", seed=1)
+        place.write(f"captions/{name}.txt", f"the caption of {name}")
+    place.run("datavet check masks --num-classes 2")
+    assert open_report().locator("#samples img.mask").count() == 2
+    place.run("datavet check captions")
+    page = open_report()
+    assert "the caption of" in page.inner_text("#samples")
+    assert page.locator("#duplicates .caption").all_inner_texts() == ["“the caption of a”", "“the caption of b”"]
+
+
+def test_only_copies_with_a_picture_ask_for_a_decision(place, open_report):
+    for number in range(150):
+        for name in "ab":
+            place.picture(f"set/{name}{number}.png", seed=number, size=(32, 32))
+    place.run("datavet check set")
+    page = open_report()
+    while page.locator("#duplicates > button").is_visible():
+        page.click("#duplicates > button")
+    assert page.locator("#duplicates figure").count() == 300
+    asking = page.locator("#duplicates .decidable")
+    assert 160 <= asking.count() == asking.locator("img").count() < 300
+
+
+def test_a_flawed_image_can_be_dropped_and_the_decision_survives_a_reload(place, open_report):
+    write_two_splits(place)
+    place.mask("set/train/common/blank.png", 9)
+    place.run("datavet check set --num-classes 2")
+    page = open_report()
+    page.locator("#rule-constant-image").get_by_role("button", name="Drop").click()
+    page.reload()
+    assert page.locator("#rule-constant-image button.chosen").inner_text() == "Drop"
+    with page.expect_download() as download:
+        page.click("#save")
+    download.value.save_as(place / "decisions.json")
+    command = page.inner_text("#decisions code")
+    assert "--num-classes 2" in command
+    place.run(command)
+    assert not (place / "set/train/common/blank.png").exists()
+    assert len(list((place / "set").glob("*/*/*"))) == 76
+    place.run("datavet check set --num-classes 2")
+    page.reload()
+    assert page.inner_text("#decisions") == ""

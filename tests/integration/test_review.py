@@ -180,7 +180,7 @@ def test_disguised_copies_are_found_and_settled(place, open_report):
 
     assert "mirrored or turned copy" in place.run("datavet check set").stdout
     assert groups() == [["train/0.jpg", "val/turned.jpg"]]
-    assert "cropped or marked" in place.run(CHECK).stdout
+    assert "cropped or marked" in place.run(f"{CHECK} --verbose").stdout
     hints = {
         finding["path"]: finding["hint"]
         for finding in place.read_rows("datavet-out/findings.jsonl")
@@ -199,3 +199,27 @@ def test_disguised_copies_are_found_and_settled(place, open_report):
     place.run("datavet fix set --in-place --decisions decisions.json")
     assert sorted(path.name for path in (place / "set").glob("*/*")) == ["0.jpg", "1.jpg", "turned.jpg"]
     assert "split-leak" not in place.run(f"{CHECK} --decisions decisions.json").stdout
+
+
+def test_suggestions_are_accepted_in_bulk_without_overruling_a_decision(place, open_report):
+    labels = write_folders(place)
+    place.run(CHECK)
+    page = open_report()
+    assert page.locator(".suspect .score").count() == WRONG
+    assert page.locator("#rule-likely-wrong-label figure").count() == 0
+    kept = page.locator(".suspect .place").first.inner_text()[-6:]
+    page.locator(".suspect").first.get_by_role("button", name="Keep").click()
+    page.get_by_role("button", name="Accept all 4 suggestions").click()
+    save_decisions(place, page)
+    place.run("datavet fix set --in-place --decisions decisions.json")
+    assert [name for name in ("00.png", "01.png", "02.png", "03.png") if labels()[name] == "red"] == [kept]
+
+
+def test_embeddings_do_not_depend_on_the_number_of_threads(place):
+    for number in range(1500):
+        place.picture(f"set/{number % 2}/{number}.jpg", size=(32, 32))
+    embeddings = set()
+    for jobs in (1, 8, 8, 8, 8):
+        place.run(f"{CHECK} --no-cache --jobs {jobs} --shard 0/1 --out shard")
+        embeddings.add((place / "shard/embeddings.bin").read_bytes())
+    assert len(embeddings) == 1

@@ -58,3 +58,15 @@ def test_only_a_run_that_needs_arrow_loads_it(place):
     loaded = place.run("LD_DEBUG=files datavet check set").stderr
     assert "libparquet" in loaded
     assert "datavet-s3" not in loaded
+
+
+def test_a_row_is_named_once_and_by_its_index_in_the_split(place):
+    for number in range(6):
+        place.picture(f"set/data/{number}.jpg", size=(32, 32))
+    place.write("set/data/4.jpg", "<html></html>")
+    for shard in range(2):
+        rows = [{"image": {"bytes": f"@{3 * shard + n}.jpg", "path": None}, "label": n % 2} for n in range(3)]
+        place.write_rows(f"set/data/train-0000{shard}-of-00002.parquet.rows", rows)
+    place.write("set/data/features.json", json.dumps({"image": {"_type": "Image"}}))
+    place.run(f"cd set/data; {place.project}/build/tests/make-tables")
+    assert "data/train-00001-of-00002.parquet:2 (ds[4]): the file" in place.run("datavet check set", status=1).stdout

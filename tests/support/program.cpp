@@ -89,6 +89,7 @@ std::map<std::string, std::string> exact_results(const Scratch& scratch, std::st
   }
   files["summary.json"] = summary;
   files.erase("report.html");
+  files.erase(".gitignore");
   return files;
 }
 

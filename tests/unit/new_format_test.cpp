@@ -12,7 +12,7 @@
 #include "support/memory_dataset.hpp"
 #include "support/scratch.hpp"
 
-// Two formats that datavet does not have, each a detector and one function. docs/architecture.md shows the first.
+// Two formats that datavet does not have, each a detector and one function.
 namespace datavet::test {
 namespace {
 

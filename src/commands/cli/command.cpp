@@ -4,9 +4,34 @@
 
 #include "base/fail.hpp"
 #include "base/path.hpp"
+#include "base/text.hpp"
 #include "pipeline/ci/earlier_settings.hpp"
 
 namespace datavet::cli {
+namespace {
+
+std::string flags_for_fix(const Arguments& arguments, const GivenSettings& given) {
+  using namespace option_groups;
+  const Command fix = fix_command();
+  std::string flags;
+  const auto add = [&](std::string_view name, const std::string& value) {
+    flags += fmt::format(" --{}{}{}", name, value.starts_with('-') ? '=' : ' ', shell_quote(value));
+  };
+  if (arguments.has(config_flag.name)) add(config_flag.name, arguments.value(config_flag.name));
+  for (const Assignment& flag : given.assignments) {
+    const auto option = std::ranges::find(all_options(), flag.option(), &Option::name);
+    if (!flag.is_flag() || option == all_options().end() || fix.ignores(*option)) continue;
+    if (!is_one_of(option->group, {reading, training, judging}) && option->name != "decisions") continue;
+    if (option->value_name.empty()) {
+      flags += " --" + flag.name;
+    } else {
+      add(flag.name, flag.values.front());
+    }
+  }
+  return flags;
+}
+
+}  // namespace
 
 std::vector<Command> all_commands() {
   return {check_command(), trace_command(),  diff_command(), fix_command(),   undo_command(),
@@ -49,6 +74,7 @@ Settings settings_for_checking(const Arguments& arguments, const GivenSettings& 
   settings.update_baseline = arguments.has(update_baseline_flag.name);
   settings.repairs = {};  // Any repairs in datavet.yaml are meant for `fix`.
   if (arguments.has(model_flag.name)) settings.smoke.model = absolute_path(arguments.value(model_flag.name));
+  settings.flags_for_fix = flags_for_fix(arguments, given);
   settings.python = arguments.value(python_flag.name);
   return settings;
 }

@@ -171,7 +171,8 @@ Command diff_command() {
           .takes_settings = true,
           .common = {"format", "out"},
           .idle_options = {"repair", "fail-on", "max-quarantined", "baseline", "changed-since", "frozen", "exit-zero",
-                           "timings", option_groups::semantic, option_groups::smoke, option_groups::machine},
+                           "verbose", "quiet", "timings", option_groups::semantic, option_groups::smoke,
+                           option_groups::machine},
           .run = run_diff};
 }
 

@@ -70,7 +70,7 @@ Command doctor_command() {
                     {"snapshot", "FILE", "Judge a snapshot from --record instead of this machine"}},
           .takes_settings = true,
           .shown_options = {"require-gpu", "min-free-memory", "loader-workers", "rules", "set", "out", "format",
-                            "fail-on", "exit-zero", "timeout"},
+                            "verbose", "quiet", "fail-on", "exit-zero", "timeout"},
           .idle_options = {option_groups::reading, option_groups::training, option_groups::judging,
                            option_groups::semantic, option_groups::smoke, option_groups::gate, "fast"},
           .run = run_doctor};

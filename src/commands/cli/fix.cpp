@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include <set>
+
 #include "base/fail.hpp"
 #include "base/parse/json.hpp"
 #include "base/parse/json_framer.hpp"
@@ -37,8 +39,14 @@ std::string describe_change(const Value& change) {
 
 void print_plan(const std::string& log, bool as_json) {
   JsonLinesFramer changes(TextReader(File::open(log), ""));
-  while (const auto change = changes.next())
-    print(as_json ? change->text + "\n" : describe_change(parse_json(change->text).value));
+  std::set<std::string> leaving;
+  while (const auto line = changes.next()) {
+    const Value change = parse_json(line->text).value;
+    const std::string& action = change["action"].text;
+    if (is_one_of(action, {"quarantine", "rename"})) leaving.insert(change["path"].text);
+    const bool is_told_already = action == "remove" && leaving.contains(change["path"].text);
+    if (as_json || !is_told_already) print(as_json ? line->text + "\n" : describe_change(change));
+  }
 }
 
 /// What the user should know besides the counts.
@@ -73,9 +81,12 @@ std::string describe_result(const fix::Request& request, const fix::Result& resu
   if (result.removed_files + result.written_files == 0) {
     text += "There is nothing to change.\n";
   } else {
-    text += fmt::format("{} {} of {} and {} {}: {} {}, {} written.\n", dry ? "Would leave out" : "Left out",
-                        grouped(result.quarantined), counted(result.samples, "sample"), dry ? "repair" : "repaired",
-                        grouped(result.repaired), counted(result.removed_files, "file"),
+    const std::string samples = counted(result.samples, "sample");
+    text += result.quarantined == 0 ? fmt::format("{} all {}", dry ? "Would keep" : "Kept", samples)
+                                    : fmt::format("{} {} of {}", dry ? "Would leave out" : "Left out",
+                                                  grouped(result.quarantined), samples);
+    if (result.repaired > 0) text += fmt::format(" and {} {}", dry ? "repair" : "repaired", grouped(result.repaired));
+    text += fmt::format(": {} {}, {} written.\n", counted(result.removed_files, "file"),
                         request.to.empty() ? "moved away" : "not copied", grouped(result.written_files));
   }
   if (result.unreadable_bytes > 0) {

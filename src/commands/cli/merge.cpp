@@ -58,18 +58,19 @@ ExitStatus run_merge(const Arguments& arguments) {
 }  // namespace
 
 Command merge_command() {
-  return {.name = "merge",
-          .summary = "Join the results of `check --shard` into those of one check",
-          .operand = "OUT...",
-          .operand_help = "The shards' folders, or the folder that holds them",
-          .flags = {{"dataset", "PATH", "Where the dataset is now (default: where the shards found it)"},
-                    update_baseline_flag,
-                    python_flag},
-          .takes_settings = true,
-          .shown_options = {"out", "format", "fail-on", "max-quarantined", "baseline", "changed-since", "frozen",
-                            "exit-zero", "decisions", "device", "jobs", "no-cache", "cache-dir", "timings"},
-          .idle_options = {"repair"},
-          .run = run_merge};
+  return {
+      .name = "merge",
+      .summary = "Join the results of `check --shard` into those of one check",
+      .operand = "OUT...",
+      .operand_help = "The shards' folders, or the folder that holds them",
+      .flags = {{"dataset", "PATH", "Where the dataset is now (default: where the shards found it)"},
+                update_baseline_flag,
+                python_flag},
+      .takes_settings = true,
+      .shown_options = {"out", "format", "verbose", "quiet", "fail-on", "max-quarantined", "baseline", "changed-since",
+                        "frozen", "exit-zero", "decisions", "device", "jobs", "no-cache", "cache-dir", "timings"},
+      .idle_options = {"repair"},
+      .run = run_merge};
 }
 
 }  // namespace datavet::cli

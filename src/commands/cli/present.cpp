@@ -19,7 +19,7 @@ std::string in_format(const Summary& summary, const Settings& settings) {
   if (settings.format == "markdown") return ci::github_job_summary(summary);
   if (settings.format == "sarif") return ci::sarif(summary);
   if (settings.format == "junit") return ci::junit(summary, settings.fail_on);
-  return text_report(summary, Terminal::of(STDOUT_FILENO));
+  return text_report(summary, Terminal::of(STDOUT_FILENO), settings.verbosity);
 }
 
 }  // namespace

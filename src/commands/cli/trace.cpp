@@ -46,9 +46,10 @@ Command trace_command() {
                 {"socket", "FD", "For datavet.trace in Python: a socket to it, in place of a command"}},
       .takes_settings = true,
       .common = {"index", "draws", "limit", "timeout", "num-classes", "out", "format"},
-      .shown_options = {"num-classes", "classes", "ignore-index", "box-format", "rules", "set", "limit", "seed", "out",
-                        "format", "fail-on", "max-quarantined", "exit-zero", "jobs", "no-cache", "cache-dir",
-                        "cache-size", "timeout"},
+      .shown_options =
+          {"num-classes", "classes", "ignore-index", "box-format", "rules",      "set",     "limit",
+           "seed",        "out",     "format",       "verbose",    "quiet",      "fail-on", "max-quarantined",
+           "exit-zero",   "jobs",    "no-cache",     "cache-dir",  "cache-size", "timeout"},
       .idle_options = {option_groups::reading, option_groups::training, option_groups::judging, option_groups::semantic,
                        option_groups::smoke, option_groups::machine, option_groups::gate, option_groups::speed},
       .run = run_trace};

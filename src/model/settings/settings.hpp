@@ -12,6 +12,8 @@
 
 namespace datavet {
 
+enum class Verbosity : std::uint8_t { quiet, normal, verbose };
+
 enum class Task : std::uint8_t {
   unknown,
   classification,
@@ -133,6 +135,9 @@ struct Settings {
 
   std::string out;
   std::string format = "text";
+  Verbosity verbosity = Verbosity::normal;
+  /// The flags of the command line that `fix` needs to read and judge the dataset alike, each after a space.
+  std::string flags_for_fix;
   Severity fail_on = Severity::error;
   std::optional<Allowance> max_quarantined;
   bool exit_zero = false;

@@ -7,8 +7,8 @@
 namespace datavet {
 
 /// One page that needs no other file, of less than 10 MB. The results are in it as JSON, which page/report.js shows.
-/// `path` is the absolute path that was checked, which the suggested commands name.
-std::string html_report(const std::string& path, const Summary& summary, const Statistics& statistics,
+/// `way_to_files` leads from the page to the dataset's root, for links. It is empty if the images are not local files.
+std::string html_report(const std::string& way_to_files, const Summary& summary, const Statistics& statistics,
                         const Gallery& gallery, const Review& review);
 
 /// The page of `datavet diff`, which has only the one section.

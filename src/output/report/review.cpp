@@ -108,6 +108,7 @@ std::string Review::json(const Gallery& gallery) const {
     object.raw("identity", identity_json(guess->suspect.ref.path, split, guess->suspect.content))
         .text_if_any("box", guess->box);
     object.raw("image", example_json(guess->suspect, gallery))
+        .raw("score", fmt::format("{:.2f}", guess->score))
         .text_if_any("suggested", guess->suggested)
         .list("neighbours", neighbours);
     suspects.push_back(object.json());

@@ -58,8 +58,9 @@ class Thumbnails {
     std::mutex writing;
     images.read(wanted, at_once, [&](std::vector<SampleImage>& batch) {
       for_each_in_parallel(batch.size(), check.settings.jobs, [&](std::size_t i) {
-        const std::string bytes = render_image(tools.workers, *check.tree, batch[i].file,
-                                               {Kind::thumbnail, Thumbnail::side}, pixel_limit(check.dataset.profile));
+        const std::string bytes =
+            render_image(tools.workers, *check.tree, batch[i].file, {Kind::thumbnail, Thumbnail::smallest_side},
+                         pixel_limit(check.dataset.profile));
         const std::lock_guard lock(writing);
         if (!bytes.empty()) positions_[batch[i].file.content] = spool_.append(bytes);
       });

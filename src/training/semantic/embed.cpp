@@ -32,7 +32,7 @@ struct Saved {
 
 /// It holds nothing about labels. Change its first word whenever the images are prepared in another way.
 Digest key_of(const Model& model, const Item& item) {
-  return digest_of("embedding-1" + wire::encode(model.identity) + wire::encode(item.content) + wire::encode(item.crop));
+  return digest_of("embedding-2" + wire::encode(model.identity) + wire::encode(item.content) + wire::encode(item.crop));
 }
 
 void take_saved(const Model& model, const Items& items, const std::vector<std::string>& files, Vectors& vectors) {

@@ -31,7 +31,8 @@ class ChatLayout : public RowLayout {
     dataset.traits = {indexes.size() == 1 ? first.path : counted(indexes.size(), "file")};
     chat::describe(chat::main_dialect(dialects_), settings.max_tokens, dataset.traits);
     if (first.base_dir.base != parent_of(first.path))
-      dataset.traits.push_back(fmt::format("each path NAME is resolved as {}", join_path(first.base_dir.base, "NAME")));
+      dataset.traits.push_back(fmt::format(
+          "image paths start at {}", first.base_dir.base.empty() ? "the top of the dataset" : first.base_dir.base));
   }
 
  private:

@@ -265,7 +265,22 @@ class TableLayout : public ContainerLayout {
       check_absent_labels(*tree, first->path, main().sampled, main().schema, settings_, findings);
   }
 
+  void number_rows() {
+    std::map<std::string, std::optional<std::uint64_t>> rows;
+    for (const Shard& shard : shards_) rows[shard.path] = shard.description ? shard.description->rows : std::nullopt;
+    for (const hub::Split& split : repository_.splits) {
+      std::uint64_t first = 0;
+      for (const std::string& path : split.paths) {
+        if (split.is_whole) dataset.first_rows.emplace(path, first);
+        const std::optional<std::uint64_t> count = rows[path];
+        if (!count) break;
+        first += *count;
+      }
+    }
+  }
+
   void describe() {
+    number_rows();
     dataset.traits = {shards_.size() == 1 ? shards_.front().path : counted(shards_.size(), "shard")};
     if (roles_.size() > 1) dataset.traits.push_back(counted(roles_.size(), "configuration"));
     for (const ImageColumn& column : main().images.columns)

@@ -129,6 +129,7 @@ class ManifestLayout : public RowLayout {
           join_path(base_dir.base, fmt::format("{}NAME{}", base_dir.is_searched ? "*/" : "", base_dir.suffix));
       if (!base_dir.prefix.empty()) pattern += fmt::format(" without its leading {}", base_dir.prefix);
       if (base_dir.digits > 0) pattern += fmt::format(" with {} digits", base_dir.digits);
+      if (pattern == "NAME") pattern += " at the top of the dataset";
       if (std::ranges::count(patterns, pattern) == 0) patterns.push_back(pattern);
     }
     if (!patterns.empty())

@@ -4,7 +4,7 @@ function versionFigure(sample, other, when, thumbnails) {
   const hasBoxes = sample.box_count + (other?.box_count ?? 0) > 0;
   return make("figure", {}, frame(sample, thumbnails), make("figcaption", {},
     other && make("div.faint", {}, when),
-    code(sample.path),
+    pathCode(sample.path),
     fact("split", sample.split !== "all" && sample.split),
     fact("label", sample.label),
     fact("text", sample.text && `“${sample.text}”`),

@@ -16,6 +16,8 @@ const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? ""
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const prose = (text) => text.split("`").map((part, i) => (i % 2 ? make("code", {}, part) : part));
 const code = (text) => text && make("code", {}, text);
+// A long path breaks after a slash, if it can.
+const pathCode = (path) => path && make("code.path", {}, path.split(/(?<=[/_])/).map((part) => [part, make("wbr")]));
 const tag = (tone, text) => make(`span.tag.${tone}`, {}, text);
 
 // Puts a few items on the page, and more on request, so that it opens at once however many there are.
@@ -42,15 +44,34 @@ function outline([left, top, right, bottom, isBad, label]) {
     label && make("span", {}, label));
 }
 
-function frame(item, thumbnails = results.thumbnails) {
-  const [picture, mask] = [thumbnails[item.picture], thumbnails[item.mask]];
+function pictureOf(item, thumbnails) {
   const onload = ({ target }) => {
     target.style.width = `min(var(--wide), ${target.naturalWidth / target.naturalHeight} * var(--high))`;
   };
-  return make("div.frame", {}, !picture ? "no preview" : make("div.picture", {},
-    make("img", { src: picture, alt: item.path ?? "", onload }),
-    mask && make("img.mask", { src: mask, alt: "its mask" }),
-    (item.boxes ?? []).map(outline)));
+  return make("div.picture", {},
+    make("img", { src: thumbnails[item.picture], alt: item.path ?? "", onload }),
+    thumbnails[item.mask] && make("img.mask", { src: thumbnails[item.mask], alt: "its mask" }),
+    (item.boxes ?? []).map(outline));
+}
+
+function linkToFile(path) {
+  if (!results.way_to_files) return pathCode(path);
+  const whole = path.startsWith("/") ? path.replace(/^\/+/, "/") : `${results.way_to_files}/${path}`;
+  return make("a", { href: whole.split("/").map(encodeURIComponent).join("/"), target: "_blank" }, pathCode(path));
+}
+
+function enlarge(item, thumbnails) {
+  const dialog = make("dialog", { onclick: () => dialog.close(), onclose: () => dialog.remove() },
+    pictureOf(item, thumbnails),
+    item.path && make("p", {}, linkToFile(item.path)),
+    item.caption && make("p.faint", {}, `“${item.caption}”`));
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+function frame(item, thumbnails = results.thumbnails) {
+  if (!thumbnails[item.picture]) return make("div.frame", {}, "no preview");
+  return make("button.frame", { type: "button", title: "Enlarge", onclick: () => enlarge(item, thumbnails) }, pictureOf(item, thumbnails));
 }
 
 function offerThemes() {

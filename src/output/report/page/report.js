@@ -5,23 +5,23 @@ const view = { query: "", hidden: new Set() };
 const rulesOf = (severity) => results.rules.filter((rule) => rule.severity === severity);
 const countOf = (severity) => sum(rulesOf(severity).map((rule) => rule.count));
 const matches = (...texts) => texts.some((text) => text?.toLowerCase().includes(view.query));
+const inThisPage = (advice) => advice.replaceAll("report.html", "this report");
 const isTrace = results.layout === "trace";
 
 function nextSteps() {
   const link = (rule) => make("a", { href: `#rule-${rule.id}` }, rule.id);
   const steps = rulesOf("error")
     .filter((rule) => rule.of_samples === 0 && rule.repaired < rule.count)
-    .map((rule) => ["Fix ", link(rule), ". ", prose(rule.cure)]);
+    .map((rule) => ["Fix ", link(rule), ". ", prose(inThisPage(rule.cure))]);
   if (results.damaged > 0) {
     steps.push([`Download the ${counted(results.damaged, "file")} in `, code("damaged.txt"), " again."]);
   }
   if (isTrace && results.quarantined > 0) {
     steps.push(["Fix the errors below, or leave out the indices in ", code("skip.jsonl"), "."]);
-  } else if (results.quarantined + sum(rulesOf("error").map((rule) => rule.repaired)) > 0) {
-    steps.push([
-      "Fix the errors below, or make a copy without them: ", code(`datavet fix ${results.path} --to DIR`),
-      ", with the same flags as this check.",
-    ]);
+  } else if (results.command_to_fix) {
+    steps.push(["Fix the errors below, or make a copy without them: ", code(results.command_to_fix)]);
+  } else if (steps.length === 0 && countOf("error") > 0) {
+    steps.push("Fix the errors below.");
   }
   if (results.review.count > 0) {
     steps.push(["Decide on the ", make("a", { href: "#review" }, counted(results.review.count, "suspect")), " that the model found."]);
@@ -34,9 +34,11 @@ function nextSteps() {
       code("fix --repair drop-duplicates"), " keeps one image of each group.",
     ]);
   }
-  if (steps.length === 0) {
-    steps.push(countOf("warning") > 0 ? "Read the warnings below; some may matter to your loader." : "Nothing. The dataset is ready for training.");
+  if (steps.length === 0 && countOf("warning") > 0) steps.push("Read the warnings below; some may matter to your loader.");
+  if (results.passed && examples.length > 0) {
+    steps.push(["Look over the ", make("a", { href: "#samples" }, "samples"), ", to see that they were read as you mean them."]);
   }
+  if (steps.length === 0) steps.push("Nothing. The dataset is ready for training.");
   return steps.map((step) => make("li", {}, step));
 }
 
@@ -68,9 +70,9 @@ function showVerdict() {
 function details(finding) {
   return [
     make("div", {}, finding.repaired && [tag("good", "repaired"), " "], finding.what),
-    make("div.place", {}, code(finding.place), code(finding.path)),
+    make("div.place", {}, pathCode(finding.place), pathCode(finding.path)),
     finding.caption && make("div.faint", {}, `“${finding.caption}”`),
-    finding.hint && make("div.faint", {}, prose(finding.hint)),
+    finding.hint && make("div.faint", {}, prose(inThisPage(finding.hint))),
     finding.command && make("div.place", {}, code(finding.command)),
   ].flat();
 }
@@ -78,34 +80,44 @@ function details(finding) {
 function conversationRow(finding) {
   return make("div.talk", {},
     make("div.pictures", {}, finding.pictures.map((picture) => frame({ picture }))),
-    make("div", {}, details(finding),
-      make("dl", {}, finding.conversation.map((turn) => [make("dt", {}, turn.role), make("dd", {}, turn.text)]))));
+    make("div", {}, details(finding), conversationOf(finding)));
 }
 
 function ruleCard(rule, position) {
   const found = matches(rule.id) ? rule.findings : rule.findings.filter((f) => matches(f.place, f.path, f.what, f.caption));
   if (view.hidden.has(rule.severity) || (view.query && found.length === 0)) return null;
-  const hasPicture = (finding) => finding.picture in results.thumbnails;
-  const tile = (finding) => make("figure", {}, frame(finding), make("figcaption", {}, details(finding)));
+  const figure = (finding) => make("figure", {}, frame(finding), make("figcaption", {}, details(finding)));
+  const tile = (finding) => (finding.identity ? droppable(figure(finding), finding.identity) : figure(finding));
+  const drops = found.filter((finding) => hasPicture(finding) && finding.identity).map((finding) => [finding.identity, "drop"]);
+  const isInReview = rule.is_guess && results.review.count > 0;
   const open = Boolean(view.query) || rule.severity !== "note" || position === 0;
-  return make(rule.count <= 2 ? "details.card.brief" : "details.card", { id: `rule-${rule.id}`, open },
+  return make(rule.count <= 2 || isInReview ? "details.card.brief" : "details.card", { id: `rule-${rule.id}`, open },
     make("summary", {}, tag(rule.severity, rule.severity), code(rule.id),
       make("span.faint", {}, counted(rule.count, "finding"), rule.repaired > 0 && `, ${grouped(rule.repaired)} repaired`,
         view.query && `, ${grouped(found.length)} found`)),
     make("p", {}, prose(`${rule.finds} ${rule.effect}`)),
-    make("p", {}, make("b", {}, "Fix: "), prose(rule.cure)),
-    paged(make("div.tiles", {}), found.filter(hasPicture), tile, 10),
-    paged(make("div.rows", {}), found.filter((f) => !hasPicture(f)), (f) => (f.conversation ? conversationRow(f) : make("div", {}, details(f))), 3),
-    rule.findings.length < rule.count && make("p.faint.left-out", {},
-      `This page holds the first ${grouped(rule.findings.length)}. All ${grouped(rule.count)} are in findings.jsonl.`));
+    make("p", {}, make("b", {}, "Fix: "), prose(inThisPage(rule.cure))),
+    isInReview ? make("p", {}, "They are under ", make("a", { href: "#review" }, "Review"), ".") : [
+      drops.length > 1 && make("div.choices", {}, bulkButton(`Drop the ${drops.length} that have a picture here`, drops)),
+      paged(make("div.tiles", {}), found.filter(hasPicture), tile, 10),
+      paged(make("div.rows", {}), found.filter((f) => !hasPicture(f)), (f) => (f.conversation ? conversationRow(f) : make("div", {}, details(f))), 3),
+      rule.findings.length < rule.count && make("p.faint.left-out", {},
+        `This page holds the first ${grouped(rule.findings.length)}. All ${grouped(rule.count)} are in findings.jsonl.`),
+    ]);
 }
 
+// Nobody can decide about copies that they do not see.
+const isPictured = (group) => group.copies.every(hasPicture);
+
 function groupCard(group) {
-  const figure = (copy, position) => make("figure", {}, frame(copy), make("figcaption", {}, code(copy.path),
+  const figure = (copy, position) => make("figure", {}, isPictured(group) && frame(copy), make("figcaption", {}, pathCode(copy.path),
     make("div.faint", {}, [`${copy.width}×${copy.height}`, copy.split].filter(Boolean).join(" · ")),
     copy.label && make(group.crosses_labels ? "b" : "div.faint", {}, copy.label),
+    copy.caption && make("div.faint.caption", {}, `“${copy.caption}”`),
     position === 0 && !group.crosses_labels && tag("good", "the one to keep")));
-  const tile = (copy, position) => decidable(figure(copy, position), { about: "copy", ...copy.identity }, results.review.image_classes);
+  const tile = (copy, position) => (isPictured(group)
+    ? decidable(figure(copy, position), { about: "copy", ...copy.identity }, results.review.image_classes)
+    : figure(copy, position));
   return make("div.card", {},
     make("h3", {}, `${grouped(group.size)} ${group.exact ? "identical files" : "similar images"}`,
       group.size > group.copies.length && make("span.faint", {}, `, ${group.copies.length} shown`),
@@ -119,7 +131,7 @@ function showMatches() {
   fill("findings", results.rules.length > 0 &&
     [make("h2", {}, "Findings"), cards.length > 0 ? make("div.rules", {}, cards) : make("p.faint", {}, "No finding on this page matches.")]);
   const groups = results.groups.filter((group) => group.copies.some((copy) => matches(copy.path, copy.label)));
-  const pictured = groups.filter((group) => group.copies[0].picture in results.thumbnails).length;
+  const pictured = groups.filter(isPictured).length;
   fill("duplicates", results.group_count > 0 && [
     make("h2", {}, "Duplicates"),
     make("p.faint", {}, `${counted(results.group_count, "group")}, the most serious first`,
@@ -130,48 +142,8 @@ function showMatches() {
   ]);
 }
 
-function bars(title, entries, remark) {
-  const most = Math.max(...entries.map(([, count]) => count));
-  return make("div", {}, make("h4", {}, title),
-    make("div.bars", {}, entries.map(([label, count]) => [
-      make("span", { title: label }, label),
-      make("div.bar", { style: `width: max(2px, ${(100 * count) / most}%)` }),
-      make("span", {}, grouped(count)),
-    ])),
-    remark && make("p.faint", {}, remark));
-}
-
-function histogram(title, spread) {
-  const range = (from) => (from < 2 ? `${from}` : `${grouped(from)}–${grouped(2 * from - 1)}`);
-  return spread && bars(title, Object.entries(spread.histogram).map(([from, count]) => [range(Number(from)), count]));
-}
-
-function splitCard([name, split]) {
-  const classes = Object.entries(split.classes ?? {}).sort((a, b) => b[1] - a[1]);
-  const spread = (values) => values && `${grouped(values.min)} to ${grouped(values.max)}, median ${grouped(values.median)}`;
-  const facts = [
-    ["Formats", Object.entries(split.formats).map(([format, count]) => `${format} ${grouped(count)}`).join(", ")],
-    ["Width", spread(split.width)],
-    ["Height", spread(split.height)],
-    ["Boxes", spread(split.boxes_per_image)],
-    ["Captions", spread(split.caption_length)],
-    ["Imbalance", split.imbalance && `${grouped(split.imbalance)} to 1`],
-    ["RGB mean", split.channel_means?.map((value) => value.toFixed(3)).join(", ")],
-    ["RGB deviation", split.channel_deviations?.map((value) => value.toFixed(2)).join(", ")],
-  ].filter(([, value]) => value);
-  return make("div.card", {},
-    make("h3", {}, name === "all" ? "The whole dataset" : name, make("span.faint", {}, ` · ${counted(split.samples, "kept sample")}`)),
-    make("div.charts", {},
-      classes.length > 0 && bars("Classes", classes, classes.length < split.classes_in_use &&
-        `The commonest and the rarest of ${grouped(split.classes_in_use)}. All are in summary.json.`),
-      histogram("Shorter side, in pixels", split.shorter_side),
-      histogram("Boxes per image", split.boxes_per_image),
-      histogram("Caption length, in characters", split.caption_length),
-      make("dl", {}, facts.map(([term, value]) => [make("dt", {}, term), make("dd", {}, value)]))));
-}
-
 function showControls() {
-  const parts = [["Review", results.review.count], ["Findings", results.rules.length], ["Samples", results.examples.length], ["Duplicates", results.group_count], ["Statistics", results.kept]];
+  const parts = [["Review", results.review.count], ["Findings", results.rules.length], ["Samples", examples.length], ["Duplicates", results.group_count], ["Statistics", results.kept]];
   fill("links", parts.map(([title, count]) => count > 0 && make("a", { href: `#${title.toLowerCase()}` }, title)));
   fill("filters", severities.filter(countOf).map((severity) => {
     const onclick = ({ target }) => {
@@ -194,10 +166,7 @@ offerThemes();
 showControls();
 showVerdict();
 showMatches();
-fill("samples", results.examples.length > 0 && [
-  make("h2", {}, "Samples"),
-  make("p.faint", {}, "These are as your transforms return them, with their values stretched from black to white."),
-  make("div.card.tiles", {}, results.examples.map((example) => make("figure", {}, frame(example), make("figcaption", {}, example.caption)))),
-]);
-fill("statistics", results.kept > 0 && [make("h2", {}, "Statistics"), Object.entries(results.statistics).map(splitCard)]);
+showSamples({});
+showStatistics();
+showDecisions();
 fill("footer", `datavet ${results.version}. Only the first findings of each rule and the first groups have thumbnails.`);

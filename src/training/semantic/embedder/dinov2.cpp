@@ -5,6 +5,7 @@
 // The rest.
 #include <ATen/Parallel.h>
 #include <c10/core/InferenceMode.h>
+#include <dlfcn.h>
 
 #include <algorithm>
 #include <atomic>
@@ -12,10 +13,25 @@
 #include <fstream>
 #include <future>
 #include <map>
+#include <mutex>
 
 // DINOv2, with the names that transformers gives its weights. Like the trainer, it uses neither fmt nor util/.
 namespace datavet::semantic {
 namespace {
+
+/// The serial build of OpenBLAS shares its buffers without a lock, and gives wrong products to two threads that call it
+/// at once. With that build the threads take turns, and with any other BLAS this locks nothing.
+std::unique_lock<std::mutex> turn_at_blas() {
+  static const auto kind_of_threads = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "openblas_get_parallel"));
+  static std::mutex mutex;
+  const bool is_serial = kind_of_threads != nullptr && kind_of_threads() == 0;
+  return is_serial ? std::unique_lock(mutex) : std::unique_lock<std::mutex>();
+}
+
+at::Tensor product(const at::Tensor& left, const at::Tensor& right) {
+  const auto turn = turn_at_blas();
+  return at::matmul(left, right);
+}
 
 class Weights {
  public:
@@ -171,6 +187,7 @@ class Dinov2 {
 
   [[nodiscard]] at::Tensor apply(const Affine& layer, const at::Tensor& input) const {
     if (uses_onednn_) return at::mkldnn_linear(input.contiguous().to_mkldnn(), layer.weight, layer.bias).to_dense();
+    const auto turn = turn_at_blas();
     return at::linear(input.to(type_), layer.weight, layer.bias);
   }
 
@@ -183,8 +200,8 @@ class Dinov2 {
     const at::Tensor all = apply(block.attention_input, tokens)
                                .view({tokens.size(0), tokens.size(1), 3, heads_, -1})
                                .permute({2, 0, 3, 1, 4});
-    const at::Tensor shares = at::matmul(all[0].narrow(2, 0, wanted), all[1].transpose(2, 3)).softmax(-1);
-    return apply(block.attention_output, at::matmul(shares, all[2]).transpose(1, 2).flatten(2));
+    const at::Tensor shares = product(all[0].narrow(2, 0, wanted), all[1].transpose(2, 3)).softmax(-1);
+    return apply(block.attention_output, product(shares, all[2]).transpose(1, 2).flatten(2));
   }
 
   [[nodiscard]] at::Tensor feed_forward(const Block& block, const at::Tensor& tokens) const {
