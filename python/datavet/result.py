@@ -29,7 +29,7 @@ def _rules_called(name: str) -> tuple[str, ...]:
     explained = run("explain", name, {}, progress=False)
     if explained.status != 0:
         raise Error(f"drop: {explained.complaint}")
-    if name.encode() not in explained.output.partition(b"\n")[0]:
+    if name.encode() not in explained.printed.partition(b"\n")[0]:
         raise Error(f"drop: {name!r} is not a rule")
     return (name,)
 

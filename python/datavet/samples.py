@@ -67,7 +67,9 @@ class Samples:
 
     def _names_of_images(self, sample: Mapping[str, Any]) -> set[str]:
         images = sample.get("images", [sample])
-        paths = [os.path.join(self.root, image["path"]) for image in images if "path" in image and "\0" not in image["path"]]
+        paths = [
+            os.path.join(self.root, image["path"]) for image in images if "path" in image and "\0" not in image["path"]
+        ]
         contents = [image["content"] for image in images if "content" in image]
         row = sample.get("row", {})
         written = row.get("paths", [sample["path"]] if "images" in row and "path" in sample else [])

@@ -39,7 +39,9 @@ def write_coco(place, root, objects):
         for shape in shapes:
             annotations.append({"id": len(annotations) + 1, "image_id": number, "area": 1, "iscrowd": 0} | shape)
     categories = [{"id": 1, "name": "cat"}, {"id": 5, "name": "dog"}]
-    place.write(f"{root}/instances.json", json.dumps({"images": images, "annotations": annotations, "categories": categories}))
+    place.write(
+        f"{root}/instances.json", json.dumps({"images": images, "annotations": annotations, "categories": categories})
+    )
 
 
 @pytest.fixture
@@ -57,12 +59,18 @@ def test_each_event_is_counted_for_the_dataset_its_splits_and_its_classes(pets):
     changes = diff(pets)
     assert events(changes) == {"added": 1, "removed": 2, "relabelled": 1, "moved": 1, "renamed": 1, "edited": 1}
     assert changes["labels"] == [{"from": "cat", "to": "dog", "count": 1}]
-    assert changes["splits"]["validation"]["classes"] == {"cat": {"before": 4, "after": 5}, "dog": {"before": 4, "after": 3}}
+    assert changes["splits"]["validation"]["classes"] == {
+        "cat": {"before": 4, "after": 5},
+        "dog": {"before": 4, "after": 3},
+    }
     rows = pets.read_rows("datavet-out/diff/diff.jsonl")
     (renamed,) = (row for row in rows if row["events"] == ["renamed"])
     assert (renamed["before"]["path"], renamed["after"]["path"]) == ("train/cat/1.png", "train/cat/one.png")
     assert "1 moved from validation" in pets.run("datavet diff old new").stdout
-    assert "| validation |  | 8 | 8 | 1 added, 1 moved to train |" in pets.run("datavet diff old new --format markdown").stdout
+    assert (
+        "| validation |  | 8 | 8 | 1 added, 1 moved to train |"
+        in pets.run("datavet diff old new --format markdown").stdout
+    )
 
 
 def test_results_and_revisions_stand_for_their_datasets(pets):
@@ -94,7 +102,11 @@ def test_the_order_and_spelling_of_rows_do_not_count(place):
         for name in "abc":
             place.picture(f"{root}/{name}.jpg", seed=name)
     place.write("old/metadata.csv", "file_name,label\na.jpg,0\nb.jpg,1\nc.jpg,1\n")
-    rows = [{"label": 1.0, "file_name": "./c.jpg"}, {"label": 0, "file_name": "a.jpg"}, {"label": 1, "file_name": "b.jpg"}]
+    rows = [
+        {"label": 1.0, "file_name": "./c.jpg"},
+        {"label": 0, "file_name": "a.jpg"},
+        {"label": 1, "file_name": "b.jpg"},
+    ]
     place.write_rows("new/metadata.jsonl", rows)
     assert events(diff(place)) == {}
 
@@ -135,9 +147,15 @@ def test_classes_that_swap_with_their_labels_are_only_renumbered(place):
     assert (changes["classes"]["added"], changes["classes"]["renumbered"]) == (["bird"], ["cat", "dog"])
 
 
-@pytest.mark.parametrize(("row", "expected"), [("1 0.3 0.5 0.201 0.5\n", {}), ("1 0.5 0.3 0.5 0.2\n", {"relabelled": 1})])
+@pytest.mark.parametrize(
+    ("row", "expected"), [("1 0.3 0.5 0.201 0.5\n", {}), ("1 0.5 0.3 0.5 0.2\n", {"relabelled": 1})]
+)
 def test_a_conversion_from_coco_to_yolo(place, row, expected):
-    write_coco(place, "old", {"a": [{"category_id": 5, "bbox": [32, 30, 32, 60]}], "b": [{"category_id": 1, "bbox": [0, 0, 80, 60]}]})
+    write_coco(
+        place,
+        "old",
+        {"a": [{"category_id": 5, "bbox": [32, 30, 32, 60]}], "b": [{"category_id": 1, "bbox": [0, 0, 80, 60]}]},
+    )
     write_yolo(place, "new", {"a": row, "b": "0 0.25 0.25 0.5 0.5\n"})
     changes = diff(place)
     assert events(changes) == expected | {"renamed": 2 - len(expected)}

@@ -83,7 +83,9 @@ def test_only_the_touched_lfs_objects_are_needed(pets):
 
 
 def test_a_link_that_leads_elsewhere_now(pets):
-    pets.run("mkdir store; mv pets/train/cat store/a; ln -s ../../store/a pets/train/cat; git add -A; git commit -qm link")
+    pets.run(
+        "mkdir store; mv pets/train/cat store/a; ln -s ../../store/a pets/train/cat; git add -A; git commit -qm link"
+    )
     pets.run("cp -r store/a store/b; rm store/b/0.png; ln -sfn ../../store/b pets/train/cat; git add -A")
     assert events(summary_of(pets)["changes"]) == {"removed": 1}
 

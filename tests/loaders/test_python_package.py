@@ -440,9 +440,15 @@ def test_frames_and_lists_of_paths():
 def test_a_stream_is_filtered_before_it_is_decoded(form):
     write_imagefolder("set")
     if form == "parquet":
-        rows = {"image": [{"bytes": jpeg(n), "path": None} for n in range(8)], "label": map(label, range(8)), "number": range(8)}
+        rows = {
+            "image": [{"bytes": jpeg(n), "path": None} for n in range(8)],
+            "label": map(label, range(8)),
+            "number": range(8),
+        }
         shutil.rmtree("set")
-        datasets.Dataset.from_dict({name: list(cells) for name, cells in rows.items()}).cast_column("image", datasets.Image()).to_parquet("set/train.parquet")
+        datasets.Dataset.from_dict({name: list(cells) for name, cells in rows.items()}).cast_column(
+            "image", datasets.Image()
+        ).to_parquet("set/train.parquet")
     stream = datavet.check("set", num_classes=2).filter(datasets.load_dataset("set", streaming=True))["train"]
     for copy in (stream, pickle.loads(pickle.dumps(stream))):
         assert [row["number"] for row in copy if row["image"].convert("RGB")] == SOUND
@@ -453,7 +459,9 @@ def test_rules_to_drop_by():
     shutil.copy("set/cat/0.jpg", "set/cat/copy.jpg")
     result = datavet.check("set")
     folder = torchvision.datasets.ImageFolder("set")
-    assert [len(result.filter(folder, drop=drop)) for drop in ([], "duplicates", ["duplicate-image"], ["blurry-image"])] == [8, 7, 7, 8]
+    assert [
+        len(result.filter(folder, drop=drop)) for drop in ([], "duplicates", ["duplicate-image"], ["blurry-image"])
+    ] == [8, 7, 7, 8]
     assert not result.keeps("set/cat/copy.jpg", drop="duplicates")
     with pytest.raises(datavet.Error, match="duplicate-image"):
         result.filter(folder, drop=["duplicate-imag"])
@@ -469,7 +477,11 @@ def test_one_of_two_embedded_copies_is_dropped():
 def test_the_guide_keeps_each_group_of_copies_on_one_side():
     for number in range(40):
         write(f"data/{'cat' if number % 2 else 'dog'}/{number}.jpg", pictures.encode(pictures.picture(number % 10)))
-    (example,) = (code for code in re.findall(r"```python\n(.*?)```", (PROJECT / "docs/guide.md").read_text(), re.S) if "sklearn" in code)
+    (example,) = (
+        code
+        for code in re.findall(r"```python\n(.*?)```", (PROJECT / "docs/guide.md").read_text(), re.S)
+        if "sklearn" in code
+    )
     names = {}
     exec(example, names)
     assert len(names["train"]) + len(names["val"]) == 40

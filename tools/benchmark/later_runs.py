@@ -9,7 +9,7 @@ from pathlib import Path
 
 import containers
 import datasets
-from harness import Bench, peer, row, settle, table, write_files
+from harness import Bench, peer, row, table, write_files
 from measure import Command, race, seconds
 
 SHARDS = 20
@@ -59,6 +59,10 @@ def tar_of(images: list[bytes], numbers: range) -> bytes:
     return file.getvalue()
 
 
+def parquet_of(images: list[bytes], numbers: range) -> bytes:
+    return containers.shard(images, [numbers])
+
+
 def bytes_read_under(root: Path, command: Command) -> int:
     """What the system calls of all its processes have read from the files in a folder."""
     log = root.with_suffix(".strace")
@@ -75,7 +79,7 @@ def bytes_read_under(root: Path, command: Command) -> int:
 def changed_shard(bench: Bench) -> None:
     size = 400
     root = bench.scratch / "shards"
-    writers = {"tar": tar_of, "parquet": lambda images, numbers: containers.shard(images, [numbers])}
+    writers = {"tar": tar_of, "parquet": parquet_of}
     table(f"One of {SHARDS} shards has changed", "Format", "Share of the bytes that is read", "Against the first run")
     for extension in writers:
 
@@ -85,9 +89,9 @@ def changed_shard(bench: Bench) -> None:
         write_files(root, (shard(place, place * size) for place in range(SHARDS)))
         bench.clear_cache()
         first_run = seconds(bench.datavet(root))
-        write_files(root, [shard(7, SHARDS * size)])
+        write_files(root, iter([shard(7, SHARDS * size)]))
         later_run = seconds(bench.datavet(root))
-        write_files(root, [shard(8, (SHARDS + 1) * size)])
+        write_files(root, iter([shard(8, (SHARDS + 1) * size)]))
         share = bytes_read_under(root, bench.datavet(root)) / sum(file.stat().st_size for file in root.iterdir())
         row(extension, f"{share:.0%}", f"{first_run / later_run:.1f}x")
         shutil.rmtree(root)

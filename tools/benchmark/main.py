@@ -47,7 +47,9 @@ def formats(bench: Bench) -> None:
     compare(bench, "baseline JPEGs", datasets.recoded(bench.jpegs), 3000, "jpeginfo -c")
     compare(bench, "distinct JPEGs", datasets.collages(bench.jpegs, 3000), 3000, "jpeginfo -c")
     compare(bench, "progressive JPEGs", datasets.recoded(bench.jpegs, "-progressive"), 1500, "jpeginfo -c")
-    compare(bench, "photos as PNG", bench.pngs or datasets.as_pngs(bench.jpegs), 600, "pngcheck -q")
+    compare(
+        bench, "photos as PNG", bench.pngs or datasets.as_pngs(datasets.collages(bench.jpegs, 600)), 600, "pngcheck -q"
+    )
 
 
 def time_reruns(bench: Bench, title: str, images: list[bytes]) -> None:
@@ -222,7 +224,10 @@ def builds(bench: Bench) -> None:
 
 def main() -> None:
     every = (formats, reruns, jobs, rows, memory, coco, tars, parquet, zips, bucket, growth, builds)
-    parts = {part.__name__: part for part in (*every, *accuracy.PARTS, changes.diffs, *later_runs.PARTS, cluster.cluster, tracing.tracing)}
+    parts = {
+        part.__name__: part
+        for part in (*every, *accuracy.PARTS, changes.diffs, *later_runs.PARTS, cluster.cluster, tracing.tracing)
+    }
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, help="folders of healthy JPEG and PNG photos")
     parser.add_argument("--only", action="append", choices=list(parts), help="run only this part")

@@ -34,8 +34,8 @@ struct Range {
 
   static Range of_integers(int bits, bool is_signed) {
     if (bits >= 64) return {is_signed ? INT64_MIN : 0, INT64_MAX};
-    const std::int64_t count = std::int64_t{1} << bits;
-    return is_signed ? Range{-count / 2, count / 2 - 1} : Range{0, count - 1};
+    const std::int64_t highest = INT64_MAX >> (63 - bits);
+    return is_signed ? Range{-(highest / 2) - 1, highest / 2} : Range{0, highest};
   }
 };
 
