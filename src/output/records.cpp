@@ -113,7 +113,7 @@ std::string skip_line(const Sample& sample, std::uint64_t position) {
       .value("index", is_traced ? sample.origin.position : position)
       .text("source", sample.origin.source)
       .text("key", sample.origin.key)
-      .texts("images", std::move(images))
+      .texts("images", images)
       .line();
 }
 

@@ -187,9 +187,10 @@ std::span<const Symptom> all_symptoms() {
 }
 
 std::vector<const Symptom*> symptoms_in(std::string_view text) {
-  // A terminal or a chat window may have broken the lines anywhere between words.
+  // A terminal or a chat window may have broken the lines anywhere between words, or made the spaces unbreakable.
+  const std::string spaced = replace_all(text, "\u00a0", " ");
   std::string words;
-  for (const std::string_view word : split_words(text, " \t\r\n")) words += to_lower(word) + ' ';
+  for (const std::string_view word : split_words(spaced, " \t\r\n")) words += to_lower(word) + ' ';
   std::vector<std::pair<std::size_t, const Symptom*>> found;
   for (const Symptom& symptom : all_symptoms()) {
     std::size_t last_end = 0;

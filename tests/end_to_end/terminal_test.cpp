@@ -103,7 +103,7 @@ TEST_CASE("explain takes a message, a file or the input, and puts the last error
   const Scratch scratch;
   scratch.write(
       "log.txt",
-      "Corrupt JPEG data: 2 extraneous bytes\r\nRuntimeError: CUDA error: device-side\r\n  assert triggered\r\n");
+      "Corrupt JPEG data: 2 extraneous bytes\r\nRuntimeError: CUDA error: device-side\r\n  assert\u00a0triggered\r\n");
   const std::string out = expect_run(scratch, "datavet explain log.txt", 0, "--num-classes").out;
   CHECK(out.starts_with("A label out of range"));
   CHECK(contains(out, "corrupt-image"));

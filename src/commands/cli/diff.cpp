@@ -27,6 +27,7 @@ struct Operand {
     given = gather_settings(settings_request(arguments, path));
     Settings settings = settings_for_checking(arguments, given);
     settings.semantic = {};
+    // NOLINTNEXTLINE(modernize-make-unique): a LayoutCheck cannot be moved.
     check.reset(new LayoutCheck(open_check(source_for(path), path, settings)));
   }
 

@@ -49,6 +49,7 @@ bool is_large(std::uint64_t removed, std::uint64_t all) { return removed >= 5 &&
 
 std::set<std::string> frozen_splits(const diff::Comparison& comparison, const std::vector<std::string>& frozen) {
   std::vector<std::string> known;
+  known.reserve(comparison.splits.size());
   for (const auto& [name, split] : comparison.splits) known.push_back(name);
   std::set<std::string> names;
   for (const std::string& given : frozen) {

@@ -34,6 +34,7 @@ void add_class_rows(const SplitChange& split, std::vector<Row>& rows) {
 std::vector<Row> rows_of(const Comparison& comparison) {
   constexpr std::size_t most_splits = 12;
   std::vector<std::pair<std::string, const SplitChange*>> splits;
+  splits.reserve(comparison.splits.size());
   for (const auto& [name, split] : comparison.splits) splits.emplace_back(name, &split);
   const bool are_many = splits.size() > most_splits;
   std::ranges::stable_sort(splits, std::greater(), [&](const auto& split) {
@@ -244,6 +245,7 @@ void add_as_json(const Comparison& comparison, JsonObject& object) {
   add_events(comparison.events, object);
   object.raw("classes", classes_json(comparison.classes)).raw("splits", splits_json(comparison));
   std::vector<std::string> labels;
+  labels.reserve(comparison.relabellings.size());
   for (const auto& [classes, count] : comparison.relabellings)
     labels.push_back(JsonObject().text("from", classes.first).text("to", classes.second).value("count", count).json());
   JsonObject boxes;

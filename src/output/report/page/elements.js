@@ -35,13 +35,17 @@ function paged(container, items, render, first) {
   return items.length > 0 && [container, button];
 }
 
-function outline([left, top, right, bottom, isBad, label]) {
+const hueOf = (name) => [...name].reduce((hue, letter) => (hue * 31 + letter.codePointAt(0) * 47) % 280, 0) + 40;
+
+function outline([left, top, right, bottom, isBad, label], position, all) {
+  // Many names would hide a small picture, so there each class is named once, and known by its colour.
+  const isRepeat = all.length > 4 && all.findIndex((box) => box[5] === label) < position;
   // A box that is far outside is drawn at the edge of the frame, where it can be seen.
   const within = (fraction) => 100 * Math.min(Math.max(fraction, -0.05), 1.05);
   const [x0, x1] = [within(left), within(right)].sort((a, b) => a - b);
   const [y0, y1] = [within(top), within(bottom)].sort((a, b) => a - b);
-  return make(isBad ? "div.box.bad" : "div.box", { style: `inset: ${y0}% ${100 - x1}% ${100 - y1}% ${x0}%` },
-    label && make("span", {}, label));
+  return make(isBad ? "div.box.bad" : "div.box", { style: `inset: ${y0}% ${100 - x1}% ${100 - y1}% ${x0}%; --hue: ${hueOf(label ?? "")}` },
+    label && make(isRepeat ? "span.repeat" : "span", {}, label));
 }
 
 function pictureOf(item, thumbnails) {
