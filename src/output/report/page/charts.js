@@ -1,7 +1,5 @@
 // The statistics of the kept samples, with the splits side by side. A bar leads to its samples.
 const splits = Object.entries(results.statistics);
-const splitName = (name) => (name === "all" ? "the whole dataset" : name);
-const byNumber = (a, b) => a - b;
 
 const powerRange = (key) => (key < 2 ? key : `${grouped(Number(key))}–${grouped(2 * key - 1)}`);
 const ratioRange = (key) => key.replace("-", "–").replace("+", " and more");
@@ -24,7 +22,7 @@ function chartOf(chart) {
   const columns = splits.map(([name, split]) => ({ name, counts: countsOf(split, chart) }));
   const keys = [...new Set(columns.flatMap(({ counts }) => [...counts.keys()]))];
   const total = (key) => sum(columns.map(({ counts }) => counts.get(key) ?? 0));
-  keys.sort((a, b) => (chart === "classes" ? total(b) - total(a) : byNumber(parseFloat(a), parseFloat(b))));
+  keys.sort((a, b) => (chart === "classes" ? total(b) - total(a) : parseFloat(a) - parseFloat(b)));
   const cell = ({ name, counts }, key) => {
     const count = counts.get(key) ?? 0;
     if (count === 0) return make("span.faint.none", {}, "0");
