@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 # These are compiled into the programs, so no file of theirs shows that they are there.
-COMPILED_IN = ["cli11", "fmt", "libstdcxx", "nlohmann_json", "yaml-cpp-static"]
+COMPILED_IN = ["cli11", "fmt", "libexpat", "libstdcxx", "nlohmann_json", "yaml-cpp-static"]
 # SQLite has a blessing in place of a licence, and so no file.
 PUBLIC_DOMAIN = "blessing"
 
