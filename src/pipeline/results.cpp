@@ -42,8 +42,9 @@ image::Render render_for(const Thumbnail& thumbnail) {
 }  // namespace
 
 void make_thumbnails(const std::vector<Thumbnail*>& thumbnails, const Check& check, ImageTools& tools) {
-  // The limit on the bytes that are read to fetch images for the report.
-  constexpr std::uint64_t fetch_budget = 256 << 20;
+  // The limit on the bytes that are read to fetch images for the report. A run that has spared itself the reading of
+  // shards must not read them for pictures after all.
+  const std::uint64_t fetch_budget = (check.timings.parts_reused > 0 ? 32 : 256) << 20;
   std::vector<Digest> keys;
   keys.reserve(thumbnails.size());
   for (const Thumbnail* thumbnail : thumbnails)

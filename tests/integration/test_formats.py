@@ -98,6 +98,6 @@ def test_sarif_has_no_more_results_than_github_shows(place):
         ]
     place.write_rows("data/metadata.jsonl", rows)
     (run,) = json.loads(check(place, "sarif"))["runs"]
-    counts = json.loads((place / "datavet-out/summary.json").read_text())["findings"]
+    counts = json.loads(check(place, "json"))["findings"]
     assert sum(min(count, 1000) for count in counts.values()) > 5000 >= len(run["results"])
     assert {result["ruleId"] for result in run["results"]} == set(counts)

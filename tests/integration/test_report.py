@@ -195,3 +195,19 @@ def test_a_flawed_image_can_be_dropped_and_the_decision_survives_a_reload(place,
     place.run("datavet check set --num-classes 2")
     page.reload()
     assert page.inner_text("#decisions") == ""
+
+
+def test_shards_that_come_from_the_cache_are_not_read_through_for_pictures(place):
+    place.picture("large.bmp", size=(500, 500))
+    for shard in range(6):
+        for number in range(40):
+            place.write(f"{shard}/{number:02}.cls", str(shard + 1 if number == 39 else 0))
+            (place / f"{shard}/{number:02}.bmp").write_bytes(
+                (place / "large.bmp").read_bytes() + bytes([shard, number])
+            )
+        place.run(f"mkdir -p set; cd {shard}; tar -cf ../set/{shard}.tar *")
+    # A file's identity counts once it is two seconds old, and a share of a check makes no thumbnails.
+    place.run("sleep 2.1; datavet check set --shard 0/1 --out share")
+    counters = place.run("datavet check set --exit-zero >/dev/null; cat /proc/$$/io; true").stdout.split()
+    assert json.loads((place / "datavet-out/summary.json").read_text())["cache"]["parts_reused"] == 6
+    assert int(counters[counters.index("rchar:") + 1]) < 140 << 20

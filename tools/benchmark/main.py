@@ -124,7 +124,9 @@ def rows(bench: Bench) -> None:
     for count in (100_000, 1_000_000):
         commands = {f"{count:,}": bench.datavet(bench.copies(bench.jpegs, 1000, count), "--num-classes", "10")}
         if bench.other_build:
-            commands[f"{count:,}, other build"] = Command([str(bench.other_build), *commands[f"{count:,}"].words[1:]])
+            elsewhere = ["--out", str(bench.scratch / "other"), "--cache-dir", str(bench.scratch / "other-cache")]
+            words = [str(bench.other_build), *commands[f"{count:,}"].words[1:], *elsewhere]
+            commands[f"{count:,}, other build"] = Command(words)
         for command in commands.values():
             seconds(command)
         for name, took in race(commands, bench.rounds).items():
