@@ -118,8 +118,10 @@ struct Summary {
   std::vector<std::string> skipped_rules;
   std::vector<Section> sections;
   std::string out;  ///< Absolute.
-  /// The path and the flags with which `fix` reads the same dataset, for a shell. Empty where it cannot follow.
-  std::string fix_arguments;
+  /// The path and the flags with which `fix` reads the same dataset, for a shell. Each flag follows a space. The
+  /// path is empty where `fix` cannot follow.
+  std::string fix_path;
+  std::string fix_flags;
   double seconds = 0;
   Timings timings;
 

@@ -39,8 +39,9 @@ std::string folder_for_copy(const Dataset& dataset) {
 }
 
 std::string fix_into_copy(const Summary& summary) {
-  if (summary.fix_arguments.empty() || !summary.dataset.doubts.empty()) return "";
-  return fmt::format("datavet fix {} --to {}", summary.fix_arguments, path_argument(folder_for_copy(summary.dataset)));
+  if (summary.fix_path.empty() || !summary.dataset.doubts.empty()) return "";
+  return fmt::format("datavet fix {}{} --to {}", summary.fix_path, summary.fix_flags,
+                     path_argument(folder_for_copy(summary.dataset)));
 }
 
 }  // namespace

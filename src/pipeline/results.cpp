@@ -99,8 +99,8 @@ void Results::publish(Summary& summary, ImageTools& tools) {
   gallery_.choose(summary, statistics_.examples());
   review_.choose(gallery_);
   gallery_.choose_side();
-  if (summary.has_clean)
-    summary.fix_arguments = path_argument(display_path(absolute_path(check_.path))) + check_.settings.flags_for_fix;
+  if (summary.has_clean) summary.fix_path = path_argument(display_path(absolute_path(check_.path)));
+  summary.fix_flags = check_.settings.flags_for_fix;
   const Dataset& dataset = check_.dataset;
   const bool has_files = is_local(check_.tree->source()) && !dataset.has_containers && !dataset.is_traced;
   const std::string way_to_files =

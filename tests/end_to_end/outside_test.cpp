@@ -260,7 +260,7 @@ TEST_CASE("a name stays on its line in a refusal, and is one word in a suggested
   write_base(scratch, "rows", "-a\tb");
   expect_run(scratch, "datavet check ./-a*/metadata.jsonl --num-classes 2", 1);
   const std::string page = scratch.read("datavet-out/report.html");
-  CHECK(contains(page, R"("fix_arguments": "$'./-a\\x09b/metadata.jsonl' --num-classes 2")"));
+  CHECK(contains(page, R"("path": "$'./-a\\x09b/metadata.jsonl'")"));
   expect_run(scratch, R"(datavet fix $'./-a\x09b/metadata.jsonl' --num-classes 2 --to fixed)", 0);
 }
 

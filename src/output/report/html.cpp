@@ -186,8 +186,8 @@ std::string results_json(const std::string& way_to_files, const Summary& summary
 
   JsonObject object;
   object.text("version", DATAVET_VERSION).text("name", shown_in_page(name_of(dataset.root)));
-  object.text("way_to_files", way_to_files).text("layout", dataset.layout);
-  object.text("fix_arguments", summary.fix_arguments).text("command_to_fix", command_to_fix(summary));
+  object.text("way_to_files", way_to_files).text("path", summary.fix_path).text("layout", dataset.layout);
+  object.text("flags", summary.fix_flags).text("command_to_fix", command_to_fix(summary));
   object.text("profile", shown_in_page(dataset.profile.name)).texts("traits", all_shown(traits_of(summary)));
   object.value("passed", summary.passed).value("clean_is_fit", summary.clean_is_fit).value("samples", summary.samples);
   object.value("kept", summary.kept).value("repaired", summary.repaired).value("quarantined", summary.quarantined);

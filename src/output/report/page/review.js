@@ -64,7 +64,7 @@ function showDecisions() {
   fill("decisions", decisions.size > 0 && [
     make("b", {}, totals.join(", ")),
     make("button", { type: "button", id: "save", onclick: saveDecisions }, "Save decisions.json"),
-    make("span.faint", {}, "Then run ", code(`datavet fix ${results.fix_arguments} --in-place --decisions decisions.json`)),
+    make("span.faint", {}, "Then run ", code(`datavet fix ${results.path}${results.flags} --in-place --decisions decisions.json`)),
     make("button", { type: "button", id: "forget", onclick: forgetDecisions }, "Forget all"),
   ]);
 }
